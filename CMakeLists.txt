@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(CudaPrimer VERSION 0.1.0 DESCRIPTION "A CUDA tutorial suite" LANGUAGES CXX)
+
+option(PRIMER_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PRIMER_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(PRIMER_UNITY_BUILD "Compile each support library as one file, which is faster" ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+# The generator expression stops Visual Studio from adding a folder for each configuration.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(PrimerCuda)
+include(PrimerDependencies)
+include(PrimerTargets)
+
+add_subdirectory(common)
+add_subdirectory(samples)
+if(UNIX)
+  add_subdirectory(tools)
+endif()
+if(PRIMER_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,55 @@
+# Chooses the GPU architectures to compile for. CMake's own `native` needs 3.24 and a GPU.
+
+# The architectures that `nvcc` can build machine code for, oldest first.
+function(primer_supported_architectures nvcc result)
+  execute_process(COMMAND "${nvcc}" --list-gpu-code OUTPUT_VARIABLE text ERROR_QUIET)
+  if(NOT text MATCHES "sm_")
+    # CUDA 10.2 names them only in its help.
+    execute_process(COMMAND "${nvcc}" --help OUTPUT_VARIABLE text ERROR_QUIET)
+  endif()
+  string(REGEX MATCHALL "sm_[0-9]+" names "${text}")
+  list(TRANSFORM names REPLACE "sm_" "")
+  list(REMOVE_DUPLICATES names)
+  list(SORT names COMPARE NATURAL)
+  set(${result} "${names}" PARENT_SCOPE)
+endfunction()
+
+# The architectures of this machine's GPUs; empty if it has none, or if the build is for another.
+function(primer_present_architectures nvcc result)
+  set(found "")
+  if(NOT CMAKE_CROSSCOMPILING)
+    set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/list_gpus")
+    if(CMAKE_CUDA_HOST_COMPILER)
+      set(host_compiler -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+    endif()
+    execute_process(
+      COMMAND "${nvcc}" ${host_compiler} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/list_gpus.cpp"
+              -o "${probe}"
+      OUTPUT_QUIET ERROR_QUIET)
+    execute_process(COMMAND "${probe}" OUTPUT_VARIABLE text ERROR_QUIET TIMEOUT 30)
+    string(REGEX MATCHALL "[0-9]+" found "${text}")
+    list(REMOVE_DUPLICATES found)
+  endif()
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Machine code for each GPU present, else for all that are supported, plus PTX for the newest.
+function(primer_choose_architectures supported present result)
+  set(chosen "${present}")
+  foreach(architecture IN LISTS present)
+    if(NOT architecture IN_LIST supported)
+      list(JOIN supported ", " names)
+      message(WARNING "This nvcc has no machine code for the sm_${architecture} GPU here; it "
+                      "knows ${names}. A newer GPU runs from PTX; an older one needs an older toolkit.")
+      set(chosen "")
+    endif()
+  endforeach()
+  if(NOT chosen)
+    set(chosen "${supported}")
+  endif()
+  list(SORT chosen COMPARE NATURAL)
+  list(POP_BACK chosen newest)
+  list(TRANSFORM chosen APPEND "-real")
+  list(APPEND chosen ${newest})
+  set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,28 @@
+# Each library comes from the system if it is there, and otherwise from a pinned commit.
+include(FetchContent)
+
+function(primer_require package version repository commit)
+  find_package(${package} ${version} CONFIG QUIET)
+  if(${package}_FOUND)
+    return()
+  endif()
+  message(STATUS "${package} is not installed: downloading ${repository}")
+  FetchContent_Declare(${package}
+    GIT_REPOSITORY "https://github.com/${repository}.git" GIT_TAG ${commit})
+  set(INSTALL_GTEST OFF)
+  set(BUILD_GMOCK OFF)
+  set(gtest_force_shared_crt ON)
+  set(JSON_SystemInclude ON)
+  FetchContent_MakeAvailable(${package})
+endfunction()
+
+find_package(Threads REQUIRED)
+primer_require(CLI11 2.1 CLIUtils/CLI11 37bb6edc5317e99af72ef48405e65d9ca5218861)
+primer_require(nlohmann_json 3.10 nlohmann/json 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03)
+if(PRIMER_BUILD_TESTS)
+  primer_require(GTest 1.11 google/googletest 6910c9d9165801d8827d628cb72eb7ea9dd538c5)
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 9)
+  set(PRIMER_FILESYSTEM_LIBRARY stdc++fs)
+endif()

@@ -1,0 +1,24 @@
+# Holds the precompiled header, so that the libraries that reuse it can build side by side.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(primer_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+primer_use_program_headers(primer_headers)
+
+if(WIN32)
+  set(host_source host_windows.cpp)
+else()
+  set(host_source host_linux.cpp)
+endif()
+
+# What every program shares. It includes no CUDA header.
+add_library(primer_program STATIC
+  files.cpp plot.cpp program.cpp progress.cpp report.cpp sizes.cpp table.cpp text.cpp
+  ${host_source})
+target_include_directories(primer_program PUBLIC .. ../include)
+target_link_libraries(primer_program PUBLIC ${PRIMER_FILESYSTEM_LIBRARY})
+target_compile_definitions(primer_program PRIVATE PRIMER_VERSION="${PROJECT_VERSION}")
+primer_use_program_headers(primer_program)
+
+# What the programs that use a GPU share.
+add_library(primer_app STATIC device.cpp ladder.cpp)
+target_link_libraries(primer_app PUBLIC primer_program primer::common)
+primer_use_program_headers(primer_app)

@@ -1,0 +1,114 @@
+#include "app/files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+#include "app/errors.hpp"
+#include "app/report.hpp"
+#include "app/text.hpp"
+
+namespace primer::app {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr uint64_t kMaxJsonBytes = 4 << 20;
+constexpr int kMaxJsonDepth = 32;
+
+// In the same folder, because a rename is atomic only within one file system.
+fs::path draftBeside(const fs::path& path) {
+    return path.parent_path() / format(".draft-%08x", std::random_device{}());
+}
+
+}  // namespace
+
+std::string readFile(const fs::path& path, uint64_t maxBytes) {
+    std::ifstream file(path, std::ios::binary);
+    std::string content;
+    std::array<char, 1 << 16> chunk{};
+    const auto tooLarge = [&] {
+        return UsageError(path.string() + " is larger than the limit of " +
+                          bytesText(static_cast<double>(maxBytes)));
+    };
+    if (file && fs::is_regular_file(path)) {
+        if (fs::file_size(path) > maxBytes) throw tooLarge();
+        content.reserve(fs::file_size(path));
+    }
+    while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
+        content.append(chunk.data(), file.gcount());
+        if (content.size() > maxBytes) throw tooLarge();
+    }
+    if (!file.eof()) throw UsageError("cannot read " + path.string() + ": " + std::strerror(errno));
+    return content;
+}
+
+std::string readFileIfPresent(const fs::path& path) {
+    try {
+        return readFile(path, 64 << 20);
+    } catch (const UsageError&) {
+        return "";
+    }
+}
+
+Json readJson(const fs::path& path) {
+    const std::string content = readFile(path, kMaxJsonBytes);
+    if (content.empty()) throw UsageError(path.string() + " is empty");
+    const auto limitDepth = [&](int depth, Json::parse_event_t, Json&) {
+        if (depth > kMaxJsonDepth) throw UsageError(path.string() + " is nested too deeply");
+        return true;
+    };
+    try {
+        return Json::parse(content, limitDepth);
+    } catch (const Json::exception& error) {
+        const std::string_view detail = error.what();
+        throw UsageError(path.string() + " is not JSON in UTF-8: " +
+                         std::string(detail.substr(0, detail.find("; last read"))) +
+                         "\n  Windows PowerShell's > and Notepad's \"Unicode\" save UTF-16. If one "
+                         "of them wrote it, open it in Notepad and save it as UTF-8.");
+    }
+}
+
+Json readSavedRun(const fs::path& path, const std::string& program) {
+    Json run = readJson(path);
+    if (!run.is_object() || run["program"] != program || !run["schema"].is_number_integer()) {
+        throw UsageError(path.string() + " was not written by `" + program + " --json`");
+    }
+    if (run["schema"] > kSchema) {
+        throw UsageError(path.string() +
+                         " is from a newer CUDA Primer: update this one to read it");
+    }
+    return run;
+}
+
+void requireWritable(const fs::path& path) {
+    const auto refuse = [&](const std::string& why) {
+        return UsageError("cannot write " + path.string() + ": " + why);
+    };
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored) || !path.has_filename()) throw refuse("it is a folder");
+    if (fs::is_other(path, ignored)) return;
+    const fs::path draft = draftBeside(path);
+    if (!std::ofstream(draft)) throw refuse(std::strerror(errno));
+    fs::remove(draft);
+}
+
+void writeFile(const fs::path& path, std::string_view content) {
+    // Write through a link or to a device such as /dev/null, and do not replace it.
+    const bool isDevice = fs::is_other(path);
+    const fs::path target = fs::is_regular_file(path) ? fs::canonical(path) : path;
+    const fs::path draft = isDevice ? path : draftBeside(target);
+    std::ofstream file(draft, std::ios::binary);
+    file.write(content.data(), static_cast<std::streamsize>(content.size()));
+    file.close();
+    if (!file) {
+        const std::string why = std::strerror(errno);
+        std::error_code ignored;
+        if (!isDevice) fs::remove(draft, ignored);
+        throw std::runtime_error("cannot write " + path.string() + ": " + why);
+    }
+    if (!isDevice) fs::rename(draft, target);
+}
+
+}  // namespace primer::app

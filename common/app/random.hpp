@@ -1,0 +1,33 @@
+// Seeded test data that is the same on every machine.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <vector>
+
+namespace primer::app {
+
+// Several times faster than std::mt19937, which matters for a billion elements.
+// Its low bits repeat quickly, so only the high ones are used.
+using RandomEngine =
+    std::linear_congruential_engine<uint64_t, 6364136223846793005U, 1442695040888963407U, 0>;
+
+template <typename T, typename FromBits>
+std::vector<T> randomValues(size_t count, uint64_t seed, FromBits fromBits) {
+    std::seed_seq mixed{seed};
+    RandomEngine engine(mixed);
+    std::vector<T> values(count);
+    for (T& value : values) value = static_cast<T>(fromBits(static_cast<uint32_t>(engine() >> 32)));
+    return values;
+}
+
+// Between -1 and 1.
+inline std::vector<float> randomFloats(size_t count, uint64_t seed) {
+    return randomValues<float>(count, seed, [](uint32_t bits) { return bits / 2147483648.0 - 1; });
+}
+
+inline std::vector<uint8_t> randomBytes(size_t count, uint64_t seed) {
+    return randomValues<uint8_t>(count, seed, [](uint32_t bits) { return bits >> 24; });
+}
+
+}  // namespace primer::app

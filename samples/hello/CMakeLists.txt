@@ -1,0 +1,1 @@
+primer_add_sample(hello KERNELS hello.cu)

@@ -1,0 +1,1 @@
+primer_add_sample(scalarMultiply KERNELS scalar_multiply.cu)

@@ -1,0 +1,1 @@
+primer_add_sample(vectorAdd KERNELS vector_add.cu)

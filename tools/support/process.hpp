@@ -1,0 +1,41 @@
+// Runs another program, with no shell in between, under limits on time and output.
+#pragma once
+
+#include <sys/resource.h>
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace primer::support {
+
+struct Command {
+    std::vector<std::string> arguments;  // the first is the program, looked up on PATH
+    // Changes to this process's environment. No value removes the variable.
+    std::map<std::string, std::optional<std::string>> environment{};
+    std::filesystem::path folder{};
+    double timeoutSeconds = 600;
+    size_t maxOutputBytes = size_t{256} << 20;
+    std::map<int, rlim_t> limits{};  // by RLIMIT_ name
+};
+
+struct Outcome {
+    enum class End { Exited, Signalled, TimedOut, TooMuchOutput };
+
+    End end = End::Exited;
+    int code = 0;  // the exit code, or 128 plus the signal; 127 if the program did not start
+    std::string out;
+    std::string err;
+
+    bool succeeded() const { return end == End::Exited && code == 0; }
+};
+
+// Its input is empty and its output is captured. Whatever it leaves running is killed.
+Outcome run(const Command& command);
+
+// It shares this process's input and output, and has no limits. Returns Outcome's code.
+int runAttached(const std::vector<std::string>& arguments);
+
+}  // namespace primer::support
