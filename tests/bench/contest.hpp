@@ -1,0 +1,56 @@
+// Times one of our kernels beside its peer, and keeps the table.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/ladder.hpp"
+#include "peers.hpp"
+
+namespace bench {
+
+struct Entrant {
+    std::string name;
+    Launch launch;
+    std::function<primer::Verdict()> check;
+};
+
+struct Contest {
+    std::string name;
+    std::string size;
+    primer::app::Work work;
+    std::vector<Entrant> rungs;  // ours; the last one meets the peer
+    Entrant peer;
+    std::function<void()> poisonOutput;
+};
+
+class Scoreboard {
+public:
+    Scoreboard(primer::app::Report& report, primer::app::Device device);
+
+    const primer::app::Device& device() const { return device_; }
+
+    // False, with a note, if this machine has too little memory for the row.
+    bool hasRoom(const std::string& name, primer::app::Footprint needed);
+
+    // Checks every output, then times our top rung and the peer in turns.
+    void hold(const Contest& contest);
+
+    // For a contest that did its own timing.
+    void record(const Contest& contest, double ourSeconds, double peerSeconds);
+    void recordWrong(const Contest& contest, const std::string& entrant,
+                     const primer::Verdict& verdict);
+
+    void print() const;
+
+private:
+    void drop(const std::string& name, const std::string& why);
+
+    primer::app::Report& report_;
+    primer::app::Device device_;
+    primer::app::Table table_{{"name", "size", "unit", "ours", "peer", "ratio", "peer is"}};
+    std::vector<std::string> notes_;
+};
+
+}  // namespace bench
