@@ -21,9 +21,10 @@ using HugeGpuTest = GpuTest;
 
 bool hasFreeDeviceMemory(double bytes);
 
-#define SKIP_UNLESS_FREE(bytes)                                                               \
-    if (!::primer::test::hasFreeDeviceMemory(bytes)) GTEST_SKIP() << "needs a GPU with more " \
-                                                                     "memory"
+#define SKIP_UNLESS_FREE(bytes)                      \
+    if (!::primer::test::hasFreeDeviceMemory(bytes)) \
+    GTEST_SKIP() << "needs a GPU with more "         \
+                    "memory"
 
 testing::AssertionResult passes(const Verdict& verdict);
 
