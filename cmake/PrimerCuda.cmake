@@ -1,10 +1,9 @@
 # Enables the CUDA language and finds the toolkit's libraries.
-include(PrimerFindNvcc)
 include(PrimerArchitectures)
 
 if(NOT PRIMER_NVCC)
   message(FATAL_ERROR "nvcc was not found. Install the CUDA Toolkit, or name its compiler with "
-                      "-DCMAKE_CUDA_COMPILER=/path/to/nvcc.")
+                      "-DCMAKE_CUDA_COMPILER=/path/to/nvcc. With no GPU, use ./quickstart --cpu.")
 endif()
 set(CMAKE_CUDA_COMPILER "${PRIMER_NVCC}" CACHE FILEPATH "The CUDA compiler")
 

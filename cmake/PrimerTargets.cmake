@@ -30,10 +30,35 @@ function(primer_use_program_headers target)
   primer_enable_warnings(${target})
 endfunction()
 
-# Adds sources, .cu files among them, to a target.
-function(primer_target_sources target)
-  target_sources(${target} PRIVATE ${ARGN})
+# Compiles a .cu file with cpu-nvcc, and adds the object to a target.
+function(primer_emulate_source target source flags)
+  cmake_path(ABSOLUTE_PATH source)
+  cmake_path(GET source STEM stem)
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}.${stem}.o")
+  add_custom_command(OUTPUT "${object}" DEPENDS "${source}" cpu-nvcc DEPFILE "${object}.d"
+    COMMAND cpu-nvcc ${flags} -std=c++14 -Wno-cuda-arch $<$<CONFIG:Debug>:-G>
+            -Xcompiler -Wall,-Wextra$<$<BOOL:${PRIMER_WARNINGS_AS_ERRORS}>:,-Werror>
+            -I "${PROJECT_SOURCE_DIR}/common/include" -MD -MF "${object}.d"
+            -c "${source}" -o "${object}"
+    COMMENT "Building ${stem}.cu for the emulator ${flags}" VERBATIM COMMAND_EXPAND_LISTS)
+  target_sources(${target} PRIVATE "${object}")
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+endfunction()
+
+# primer_target_kernels(TARGET [CHECKED] file.cu...). CHECKED turns the emulator's checker on.
+function(primer_target_kernels target)
+  cmake_parse_arguments(PARSE_ARGV 1 kernels CHECKED "" "")
   target_link_libraries(${target} PUBLIC primer::common)
+  if(PRIMER_BACKEND STREQUAL cpu)
+    if(kernels_CHECKED)
+      set(flags --check)
+    endif()
+    foreach(source IN LISTS kernels_UNPARSED_ARGUMENTS)
+      primer_emulate_source(${target} ${source} "${flags}")
+    endforeach()
+    return()
+  endif()
+  target_sources(${target} PRIVATE ${kernels_UNPARSED_ARGUMENTS})
   # Both let the sanitizer and the profiler name a source line; -G also lets cuda-gdb step.
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:$<IF:$<CONFIG:Debug>,-G,-lineinfo>>")
@@ -50,8 +75,12 @@ function(primer_add_sample name)
   target_link_libraries(${name} PRIVATE primer_app)
   if(sample_KERNELS)
     add_library(${name}_kernels STATIC)
-    primer_target_sources(${name}_kernels ${sample_KERNELS})
+    primer_target_kernels(${name}_kernels ${sample_KERNELS})
     target_link_libraries(${name} PRIVATE ${name}_kernels)
+    if(PRIMER_BACKEND STREQUAL cpu)
+      add_library(${name}_checked_kernels STATIC EXCLUDE_FROM_ALL)
+      primer_target_kernels(${name}_checked_kernels CHECKED ${sample_KERNELS})
+    endif()
   endif()
   if(sample_HOST)
     add_library(${name}_host STATIC ${sample_HOST})
@@ -64,6 +93,6 @@ function(primer_add_sample name)
   endif()
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/minimal.cu")
     add_executable(${name}-minimal)
-    primer_target_sources(${name}-minimal minimal.cu)
+    primer_target_kernels(${name}-minimal minimal.cu)
   endif()
 endfunction()

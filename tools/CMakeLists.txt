@@ -1,1 +1,6 @@
 add_subdirectory(support)
+if(PRIMER_HAS_EMULATOR)
+  add_subdirectory(emulator)
+else()
+  message(STATUS "Boost.Context was not found: cpu-nvcc will not be built")
+endif()

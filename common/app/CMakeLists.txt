@@ -15,7 +15,8 @@ add_library(primer_program STATIC
   ${host_source})
 target_include_directories(primer_program PUBLIC .. ../include)
 target_link_libraries(primer_program PUBLIC ${PRIMER_FILESYSTEM_LIBRARY})
-target_compile_definitions(primer_program PRIVATE PRIMER_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(primer_program PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"
+  $<TARGET_PROPERTY:primer_common,INTERFACE_COMPILE_DEFINITIONS>)
 primer_use_program_headers(primer_program)
 
 # What the programs that use a GPU share.

@@ -1,5 +1,16 @@
+if(PRIMER_BACKEND STREQUAL cpu)
+  add_library(plain_add OBJECT plain_add.cpp)
+  target_include_directories(plain_add PRIVATE "${PROJECT_SOURCE_DIR}/samples")
+  target_link_libraries(plain_add PRIVATE primer::common)
+  add_executable(emulator-bench $<TARGET_OBJECTS:plain_add>)
+  primer_target_kernels(emulator-bench emulator_speed.cu)
+  add_executable(emulator-bench-checked $<TARGET_OBJECTS:plain_add>)
+  primer_target_kernels(emulator-bench-checked CHECKED emulator_speed.cu)
+  return()
+endif()
+
 add_library(bench_peers STATIC)
-primer_target_sources(bench_peers cub_peers.cu)
+primer_target_kernels(bench_peers cub_peers.cu)
 set_target_properties(bench_peers PROPERTIES CUDA_STANDARD 17)
 
 add_executable(bench main.cpp contest.cpp copies.cpp elementwise.cpp)

@@ -8,10 +8,10 @@ primer_enable_warnings(primer_test_support)
 # The tests' own code is not timed, and compiles in half the time without optimisation.
 target_compile_options(primer_test_support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
-# primer_add_tests(NAME SOURCES file... [LIBRARIES target...] [PROGRAMS target...])
+# primer_add_tests(NAME [PREFIX text] [SOURCES file...] [LIBRARIES target...] [PROGRAMS target...])
 # Suites whose names end in Gpu get the label gpu. PROGRAMS are those that the tests run.
 function(primer_add_tests name)
-  cmake_parse_arguments(PARSE_ARGV 1 tests "" "" "SOURCES;LIBRARIES;PROGRAMS")
+  cmake_parse_arguments(PARSE_ARGV 1 tests "" PREFIX "SOURCES;LIBRARIES;PROGRAMS")
   add_executable(${name} ${tests_SOURCES})
   target_link_libraries(${name} PRIVATE primer_test_support ${tests_LIBRARIES})
   set_target_properties(${name} PROPERTIES
@@ -21,7 +21,8 @@ function(primer_add_tests name)
   if(tests_PROGRAMS)
     add_dependencies(${name} ${tests_PROGRAMS})
   endif()
-  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    TEST_PREFIX ${tests_PREFIX})
   gtest_discover_tests(${name} ${discovery} TEST_FILTER "-*Gpu.*" PROPERTIES TIMEOUT 600)
   gtest_discover_tests(${name} ${discovery} TEST_FILTER "*Gpu.*-*HugeGpu.*"
     PROPERTIES TIMEOUT 600 LABELS gpu)

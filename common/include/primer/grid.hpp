@@ -33,6 +33,20 @@ inline unsigned blocksFor(size_t items, size_t itemsPerBlock) {
     return static_cast<unsigned>(blocks);
 }
 
+// A 2D grid of tiles. y stops at 65,535, so a taller grid carries on in z: kernels use blockRow()
+// for blockIdx.y, and must expect a few rows of blocks past the end.
+inline dim3 gridFor(size_t columns, size_t rows, size_t tileColumns, size_t tileRows) {
+    const unsigned down = blocksFor(rows, tileRows);
+    const unsigned layers = blocksFor(down, 65535);
+    return {blocksFor(columns, tileColumns), blocksFor(down, layers), layers};
+}
+
+#ifdef __CUDACC__
+inline __device__ size_t blockRow() {
+    return size_t{blockIdx.z} * gridDim.y + blockIdx.y;
+}
+#endif
+
 // As many blocks as the current device can keep running at once.
 inline unsigned residentBlocks(unsigned threadsPerBlock) {
     const unsigned multiprocessors = deviceAttribute(cudaDevAttrMultiProcessorCount);

@@ -1,0 +1,28 @@
+# Decides whether kernels run on a GPU (cuda) or on the emulator (cpu), and what that needs.
+include(PrimerFindNvcc)
+
+if(PRIMER_NVCC)
+  set(default_backend cuda)
+else()
+  set(default_backend cpu)
+endif()
+set(PRIMER_BACKEND ${default_backend} CACHE STRING "Where kernels run: cuda or cpu")
+set_property(CACHE PRIMER_BACKEND PROPERTY STRINGS cuda cpu)
+
+# A CUDA build includes the emulator too where it can, for its checker.
+find_library(PRIMER_BOOST_CONTEXT libboost_context.a)
+find_path(PRIMER_BOOST_INCLUDE_DIR boost/context/fiber.hpp)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND PRIMER_BOOST_CONTEXT AND PRIMER_BOOST_INCLUDE_DIR)
+  set(PRIMER_HAS_EMULATOR ON)
+endif()
+
+if(PRIMER_BACKEND STREQUAL cuda)
+  include(PrimerCuda)
+elseif(NOT PRIMER_BACKEND STREQUAL cpu)
+  message(FATAL_ERROR "PRIMER_BACKEND is '${PRIMER_BACKEND}'; it must be cuda or cpu.")
+elseif(NOT PRIMER_HAS_EMULATOR)
+  message(FATAL_ERROR "The emulator needs Linux (WSL will do) and Boost.Context's static library: "
+                      "sudo apt install libboost-context-dev")
+else()
+  message(STATUS "Kernels will run on the CPU emulator")
+endif()

@@ -1,0 +1,82 @@
+#include "student_program.hpp"
+
+namespace primer::test {
+namespace {
+
+TEST(Emulator, RunsOutOfDeviceMemoryAndRecovers) {
+    EXPECT_EQ(runSource(R"(int main() {
+        void *a, *b;
+        const size_t most = size_t(3) << 30;
+        printf("%d", cudaMalloc(&a, most));
+        printf(" %s", cudaGetErrorName(cudaMalloc(&b, most)));
+        int failures = 0;
+        for (int i = 0; i < 100; ++i) failures += cudaFree(a) || cudaMalloc(&a, most);
+        printf(" %d", failures);
+    })")
+                  .out,
+              "0 cudaErrorMemoryAllocation 0");
+}
+
+TEST(Emulator, AFailedAssertPoisonsEveryLaterCall) {
+    const support::Outcome outcome = runSource(R"(#include <assert.h>
+        __global__ void k() { assert(threadIdx.x != 3); __syncthreads(); }
+        int main() {
+            k<<<1, 8>>>();
+            printf("%d", cudaGetLastError());
+            printf(" %d", cudaDeviceSynchronize());
+            printf(" %d", cudaFree(0));
+        })");
+    EXPECT_EQ(outcome.out, "0 710 710");
+    EXPECT_TRUE(has(outcome.err, "a.cu:2: k: block: [0,0,0], thread: [3,0,0] Assertion"));
+}
+
+TEST(Emulator, SaysWhyPrintfWithoutAWaitShowsNothing) {
+    const support::Outcome outcome =
+        runSource("__global__ void k() { printf(\"hi\"); } int main() { k<<<1, 1>>>(); }");
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_TRUE(has(outcome.err, "cudaDeviceSynchronize"));
+}
+
+TEST(Emulator, KeepsAWarpInStepThroughVolatile) {
+    const StudentProgram program;
+    EXPECT_EQ(
+        program
+            .buildAndRun({PRIMER_SOURCE_DIR "/tests/emulator/cases/faulty/warp_synchronous_sum.cu"})
+            .out,
+        "sum 2016\n");
+}
+
+TEST(Emulator, ReportsAWaitForALaterBlockAndDoesNotHang) {
+    const support::Outcome outcome = runSource(R"(__device__ int arrived;
+        __global__ void k() { atomicAdd(&arrived, 1); while (atomicAdd(&arrived, 0) < 2) {} }
+        int main() { k<<<2, 1>>>(); })");
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_TRUE(has(outcome.err, "a.cu:2: error: endless wait"));
+}
+
+TEST(Emulator, ACrashInAKernelPointsToTheChecker) {
+    const support::Outcome outcome =
+        runSource("__global__ void k(int* p) { *p = 1; } int main() { k<<<1, 1>>>(0); }");
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_TRUE(has(outcome.err, "--check"));
+}
+
+TEST(Emulator, ServesSeveralHostThreadsWhileCheckingAndProfiling) {
+    const support::Outcome outcome = runSource(R"(#include <thread>
+        __device__ int total;
+        __global__ void k() { __shared__ int s; if (threadIdx.x == 0) s = 1; __syncthreads(); atomicAdd(&total, s); }
+        void work() { for (int i = 0; i < 20; ++i) k<<<2, 40>>>(); }
+        int main() {
+            std::thread other(work);
+            work();
+            other.join();
+            int sum;
+            cudaMemcpyFromSymbol(&sum, total, sizeof(sum));
+            printf("%d", sum);
+        })",
+                                               {"--check", "--profile"});
+    EXPECT_EQ(outcome.out, "3200") << outcome.err;
+}
+
+}  // namespace
+}  // namespace primer::test

@@ -1,0 +1,48 @@
+# The build folder is laid out like an installation, where cpu-nvcc looks for these files.
+set(PRIMER_EMULATOR_DIR "${PROJECT_BINARY_DIR}/lib/cuda-primer/emulator")
+include(headers.cmake)
+configure_file("${PRIMER_BOOST_CONTEXT}" "${PRIMER_EMULATOR_DIR}/libboost_context.a" COPYONLY)
+
+# What every emulated program links.
+add_library(primer_emulator STATIC
+  checker/checker.cpp checker/faults.cpp checker/host_memory.cpp checker/races.cpp
+  checker/shadow.cpp
+  counters/counters.cpp counters/profile.cpp counters/requests.cpp
+  runtime/device.cpp runtime/device_library.cpp runtime/hooks.cpp runtime/launch.cpp
+  runtime/memory.cpp runtime/memory_api.cpp runtime/messages.cpp runtime/stream_api.cpp
+  scheduler/scheduler.cpp
+  ../support/process.cpp)
+set_source_files_properties(checker/checker.cpp checker/faults.cpp checker/host_memory.cpp
+  checker/races.cpp checker/shadow.cpp PROPERTIES UNITY_GROUP checker)
+set_source_files_properties(counters/counters.cpp counters/profile.cpp counters/requests.cpp
+  PROPERTIES UNITY_GROUP counters)
+set_source_files_properties(runtime/device.cpp runtime/device_library.cpp runtime/launch.cpp
+  runtime/memory.cpp runtime/memory_api.cpp runtime/messages.cpp runtime/stream_api.cpp
+  PROPERTIES UNITY_GROUP runtime)
+target_include_directories(primer_emulator PRIVATE . .. PUBLIC include)
+target_include_directories(primer_emulator SYSTEM PRIVATE "${PRIMER_BOOST_INCLUDE_DIR}")
+target_link_libraries(primer_emulator PRIVATE
+  "${PRIMER_BOOST_CONTEXT}" nlohmann_json::nlohmann_json Threads::Threads)
+# With no line numbers of its own, a report's search for the student's line passes over it.
+target_compile_options(primer_emulator PRIVATE -O2 -g0)
+set_target_properties(primer_emulator PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY "$<1:${PRIMER_EMULATOR_DIR}>"
+  UNITY_BUILD ${PRIMER_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+primer_enable_warnings(primer_emulator)
+
+add_library(primer_rewriter STATIC
+  rewriter/declarations.cpp rewriter/launches.cpp rewriter/rewriter.cpp rewriter/tokens.cpp
+  rewriter/unsupported.cpp rewriter/variables.cpp)
+target_include_directories(primer_rewriter PUBLIC .)
+
+add_executable(cpu-nvcc driver/arguments.cpp driver/build.cpp driver/main.cpp)
+target_link_libraries(cpu-nvcc PRIVATE primer_rewriter primer_support)
+target_compile_definitions(cpu-nvcc PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"
+  PRIMER_BUILT_WITH_CXX="${CMAKE_CXX_COMPILER}" PRIMER_BUILT_WITH_OBJCOPY="${CMAKE_OBJCOPY}")
+add_dependencies(cpu-nvcc primer_emulator)
+
+foreach(target primer_rewriter cpu-nvcc)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PRIMER_UNITY_BUILD})
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  primer_enable_warnings(${target})
+endforeach()

@@ -1,0 +1,103 @@
+// Decides whether an earlier access is certain to come before the running thread's on a GPU too.
+//
+// Time ticks at each block, barrier, meeting of lanes and fence. Blocks run one after another, so
+// comparing an access's time with when the launch, the block and the last barrier began says what
+// separates it from now.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "scheduler/scheduler.hpp"
+
+namespace primer::emulator {
+
+// All zero if there was no access.
+struct Record {
+    enum Style : uint64_t { Plain, Volatile, Atomic };
+
+    uint64_t time : 36;
+    uint64_t thread : 10;
+    uint64_t site : 16;
+    uint64_t style : 2;
+};
+
+class Ordering {
+public:
+    uint64_t now() const { return now_; }
+    bool isInThisBlock(Record record) const { return record.time >= blockStart_; }
+
+    void launchBegan() {
+        blocks_.clear();
+        launchStart_ = ++now_;
+    }
+    void blockBegan() {
+        blockStart_ = barrierTime_ = ++now_;
+        blocks_.push_back({blockStart_, 0});
+    }
+    void barrierPassed() { barrierTime_ = ++now_; }
+    void fenced() { blocks_.back().lastFence = now_++; }
+
+    // The running thread read an atomic or volatile value, which may be another thread's signal.
+    void acquired() { blockAcquired_ = threadAcquired_[running.thread] = now_; }
+
+    void lanesMet(unsigned warp, unsigned lanes) {
+        ++now_;
+        if (lanes == ~0U) {
+            wholeWarpMet_[warp] = now_;
+            return;
+        }
+        // Each lane also learns whom the others have met.
+        std::array<uint64_t, kLanes> known{};
+        forEachLane(lanes, [&](unsigned lane) {
+            const auto& met = laneMet_[warp * kLanes + lane];
+            for (unsigned other = 0; other < kLanes; ++other)
+                known[other] = std::max(known[other], met[other]);
+            known[lane] = now_;
+        });
+        forEachLane(lanes, [&](unsigned lane) { laneMet_[warp * kLanes + lane] = known; });
+    }
+
+    // Shared memory is new in each block, so there an earlier block's access means nothing.
+    bool isConcurrent(Record earlier, bool isShared) const {
+        if (earlier.time < (isShared ? blockStart_ : launchStart_)) return false;
+        if (!isInThisBlock(earlier)) {
+            return blockAcquired_ < blockStart_ ||
+                   blocks_[blockOf(earlier)].lastFence < earlier.time;
+        }
+        const unsigned self = running.thread;
+        if (earlier.thread == self || earlier.time < barrierTime_) return false;
+        if (earlier.thread / kLanes == self / kLanes &&
+            earlier.time <
+                std::max(wholeWarpMet_[self / kLanes], laneMet_[self][earlier.thread % kLanes])) {
+            return false;
+        }
+        return threadAcquired_[self] <= earlier.time || blocks_.back().lastFence < earlier.time;
+    }
+
+    size_t blockOf(Record record) const {
+        const auto startedBy = [&](const Block& block) { return block.start <= record.time; };
+        return std::partition_point(blocks_.begin(), blocks_.end(), startedBy) - blocks_.begin() -
+               1;
+    }
+
+private:
+    struct Block {
+        uint64_t start;
+        uint64_t lastFence;
+    };
+
+    uint64_t now_ = 0;
+    uint64_t launchStart_ = 0;
+    uint64_t blockStart_ = 0;
+    uint64_t barrierTime_ = 0;
+    uint64_t blockAcquired_ = 0;
+    std::vector<Block> blocks_;
+    std::array<uint64_t, kMaxThreads> threadAcquired_{};
+    std::array<uint64_t, kMaxThreads / kLanes> wholeWarpMet_{};
+    std::array<std::array<uint64_t, kLanes>, kMaxThreads> laneMet_{};
+};
+
+}  // namespace primer::emulator

@@ -1,0 +1,138 @@
+// cpu-nvcc --profile: traces each lane, and counts what its warp's requests would cost.
+#include <algorithm>
+#include <cstdlib>
+#include <deque>
+#include <map>
+#include <tuple>
+
+#include "counters/profile.hpp"
+#include "counters/requests.hpp"
+#include "runtime/messages.hpp"
+
+namespace primer::emulator {
+namespace {
+
+constexpr size_t kMaxStepsPerWarp = 50'000'000;
+
+// nvcc does not load a value again while a register still holds it. The program is compiled
+// without optimisation here, so this stands in for that.
+class Registers {
+public:
+    // Returns whether the request is a load that nvcc could leave out.
+    bool absorb(const Request& request) {
+        std::deque<Request>& held = held_[request.step.isShared ? 1 : 0];
+        if (request.step.kind != Access::Kind::Read)
+            held.clear();  // the store may overlap any of them
+        if (request.step.kind == Access::Kind::Atomic || request.step.isVolatile) return false;
+        if (std::any_of(held.begin(), held.end(),
+                        [&](const Request& earlier) { return covers(earlier, request); }))
+            return true;
+        held.push_front(request);
+        if (held.size() > kHeld) held.pop_back();
+        return false;
+    }
+
+private:
+    static constexpr size_t kHeld = 16;
+
+    static bool covers(const Request& earlier, const Request& later) {
+        bool covered = (later.lanes & ~earlier.lanes) == 0;
+        const auto offsetIn = [&](unsigned lane) {
+            return later.addresses[lane] - earlier.addresses[lane];
+        };
+        const auto offset = offsetIn(__builtin_ctz(later.lanes));
+        forEachLane(later.lanes,
+                    [&](unsigned lane) { covered = covered && offsetIn(lane) == offset; });
+        return covered && offset >= 0 && offset + later.step.bytes <= earlier.step.bytes;
+    }
+
+    std::array<std::deque<Request>, 2> held_;
+};
+
+class Counters final : public Observer {
+public:
+    void blockEnded() override { countWarp(); }
+    void barrierPassed() override { countWarp(); }
+
+    void enteredBasicBlock(const void* site, const void* frame) override {
+        trace({site, nullptr, depthOf(frame), 0, Access::Kind::Read, false, false});
+    }
+
+    void accessed(const Access& access, Region* region) override {
+        if (region == nullptr || region->space == Space::Constant) return;
+        for (size_t offset = 0; offset < access.bytes; offset += access.alignment) {
+            trace({access.site, access.address + offset, depthOf(access.frame),
+                   static_cast<uint8_t>(access.alignment), access.kind,
+                   region->space == Space::Shared, access.isVolatile});
+        }
+    }
+
+    void write() const {
+        std::vector<SiteTally> tallies;
+        for (const auto& [key, site] : sites_) {
+            // A compiler cannot see repeats that depend on the data, such as at a clamped border.
+            // Those are rare at their site, and the ones it can see are the rule.
+            Tally tally = site.fresh;
+            if (site.repeated.requests < site.fresh.requests) tally.add(site.repeated);
+            if (tally.requests > 0)
+                tallies.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), tally});
+        }
+        writeProfile(tallies);
+    }
+
+private:
+    struct Site {
+        Tally fresh;
+        Tally repeated;
+    };
+
+    static uint32_t depthOf(const void* frame) {
+        return static_cast<uint32_t>(running.stack + kStackBytes - static_cast<const char*>(frame));
+    }
+
+    void trace(const Step& step) {
+        if (running.thread / kLanes != warp_) countWarp();
+        warp_ = running.thread / kLanes;
+        trace_[running.thread % kLanes].push_back(step);
+        if (++steps_ > kMaxStepsPerWarp) {
+            stop(
+                "error: the profiler follows a warp for at most 50 million steps between barriers: "
+                "use a smaller input\n");
+        }
+    }
+
+    void countWarp() {
+        Registers registers;
+        replay(trace_, [&](const Request& request) {
+            const bool repeated = registers.absorb(request);
+            const Step& step = request.step;
+            if (step.kind == Access::Kind::Atomic) return;
+            Site& site = sites_[{step.site, step.isShared, step.kind == Access::Kind::Write}];
+            (repeated ? site.repeated : site.fresh)
+                .add({1, step.isShared ? bankConflictsOf(request) : sectorsOf(request)});
+        });
+        for (std::vector<Step>& lane : trace_) lane.clear();
+        steps_ = 0;
+    }
+
+    WarpTrace trace_;
+    unsigned warp_ = 0;
+    size_t steps_ = 0;
+    std::map<std::tuple<const void*, bool, bool>, Site> sites_;
+};
+
+Counters* counters = nullptr;
+
+}  // namespace
+
+bool enableCounters() {
+    if (counters != nullptr) return true;
+    observers[observerCount++] = counters = new Counters;
+    std::atexit([] {
+        const Unwatched unwatched;
+        counters->write();
+    });
+    return true;
+}
+
+}  // namespace primer::emulator

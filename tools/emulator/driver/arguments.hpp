@@ -1,0 +1,41 @@
+// Reads nvcc's command line. Its forms (-Xcompiler, -lineinfo beside -lm) are beyond CLI11.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace primer::emulator {
+
+class ArgumentError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Arguments {
+    using List = std::vector<std::string>;
+
+    List inputs;  // files and -l libraries, in the order given
+    List preprocessorFlags;
+    List compilerFlags;  // also used to preprocess and to link
+    List linkerFlags;
+    std::string output;
+    std::string compiler;
+    std::string standard = "c++17";
+    bool everySourceIsCuda = false;
+    bool compileOnly = false;
+    bool dependenciesOnly = false;
+    bool debug = false;
+    bool check = false;
+    bool profile = false;
+    bool run = false;
+    bool quiet = false;
+    bool warnOfCudaArch = true;
+    bool verbose = false;
+    bool help = false;
+    bool version = false;
+};
+
+Arguments parseArguments(const std::vector<std::string>& words);
+
+}  // namespace primer::emulator

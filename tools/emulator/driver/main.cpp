@@ -1,0 +1,46 @@
+#include <iostream>
+
+#include "driver/arguments.hpp"
+#include "driver/build.hpp"
+#include "rewriter/tokens.hpp"
+
+namespace {
+
+constexpr const char* kHelp =
+    R"(Builds a CUDA program that runs on the CPU, with no GPU and no CUDA Toolkit.
+Usage: cpu-nvcc [OPTIONS] FILE...
+
+  --check     The program stops at its first memory error, race or divergent barrier
+  --profile   The program counts global sectors and shared bank conflicts for each line.
+              Run it with PRIMER_PROFILE_JSON=FILE to get them as JSON too
+  -G          Do not optimise, so that gdb can step through kernels
+  -ccbin CXX  The host compiler (default: $PRIMER_CXX, else the one this was built with)
+  -v          Show each command
+  --version   Show the version
+
+As with nvcc: -o -c -dc -I -D -U -g -std -l -L -x -w -run -Xcompiler -Xlinker -M -MD -MF
+Accepted and ignored: -O -arch -gencode -lineinfo, and other tuning for a real GPU
+
+Example: cpu-nvcc --check saxpy.cu -o saxpy && ./saxpy
+)";
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    using namespace primer::emulator;
+    try {
+        const Arguments arguments = parseArguments({argv + 1, argv + argc});
+        if (!arguments.help && !arguments.version) return build(arguments);
+        std::cout << (arguments.help ? kHelp : "cpu-nvcc (CUDA Primer) " PRIMER_VERSION "\n");
+        return 0;
+    } catch (const SourceError& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
+    } catch (const ArgumentError& error) {
+        std::cerr << "cpu-nvcc: " << error.what() << '\n';
+        return 2;
+    } catch (const std::exception& error) {
+        std::cerr << "cpu-nvcc: " << error.what() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,28 @@
+// Stands in for the CUDA Toolkit's header of the same name. It is C++11, as old course code is.
+#pragma once
+
+// The real header brings these in, and programs rely on that.
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "emulator/api.h"
+#include "emulator/vector_types.h"
+
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __forceinline__ inline
+
+#ifdef __CUDACC__
+// __global__, __device__ and the rest are not macros here: the rewriter looks for them.
+#include "emulator/atomics.h"
+#include "emulator/intrinsics.h"
+#include "emulator/kernel.h"
+#include "emulator/warp.h"
+#else
+#define __host__
+#define __device__
+#define __global__
+#endif

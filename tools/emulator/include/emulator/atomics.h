@@ -1,0 +1,77 @@
+// Atomic operations. Only one GPU thread runs at a time, so plain arithmetic is atomic.
+#pragma once
+
+#include <type_traits>
+
+#include "kernel.h"
+
+namespace primer {
+namespace emulator {
+
+// Accumulate: add, subtract, count. Conditional: leaves the value alone unless it needs changing.
+enum class Atomic { Accumulate, Conditional, Extreme, Exchange };
+
+// Tells the checker, and lets other threads run if this one seems to be waiting for them.
+void beforeAtomic(const void* address, size_t bytes, Atomic kind);
+
+template <typename T, typename Update>
+PRIMER_UNWATCHED T applyAtomic(T* address, T operand, Update update) {
+    const T old = *address;
+    *address = update(old, operand);
+    return old;
+}
+
+// T, if it is one of the types that CUDA offers the operation for.
+template <typename T, typename... Allowed>
+struct OneOf {};
+template <typename T, typename... Rest>
+struct OneOf<T, T, Rest...> {
+    using Type = T;
+};
+template <typename T, typename First, typename... Rest>
+struct OneOf<T, First, Rest...> : OneOf<T, Rest...> {};
+
+}  // namespace emulator
+}  // namespace primer
+
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
+// They are templates so that a program may define its own overloads, as textbooks do for double.
+#define PRIMER_ATOMIC_IN_SCOPE(name, kind, result, ...)                                          \
+    template <typename T>                                                                        \
+    PRIMER_INLINE T name(T* address, typename primer::emulator::OneOf<T, __VA_ARGS__>::Type v) { \
+        primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::kind);      \
+        return primer::emulator::applyAtomic(address, v, [](T old, T value) -> T {               \
+            (void)old;                                                                           \
+            return result;                                                                       \
+        });                                                                                      \
+    }
+#define PRIMER_ATOMIC(name, ...)                      \
+    PRIMER_ATOMIC_IN_SCOPE(name, __VA_ARGS__)         \
+    PRIMER_ATOMIC_IN_SCOPE(name##_block, __VA_ARGS__) \
+    PRIMER_ATOMIC_IN_SCOPE(name##_system, __VA_ARGS__)
+#define PRIMER_WORDS int, unsigned, unsigned long long
+
+PRIMER_ATOMIC(atomicAdd, Accumulate, old + value, PRIMER_WORDS, float, double)
+PRIMER_ATOMIC(atomicSub, Accumulate, old - value, int, unsigned)
+PRIMER_ATOMIC(atomicInc, Accumulate, old >= value ? 0 : old + 1, unsigned)
+PRIMER_ATOMIC(atomicDec, Accumulate, old == 0 || old > value ? value : old - 1, unsigned)
+PRIMER_ATOMIC(atomicXor, Accumulate, old ^ value, PRIMER_WORDS, long long)
+PRIMER_ATOMIC(atomicAnd, Conditional, (old & value), PRIMER_WORDS, long long)
+PRIMER_ATOMIC(atomicOr, Conditional, old | value, PRIMER_WORDS, long long)
+PRIMER_ATOMIC(atomicMin, Extreme, value < old ? value : old, PRIMER_WORDS, long long)
+PRIMER_ATOMIC(atomicMax, Extreme, value > old ? value : old, PRIMER_WORDS, long long)
+PRIMER_ATOMIC(atomicExch, Exchange, value, PRIMER_WORDS, float)
+
+template <typename T>
+PRIMER_INLINE T atomicCAS(
+    T* address, typename primer::emulator::OneOf<T, PRIMER_WORDS, unsigned short>::Type expected,
+    typename std::common_type<T>::type desired) {
+    primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::Conditional);
+    return primer::emulator::applyAtomic(
+        address, desired, [=](T old, T value) { return old == expected ? value : old; });
+}
+
+#undef PRIMER_WORDS
+#undef PRIMER_ATOMIC
+#undef PRIMER_ATOMIC_IN_SCOPE
+// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)

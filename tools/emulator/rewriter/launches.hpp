@@ -1,0 +1,11 @@
+// kernel<<<grid, block>>>(arguments)  becomes  (Launch(grid, block), kernel(arguments)).
+#pragma once
+
+#include "rewriter/tokens.hpp"
+
+namespace primer::emulator {
+
+bool startsLaunch(const Tokens& tokens, size_t at);
+void rewriteLaunch(Tokens& tokens, size_t at);
+
+}  // namespace primer::emulator
