@@ -7,6 +7,7 @@
 #include "checker/faults.hpp"
 #include "checker/host_memory.hpp"
 #include "checker/races.hpp"
+#include "checker/shortcuts.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -41,6 +42,7 @@ public:
     }
 
     void launchBegan() override {
+        shortcuts.revokeAll();
         hostMemory_.survey();
         races_.ordering().launchBegan();
     }
@@ -153,7 +155,7 @@ private:
             if (access.address[i] != kFreshByte || shadow.isSetByHost(offset + i)) return false;
             const Record write = shadow.writes[(offset + i) >> shadow.shift];
             if (region.space == Space::Shared ? races_.ordering().isInThisBlock(write)
-                                              : write.time != 0)
+                                              : write.time() != 0)
                 return false;
         }
         return true;

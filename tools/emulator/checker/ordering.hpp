@@ -14,20 +14,30 @@
 
 namespace primer::emulator {
 
-// All zero if there was no access.
-struct Record {
-    enum Style : uint64_t { Plain, Volatile, Atomic };
+// Who made an access, when and where, in 8 bytes. All zero if there was none.
+// Packed by hand: compilers build bit-fields through memory, which doubles the checker's time.
+class Record {
+public:
+    enum Style { Plain, Volatile, Atomic };
 
-    uint64_t time : 36;
-    uint64_t thread : 10;
-    uint64_t site : 16;
-    uint64_t style : 2;
+    Record() = default;
+    Record(uint64_t when, uint64_t who, uint64_t where, Style how)
+        : bits_(when << 28 | who << 18 | where << 2 | static_cast<uint64_t>(how)) {}
+
+    uint64_t time() const { return bits_ >> 28; }
+    unsigned thread() const { return bits_ >> 18 & 0x3ff; }
+    unsigned site() const { return bits_ >> 2 & 0xffff; }
+    Style style() const { return static_cast<Style>(bits_ & 3); }
+
+private:
+    uint64_t bits_ = 0;
 };
 
 class Ordering {
 public:
     uint64_t now() const { return now_; }
-    bool isInThisBlock(Record record) const { return record.time >= blockStart_; }
+    bool isInThisLaunch(Record record) const { return record.time() >= launchStart_; }
+    bool isInThisBlock(Record record) const { return record.time() >= blockStart_; }
 
     void launchBegan() {
         blocks_.clear();
@@ -62,23 +72,27 @@ public:
 
     // Shared memory is new in each block, so there an earlier block's access means nothing.
     bool isConcurrent(Record earlier, bool isShared) const {
-        if (earlier.time < (isShared ? blockStart_ : launchStart_)) return false;
+        return earlier.time() >= (isShared ? blockStart_ : launchStart_) && isUnordered(earlier);
+    }
+
+    // For an access of this launch.
+    bool isUnordered(Record earlier) const {
         if (!isInThisBlock(earlier)) {
             return blockAcquired_ < blockStart_ ||
-                   blocks_[blockOf(earlier)].lastFence < earlier.time;
+                   blocks_[blockOf(earlier)].lastFence < earlier.time();
         }
         const unsigned self = running.thread;
-        if (earlier.thread == self || earlier.time < barrierTime_) return false;
-        if (earlier.thread / kLanes == self / kLanes &&
-            earlier.time <
-                std::max(wholeWarpMet_[self / kLanes], laneMet_[self][earlier.thread % kLanes])) {
+        if (earlier.thread() == self || earlier.time() < barrierTime_) return false;
+        if (earlier.thread() / kLanes == self / kLanes &&
+            earlier.time() <
+                std::max(wholeWarpMet_[self / kLanes], laneMet_[self][earlier.thread() % kLanes])) {
             return false;
         }
-        return threadAcquired_[self] <= earlier.time || blocks_.back().lastFence < earlier.time;
+        return threadAcquired_[self] <= earlier.time() || blocks_.back().lastFence < earlier.time();
     }
 
     size_t blockOf(Record record) const {
-        const auto startedBy = [&](const Block& block) { return block.start <= record.time; };
+        const auto startedBy = [&](const Block& block) { return block.start <= record.time(); };
         return std::partition_point(blocks_.begin(), blocks_.end(), startedBy) - blocks_.begin() -
                1;
     }

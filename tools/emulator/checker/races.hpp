@@ -43,17 +43,25 @@ private:
         Record record;
     };
 
+    struct RecentSite {
+        const void* address;
+        uint16_t number;
+    };
+
     uint16_t siteNumber(const void* address);
+    __attribute__((noinline)) uint16_t lookUpSite(const void* address);
+    __attribute__((noinline)) void recordContested(const Access& access, const Region& region,
+                                                   size_t i, Record now);
     bool conflicts(Record earlier, Record now, bool earlierWrote, bool nowWrites,
                    bool isShared) const;
     faults::Party partyOf(Record record, bool wrote) const;
-    void notePeeks(const Access& atomic);
+    __attribute__((noinline)) void notePeeks(const Access& atomic, const Region& region);
     void settleSuspect();
 
     Ordering ordering_;
     std::vector<Site> sites_{{nullptr, false}};
     std::unordered_map<const void*, uint16_t> siteNumbers_;
-    std::array<uint16_t, 1024> recentSites_{};
+    std::array<RecentSite, 1024> recentSites_{};
     std::array<Read, 4> recentReads_{};
     size_t readCount_ = 0;
     std::optional<Suspect> suspect_;

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "checker/shortcuts.hpp"
 #include "runtime/memory.hpp"
 
 namespace primer::emulator {
@@ -23,15 +24,17 @@ Shadow::Shadow(size_t regionBytes)
     : bytes(regionBytes), writes(mapRecords(bytes, shift)), reads(mapRecords(bytes, shift)) {}
 
 Shadow::~Shadow() {
+    shortcuts.revokeAll();
     munmap(writes, recordBytes(bytes, shift));
     munmap(reads, recordBytes(bytes, shift));
 }
 
 void Shadow::splitIntoBytes() {
+    shortcuts.revokeAll();
     for (Record** records : {&writes, &reads}) {
         Record* split = mapRecords(bytes, 0);
         for (size_t word = 0; word << shift < bytes; ++word) {
-            if ((*records)[word].time != 0)
+            if ((*records)[word].time() != 0)
                 std::fill_n(split + (word << shift), 1 << shift, (*records)[word]);
         }
         munmap(*records, recordBytes(bytes, shift));

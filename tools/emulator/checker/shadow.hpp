@@ -26,7 +26,9 @@ struct Shadow {
     unsigned shift = 2;  // from an offset to a record's index
     Record* writes;
     Record* reads;
-    bool everWritten = false;  // until then `writes` is not looked at, and costs no memory
+    // Until these are set, the records are not looked at, and cost no memory.
+    bool everWritten = false;
+    bool everRead = false;
     bool allSetByHost = false;
     std::vector<bool> setByHost;
 };

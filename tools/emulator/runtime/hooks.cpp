@@ -1,6 +1,7 @@
 // The functions that instrumented code calls before each load, store and basic block.
 #include <cstring>
 
+#include "checker/shortcuts.hpp"
 #include "runtime/observer.hpp"
 #include "scheduler/scheduler.hpp"
 
@@ -9,8 +10,8 @@ namespace {
 
 using Kind = Access::Kind;
 
-__attribute__((noinline)) void observe(const Access& access) {
-    if (Unwatched::depth > 0 || observerCount == 0) return;
+PRIMER_INLINE void observe(const Access& access) {
+    if (Unwatched::depth > 0) return;
     Region* region = memory().find(access.address);
     if (inKernel()) {
         notify(&Observer::accessed, access, region);
@@ -40,16 +41,29 @@ size_t pieceOfCopy(const void* address, size_t bytes) {
     return looksLikeVector ? bytes : pieceOf(bytes);
 }
 
+__attribute__((noinline)) void watchPlain(const void* address, size_t bytes, size_t alignment,
+                                          Kind kind, const void* site, const void* frame) {
+    observe({static_cast<const char*>(address), bytes, alignment, kind, false, Atomic::Exchange,
+             site, frame});
+}
+
 PRIMER_INLINE void watch(const void* address, size_t bytes, size_t alignment, Kind kind,
-                         const void* site, const void* frame, bool isVolatile = false) {
-    if (isPrivate(address) || bytes == 0) return;
-    if (isVolatile && inKernel() && Unwatched::depth == 0) {
+                         const void* site, const void* frame) {
+    if (isPrivate(address) || bytes == 0 || observerCount == 0) return;
+    if (bytes == 4 && inKernel() && shortcuts.take(site, address, kind == Kind::Write)) return;
+    watchPlain(address, bytes, alignment, kind, site, frame);
+}
+
+void watchVolatile(const void* address, size_t bytes, Kind kind, const void* site,
+                   const void* frame) {
+    if (isPrivate(address)) return;
+    if (inKernel() && Unwatched::depth == 0) {
         // Old code relies on a warp's lanes making each volatile access together.
         stepWithWarp();
         if (kind == Kind::Read) notePoll(address, bytes);
     }
-    observe({static_cast<const char*>(address), bytes, alignment, kind, isVolatile,
-             Atomic::Exchange, site, frame});
+    observe({static_cast<const char*>(address), bytes, bytes, kind, true, Atomic::Exchange, site,
+             frame});
 }
 
 }  // namespace
@@ -70,9 +84,9 @@ extern "C" {
 // clang-format off
 #define PRIMER_HOOKS(n, name, kind)                                                                           \
     void __tsan_##name##n(void* at) { watch(at, n, n, kind, PRIMER_WHERE); }                                  \
-    void __tsan_volatile_##name##n(void* at) { watch(at, n, n, kind, PRIMER_WHERE, true); }                   \
+    void __tsan_volatile_##name##n(void* at) { watchVolatile(at, n, kind, PRIMER_WHERE); }                   \
     void __tsan_unaligned_##name##n(void* at) { watch(at, n, 1, kind, PRIMER_WHERE); }                        \
-    void __tsan_unaligned_volatile_##name##n(void* at) { watch(at, n, 1, kind, PRIMER_WHERE, true); }
+    void __tsan_unaligned_volatile_##name##n(void* at) { watchVolatile(at, n, kind, PRIMER_WHERE); }
 #define PRIMER_HOOKS_FOR_SIZE(n) PRIMER_HOOKS(n, read, Kind::Read) PRIMER_HOOKS(n, write, Kind::Write)
 PRIMER_HOOKS_FOR_SIZE(1)
 PRIMER_HOOKS_FOR_SIZE(2)

@@ -64,7 +64,7 @@ public:
 };
 
 template <typename Event, typename... Details>
-void notify(Event event, Details&&... details) {
+PRIMER_INLINE void notify(Event event, Details&&... details) {
     if (observerCount == 0) return;
     const Unwatched unwatched;
     for (size_t i = 0; i < observerCount; ++i) (observers[i]->*event)(details...);
