@@ -23,6 +23,20 @@ if(PRIMER_BUILD_TESTS)
   primer_require(GTest 1.11 google/googletest 6910c9d9165801d8827d628cb72eb7ea9dd538c5)
 endif()
 
+# Only imageFilter needs stb, so a machine that cannot get it still builds the rest.
+find_path(PRIMER_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
+if(NOT PRIMER_STB_DIR AND PROJECT_IS_TOP_LEVEL)
+  set(stb_repository https://github.com/nothings/stb.git)
+  execute_process(COMMAND git ls-remote ${stb_repository} HEAD
+    RESULT_VARIABLE stb_unreachable TIMEOUT 10 OUTPUT_QUIET ERROR_QUIET)
+  if(NOT stb_unreachable)
+    FetchContent_Declare(stb
+      GIT_REPOSITORY ${stb_repository} GIT_TAG 31c1ad37456438565541f4919958214b6e762fb4)
+    FetchContent_MakeAvailable(stb)
+    set(PRIMER_STB_DIR "${stb_SOURCE_DIR}" CACHE PATH "The folder with stb's headers" FORCE)
+  endif()
+endif()
+
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 9)
   set(PRIMER_FILESYSTEM_LIBRARY stdc++fs)
 endif()

@@ -1,5 +1,6 @@
 #include "app/device.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 #include "app/host.hpp"
@@ -167,6 +168,11 @@ size_t defaultSize(const Device& device, size_t onGpu, size_t onEmulator, Footpr
     size_t size = kEmulated ? onEmulator : onGpu;
     while (size > 1 && !fits(static_cast<double>(size))) size /= 2;
     return size;
+}
+
+size_t defaultSide(const Device& device, size_t onGpu, size_t onEmulator, Footprint perElement) {
+    const size_t elements = defaultSize(device, onGpu * onGpu, onEmulator * onEmulator, perElement);
+    return static_cast<size_t>(std::sqrt(static_cast<double>(elements)));
 }
 
 void requireLaunchable(Shape blocks, Shape threads) {

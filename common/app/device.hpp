@@ -63,6 +63,9 @@ void requireMemory(const Device& device, Footprint needed);
 // A default length: `onGpu`, halved until it takes at most a third of the free memory.
 size_t defaultSize(const Device& device, size_t onGpu, size_t onEmulator, Footprint perElement);
 
+// The same for the side of a square.
+size_t defaultSide(const Device& device, size_t onGpu, size_t onEmulator, Footprint perElement);
+
 // Up to three dimensions, not yet known to fit a dim3.
 struct Shape {
     uint64_t x = 1;

@@ -37,13 +37,19 @@ private:
     Table table_;
 };
 
-// Adds --variant. `chosen` stays empty if the user names none.
 template <typename Variants>
-CLI::Option* addVariantOption(CLI::App& cli, std::string& chosen, const Variants& variants) {
+std::vector<std::string> namesOf(const Variants& variants) {
     std::vector<std::string> names;
     names.reserve(variants.size());
     for (const auto& variant : variants) names.emplace_back(variant.name);
-    return cli.add_option("--variant", chosen, "Run this rung alone")->check(CLI::IsMember(names));
+    return names;
+}
+
+// Adds --variant. `chosen` stays empty if the user names none.
+template <typename Variants>
+CLI::Option* addVariantOption(CLI::App& cli, std::string& chosen, const Variants& variants) {
+    return cli.add_option("--variant", chosen, "Run this rung alone")
+        ->check(CLI::IsMember(namesOf(variants)));
 }
 
 // The variant named `chosen`, or all of them if it is empty.

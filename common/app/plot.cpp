@@ -100,24 +100,30 @@ struct Label {
     const char* colour;
 };
 
-// Writes each label to the right of its point, moved down until it covers no other.
+// Writes each label beside its point, on the side that is free, moved down until it covers no
+// other.
 std::string drawLabels(std::vector<Label> labels) {
+    constexpr double kGap = 24;
+    constexpr double kLongest = 80;
     std::sort(labels.begin(), labels.end(),
               [](const Label& a, const Label& b) { return a.y < b.y; });
-    const auto rightEdge = [](const Label& label) {
-        return label.x + 14 + 6.0 * static_cast<double>(label.text.size());
-    };
+    std::vector<Label> placed;  // by where their text starts
     std::string svg;
-    for (auto label = labels.begin(); label != labels.end(); ++label) {
-        const double pointY = label->y;
-        for (auto above = labels.begin(); above != label; ++above) {
-            if (label->x < rightEdge(*above) && above->x < rightEdge(*label)) {
-                label->y = std::max(label->y, above->y + kLineHeight);
-            }
+    for (const Label& label : labels) {
+        const bool onLeft = std::any_of(labels.begin(), labels.end(), [&](const Label& other) {
+            return other.x > label.x && other.x < label.x + kGap + kLongest * 0.5;
+        });
+        const double end = label.x + (onLeft ? -2 * kGap : kGap);
+        Label text{onLeft ? end - kLongest : end, label.y, label.text, label.colour};
+        for (const Label& above : placed) {
+            if (std::abs(above.x - text.x) < kLongest)
+                text.y = std::max(text.y, above.y + kLineHeight);
         }
-        svg += lineBetween(label->x, pointY, label->x + 12, label->y, label->colour);
-        svg += textAt(label->x + 14, label->y + 4, label->text,
-                      format("font-size='11' fill='%s'", label->colour));
+        placed.push_back(text);
+        svg += lineBetween(label.x, label.y, end, text.y, label.colour);
+        svg += textAt(end + (onLeft ? -2 : 2), text.y + 4, label.text,
+                      format("font-size='11' fill='%s' text-anchor='%s'", label.colour,
+                             onLeft ? "end" : "start"));
     }
     return svg;
 }

@@ -26,6 +26,17 @@ inline std::vector<float> randomFloats(size_t count, uint64_t seed) {
     return randomValues<float>(count, seed, [](uint32_t bits) { return bits / 2147483648.0 - 1; });
 }
 
+// From -2 to 2. Their sums and products are exact in a float, so any error at all shows.
+inline std::vector<float> randomSmallIntegers(size_t count, uint64_t seed) {
+    return randomValues<float>(
+        count, seed, [](uint32_t bits) { return static_cast<int>((bits >> 16) % 5) - 2; });
+}
+
+// Between 0 and 1.
+inline std::vector<float> randomFractions(size_t count, uint64_t seed) {
+    return randomValues<float>(count, seed, [](uint32_t bits) { return bits / 4294967296.0; });
+}
+
 inline std::vector<uint8_t> randomBytes(size_t count, uint64_t seed) {
     return randomValues<uint8_t>(count, seed, [](uint32_t bits) { return bits >> 24; });
 }

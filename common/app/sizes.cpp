@@ -105,6 +105,18 @@ std::vector<uint64_t> parseDimensions(const std::string& flag, const std::string
     return dimensions;
 }
 
+CLI::Option* addSidesOption(CLI::App& cli, std::vector<uint64_t>& sides, size_t count,
+                            const std::string& help) {
+    const auto read = [&sides, count](const std::string& text) {
+        sides = parseDimensions("--size", text, count);
+        if (sides.size() > 1 && sides.size() < count) {
+            throw UsageError(format("--size: '%s' needs one size or %zu", text.c_str(), count));
+        }
+        sides.resize(count, uint64_t{sides.front()});
+    };
+    return cli.add_option_function<std::string>("--size", read, help);
+}
+
 CLI::Validator wholeNumber(uint64_t least, uint64_t most) {
     const auto rewriteAsDigits = [=](std::string& text) -> std::string {
         try {

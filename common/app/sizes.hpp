@@ -19,6 +19,11 @@ uint64_t parseSize(const std::string& text, uint64_t least = 1, uint64_t most = 
 std::vector<uint64_t> parseDimensions(const std::string& flag, const std::string& text,
                                       size_t maxDimensions);
 
+// Adds --size, which takes `count` dimensions or one size for them all. Without it, `sides` is
+// empty.
+CLI::Option* addSidesOption(CLI::App& cli, std::vector<uint64_t>& sides, size_t count,
+                            const std::string& help);
+
 // parseSize for CLI::Option::transform. CLI11's own conversion reads -1 as 2^64 - 1, 010 as 8.
 CLI::Validator wholeNumber(uint64_t least = 1, uint64_t most = kMaxSize);
 

@@ -37,8 +37,8 @@ std::pair<double, double> timeInTurns(const Launch& ours, const Launch& peer) {
 
 }  // namespace
 
-Scoreboard::Scoreboard(Report& report, Device device)
-    : report_(report), device_(std::move(device)) {
+Scoreboard::Scoreboard(Report& report, Device device, bool timesEveryRung)
+    : report_(report), device_(std::move(device)), timesEveryRung_(timesEveryRung) {
     report_.set("results", Json::array());
 }
 
@@ -52,22 +52,46 @@ bool Scoreboard::hasRoom(const std::string& name, Footprint needed) {
     }
 }
 
+bool Scoreboard::isRight(const Contest& contest, const Entrant& entrant) {
+    contest.poisonOutput();
+    entrant.launch();
+    const primer::Verdict verdict = entrant.check();
+    if (!verdict.passed) recordWrong(contest, entrant.name, verdict);
+    return verdict.passed;
+}
+
+void Scoreboard::timeEveryRung(const Contest& contest) {
+    Series ladder{contest.name, {}, Series::Style::Dots};
+    for (const Entrant& rung : contest.rungs) {
+        if (!isRight(contest, rung)) continue;
+        const double bytesPerSecond = contest.work.bytes / primer::timeOnGpu(rung.launch).seconds;
+        ladder.points.push_back({contest.operationsPerByte,
+                                 contest.operationsPerByte * bytesPerSecond / 1e9, rung.name});
+    }
+    ladders_.push_back(ladder);
+}
+
 void Scoreboard::hold(const Contest& contest) {
+    if (timesEveryRung_ && contest.operationsPerByte > 0) timeEveryRung(contest);
     if (!contest.peer.launch) {
         drop(contest.name, "this toolkit has no " + contest.peer.name);
-        return;
+    } else if (isRight(contest, contest.rungs.back()) && isRight(contest, contest.peer)) {
+        const auto [ours, peer] = timeInTurns(contest.rungs.back().launch, contest.peer.launch);
+        record(contest, ours, peer);
     }
-    for (const Entrant* entrant : {&contest.rungs.back(), &contest.peer}) {
-        contest.poisonOutput();
-        entrant->launch();
-        const primer::Verdict verdict = entrant->check();
-        if (!verdict.passed) {
-            recordWrong(contest, entrant->name, verdict);
-            return;
-        }
+}
+
+Plot Scoreboard::roofline() const {
+    Plot plot{"Roofline of " + device_.name, "operations a byte (a move or a count is one)",
+              "billion operations a second", ladders_};
+    const double bytes = device_.peakBytesPerSecond().value_or(0) / 1e9;
+    const double flops = device_.peakFlopsPerSecond().value_or(0) / 1e9;
+    if (bytes > 0 && flops > 0) {
+        plot.series.push_back({"memory and FP32 peaks",
+                               {{0.05, 0.05 * bytes}, {flops / bytes, flops}, {3000, flops}},
+                               Series::Style::Guide});
     }
-    const auto [ours, peer] = timeInTurns(contest.rungs.back().launch, contest.peer.launch);
-    record(contest, ours, peer);
+    return plot;
 }
 
 void Scoreboard::record(const Contest& contest, double ourSeconds, double peerSeconds) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/ladder.hpp"
+#include "app/plot.hpp"
 #include "peers.hpp"
 
 namespace bench {
@@ -23,13 +24,12 @@ struct Contest {
     std::vector<Entrant> rungs;  // ours; the last one meets the peer
     Entrant peer;
     std::function<void()> poisonOutput;
+    double operationsPerByte = 0;  // its place on the roofline; 0 leaves it off
 };
 
 class Scoreboard {
 public:
-    Scoreboard(primer::app::Report& report, primer::app::Device device);
-
-    const primer::app::Device& device() const { return device_; }
+    Scoreboard(primer::app::Report& report, primer::app::Device device, bool timesEveryRung);
 
     // False, with a note, if this machine has too little memory for the row.
     bool hasRoom(const std::string& name, primer::app::Footprint needed);
@@ -43,14 +43,19 @@ public:
                      const primer::Verdict& verdict);
 
     void print() const;
+    primer::app::Plot roofline() const;
 
 private:
+    bool isRight(const Contest& contest, const Entrant& entrant);
+    void timeEveryRung(const Contest& contest);
     void drop(const std::string& name, const std::string& why);
 
     primer::app::Report& report_;
     primer::app::Device device_;
     primer::app::Table table_{{"name", "size", "unit", "ours", "peer", "ratio", "peer is"}};
     std::vector<std::string> notes_;
+    bool timesEveryRung_;
+    std::vector<primer::app::Series> ladders_;
 };
 
 }  // namespace bench

@@ -21,12 +21,21 @@ void benchCopies(Scoreboard& board) {
         if (!board.hasRoom(contest.name, {2 * size, size})) continue;
 
         Copier copier(direction, HostMemory::Pinned, bytes);
-        const Measurement ours = copier.measure(bytes);
-        copier.prepare(bytes);
-        const primer::Timing plain = primer::timeOnGpu([&] { copier.enqueue(bytes); });
-        const primer::Verdict verdict = ours.verdict.passed ? copier.verify(bytes) : ours.verdict;
+        // In turns, because other users of the host can change the link's rate from moment to
+        // moment.
+        std::vector<double> ours;
+        std::vector<double> plain;
+        primer::Verdict verdict;
+        while (ours.size() < 15 && verdict.passed) {
+            const Measurement measured = copier.measure(bytes);
+            ours.push_back(measured.seconds);
+            copier.prepare(bytes);
+            plain.push_back(primer::timeOnGpu([&] { copier.enqueue(bytes); }).seconds);
+            verdict = measured.verdict.passed ? copier.verify(bytes) : measured.verdict;
+        }
         if (verdict.passed) {
-            board.record(contest, ours.seconds, plain.seconds);
+            board.record(contest, primer::summarise(ours).seconds,
+                         primer::summarise(plain).seconds);
         } else {
             board.recordWrong(contest, "copy", verdict);
         }

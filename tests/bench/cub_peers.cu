@@ -1,6 +1,14 @@
 #include "peers.hpp"
 
-#include "primer/check.hpp"
+#include <memory>
+
+#include "primer/buffer.hpp"
+
+#if __has_include(<cub/device/device_reduce.cuh>)
+#include <cub/device/device_histogram.cuh>
+#include <cub/device/device_reduce.cuh>
+#define PRIMER_HAS_CUB
+#endif
 
 #if __has_include(<cub/device/device_transform.cuh>)
 #include <cub/device/device_transform.cuh>
@@ -8,6 +16,41 @@
 #endif
 
 namespace bench {
+
+#ifdef PRIMER_HAS_CUB
+
+// Called with no scratch memory, a CUB algorithm only says how much it needs.
+template <typename Algorithm>
+Launch withScratch(Algorithm algorithm) {
+    size_t bytes = 0;
+    PRIMER_CHECK(algorithm(nullptr, bytes));
+    const auto scratch = std::make_shared<primer::DeviceBuffer<char>>(bytes + 1);
+    return [=]() mutable { PRIMER_CHECK(algorithm(scratch->data(), bytes)); };
+}
+
+Launch cubSum(const float* in, size_t size, float* sum) {
+    return withScratch([=](void* scratch, size_t& bytes) {
+        return cub::DeviceReduce::Sum(scratch, bytes, in, sum, static_cast<int>(size));
+    });
+}
+
+Launch cubHistogram(const uint8_t* bytes, size_t size, unsigned* counts) {
+    return withScratch([=](void* scratch, size_t& scratchBytes) {
+        return cub::DeviceHistogram::HistogramEven(scratch, scratchBytes, bytes, counts, 257, 0,
+                                                   256, static_cast<int>(size));
+    });
+}
+
+#else
+
+Launch cubSum(const float*, size_t, float*) {
+    return {};
+}
+Launch cubHistogram(const uint8_t*, size_t, unsigned*) {
+    return {};
+}
+
+#endif
 
 #ifdef PRIMER_HAS_CUB_TRANSFORM
 

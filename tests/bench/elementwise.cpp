@@ -25,20 +25,14 @@ void benchVectorAdd(Scoreboard& board) {
     vector_add::reference(expected, second, expected);
 
     const auto check = [&] { return primer::compare(sum.download(), expected); };
-    Contest contest{
-        "vectorAdd",
-        "2^28",
-        {3 * kArrayBytes},
-        {},
-        {"cub::DeviceTransform", cubAdd(a.data(), b.data(), sum.data(), kElements), check},
-        [&] { sum.poison(); }};
-    for (const auto& variant : vector_add::variants()) {
-        const auto launch = [&, variant] {
-            variant.launch(a.data(), b.data(), sum.data(), kElements, vector_add::kDefaultThreads);
-        };
-        contest.rungs.push_back({variant.name, launch, check});
-    }
-    board.hold(contest);
+    board.hold({"vectorAdd",
+                "2^28",
+                {3 * kArrayBytes},
+                rungsOf(vector_add::variants(), check, a.data(), b.data(), sum.data(), kElements,
+                        vector_add::kDefaultThreads),
+                {"cub::DeviceTransform", cubAdd(a.data(), b.data(), sum.data(), kElements), check},
+                [&] { sum.poison(); },
+                1.0 / 12});
 }
 
 void benchScalarMultiply(Scoreboard& board) {
@@ -50,20 +44,14 @@ void benchScalarMultiply(Scoreboard& board) {
     const std::vector<float> expected = scalar_multiply::reference(std::move(values), kFactor);
 
     const auto check = [&] { return primer::compare(out.download(), expected); };
-    Contest contest{
-        "scalarMultiply",
-        "2^28",
-        {2 * kArrayBytes},
-        {},
-        {"cub::DeviceTransform", cubScale(in.data(), kFactor, out.data(), kElements), check},
-        [&] { out.poison(); }};
-    for (const auto& variant : scalar_multiply::variants()) {
-        const auto launch = [&, variant] {
-            variant.launch(in.data(), kFactor, out.data(), kElements);
-        };
-        contest.rungs.push_back({variant.name, launch, check});
-    }
-    board.hold(contest);
+    board.hold(
+        {"scalarMultiply",
+         "2^28",
+         {2 * kArrayBytes},
+         rungsOf(scalar_multiply::variants(), check, in.data(), kFactor, out.data(), kElements),
+         {"cub::DeviceTransform", cubScale(in.data(), kFactor, out.data(), kElements), check},
+         [&] { out.poison(); },
+         1.0 / 8});
 }
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "app/files.hpp"
 #include "app/program.hpp"
 #include "contests.hpp"
 #include "primer/variant.hpp"
@@ -8,19 +9,25 @@
 int main(int argc, char** argv) {
     using namespace primer::app;
     const std::vector<primer::Variant<void(bench::Scoreboard&)>> groups{
-        {"vectorAdd", bench::benchVectorAdd},
-        {"scalarMultiply", bench::benchScalarMultiply},
-        {"bandwidthTest", bench::benchCopies}};
+        {"vectorAdd", bench::benchVectorAdd},  {"scalarMultiply", bench::benchScalarMultiply},
+        {"bandwidthTest", bench::benchCopies}, {"transpose", bench::benchTranspose},
+        {"reduction", bench::benchReduction},  {"histogram", bench::benchHistogram},
+        {"matrixMul", bench::benchMatrixMul},  {"imageFilter", bench::benchImageFilter}};
 
     int device = 0;
     std::string only;
+    std::string plot;
     Program program("bench", "Times each sample's top rung beside NVIDIA's own library.",
                     "bench --variant vectorAdd");
     addVariantOption(program.cli(), only, groups)->description("Run this sample's rows alone");
+    program.cli().add_option("--plot", plot,
+                             "Time every rung too, and draw a roofline in this SVG file");
     program.addDeviceOption(device);
     return program.run(argc, argv, [&](Report& report) {
-        bench::Scoreboard board(report, selectDevice(device, report));
+        if (!plot.empty()) requireWritable(plot);
+        bench::Scoreboard board(report, selectDevice(device, report), !plot.empty());
         for (const auto& group : chooseVariants(groups, only)) group.launch(board);
         board.print();
+        if (!plot.empty()) writeFile(plot, renderSvg(board.roofline()));
     });
 }

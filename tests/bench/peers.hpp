@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 
 namespace bench {
@@ -11,5 +12,14 @@ using Launch = std::function<void()>;
 
 Launch cubAdd(const float* a, const float* b, float* sum, size_t size);
 Launch cubScale(const float* in, float factor, float* out, size_t size);
+
+Launch cubSum(const float* in, size_t size, float* sum);
+Launch cubHistogram(const uint8_t* bytes, size_t size, unsigned* counts);
+
+// These take square matrices and images.
+Launch cublasTranspose(const float* in, float* out, int side);
+Launch cublasMultiply(const float* a, const float* b, float* c, int side);
+Launch nppBlur(const uint8_t* in, uint8_t* out, int side, int pitch);
+Launch nppGrey(const uint8_t* rgb, uint8_t* grey, int side);
 
 }  // namespace bench

@@ -61,6 +61,30 @@ TEST(Emulator, ACrashInAKernelPointsToTheChecker) {
     EXPECT_TRUE(has(outcome.err, "--check"));
 }
 
+TEST(Checker, LetsTheLastBlockResetItsTicketCounter) {
+    const support::Outcome outcome = runSource(R"(__device__ unsigned count;
+        __global__ void k() { __threadfence(); if (atomicInc(&count, gridDim.x) == gridDim.x - 1) count = 0; }
+        int main() { k<<<3, 1>>>(); })",
+                                               {"--check"});
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+}
+
+TEST(Checker, KnowsThatManagedMemoryStartsUninitialised) {
+    EXPECT_TRUE(has(runSource(R"(__global__ void k(int* p) { p[threadIdx.x] += 1; }
+        int main() { int* p; cudaMallocManaged(&p, 8); p[0] = 0xa7a7a7a7; k<<<1, 2>>>(p); })",
+                              {"--check"})
+                        .err,
+                    "reads element 1"));
+}
+
+TEST(Checker, NamesTheCallerOfALibraryThatUsesADevicePointer) {
+    EXPECT_TRUE(has(runSource(R"(#include <vector>
+        int main() { int* p; cudaMalloc(&p, 32); std::vector<int> v(p, p + 8); })",
+                              {"--check"})
+                        .err,
+                    "a.cu:2: error: device pointer"));
+}
+
 TEST(Emulator, ServesSeveralHostThreadsWhileCheckingAndProfiling) {
     const support::Outcome outcome = runSource(R"(#include <thread>
         __device__ int total;

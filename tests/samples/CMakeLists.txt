@@ -1,6 +1,9 @@
 set(kernel_tests
-  bandwidth_pattern_test.cpp hello_test.cpp scalar_multiply_test.cpp vector_add_test.cpp)
-set(kernel_samples bandwidthTest hello scalarMultiply vectorAdd)
+  bandwidth_pattern_test.cpp hello_test.cpp histogram_test.cpp image_filter_test.cpp
+  matrix_mul_test.cpp reduction_test.cpp scalar_multiply_test.cpp transpose_test.cpp
+  vector_add_test.cpp)
+set(programs bandwidthTest hello histogram matrixMul reduction scalarMultiply transpose vectorAdd)
+set(kernel_samples ${programs} imageFilter)
 list(TRANSFORM kernel_samples APPEND _kernels OUTPUT_VARIABLE kernel_libraries)
 add_library(kernel_test_objects OBJECT ${kernel_tests})
 target_link_libraries(kernel_test_objects PRIVATE primer_test_support)
@@ -11,8 +14,15 @@ primer_add_tests(kernel_tests LIBRARIES kernel_test_objects ${kernel_libraries})
 
 primer_add_tests(program_tests
   SOURCES bandwidth_program_test.cpp conventions_test.cpp device_query_test.cpp first_programs_test.cpp
+    ladder_programs_test.cpp
   LIBRARIES bandwidthTest_host deviceQuery_host
-  PROGRAMS ${kernel_samples} deviceQuery hello-minimal scalarMultiply-minimal vectorAdd-minimal)
+  PROGRAMS ${programs} deviceQuery hello-minimal scalarMultiply-minimal vectorAdd-minimal)
+if(TARGET imageFilter)
+  target_sources(program_tests PRIVATE image_file_test.cpp)
+  target_link_libraries(program_tests PRIVATE imageFilter_host)
+  target_compile_definitions(program_tests PRIVATE PRIMER_HAS_IMAGE_FILTER)
+  add_dependencies(program_tests imageFilter)
+endif()
 
 if(PRIMER_BACKEND STREQUAL cpu)
   list(TRANSFORM kernel_samples APPEND _checked_kernels OUTPUT_VARIABLE checked_libraries)

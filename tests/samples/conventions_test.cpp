@@ -6,8 +6,14 @@
 namespace primer::test {
 namespace {
 
-const Arguments kSamples{"hello", "scalarMultiply", "vectorAdd", "deviceQuery", "bandwidthTest"};
-const Arguments kSamplesWithSize{"scalarMultiply", "vectorAdd"};
+const Arguments kSamples{"hello",         "scalarMultiply", "vectorAdd", "deviceQuery",
+                         "bandwidthTest",
+#ifdef PRIMER_HAS_IMAGE_FILTER
+                         "imageFilter",
+#endif
+                         "transpose",     "reduction",      "histogram", "matrixMul"};
+const Arguments kSamplesWithSize{"scalarMultiply", "vectorAdd", "transpose",
+                                 "reduction",      "histogram", "matrixMul"};
 
 TEST(EverySample, HasHelpWithAnExampleAndAVersion) {
     for (const std::string& sample : kSamples) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "primer/compare.hpp"
@@ -31,5 +32,10 @@ testing::AssertionResult passes(const Verdict& verdict);
 // Empty, tiny, around a warp, around each block size, around four times that, and primes.
 inline const std::vector<size_t> kAwkwardSizes{
     0, 1, 2, 3, 4, 5, 31, 32, 33, 255, 256, 257, 1023, 1024, 1025, 4095, 4096, 4097, 7919, 100003};
+
+// Rows and columns: empty, lines, around each tile size, and primes.
+inline const std::vector<std::pair<size_t, size_t>> kAwkwardShapes{
+    {0, 5},   {5, 0},   {1, 1},   {1, 1031}, {263, 1},   {2, 3},    {16, 32},
+    {31, 33}, {33, 31}, {64, 64}, {65, 63},  {17, 1025}, {131, 127}};
 
 }  // namespace primer::test

@@ -28,6 +28,14 @@ DeviceBuffer<T> repeated(const std::vector<T>& tile, size_t size) {
 }
 
 template <typename T>
+std::vector<T> partOf(const DeviceBuffer<T>& buffer, size_t first, size_t count) {
+    std::vector<T> part(count);
+    PRIMER_CHECK(
+        cudaMemcpy(part.data(), buffer.data() + first, count * sizeof(T), cudaMemcpyDeviceToHost));
+    return part;
+}
+
+template <typename T>
 Verdict compareRepeated(const DeviceBuffer<T>& actual, std::vector<T> tile) {
     std::vector<T> part(tile.size());
     for (size_t first = 0; first < actual.size(); first += tile.size()) {

@@ -23,8 +23,8 @@ class Checker final : public Observer {
 public:
     void allocated(Region& region) override {
         region.shadow = std::make_shared<Shadow>(region.bytes);
-        region.shadow->allSetByHost = region.isVisibleToHost();
-        if (!region.isVisibleToHost()) std::memset(region.start, kFreshByte, region.bytes);
+        region.shadow->allSetByHost = region.space == Space::Pinned;
+        if (region.space != Space::Pinned) std::memset(region.start, kFreshByte, region.bytes);
     }
 
     void hostWrote(Region& region, size_t offset, size_t bytes) override {
@@ -35,6 +35,10 @@ public:
         if (region.freedAt != nullptr) faults::useAfterFree(access.site, region);
         if (!region.isVisibleToHost()) faults::devicePointerOnHost(access, region);
         if (!region.holds(access.address, access.bytes)) faults::outOfBounds(access, region);
+        if (access.kind == Access::Kind::Write && region.shadow) {
+            const DeviceLock lock;
+            region.shadow->markSetByHost(access.address - region.start, access.bytes);
+        }
     }
 
     void copiedFreedMemory(const Region& region, const void* site) override {
@@ -150,7 +154,10 @@ private:
     // Only if no byte was set, because a struct's padding is copied with it.
     bool isUninitialised(const Access& access, const Region& region, size_t offset) {
         const Shadow& shadow = *region.shadow;
-        if (shadow.allSetByHost) return false;
+        // A library such as fread can fill managed memory unseen, and a lone byte may match by
+        // chance.
+        if (shadow.allSetByHost || (region.space == Space::Managed && access.bytes < 4))
+            return false;
         for (size_t i = 0; i < access.bytes; ++i) {
             if (access.address[i] != kFreshByte || shadow.isSetByHost(offset + i)) return false;
             const Record write = shadow.writes[(offset + i) >> shadow.shift];

@@ -78,8 +78,7 @@ public:
     // For an access of this launch.
     bool isUnordered(Record earlier) const {
         if (!isInThisBlock(earlier)) {
-            return blockAcquired_ < blockStart_ ||
-                   blocks_[blockOf(earlier)].lastFence < earlier.time();
+            return blockAcquired_ < blockStart_ || !isPublished(earlier, blocks_[blockOf(earlier)]);
         }
         const unsigned self = running.thread;
         if (earlier.thread() == self || earlier.time() < barrierTime_) return false;
@@ -88,7 +87,7 @@ public:
                 std::max(wholeWarpMet_[self / kLanes], laneMet_[self][earlier.thread() % kLanes])) {
             return false;
         }
-        return threadAcquired_[self] <= earlier.time() || blocks_.back().lastFence < earlier.time();
+        return threadAcquired_[self] <= earlier.time() || !isPublished(earlier, blocks_.back());
     }
 
     size_t blockOf(Record record) const {
@@ -102,6 +101,12 @@ private:
         uint64_t start;
         uint64_t lastFence;
     };
+
+    // A fence publishes what came before it, and the atomic after it that gives the signal.
+    static bool isPublished(Record record, const Block& block) {
+        return record.style() == Record::Atomic ? block.lastFence != 0
+                                                : record.time() <= block.lastFence;
+    }
 
     uint64_t now_ = 0;
     uint64_t launchStart_ = 0;

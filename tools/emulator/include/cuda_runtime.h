@@ -12,6 +12,7 @@
 #include "emulator/api.h"
 #include "emulator/vector_types.h"
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __forceinline__ inline
 
@@ -26,3 +27,4 @@
 #define __device__
 #define __global__
 #endif
+// NOLINTEND(bugprone-reserved-identifier)

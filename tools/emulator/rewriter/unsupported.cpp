@@ -23,6 +23,7 @@ constexpr Feature kFeatures[] = {
     {"cudaLaunchCooperative", "cooperative launches"},
     {"cudaLaunchKernel", "launches without <<<>>>"},
     {"cudaHostRegisterMapped", "mapping registered host memory"},
+    {"cudaFuncGetAttributes", "register counts and other facts about compiled kernels"},
     {"nvcuda", "tensor cores"},
     {"__half", "half precision"},
     {"__cluster_dims__", "thread block clusters"},
@@ -49,8 +50,8 @@ const char* featureAt(const Tokens& tokens, size_t at, bool inDeviceOnlyCode) {
 void refuseUnsupported(const Tokens& tokens, size_t at, bool inDeviceOnlyCode) {
     if (tokens.isInSystemHeader(at)) return;
     if (const char* feature = featureAt(tokens, at, inDeviceOnlyCode)) {
-        tokens.fail(at,
-                    "'" + std::string(tokens[at]) + "': the emulator does not support " + feature);
+        const std::string name(startsLaunch(tokens, at) ? "<<<" : tokens[at]);
+        tokens.fail(at, "'" + name + "': the emulator does not support " + feature);
     }
 }
 

@@ -128,6 +128,8 @@ cudaError_t cudaGetDevice(int* device) { return answer(device, 0); }
 cudaError_t cudaSetDevice(int device) { return finishCallIf(device == 0, cudaErrorInvalidDevice); }
 cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return finishCall(); }
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return finishCall(); }
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return finishCall(); }
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) { return answer(device, 0); }
 cudaError_t cudaDeviceSynchronize() { return synchronise(); }
 cudaError_t cudaThreadSynchronize() { return synchronise(); }
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }

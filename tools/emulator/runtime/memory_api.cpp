@@ -186,6 +186,11 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device
                                  cudaStream_t /*stream*/) {
     return requireManaged(pointer, bytes);
 }
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t bytes,
+                                     unsigned /*flags*/) {
+    return requireManaged(pointer, bytes);
+}
+
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
                           int /*device*/) {
     return requireManaged(pointer, bytes);

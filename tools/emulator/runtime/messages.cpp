@@ -73,7 +73,8 @@ std::vector<SourceLine> sourceLines(const std::vector<const void*>& sites) {
         const size_t colon = text.rfind(':');
         if (colon == std::string::npos) {
             lines.emplace_back();  // an address starts each answer
-        } else if (!lines.empty() && lines.back().file.empty() && isProgramsOwn(text)) {
+        } else if (!lines.empty() && lines.back().file.empty() && isProgramsOwn(text) &&
+                   std::atoi(text.c_str() + colon + 1) > 0) {
             lines.back() = {relativeToHere(text.substr(0, colon)),
                             std::atoi(text.c_str() + colon + 1)};
         }

@@ -124,7 +124,8 @@ public:
                 "split the work into two launches. A GPU does not promise to run blocks together "
                 "either.");
         }
-        if (++polls_ % 16 == 0 && (unchanged || polls_ % 4096 == 0)) step();
+        ++polls_;
+        if (polls_ % (unchanged ? 16 : 4096) == 0) step();
     }
 
 private:

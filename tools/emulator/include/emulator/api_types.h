@@ -88,6 +88,9 @@ enum cudaFuncCache {
     cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1,
     cudaFuncCachePreferEqual
 };
+enum cudaSharedMemConfig {
+    cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte
+};
 enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout
 };
@@ -112,7 +115,8 @@ enum cudaDeviceAttr {
 struct cudaDeviceProp {
     char name[256];
     size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerBlockOptin,
-        sharedMemPerMultiprocessor, memPitch, textureAlignment, surfaceAlignment;
+        sharedMemPerMultiprocessor, memPitch, textureAlignment, texturePitchAlignment,
+        surfaceAlignment;
     int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor,
         maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
         maxThreadsDim[3], maxGridSize[3], clockRate, memoryClockRate, memoryBusWidth, l2CacheSize,

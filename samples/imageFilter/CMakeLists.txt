@@ -1,0 +1,11 @@
+set(kernels blur.cu grey.cu sobel.cu)
+if(NOT PRIMER_STB_DIR)
+  message(STATUS "stb was not found and cannot be downloaded: imageFilter will not be built")
+  primer_add_sample(imageFilter KERNELS ${kernels} NO_PROGRAM)
+  return()
+endif()
+
+primer_add_sample(imageFilter KERNELS ${kernels} HOST image.cpp image_file.cpp)
+add_library(primer_stb STATIC stb.cpp)
+target_include_directories(primer_stb SYSTEM PUBLIC "${PRIMER_STB_DIR}")
+target_link_libraries(imageFilter_host PUBLIC primer_stb)

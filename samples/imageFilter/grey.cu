@@ -1,0 +1,57 @@
+#include "filters.hpp"
+
+#include "primer/check.hpp"
+#include "primer/grid.hpp"
+
+namespace image_filter {
+
+__device__ uint8_t greyOf(const uint8_t* rgb) {
+    return (77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8;
+}
+
+// Rung 1: one pixel a thread. No pixel needs its neighbours, so the image is just a long row.
+__global__ void greyNaive(const uint8_t* rgb, uint8_t* grey, size_t pixels) {
+    const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (i < pixels) grey[i] = greyOf(rgb + 3 * i);
+}
+
+// The alignment tells the compiler that it may move these bytes in whole words.
+template <int kBytes, int kAlignment>
+struct alignas(kAlignment) Bytes {
+    uint8_t at[kBytes];
+};
+
+// Rungs 2 and 3: kPixels a thread. Three loads and one store still, but each is 4 or 16 bytes.
+template <int kPixels>
+__global__ void greyWide(const uint8_t* __restrict__ rgb, uint8_t* __restrict__ grey,
+                         size_t pixels) {
+    const size_t first = (size_t{blockIdx.x} * blockDim.x + threadIdx.x) * kPixels;
+    if (first + kPixels > pixels) {
+        for (size_t i = first; i < pixels; ++i) grey[i] = greyOf(rgb + 3 * i);
+        return;
+    }
+    const auto in = *reinterpret_cast<const Bytes<3 * kPixels, kPixels>*>(rgb + 3 * first);
+    Bytes<kPixels, kPixels> out;
+#pragma unroll
+    for (int i = 0; i < kPixels; ++i) out.at[i] = greyOf(in.at + 3 * i);
+    *reinterpret_cast<Bytes<kPixels, kPixels>*>(grey + first) = out;
+}
+
+namespace {
+
+template <GreyLaunch* kKernel, size_t kPixels>
+void launch(const uint8_t* rgb, uint8_t* grey, size_t pixels) {
+    constexpr unsigned kThreads = 256;
+    kKernel<<<primer::blocksFor(pixels, kThreads * kPixels), kThreads>>>(rgb, grey, pixels);
+    PRIMER_CHECK_LAUNCH();
+}
+
+}  // namespace
+
+std::vector<primer::Variant<GreyLaunch>> greyVariants() {
+    return {{"naive", launch<greyNaive, 1>},
+            {"four-each", launch<greyWide<4>, 4>},
+            {"sixteen-each", launch<greyWide<16>, 16>}};
+}
+
+}  // namespace image_filter

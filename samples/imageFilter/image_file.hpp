@@ -1,0 +1,19 @@
+// Reads and writes image files through stb. Every refusal is a UsageError that names the file.
+#pragma once
+
+#include <string>
+
+#include "image.hpp"
+
+namespace image_filter {
+
+// PNG, JPEG, or binary PGM or PPM, whatever the file is called.
+Image readImage(const std::string& path);
+
+// Finds a bad name, folder or size before the work is done.
+void requireWritableImage(const std::string& path, int width, int height);
+
+// PNG or JPEG, by extension. An existing file is replaced whole or not at all.
+void writeImage(const std::string& path, const Image& image);
+
+}  // namespace image_filter

@@ -1,0 +1,181 @@
+#include <string>
+#include <vector>
+
+#include "app/ladder.hpp"
+#include "app/program.hpp"
+#include "device_plane.hpp"
+#include "image_file.hpp"
+#include "primer/backend.hpp"
+#include "primer/timer.hpp"
+
+namespace {
+
+using namespace primer::app;
+using namespace image_filter;
+
+constexpr Footprint kBytesPerPixel{6, 10};
+
+struct Options {
+    std::string input;
+    std::string output;
+    std::string filter = "blur";
+    std::vector<uint64_t> sides;
+    std::string variant;
+    int device = 0;
+};
+
+template <typename Variants>
+Variants chosenRungs(const Variants& variants, const Options& options) {
+    Variants chosen = chooseVariants(variants, options.variant);
+    if (options.variant.empty() || chosen.size() == 1) return chosen;
+
+    throw UsageError("--variant: " + options.filter + " has " + join(namesOf(variants), ", "));
+}
+
+template <typename CopyIn, typename Launch, typename CopyOut>
+void compareWithCpu(Report& report, CopyIn copyIn, Launch launch, CopyOut copyOut,
+                    double cpuSeconds) {
+    if (!report.passed() || primer::kEmulated) return;
+    reportRoundTrip(report, {primer::timeOnGpu(copyIn).seconds, primer::timeOnGpu(launch).seconds,
+                             primer::timeOnGpu(copyOut).seconds, cpuSeconds});
+}
+
+void turnGrey(Image& image, const std::vector<primer::Variant<GreyLaunch>>& rungs,
+              const Device& device, Report& report) {
+    const Pixels rgb = rgbOf(image);
+    Pixels expected;
+    const double cpuSeconds = primer::secondsOnCpu([&] { expected = greyReference(rgb); });
+    primer::DeviceBuffer<uint8_t> in(rgb);
+    primer::DeviceBuffer<uint8_t> out(expected.size());
+    image.colours.resize(1);
+    const auto copyOut = [&] {
+        PRIMER_CHECK(
+            cudaMemcpy(image.colours[0].data(), out.data(), out.bytes(), cudaMemcpyDeviceToHost));
+    };
+
+    Ladder ladder(report, device, {static_cast<double>(in.bytes() + out.bytes())});
+    for (const auto& rung : rungs) {
+        out.poison();
+        ladder.climb(
+            rung.name, [&] { rung.launch(in.data(), out.data(), out.size()); },
+            [&] {
+                copyOut();
+                return primer::compare(image.colours[0], expected);
+            });
+    }
+    ladder.print();
+    compareWithCpu(
+        report, [&] { in.upload(rgb); },
+        [&] { rungs.back().launch(in.data(), out.data(), out.size()); }, copyOut, cpuSeconds);
+}
+
+void filterEachChannel(Image& image, const std::vector<primer::Variant<StencilLaunch>>& rungs,
+                       Pixels (*reference)(const Pixels&, int, int), const Device& device,
+                       Report& report) {
+    struct Channel {
+        Pixels original;
+        Pixels expected;
+        DevicePlane in;
+        DevicePlane out;
+    };
+    std::vector<Channel> channels;
+    double cpuSeconds = 0;
+    for (const Pixels& colour : image.colours) {
+        Pixels expected;
+        cpuSeconds +=
+            primer::secondsOnCpu([&] { expected = reference(colour, image.width, image.height); });
+        channels.push_back({colour,
+                            std::move(expected),
+                            {image.width, image.height},
+                            {image.width, image.height}});
+    }
+    const auto copyIn = [&] {
+        for (Channel& channel : channels) channel.in.upload(channel.original);
+    };
+    const auto launch = [&](StencilLaunch* rung) {
+        for (Channel& channel : channels)
+            rung(channel.in.data(), channel.out.data(), channel.in.plane());
+    };
+    const auto copyOut = [&] {
+        for (size_t c = 0; c < channels.size(); ++c) channels[c].out.downloadTo(image.colours[c]);
+    };
+    const auto check = [&] {
+        copyOut();
+        primer::Verdict verdict;
+        for (size_t c = 0; c < channels.size() && verdict.passed; ++c)
+            verdict = primer::compare(image.colours[c], channels[c].expected);
+        return verdict;
+    };
+
+    copyIn();
+    Ladder ladder(report, device,
+                  {2.0 * image.width * image.height * static_cast<double>(channels.size())});
+    for (const auto& rung : rungs) {
+        for (Channel& channel : channels) channel.out.poison();
+        ladder.climb(rung.name, [&] { launch(rung.launch); }, check);
+    }
+    ladder.print();
+    compareWithCpu(report, copyIn, [&] { launch(rungs.back().launch); }, copyOut, cpuSeconds);
+}
+
+Image pictureFor(const Options& options) {
+    if (!options.input.empty()) return readImage(options.input);
+    const std::vector<uint64_t> usual =
+        primer::kEmulated ? std::vector<uint64_t>{400, 300} : std::vector<uint64_t>{4000, 3000};
+    const std::vector<uint64_t>& sides = options.sides.empty() ? usual : options.sides;
+    requireAllowedSize(sides[0], sides[1]);
+    return generatePicture(static_cast<int>(sides[0]), static_cast<int>(sides[1]));
+}
+
+void run(const Options& options, Report& report) {
+    const bool grey = options.filter == "grey";
+    const bool sobel = options.filter == "sobel";
+    const auto greyRungs = grey ? chosenRungs(greyVariants(), options) : greyVariants();
+    const auto stencilRungs =
+        grey ? blurVariants() : chosenRungs(sobel ? sobelVariants() : blurVariants(), options);
+    Image image = pictureFor(options);
+    if (!options.output.empty()) requireWritableImage(options.output, image.width, image.height);
+    const Device device = selectDevice(options.device, report);
+    requireMemory(
+        device, kBytesPerPixel.times(planeOf(image.width, image.height).pitch).times(image.height));
+    report.set("size", {image.width, image.height});
+    report.set("filter", options.filter);
+    report.print("Filter %s on %d x %d pixels\n", options.filter.c_str(), image.width,
+                 image.height);
+
+    if (grey) {
+        turnGrey(image, greyRungs, device, report);
+    } else {
+        if (sobel) image.colours = {greyReference(rgbOf(image))};  // edges are edges of brightness
+        filterEachChannel(image, stencilRungs, sobel ? sobelReference : blurReference, device,
+                          report);
+    }
+    if (options.output.empty() || !report.passed()) return;
+    writeImage(options.output, image);
+    report.print("Wrote %s\n", options.output.c_str());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    Options options;
+    Program program("imageFilter",
+                    "Greys, blurs or finds the edges of an image of up to 16384 x 16384 pixels.",
+                    "imageFilter photo.jpg -o edges.png --filter sobel");
+    CLI::App& cli = program.cli();
+    const auto refuseEmpty = [](const std::string& name) {
+        return std::string(name.empty() ? "the file name is empty" : "");
+    };
+    auto* input = cli.add_option("input", options.input,
+                                 "A PNG, JPEG, PGM or PPM; without one, a picture is generated")
+                      ->check(refuseEmpty);
+    cli.add_option("-o,--output", options.output, "Save the result as .png or .jpg")
+        ->check(refuseEmpty);
+    cli.add_option("--filter", options.filter, "The filter (default blur)")
+        ->transform(CLI::IsMember({"grey", "blur", "sobel"}, CLI::ignore_case));
+    addSidesOption(cli, options.sides, 2, "The generated picture's side, or WIDTHxHEIGHT")
+        ->excludes(input);
+    cli.add_option("--variant", options.variant, "Run this rung of the filter alone");
+    program.addDeviceOption(options.device);
+    return program.run(argc, argv, [&](Report& report) { run(options, report); });
+}

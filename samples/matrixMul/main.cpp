@@ -1,0 +1,64 @@
+#include <string>
+#include <vector>
+
+#include "app/ladder.hpp"
+#include "app/program.hpp"
+#include "problem.hpp"
+
+namespace {
+
+using namespace primer::app;
+
+struct Options {
+    std::vector<uint64_t> sides;
+    std::string variant;
+    int device = 0;
+};
+
+void run(const Options& options, Report& report) {
+    const Device device = selectDevice(options.device, report);
+    std::vector<uint64_t> sides = options.sides;
+    // The work grows with the cube of the side, so a small GPU gets a small product.
+    const size_t side = device.multiprocessors >= 32  ? 4096
+                        : device.multiprocessors >= 8 ? 2048
+                                                      : 1024;
+    const double perElement = matrix_mul::Problem::bytesFor(1, 1, 1);
+    if (sides.empty()) sides.assign(3, defaultSide(device, side, 200, {perElement, perElement}));
+    const std::vector<double> real(sides.begin(), sides.end());
+    const double bytes = matrix_mul::Problem::bytesFor(real[0], real[1], real[2]);
+    requireMemory(device, {bytes, bytes});
+    const size_t rows = sides[0];
+    const size_t columns = sides[1];
+    const size_t depth = sides[2];
+    if (depth > matrix_mul::kMaxDepth) {
+        throw UsageError(format("--size: the limit on the depth is %zu", matrix_mul::kMaxDepth));
+    }
+    report.set("size", sides);
+    report.print("Multiplying %zu x %zu by %zu x %zu\n", rows, depth, depth, columns);
+    report.print(
+        "Checked: %s against double, and every element exactly on small integers (Freivalds)\n",
+        matrix_mul::isSmallEnoughToCheckWhole(rows, columns, depth) ? "every element"
+                                                                    : "512 elements");
+
+    matrix_mul::Problem problem(rows, columns, depth);
+    Ladder ladder(report, device, {0, 2 * real[0] * real[1] * real[2]});
+    for (const auto& variant : chooseVariants(matrix_mul::variants(), options.variant)) {
+        problem.poison();
+        ladder.climb(
+            variant.name, [&] { variant.launch(problem.floats()); },
+            [&] { return problem.check(variant.launch); });
+    }
+    ladder.print();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    Options options;
+    Program program("matrixMul", "Multiplies two matrices in four ways, and times each.",
+                    "matrixMul --size 1000x2000x300");
+    addSidesOption(program.cli(), options.sides, 3, "The side of a square, or ROWSxCOLUMNSxDEPTH");
+    addVariantOption(program.cli(), options.variant, matrix_mul::variants());
+    program.addDeviceOption(options.device);
+    return program.run(argc, argv, [&](Report& report) { run(options, report); });
+}

@@ -1,0 +1,111 @@
+#include "matrix_mul.hpp"
+
+#include "primer/check.hpp"
+#include "primer/grid.hpp"
+
+namespace matrix_mul {
+
+// Rung 1: one element of C a thread. Each multiply-add needs two loads from global memory.
+__global__ void multiplyNaive(Product p) {
+    const size_t column = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+    const size_t row = primer::blockRow() * blockDim.y + threadIdx.y;
+    if (row >= p.rows || column >= p.columns) return;
+
+    float sum = 0;
+    for (size_t k = 0; k < p.depth; ++k)
+        sum += p.a[row * p.depth + k] * p.b[k * p.columns + column];
+    p.c[row * p.columns + column] = sum;
+}
+
+// Zeros past the edges add nothing to a sum, so a tile may hang over them.
+__device__ float elementOrZero(const float* matrix, size_t rows, size_t columns, size_t row,
+                               size_t column) {
+    return row < rows && column < columns ? matrix[row * columns + column] : 0;
+}
+
+constexpr int kTile = 32;
+
+// Rung 2: the block loads a tile of A and one of B into shared memory, and uses each value 32
+// times.
+__global__ void __launch_bounds__(kTile* kTile) multiplyTiled(Product p) {
+    __shared__ float a[kTile][kTile];
+    __shared__ float b[kTile][kTile];
+    const unsigned x = threadIdx.x;
+    const unsigned y = threadIdx.y;
+    const size_t column = size_t{blockIdx.x} * kTile + x;
+    const size_t row = primer::blockRow() * kTile + y;
+
+    float sum = 0;
+    for (size_t start = 0; start < p.depth; start += kTile) {
+        a[y][x] = elementOrZero(p.a, p.rows, p.depth, row, start + x);
+        b[y][x] = elementOrZero(p.b, p.depth, p.columns, start + y, column);
+        __syncthreads();  // the tiles are whole
+        for (int k = 0; k < kTile; ++k) sum += a[y][k] * b[k][x];
+        __syncthreads();  // and everyone has finished with them
+    }
+    if (row < p.rows && column < p.columns) p.c[row * p.columns + column] = sum;
+}
+
+constexpr int kSide = 16;  // threads along each side of a block
+constexpr int kEach = 8;   // elements along each side of a thread's share
+constexpr int kBigTile = kSide * kEach;
+
+// Rung 3: shared memory is now the bottleneck. Each thread keeps 8 x 8 sums in registers, so
+// 16 loads feed 64 multiply-adds.
+__global__ void __launch_bounds__(kSide* kSide, 2) multiplyInRegisters(Product p) {
+    __shared__ float a[kBigTile][kSide];
+    __shared__ float b[kSide][kBigTile];
+    const unsigned x = threadIdx.x;
+    const unsigned y = threadIdx.y;
+    // A thread's elements are kSide apart, so that neighbouring threads touch neighbours.
+    const size_t column = size_t{blockIdx.x} * kBigTile + x;
+    const size_t row = primer::blockRow() * kBigTile + y;
+
+    float sums[kEach][kEach] = {};
+    for (size_t start = 0; start < p.depth; start += kSide) {
+        for (int i = 0; i < kBigTile; i += kSide) {
+            a[y + i][x] = elementOrZero(p.a, p.rows, p.depth, row + i, start + x);
+            b[y][x + i] = elementOrZero(p.b, p.depth, p.columns, start + y, column + i);
+        }
+        __syncthreads();
+        for (int k = 0; k < kSide; ++k) {
+            // An array stays in registers only if its loops are unrolled.
+#pragma unroll
+            for (int i = 0; i < kEach; ++i) {
+#pragma unroll
+                for (int j = 0; j < kEach; ++j)
+                    sums[i][j] += a[y + i * kSide][k] * b[k][x + j * kSide];
+            }
+        }
+        __syncthreads();
+    }
+#pragma unroll
+    for (int i = 0; i < kEach; ++i) {
+#pragma unroll
+        for (int j = 0; j < kEach; ++j) {
+            const size_t r = row + i * kSide;
+            const size_t c = column + j * kSide;
+            if (r < p.rows && c < p.columns) p.c[r * p.columns + c] = sums[i][j];
+        }
+    }
+}
+
+namespace {
+
+template <void (*kKernel)(Product), unsigned kThreadsAcross, unsigned kTileAcross>
+void launch(const Product& product) {
+    const dim3 blocks = primer::gridFor(product.columns, product.rows, kTileAcross, kTileAcross);
+    kKernel<<<blocks, dim3(kThreadsAcross, kThreadsAcross)>>>(product);
+    PRIMER_CHECK_LAUNCH();
+}
+
+}  // namespace
+
+std::vector<primer::Variant<Launch>> variants() {
+    return {{"naive", launch<multiplyNaive, kTile, kTile>},
+            {"tiled", launch<multiplyTiled, kTile, kTile>},
+            {"registers", launch<multiplyInRegisters, kSide, kBigTile>},
+            {"pipelined", launchPipelined}};
+}
+
+}  // namespace matrix_mul

@@ -1,0 +1,1 @@
+primer_add_sample(reduction KERNELS reduction.cu)

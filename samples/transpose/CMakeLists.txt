@@ -1,0 +1,1 @@
+primer_add_sample(transpose KERNELS transpose.cu)

@@ -1,0 +1,52 @@
+#include "reduction/reduction.hpp"
+
+#include "app/random.hpp"
+#include "support/gpu_test.hpp"
+#include "support/repeating.hpp"
+
+namespace primer::test {
+namespace {
+
+using ReductionGpu = GpuTest;
+using ReductionHugeGpu = HugeGpuTest;
+
+void expectEveryVariantSums(const DeviceBuffer<float>& in, double expected, double tolerance) {
+    DeviceBuffer<float> scratch(reduction::scratchSize(in.size()));
+    DeviceBuffer<float> sum(1);
+    for (const auto& variant : reduction::variants()) {
+        scratch.poison();
+        sum.poison();
+        variant.launch(in.data(), in.size(), scratch.data(), sum.data());
+        EXPECT_TRUE(passes(compare(sum.download(), std::vector{expected}, tolerance)))
+            << variant.name << " at " << in.size();
+    }
+}
+
+TEST_F(ReductionGpu, EveryVariantIsCloseOnFloatsAndExactOnIntegers) {
+    std::vector<size_t> sizes = kAwkwardSizes;
+    sizes.insert(sizes.end(), {16383, 16384, 16385});
+    for (const size_t size : sizes) {
+        std::vector<float> values = app::randomFloats(size, size);
+        const reduction::Expected expected = reduction::reference(values);
+        expectEveryVariantSums(DeviceBuffer<float>(values), expected.sum, expected.tolerance);
+
+        values = app::randomSmallIntegers(size, size);
+        for (float& value : values) value += 3;  // none is zero, so none can go missing unseen
+        expectEveryVariantSums(DeviceBuffer<float>(values), reduction::reference(values).sum, 0);
+    }
+}
+
+TEST_F(ReductionHugeGpu, EveryVariantIsExactPast2To32Elements) {
+    constexpr size_t kSize = (size_t{1} << 32) + 500'009;
+    SKIP_UNLESS_FREE(4.1 * kSize);
+    std::vector<float> tile = app::randomSmallIntegers(kTileSize, 1);
+    const DeviceBuffer<float> in = repeated(tile, kSize);
+    const size_t wholeTiles = kSize / kTileSize;
+    const double ofWholeTiles = reduction::reference(tile).sum * wholeTiles;
+    ASSERT_LT(std::abs(ofWholeTiles), 1.5e7) << "the sum would no longer be exact in a float";
+    tile.resize(kSize % kTileSize);
+    expectEveryVariantSums(in, ofWholeTiles + reduction::reference(tile).sum, 0);
+}
+
+}  // namespace
+}  // namespace primer::test
