@@ -99,7 +99,13 @@ Json Device::toJson() const {
 
 int deviceCount() {
     int count = 0;
-    PRIMER_CHECK(cudaGetDeviceCount(&count));
+    try {
+        PRIMER_CHECK(cudaGetDeviceCount(&count));
+    } catch (const CudaError& error) {
+        // The first call fails because of the machine, not the program.
+        throw CudaError(error.code(), std::string(error.what()) +
+                                          "\n  Run doctor, which finds the cause on this machine.");
+    }
     return count;
 }
 

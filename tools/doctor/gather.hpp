@@ -1,0 +1,18 @@
+// Looks at the real machine, and changes nothing on it.
+#pragma once
+
+#include "doctor/facts.hpp"
+
+namespace primer::doctor {
+
+// Takes under 10 s, whatever hangs.
+Facts gatherFacts();
+
+// Loads the driver into this process. gatherFacts has a child do that, since a driver can hang.
+Driver probeDriver();
+
+std::vector<Toolkit> findToolkits();
+void findCompilers(Facts& facts);
+Trial runTrial(const Facts& facts, double seconds);
+
+}  // namespace primer::doctor
