@@ -6,6 +6,7 @@ if(NOT PRIMER_NVCC)
                       "-DCMAKE_CUDA_COMPILER=/path/to/nvcc. With no GPU, use ./quickstart --cpu.")
 endif()
 set(CMAKE_CUDA_COMPILER "${PRIMER_NVCC}" CACHE FILEPATH "The CUDA compiler")
+include(PrimerHostCompiler)
 
 # Not cached, so that a build folder follows the GPUs of the machine that configures it.
 if(NOT CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")

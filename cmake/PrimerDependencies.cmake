@@ -19,13 +19,13 @@ endfunction()
 find_package(Threads REQUIRED)
 primer_require(CLI11 2.1 CLIUtils/CLI11 37bb6edc5317e99af72ef48405e65d9ca5218861)
 primer_require(nlohmann_json 3.10 nlohmann/json 9cca280a4d0ccf0c08f47a99aa71d1b0e52f8d03)
-if(PRIMER_BUILD_TESTS)
+if(PRIMER_BUILD_TESTS AND UNIX)
   primer_require(GTest 1.11 google/googletest 6910c9d9165801d8827d628cb72eb7ea9dd538c5)
 endif()
 
 # Only imageFilter needs stb, so a machine that cannot get it still builds the rest.
 find_path(PRIMER_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
-if(NOT PRIMER_STB_DIR AND PROJECT_IS_TOP_LEVEL)
+if(NOT PRIMER_STB_DIR)
   set(stb_repository https://github.com/nothings/stb.git)
   execute_process(COMMAND git ls-remote ${stb_repository} HEAD
     RESULT_VARIABLE stb_unreachable TIMEOUT 10 OUTPUT_QUIET ERROR_QUIET)

@@ -8,5 +8,3 @@ else()
   target_link_libraries(primer_common INTERFACE primer_emulator)
   target_compile_definitions(primer_common INTERFACE PRIMER_EMULATOR)
 endif()
-
-add_subdirectory(app)

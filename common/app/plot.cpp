@@ -111,7 +111,8 @@ std::string drawLabels(std::vector<Label> labels) {
     std::string svg;
     for (const Label& label : labels) {
         const bool onLeft = std::any_of(labels.begin(), labels.end(), [&](const Label& other) {
-            return other.x > label.x && other.x < label.x + kGap + kLongest * 0.5;
+            return other.x > label.x && other.x < label.x + 2 * kGap &&
+                   std::abs(other.y - label.y) < 3 * kLineHeight;
         });
         const double end = label.x + (onLeft ? -2 * kGap : kGap);
         Label text{onLeft ? end - kLongest : end, label.y, label.text, label.colour};

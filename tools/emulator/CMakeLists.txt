@@ -46,3 +46,6 @@ foreach(target primer_rewriter cpu-nvcc)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
   primer_enable_warnings(${target})
 endforeach()
+
+install(TARGETS cpu-nvcc DESTINATION bin)
+install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer)

@@ -1,0 +1,44 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  PRIMER_WARNINGS_AS_ERRORS: "1"
+
+jobs:
+  emulator:
+    runs-on: ubuntu-24.04
+    strategy:
+      matrix:
+        compiler: [g++, clang++]
+    env:
+      CXX: ${{ matrix.compiler }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./quickstart test --cpu
+
+  nvcc:
+    runs-on: ubuntu-24.04
+    container: nvidia/cuda:13.0.0-devel-ubuntu24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y cmake libcli11-dev libgtest-dev libstb-dev nlohmann-json3-dev
+      - run: cmake --preset gpu -DCMAKE_CUDA_ARCHITECTURES=75 -DPRIMER_WARNINGS_AS_ERRORS=ON
+      - run: cmake --build --preset gpu -j "$(nproc)"
+
+  # To opt in, register a runner and set the repository variable PRIMER_GPU_RUNNER to its label.
+  # It never runs a pull request's code.
+  gpu:
+    if: vars.PRIMER_GPU_RUNNER != '' && github.event_name == 'push'
+    runs-on: [self-hosted, "${{ vars.PRIMER_GPU_RUNNER }}"]
+    env:
+      PRIMER_REQUIRE_GPU: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./quickstart test

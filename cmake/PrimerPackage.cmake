@@ -1,0 +1,35 @@
+# What is installed beside the programs, and the .tar.gz and .deb that hold it all.
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY common/include/ DESTINATION include)
+install(DIRECTORY docs samples DESTINATION share/cuda-primer)
+install(FILES LICENSE README.md DESTINATION share/cuda-primer)
+
+set(version_file "${PROJECT_BINARY_DIR}/CudaPrimerConfigVersion.cmake")
+write_basic_package_version_file("${version_file}" COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES cmake/CudaPrimerConfig.cmake "${version_file}" DESTINATION lib/cmake/CudaPrimer)
+
+set(CPACK_PACKAGE_NAME cuda-primer)
+set(CPACK_PACKAGE_CONTACT "The CUDA Primer authors")
+set(CPACK_PACKAGE_VENDOR "The CUDA Primer authors")
+set(CPACK_PACKAGE_FILE_NAME
+  cuda-primer-${PROJECT_VERSION}-${PRIMER_BACKEND}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_GENERATOR TGZ)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libstdc++6")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, binutils")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
+endif()
+
+# Names such as hello would clash in /usr/bin.
+set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_BINARY_DIR}/CPackPrefix.cmake")
+file(CONFIGURE OUTPUT "${CPACK_PROJECT_CONFIG_FILE}" CONTENT [[
+if(CPACK_GENERATOR STREQUAL DEB)
+  set(CPACK_PACKAGING_INSTALL_PREFIX /opt/cuda-primer)
+endif()
+]])
+include(CPack)
