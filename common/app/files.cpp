@@ -72,9 +72,11 @@ Json readJson(const fs::path& path) {
 
 Json readSavedRun(const fs::path& path, const std::string& program) {
     Json run = readJson(path);
-    if (!run.is_object() || run["program"] != program || !run["schema"].is_number_integer()) {
+    if (!run.is_object() || run["program"] != program) {
         throw UsageError(path.string() + " was not written by `" + program + " --json`");
     }
+    if (!run["schema"].is_number())
+        throw UsageError(path.string() + ": its schema is not a number");
     if (run["schema"] > kSchema) {
         throw UsageError(path.string() +
                          " is from a newer CUDA Primer: update this one to read it");

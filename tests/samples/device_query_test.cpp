@@ -30,6 +30,7 @@ TEST(DeviceQuery, ListsPeerAccessEachWay) {
 TEST(DeviceQuery, SetsSavedRunsSideBySideWithNoGpu) {
     const support::ScratchFolder folder;
     app::Json other = app::readJson(kSavedH100);
+    other["schema"] = 1.0;
     other["host"]["name"] = "lab|7";
     other["results"][0]["cuda_cores"] = nullptr;
     app::writeFile(folder / "notepad.json", "\xef\xbb\xbf" + other.dump() + "\r\n");
@@ -59,6 +60,7 @@ TEST(DeviceQuery, SaysWhatIsWrongWithASavedRun) {
     EXPECT_TRUE(refusesFile("[1]", "not written by `deviceQuery --json`"));
     EXPECT_TRUE(refusesFile(std::string(100000, '['), "nested too deeply"));
     EXPECT_TRUE(refusesFile(changed("/schema", 2), "newer"));
+    EXPECT_TRUE(refusesFile(changed("/schema", "1"), "schema is not a number"));
     EXPECT_TRUE(refusesFile(changed("/error", "no driver"), "failed: no driver"));
     EXPECT_TRUE(refusesFile(changed("/host", 3), "/host/name is missing"));
     EXPECT_TRUE(refusesFile(changed("/results/0/l2_bytes", "big"), "/l2_bytes is not"));
