@@ -3,6 +3,7 @@ project(CudaPrimer VERSION 0.1.0 DESCRIPTION "A CUDA tutorial suite" LANGUAGES C
 
 option(PRIMER_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(PRIMER_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(PRIMER_DOCTOR_ONLY "Set up for doctor alone, which needs no toolkit and no Boost" OFF)
 option(PRIMER_UNITY_BUILD "Compile each support library as one file, which is faster" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -30,7 +31,9 @@ include(PrimerTargets)
 
 add_subdirectory(common)
 add_subdirectory(common/app)
-add_subdirectory(samples)
+if(NOT PRIMER_DOCTOR_ONLY)
+  add_subdirectory(samples)
+endif()
 if(UNIX)
   add_subdirectory(tools)
 else()

@@ -9,6 +9,8 @@ endif()
 set(PRIMER_BACKEND ${default_backend} CACHE STRING "Where kernels run: cuda or cpu")
 set_property(CACHE PRIMER_BACKEND PROPERTY STRINGS cuda cpu)
 
+set(PRIMER_EMULATOR_FLAGS "" CACHE STRING "cpu-nvcc's flags for the samples: --check or --profile")
+
 # A CUDA build includes the emulator too where it can, for its checker.
 find_library(PRIMER_BOOST_CONTEXT libboost_context.a)
 find_path(PRIMER_BOOST_INCLUDE_DIR boost/context/fiber.hpp)
@@ -20,6 +22,8 @@ if(PRIMER_BACKEND STREQUAL cuda)
   include(PrimerCuda)
 elseif(NOT PRIMER_BACKEND STREQUAL cpu)
   message(FATAL_ERROR "PRIMER_BACKEND is '${PRIMER_BACKEND}'; it must be cuda or cpu.")
+elseif(PRIMER_DOCTOR_ONLY)
+  set(PRIMER_HAS_EMULATOR OFF)
 elseif(NOT PRIMER_HAS_EMULATOR)
   message(FATAL_ERROR "The emulator needs Linux (WSL will do) and Boost.Context's static library: "
                       "sudo apt install libboost-context-dev")

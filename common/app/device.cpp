@@ -103,8 +103,10 @@ int deviceCount() {
         PRIMER_CHECK(cudaGetDeviceCount(&count));
     } catch (const CudaError& error) {
         // The first call fails because of the machine, not the program.
-        throw CudaError(error.code(), std::string(error.what()) +
-                                          "\n  Run doctor, which finds the cause on this machine.");
+        throw CudaError(
+            error.code(),
+            std::string(error.what()) +
+                "\n  To find the cause on this machine, run doctor (./quickstart doctor).");
     }
     return count;
 }

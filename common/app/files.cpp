@@ -84,6 +84,10 @@ Json readSavedRun(const fs::path& path, const std::string& program) {
     return run;
 }
 
+std::string refuseEmptyName(const std::string& name) {
+    return name.empty() ? "the file name is empty" : "";
+}
+
 void requireWritable(const fs::path& path) {
     const auto refuse = [&](const std::string& why) {
         return UsageError("cannot write " + path.string() + ": " + why);

@@ -21,6 +21,9 @@ Json readJson(const std::filesystem::path& path);
 // What `program --json` saved earlier. Throws UsageError if the file is anything else.
 Json readSavedRun(const std::filesystem::path& path, const std::string& program);
 
+// For CLI::Option::check: an empty name, as from an unset shell variable, is a mistake.
+std::string refuseEmptyName(const std::string& name);
+
 // Finds a bad output path before the work is done, not after.
 void requireWritable(const std::filesystem::path& path);
 

@@ -24,7 +24,9 @@ void Program::addDeviceOption(int& device) {
 
 int Program::run(std::vector<std::string> arguments, const Body& body) {
     // Looked for by hand, because a command line that fails to parse is answered in JSON too.
-    const bool wantsJson = std::count(arguments.begin(), arguments.end(), "--json") > 0;
+    const bool wantsJson = std::any_of(
+        arguments.begin(), arguments.end(),
+        [](const std::string& word) { return word == "--json" || word == "--json=true"; });
     Report report(cli_->get_name(), wantsJson);
     int failureCode = kExitFailed;
     try {

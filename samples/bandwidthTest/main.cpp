@@ -124,7 +124,8 @@ int main(int argc, char** argv) {
     cli.add_flag("--wc", options.writeCombined, "Use write-combined pinned memory");
     cli.add_flag("--cputiming", options.cpuTiming, "Time with the CPU's clock, not GPU events");
     cli.add_flag("--csv", options.csv, "Print a line for each result, and no tables");
-    cli.add_option("--plot", options.plot, "Draw rate against size in this SVG file");
+    cli.add_option("--plot", options.plot, "Draw rate against size in this SVG file")
+        ->check(refuseEmptyName);
     return program.run(normaliseFlags({argv + 1, argv + argc}),
                        [&](Report& report) { run(options, report); });
 }

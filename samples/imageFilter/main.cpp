@@ -1,6 +1,7 @@
 #include <string>
 #include <vector>
 
+#include "app/files.hpp"
 #include "app/ladder.hpp"
 #include "app/program.hpp"
 #include "device_plane.hpp"
@@ -163,14 +164,12 @@ int main(int argc, char** argv) {
                     "Greys, blurs or finds the edges of an image of up to 16384 x 16384 pixels.",
                     "imageFilter photo.jpg -o edges.png --filter sobel");
     CLI::App& cli = program.cli();
-    const auto refuseEmpty = [](const std::string& name) {
-        return std::string(name.empty() ? "the file name is empty" : "");
-    };
+
     auto* input = cli.add_option("input", options.input,
                                  "A PNG, JPEG, PGM or PPM; without one, a picture is generated")
-                      ->check(refuseEmpty);
+                      ->check(refuseEmptyName);
     cli.add_option("-o,--output", options.output, "Save the result as .png or .jpg")
-        ->check(refuseEmpty);
+        ->check(refuseEmptyName);
     cli.add_option("--filter", options.filter, "The filter (default blur)")
         ->transform(CLI::IsMember({"grey", "blur", "sobel"}, CLI::ignore_case));
     addSidesOption(cli, options.sides, 2, "The generated picture's side, or WIDTHxHEIGHT")

@@ -16,6 +16,9 @@ struct Options {
 };
 
 void run(const Options& options, Report& report) {
+    if (!options.sides.empty() && options.sides[2] > matrix_mul::kMaxDepth) {
+        throw UsageError(format("--size: the limit on the depth is %zu", matrix_mul::kMaxDepth));
+    }
     const Device device = selectDevice(options.device, report);
     std::vector<uint64_t> sides = options.sides;
     // The work grows with the cube of the side, so a small GPU gets a small product.
@@ -30,9 +33,7 @@ void run(const Options& options, Report& report) {
     const size_t rows = sides[0];
     const size_t columns = sides[1];
     const size_t depth = sides[2];
-    if (depth > matrix_mul::kMaxDepth) {
-        throw UsageError(format("--size: the limit on the depth is %zu", matrix_mul::kMaxDepth));
-    }
+
     report.set("size", sides);
     report.print("Multiplying %zu x %zu by %zu x %zu\n", rows, depth, depth, columns);
     report.print(

@@ -20,8 +20,9 @@ int main(int argc, char** argv) {
     Program program("bench", "Times each sample's top rung beside NVIDIA's own library.",
                     "bench --variant vectorAdd");
     addVariantOption(program.cli(), only, groups)->description("Run this sample's rows alone");
-    program.cli().add_option("--plot", plot,
-                             "Time every rung too, and draw a roofline in this SVG file");
+    program.cli()
+        .add_option("--plot", plot, "Time every rung too, and draw a roofline in this SVG file")
+        ->check(refuseEmptyName);
     program.addDeviceOption(device);
     return program.run(argc, argv, [&](Report& report) {
         if (!plot.empty()) requireWritable(plot);

@@ -35,6 +35,7 @@ TEST(BandwidthTest, RefusesRequestsThatMakeNoSense) {
                         2, "larger than --end"));
     EXPECT_TRUE(refuses({"bandwidthTest", "--mode=range", "--start=1", "--end=1G", "--increment=1"},
                         2, "limit is 10000"));
+    EXPECT_TRUE(refuses({"bandwidthTest", "--plot", ""}, 2, "name is empty"));
     EXPECT_TRUE(refuses({"bandwidthTest", "--start=1"}, 2, "need --mode=range"));
     EXPECT_TRUE(refuses({"bandwidthTest", "--memory=paged"}, 2, "--memory"));
     EXPECT_TRUE(refuses({"bandwidthTest", "--memory=pageable", "--wc"}, 2, "--wc needs"));

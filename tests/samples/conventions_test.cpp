@@ -52,6 +52,7 @@ TEST(EverySample, AnswersAFailureInJson) {
             EXPECT_EQ(json["passed"], false);
             EXPECT_TRUE(json["error"].is_string());
         }
+        EXPECT_TRUE(has(runProgram({sample, "--json=true", "--nonsense"}).out, "\"schema\""));
     }
 }
 
@@ -94,7 +95,8 @@ TEST_F(EverySampleGpu, RefusesWhatThisMachineCannotDoWithExit1) {
         EXPECT_TRUE(refuses({sample, "--device", "9999"}, 1, "no device 9999"));
     }
     for (const std::string& sample : kSamplesWithSize) {
-        EXPECT_TRUE(refuses({sample, "--size", "9e18"}, 1, "device memory"));
+        EXPECT_TRUE(refuses({sample, "--size", sample == "matrixMul" ? "1e9" : "9e18"}, 1,
+                            "device memory"));
     }
 }
 

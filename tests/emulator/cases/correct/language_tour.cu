@@ -39,12 +39,12 @@ extern "C" __global__ void build(Particle* particles) {
     int table[kDepth];
 #pragma unroll kDepth
     for (int i = 0; i < kDepth; ++i) table[i] = factorial(i + 1);
-    int* heap = static_cast<int*>(malloc(sizeof(int)));
+    int* heap = static_cast<int*>(::malloc(sizeof(int)));
     *heap = table[threadIdx.x];
     assert(*heap > 0);
     printf("%s first %d\n", __func__, *heap);
     printf("%s second %.2f\n", __func__, particles[threadIdx.x].z);
-    free(heap);
+    ::free(heap);
 }
 
 int main() {
