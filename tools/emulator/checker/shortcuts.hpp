@@ -32,8 +32,8 @@ public:
         const Shadow& shadow = *entry.shadow;
         if (shadow.everWritten && ordering_->isInThisLaunch(shadow.writes[word])) return false;
         if (shadow.everRead && ordering_->isInThisLaunch(shadow.reads[word])) return false;
-        (writes ? shadow.writes : shadow.reads)[word] = {ordering_->now(), running.thread,
-                                                         entry.siteNumber, Record::Plain};
+        (writes ? shadow.writes : shadow.reads)[word] =
+            Record(ordering_->now(), running.thread, entry.siteNumber, Record::Plain);
         return true;
     }
 

@@ -1,5 +1,6 @@
 #include "rewriter/rewriter.hpp"
 
+#include <cstdint>
 #include <optional>
 #include <set>
 
