@@ -14,6 +14,7 @@
 #include "app/files.hpp"
 #include "app/host.hpp"
 #include "app/text.hpp"
+#include "support/installation.hpp"
 #include "support/process.hpp"
 
 namespace primer::doctor {
@@ -92,16 +93,6 @@ std::string findModuleVersion() {
     return "";
 }
 
-Driver askDriver() {
-    const support::Outcome outcome = support::run(
-        {{std::filesystem::read_symlink("/proc/self/exe"), "--probe-driver"}, {}, {}, 5});
-    const app::Json answer = app::Json::parse(outcome.out, nullptr, false);
-    if (outcome.succeeded() && answer.is_object()) return driverFrom(answer);
-    Driver driver;
-    driver.hung = true;
-    return driver;
-}
-
 bool isMigEnabled() {
     return contains(
         support::run(
@@ -111,6 +102,16 @@ bool isMigEnabled() {
 }
 
 }  // namespace
+
+Driver askDriver() {
+    const support::Outcome outcome =
+        support::run({{support::prefix() / "bin/doctor", "--probe-driver"}, {}, {}, 5});
+    const app::Json answer = app::Json::parse(outcome.out, nullptr, false);
+    if (outcome.succeeded() && answer.is_object()) return driverFrom(answer);
+    Driver driver;
+    driver.hung = true;
+    return driver;
+}
 
 Facts gatherFacts() {
     const auto start = std::chrono::steady_clock::now();

@@ -1,5 +1,4 @@
 #include <glob.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -12,6 +11,7 @@
 #include "app/files.hpp"
 #include "app/text.hpp"
 #include "doctor/gather.hpp"
+#include "support/installation.hpp"
 #include "support/process.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -19,6 +19,7 @@ namespace primer::doctor {
 namespace {
 
 using std::filesystem::path;
+using support::environmentVariable;
 
 // <functional> and <cmath> are where mismatched compilers and C libraries break.
 constexpr const char* kTrialSource = R"(#include <cmath>
@@ -38,27 +39,12 @@ int main() {
 }
 )";
 
-std::string setting(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
 std::vector<path> matching(const std::string& pattern) {
     glob_t found{};
     glob(pattern.c_str(), 0, nullptr, &found);
     std::vector<path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     globfree(&found);
     return paths;
-}
-
-std::vector<path> onPath(const std::string& program) {
-    std::vector<path> found;
-    std::istringstream folders(setting("PATH"));
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        if (access((path(folder) / program).c_str(), X_OK) == 0)
-            found.push_back(path(folder) / program);
-    }
-    return found;
 }
 
 std::string ask(const std::string& program, const char* flag) {
@@ -99,16 +85,18 @@ Toolkit describeToolkit(const path& nvcc, bool isOnPath) {
 }
 
 std::string chosenHostCompiler() {
-    return setting("NVCC_CCBIN").empty() ? setting("CUDAHOSTCXX") : setting("NVCC_CCBIN");
+    return environmentVariable("NVCC_CCBIN").empty() ? environmentVariable("CUDAHOSTCXX")
+                                                     : environmentVariable("NVCC_CCBIN");
 }
 
 }  // namespace
 
 std::vector<Toolkit> findToolkits() {
-    std::vector<path> candidates = onPath("nvcc");
+    std::vector<path> candidates = support::findOnPath("nvcc");
     const size_t countOnPath = candidates.size();
-    for (const std::string& root : {setting("CUDA_HOME"), setting("CUDA_PATH"),
-                                    std::string("/usr/local/cuda*"), std::string("/opt/cuda*")}) {
+    for (const std::string& root :
+         {environmentVariable("CUDA_HOME"), environmentVariable("CUDA_PATH"),
+          std::string("/usr/local/cuda*"), std::string("/opt/cuda*")}) {
         if (root.empty()) continue;
         for (const path& nvcc : matching(root + "/bin/nvcc")) candidates.push_back(nvcc);
     }
@@ -136,25 +124,27 @@ void findCompilers(Facts& facts) {
     facts.hostCompiler = {command, std::atoi(ask(command, "-dumpversion").c_str())};
     for (int version = 30; version >= 5; --version) {
         const std::string name = "g++-" + std::to_string(version);
-        if (!onPath(name).empty()) facts.otherCompilers.push_back({name, version});
+        if (!support::findOnPath(name).empty()) facts.otherCompilers.push_back({name, version});
     }
+}
+
+std::vector<std::string> nvccFor(const Toolkit& toolkit, const Gpu& gpu) {
+    std::vector<std::string> command{toolkit.nvcc};
+    if (std::count(toolkit.architectures.begin(), toolkit.architectures.end(), gpu.capability) > 0)
+        command.push_back("-arch=sm_" + std::to_string(gpu.capability));
+    if (!chosenHostCompiler().empty()) command.push_back("-ccbin=" + chosenHostCompiler());
+    return command;
 }
 
 Trial runTrial(const Facts& facts, double seconds) {
     const auto start = std::chrono::steady_clock::now();
     const support::ScratchFolder folder;
     app::writeFile(folder / "trial.cu", kTrialSource);
-    const Toolkit& toolkit = facts.toolkits.front();
-    const int capability = facts.driver.gpus.front().capability;
-    support::Command compile{{toolkit.nvcc, "trial.cu", "-o", "trial"},
+    support::Command compile{nvccFor(facts.toolkits.front(), facts.driver.gpus.front()),
                              {{"TMPDIR", folder.path().string()}},
                              folder.path(),
                              seconds};
-    if (std::count(toolkit.architectures.begin(), toolkit.architectures.end(), capability) > 0) {
-        compile.arguments.push_back("-arch=sm_" + std::to_string(capability));
-    }
-    if (!chosenHostCompiler().empty())
-        compile.arguments.push_back("-ccbin=" + chosenHostCompiler());
+    compile.arguments.insert(compile.arguments.end(), {"trial.cu", "-o", "trial"});
 
     Trial trial;
     trial.attempted = true;

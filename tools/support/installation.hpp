@@ -1,17 +1,26 @@
-// Finds the project's files from the running program, so that any prefix works.
-// The build folder has the same layout as an installation.
+// Finds the project's files from the running program, so that any prefix works, and the programs
+// that it needs. The build folder has the same layout as an installation.
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 namespace primer::support {
 
-inline std::filesystem::path prefix() {
-    return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
+std::filesystem::path prefix();
+std::filesystem::path emulatorFolder();
 
-inline std::filesystem::path emulatorFolder() {
-    return prefix() / "lib/cuda-primer/emulator";
-}
+// The docs, the labs and the project's source.
+std::filesystem::path shareFolder();
+
+// Empty if the variable is not set.
+std::string environmentVariable(const char* name);
+
+// In the order of PATH.
+std::vector<std::filesystem::path> findOnPath(const std::string& program);
+
+// PRIMER_CXX, else the compiler that this installation was built with if it is here, else c++.
+std::string hostCompiler();
 
 }  // namespace primer::support

@@ -17,6 +17,8 @@
 namespace primer::support {
 namespace {
 
+constexpr int kMostOpenFiles = 4096;
+
 int checked(int result, const char* what) {
     if (result < 0) throw std::system_error(errno, std::generic_category(), what);
     return result;
@@ -77,6 +79,8 @@ pid_t start(const Command& command, const Pipe& out, const Pipe& err) {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(out.writeEnd(), STDOUT_FILENO);
     dup2(err.writeEnd(), STDERR_FILENO);
+    // Streams that other threads have open are not closed by exec.
+    for (int file = STDERR_FILENO + 1; file < kMostOpenFiles; ++file) close(file);
     for (const auto& [resource, most] : command.limits) {
         const rlimit limit{most, most};
         setrlimit(resource, &limit);
@@ -118,6 +122,12 @@ Outcome run(const Command& command) {
     const auto tooMuchOutput = [&] {
         return outcome.out.size() + outcome.err.size() > command.maxOutputBytes;
     };
+    const auto reasonToStop = [&]() -> std::optional<Outcome::End> {
+        if (tooMuchOutput()) return Outcome::End::TooMuchOutput;
+        if (Clock::now() > deadline) return Outcome::End::TimedOut;
+        if (command.shouldStop && command.shouldStop(child)) return Outcome::End::Stopped;
+        return std::nullopt;
+    };
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         const bool stopped = outcome.end != Outcome::End::Exited;
@@ -125,8 +135,8 @@ Outcome run(const Command& command) {
             // A process that is stuck in a driver survives SIGKILL, and must not hold us too.
             if (Clock::now() > deadline) break;
             usleep(1000);
-        } else if (tooMuchOutput() || Clock::now() > deadline) {
-            outcome.end = tooMuchOutput() ? Outcome::End::TooMuchOutput : Outcome::End::TimedOut;
+        } else if (const std::optional<Outcome::End> end = reasonToStop()) {
+            outcome.end = *end;
             kill(-child, SIGKILL);
             deadline = Clock::now() + std::chrono::milliseconds(500);
         } else {

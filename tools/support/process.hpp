@@ -2,8 +2,10 @@
 #pragma once
 
 #include <sys/resource.h>
+#include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,10 +21,12 @@ struct Command {
     double timeoutSeconds = 600;
     size_t maxOutputBytes = size_t{256} << 20;
     std::map<int, rlim_t> limits{};  // by RLIMIT_ name
+    // Asked every few milliseconds while the program runs, for limits of the caller's own.
+    std::function<bool(pid_t)> shouldStop{};
 };
 
 struct Outcome {
-    enum class End { Exited, Signalled, TimedOut, TooMuchOutput };
+    enum class End { Exited, Signalled, TimedOut, TooMuchOutput, Stopped };
 
     End end = End::Exited;
     int code = 0;  // the exit code, or 128 plus the signal; 127 if the program did not start

@@ -1,7 +1,6 @@
 #include "driver/build.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -31,17 +30,14 @@ std::string contentOf(const fs::path& path) {
     return content.str();
 }
 
-// The program that this installation was built with, if this machine has it too.
-std::string builtWithOr(const char* path, const char* name) {
-    return fs::exists(path) ? path : name;
+// The one that this installation was built with, if this machine has it too.
+std::string chooseObjcopy() {
+    return fs::exists(PRIMER_BUILT_WITH_OBJCOPY) ? PRIMER_BUILT_WITH_OBJCOPY : "objcopy";
 }
 
 std::string chooseCompiler(const std::string& requested) {
     if (fs::is_directory(requested)) return fs::path(requested) / "g++";
-    if (!requested.empty()) return requested;
-    const char* preferred = std::getenv("PRIMER_CXX");
-    return preferred != nullptr && *preferred != '\0' ? preferred
-                                                      : builtWithOr(PRIMER_BUILT_WITH_CXX, "c++");
+    return requested.empty() ? support::hostCompiler() : requested;
 }
 
 class Builder {
@@ -161,9 +157,9 @@ private:
 
     // Compilers copy structs with memcpy, which they leave to the sanitizer's runtime to watch.
     void redirectMemoryFunctions(const std::string& object) const {
-        step({builtWithOr(PRIMER_BUILT_WITH_OBJCOPY, "objcopy"),
-              "--redefine-sym=memcpy=primerWatchedCopy", "--redefine-sym=memmove=primerWatchedMove",
-              "--redefine-sym=memset=primerWatchedFill", object});
+        step({chooseObjcopy(), "--redefine-sym=memcpy=primerWatchedCopy",
+              "--redefine-sym=memmove=primerWatchedMove", "--redefine-sym=memset=primerWatchedFill",
+              object});
     }
 
     void compileHost(const std::string& source, const std::string& object, bool isC) const {
