@@ -102,5 +102,34 @@ TEST(Emulator, ServesSeveralHostThreadsWhileCheckingAndProfiling) {
     EXPECT_EQ(outcome.out, "3200") << outcome.err;
 }
 
+TEST(Emulator, TotalsWhatAProgramDid) {
+    const StudentProgram program;
+    program.write("a.cu", R"(
+        __global__ void k(int* data) {
+            __shared__ int copy[32];
+            copy[threadIdx.x] = data[threadIdx.x];
+            atomicAdd(data + 32, copy[threadIdx.x]);
+        }
+        __global__ void clear(int* data) { data[threadIdx.x] = 0; }
+        int main() {
+            int *kept, *freed;
+            cudaMalloc(&kept, 33 * sizeof(int));
+            cudaMalloc(&freed, 1);
+            cudaFree(freed);
+            clear<<<1, 33>>>(kept);
+            k<<<dim3(1, 3), 32>>>(kept);
+            k<<<2, 1025>>>(kept);
+        })");
+    ASSERT_TRUE(program.cpuNvcc({"--check", "a.cu"}).succeeded());
+    support::run(
+        {{"./a.out"}, {{"PRIMER_ACTIVITY_JSON", "activity.json"}}, program.folder().path()});
+    EXPECT_EQ(app::readJson(program.folder() / "activity.json"), app::Json::parse(R"({
+        "schema": 1, "launches": 2, "threads": 96,
+        "global_bytes_read": 384, "global_bytes_written": 132, "global_atomics": 96,
+        "shared_accesses": 192, "unfreed_allocations": 1,
+        "largest_launch": {"grid": [1, 3, 1], "block": [32, 1, 1]},
+        "refused_launch": {"grid": [2, 1, 1], "block": [1025, 1, 1]}})"));
+}
+
 }  // namespace
 }  // namespace primer::test

@@ -7,15 +7,15 @@ configure_file("${PRIMER_BOOST_CONTEXT}" "${PRIMER_EMULATOR_DIR}/libboost_contex
 add_library(primer_emulator STATIC
   checker/checker.cpp checker/faults.cpp checker/host_memory.cpp checker/races.cpp
   checker/shadow.cpp
-  counters/counters.cpp counters/profile.cpp counters/requests.cpp
+  counters/activity.cpp counters/counters.cpp counters/profile.cpp counters/requests.cpp
   runtime/device.cpp runtime/device_library.cpp runtime/hooks.cpp runtime/launch.cpp
   runtime/memory.cpp runtime/memory_api.cpp runtime/messages.cpp runtime/stream_api.cpp
   scheduler/scheduler.cpp
   ../support/process.cpp)
 set_source_files_properties(checker/checker.cpp checker/faults.cpp checker/host_memory.cpp
   checker/races.cpp checker/shadow.cpp PROPERTIES UNITY_GROUP checker)
-set_source_files_properties(counters/counters.cpp counters/profile.cpp counters/requests.cpp
-  PROPERTIES UNITY_GROUP counters)
+set_source_files_properties(counters/activity.cpp counters/counters.cpp counters/profile.cpp
+  counters/requests.cpp PROPERTIES UNITY_GROUP counters)
 set_source_files_properties(runtime/device.cpp runtime/device_library.cpp runtime/launch.cpp
   runtime/memory.cpp runtime/memory_api.cpp runtime/messages.cpp runtime/stream_api.cpp
   PROPERTIES UNITY_GROUP runtime)
@@ -38,7 +38,7 @@ target_include_directories(primer_rewriter PUBLIC .)
 add_executable(cpu-nvcc driver/arguments.cpp driver/build.cpp driver/main.cpp)
 target_link_libraries(cpu-nvcc PRIVATE primer_rewriter primer_support)
 target_compile_definitions(cpu-nvcc PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"
-  PRIMER_BUILT_WITH_CXX="${CMAKE_CXX_COMPILER}" PRIMER_BUILT_WITH_OBJCOPY="${CMAKE_OBJCOPY}")
+  PRIMER_BUILT_WITH_OBJCOPY="${CMAKE_OBJCOPY}")
 add_dependencies(cpu-nvcc primer_emulator)
 
 foreach(target primer_rewriter cpu-nvcc)

@@ -8,6 +8,7 @@
 #include "checker/host_memory.hpp"
 #include "checker/races.hpp"
 #include "checker/shortcuts.hpp"
+#include "counters/activity.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -206,6 +207,7 @@ private:
 
 bool enableChecker() {
     static Observer* const checker = observers[observerCount++] = new Checker;
+    enableActivityReport();
     return checker != nullptr;
 }
 

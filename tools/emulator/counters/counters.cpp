@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "counters/activity.hpp"
 #include "counters/profile.hpp"
 #include "counters/requests.hpp"
 #include "runtime/messages.hpp"
@@ -128,6 +129,7 @@ Counters* counters = nullptr;
 bool enableCounters() {
     if (counters != nullptr) return true;
     observers[observerCount++] = counters = new Counters;
+    enableActivityReport();
     std::atexit([] {
         const Unwatched unwatched;
         counters->write();

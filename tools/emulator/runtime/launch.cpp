@@ -109,6 +109,7 @@ void runGrid(const Kernel& kernel) {
              " was called without <<<blocks, threads>>>\n");
     }
     if (!isLegal(*innermostLaunch, kernel)) {
+        notify(&Observer::launchRefused, *innermostLaunch);
         finishCall(cudaErrorInvalidValue);
     } else if (!isValidStream(innermostLaunch->stream)) {
         finishCall(cudaErrorInvalidResourceHandle);

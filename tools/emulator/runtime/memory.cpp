@@ -92,6 +92,7 @@ void Memory::release(Region& region, const void* site) {
     }
     region.freedAt = site;
     region.shadow.reset();
+    notify(&Observer::released, region);
     if (countsAsDeviceMemory(region.space)) usedBytes_ -= region.bytes;
 }
 

@@ -28,10 +28,12 @@ public:
     virtual ~Observer() = default;
 
     virtual void allocated(Region& /*region*/) {}
+    virtual void released(const Region& /*region*/) {}
     virtual void hostWrote(Region& /*region*/, size_t /*offset*/, size_t /*bytes*/) {}
     virtual void hostAccessed(const Access& /*access*/, const Region& /*region*/) {}
     virtual void copiedFreedMemory(const Region& /*region*/, const void* /*site*/) {}
 
+    virtual void launchRefused(const Launch& /*launch*/) {}
     virtual void launchBegan() {}
     virtual void blockBegan() {}
     virtual void blockEnded() {}
@@ -48,7 +50,7 @@ public:
     virtual void threadPaused(bool /*finished*/) {}
 };
 
-inline std::array<Observer*, 2> observers{};
+inline std::array<Observer*, 3> observers{};
 inline size_t observerCount = 0;
 
 // Ignores the program's own code while it runs on our behalf. The linker keeps one copy of each
