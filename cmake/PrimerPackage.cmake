@@ -2,8 +2,6 @@
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY common/include/ DESTINATION include)
-install(DIRECTORY docs samples DESTINATION share/cuda-primer)
-install(FILES LICENSE README.md DESTINATION share/cuda-primer)
 
 set(version_file "${PROJECT_BINARY_DIR}/CudaPrimerConfigVersion.cmake")
 write_basic_package_version_file("${version_file}" COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
@@ -20,7 +18,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libstdc++6")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, binutils")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, binutils, bubblewrap, cmake, make")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
 endif()

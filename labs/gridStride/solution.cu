@@ -1,0 +1,11 @@
+__global__ void leak(int n, const float* in, float* out) {
+    const int stride = gridDim.x * blockDim.x;  // all the threads there are
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += stride) {
+        const float value = in[i];
+        out[i] = value < 0 ? value / 4 : value;
+    }
+}
+
+void leakyRelu(int n, int blocks, int threads, const float* in, float* out) {
+    leak<<<blocks, threads>>>(n, in, out);
+}

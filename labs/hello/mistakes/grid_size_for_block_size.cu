@@ -1,0 +1,18 @@
+// gridDim.x is the number of blocks, not their size.
+// Diagnosis: out-of-bounds-global-write
+
+#include <cstdio>
+
+__global__ void takeSeats(int* seats) {
+    const int seat = blockIdx.x * gridDim.x + threadIdx.x;
+    if (threadIdx.x == 0) {
+        seats[seat] = -1;
+        printf("Hello from block %u, in seat %d\n", blockIdx.x, seat);
+    } else {
+        seats[seat] = seat;
+    }
+}
+
+void hello(int blocks, int threads, int* seats) {
+    takeSeats<<<blocks, threads>>>(seats);
+}

@@ -1,0 +1,18 @@
+// Every block takes the seats of the first.
+// Diagnosis: first-block-only
+
+#include <cstdio>
+
+__global__ void takeSeats(int* seats) {
+    const int seat = threadIdx.x;
+    if (threadIdx.x == 0) {
+        seats[seat] = -1;
+        printf("Hello from block %u, in seat %d\n", blockIdx.x, seat);
+    } else {
+        seats[seat] = seat;
+    }
+}
+
+void hello(int blocks, int threads, int* seats) {
+    takeSeats<<<blocks, threads>>>(seats);
+}

@@ -1,0 +1,14 @@
+// 256 by 256 is 65,536 threads in one block.
+// Diagnosis: launch-refused
+
+__global__ void flip(int height, int width, const unsigned char* in, unsigned char* out) {
+    const int x = blockIdx.x * blockDim.x + threadIdx.x;
+    const int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x < width && y < height) out[y * width + x] = 255 - in[y * width + (width - 1 - x)];
+}
+
+void mirrorNegative(int height, int width, const unsigned char* in, unsigned char* out) {
+    const dim3 threads(256, 256);
+    const dim3 blocks((width + threads.x - 1) / threads.x, (height + threads.y - 1) / threads.y);
+    flip<<<blocks, threads>>>(height, width, in, out);
+}

@@ -1,0 +1,10 @@
+__global__ void saxpyKernel(int n, float a, const float* x, float* y) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) y[i] = a * x[i] + y[i];  // the last block may reach past the end
+}
+
+void saxpy(int n, float a, const float* x, float* y) {
+    const int threads = 256;
+    const int blocks = (n + threads - 1) / threads;
+    saxpyKernel<<<blocks, threads>>>(n, a, x, y);
+}

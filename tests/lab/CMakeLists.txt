@@ -1,0 +1,7 @@
+# A CUDA build adds only what needs its GPU. The rest is the same in any build.
+set(sources gpu_test.cpp)
+if(PRIMER_BACKEND STREQUAL cpu)
+  list(APPEND sources author_test.cpp format_test.cpp grade_test.cpp gradescope_test.cpp
+    patterns_test.cpp sandbox_test.cpp student_test.cpp submissions_test.cpp)
+endif()
+primer_add_tests(lab_tests SOURCES ${sources} LIBRARIES primer_lab PROGRAMS lab)

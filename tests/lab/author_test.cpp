@@ -1,0 +1,54 @@
+// lab new and verify, and a private lab in a student's hands.
+#include "desk.hpp"
+
+namespace primer::test {
+namespace {
+
+TEST(PrivateLab, IsSoundAsScaffoldedAndCanBeHandedOut) {
+    const Desk desk;
+    ASSERT_TRUE(exits(desk.lab({"new", "week-2", "my labs/second"}), 0));
+    EXPECT_EQ(desk.json({"list", "my labs"})["labs"][0]["name"], "week-2");
+    EXPECT_TRUE(exits(desk.lab({"verify", "my labs/second", "--no-gpu"}), 0, "The lab is sound"));
+
+    ASSERT_TRUE(exits(desk.lab({"start", "my labs/second", "handout"}), 0));
+    EXPECT_EQ(desk.run({"grep", "-rl", "blockIdx", "handout"}).out, "");
+    desk.write("handout/week-2.cu", desk.read("my labs/second/solution.cu"));
+    fs::remove_all(desk / "my labs");
+    EXPECT_TRUE(exits(desk.lab({"check", "handout", "--no-gpu"}), 0, "Score: 10 of 10"));
+    EXPECT_TRUE(exits(desk.lab({"hint", "handout"}), 0, "Hint 1 of 2"));
+}
+
+TEST(LabVerify, FailsEachProofThatDoesNotHold) {
+    const Desk desk;
+    desk.lab({"new", "mine", "mine"});
+    const std::string solution = desk.read("mine/solution.cu");
+    desk.write("mine/starter.cu", solution);
+    desk.write("mine/solution.cu", edited(solution, "factor * in", "factor + in"));
+    desk.write("mine/mistakes/no_block_index.cu", "// Diagnosis: tail-missing\n" + solution);
+    desk.write("mine/mistakes/no_guard.cu",
+               "// Diagnosis: tail-missing\n" + desk.read("mine/mistakes/no_guard.cu"));
+    const app::Json json = desk.json({"verify", "mine", "--no-gpu"});
+    Arguments flaws;
+    for (const app::Json& result : json["results"]) flaws.push_back(result.value("error", ""));
+    EXPECT_EQ(flaws, (Arguments{"it must get full marks", "it must lose marks",
+                                "it must lose marks", "it must be diagnosed as tail-missing", ""}));
+    EXPECT_EQ(json["passed"], false);
+}
+
+TEST(LabVerify, NamesWhatALabLacks) {
+    const Desk desk;
+    desk.lab({"new", "mine", "mine"});
+    const Arguments verify{"verify", "mine", "--no-gpu"};
+    desk.write("mine/reference.cpp", "void scale(int, float, const float*, float*) { oops; }");
+    EXPECT_TRUE(exits(desk.lab(verify), 2, "reference.cpp:1"));
+    desk.write("mine/mistakes/no_guard.cu", "");
+    EXPECT_TRUE(exits(desk.lab(verify), 2, "no_guard.cu needs a line"));
+    fs::remove(desk / "mine/mistakes/no_guard.cu");
+    EXPECT_TRUE(exits(desk.lab(verify), 2, "at least three"));
+    desk.write("mine/hints.md", "Think harder.");
+    EXPECT_TRUE(exits(desk.lab(verify), 2, "has no hints"));
+    EXPECT_TRUE(exits(desk.lab({"new", "../up", "other"}), 2, "a letter"));
+}
+
+}  // namespace
+}  // namespace primer::test

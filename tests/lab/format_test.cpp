@@ -1,0 +1,75 @@
+// lab.json, and the problems that are drawn from it.
+#include <set>
+
+#include "app/errors.hpp"
+#include "desk.hpp"
+#include "lab/content/catalogue.hpp"
+#include "lab/running/problem.hpp"
+
+namespace primer::test {
+namespace {
+
+std::string complaintAbout(const std::string& part, const std::string& replacement) {
+    const Desk desk;
+    desk.write("lab.json", edited(saxpyFile("lab.json"), part, replacement));
+    try {
+        lab::drawProblem(lab::loadLab(desk / ""), 0, 1);
+    } catch (const app::UsageError& error) {
+        return error.what();
+    }
+    return "none";
+}
+
+TEST(LabFormat, NamesTheKeyAndTheFault) {
+    EXPECT_TRUE(has(complaintAbout(R"("schema": 1)", R"("schema": 2)"), "newer CUDA Primer"));
+    EXPECT_TRUE(
+        has(complaintAbout("at_least", "atleast"), R"(cases[2] has the unknown key "atleast")"));
+    EXPECT_TRUE(
+        has(complaintAbout(R"("threads")", R"("warps")"), "cases[2].at_least has the unknown"));
+    EXPECT_TRUE(has(complaintAbout(R"("points": 2)", R"("points": "2")"),
+                    "cases[2].points must be a number"));
+    EXPECT_TRUE(has(complaintAbout(R"("points": 2)", R"("points": 2.5)"), "whole number"));
+    EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", "{}"), R"(cases[0].values needs "n")"));
+    EXPECT_TRUE(has(complaintAbout(R"(["n"])", R"(["a"])"), "earlier whole-number argument"));
+    EXPECT_TRUE(has(complaintAbout(R"("inout")", R"("in")"), "nothing can be checked"));
+    EXPECT_TRUE(has(complaintAbout(R"("name": "y")", R"("name": "x")"), "twice"));
+    EXPECT_TRUE(
+        has(complaintAbout(R"("name": "saxpy")", R"("name": "../saxpy")"), "must be a letter"));
+    EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": 2e9})"), "limit of 1048576 elements"));
+    EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": -1})"), "negative size"));
+    EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": [9, 3]})"), "range that is empty"));
+}
+
+TEST(LabProblems, CoverTheirRangesAndNoMore) {
+    const lab::Lab saxpy = lab::loadLab(kLabs / "saxpy");
+    std::set<double> sizes;
+    std::set<double> factors;
+    for (uint64_t seed = 0; seed < 300; ++seed) {
+        const lab::Problem problem = lab::drawProblem(saxpy, 1, seed);
+        sizes.insert(problem.inputs[0][0]);
+        factors.insert(problem.inputs[1][0]);
+        ASSERT_EQ(problem.inputs[2].size(), problem.inputs[0][0]);
+    }
+    EXPECT_EQ(sizes.size(), 15U);
+    EXPECT_EQ(*sizes.begin(), 17);
+    EXPECT_EQ(*sizes.rbegin(), 31);
+    EXPECT_EQ(factors.size(), 13U);  // 2 to 5, in quarters
+}
+
+// Saved marks name their seed, so what it draws must not change.
+TEST(LabProblems, AreTheSameForASeedEverywhere) {
+    EXPECT_EQ(lab::drawProblem(lab::loadLab(kLabs / "saxpy"), 1, 163482).sizes, "n = 31, a = 2.5");
+}
+
+TEST(LabProblems, SurviveTheTripToTheHarnessWholeOrNotAtAll) {
+    for (const lab::Lab& each : lab::labsIn(kLabs)) {
+        const lab::Problem problem = lab::drawProblem(each, 1, 5);
+        const std::string bytes = lab::encodeInputs(each, problem);
+        EXPECT_EQ(lab::decodeOutputs(each, problem, bytes), problem.inputs);
+        EXPECT_FALSE(lab::decodeOutputs(each, problem, bytes.substr(1)));
+        EXPECT_FALSE(lab::decodeOutputs(each, problem, bytes + "x"));
+    }
+}
+
+}  // namespace
+}  // namespace primer::test

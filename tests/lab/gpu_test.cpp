@@ -1,0 +1,76 @@
+// What runs on the GPU in a CUDA build, and on the emulator alone in the other.
+#include "support/gpu_test.hpp"
+
+#include "desk.hpp"
+#include "primer/backend.hpp"
+
+namespace primer::test {
+namespace {
+
+const std::string kGpuFlag = kEmulated ? "--no-gpu" : "--gpu";
+
+Arguments shippedLabs() {
+    Arguments names;
+    for (const fs::path& folder : lab::listFolder(kLabs)) {
+        if (fs::is_directory(folder)) names.push_back(folder.filename());
+    }
+    return names;
+}
+
+class EveryLabGpu : public GpuTest, public testing::WithParamInterface<std::string> {};
+
+TEST_P(EveryLabGpu, GivesItsSolutionFullMarksAndDiagnosesEachMistake) {
+    const app::Json proof = Desk().json({"verify", GetParam(), "--seed", "1", kGpuFlag});
+    ASSERT_EQ(proof["passed"], true) << proof.dump(2);
+    const app::Json& results = proof["results"];
+    ASSERT_GE(results.size(), 5U);
+    EXPECT_EQ(results[0]["variant"], "solution.cu");
+    EXPECT_EQ(results[0]["score"], 10);
+    for (size_t i = 1; i < results.size(); ++i) EXPECT_LT(results[i]["score"], 10) << results[i];
+    EXPECT_EQ(proof["checked_on"].size() > 1, !kEmulated);
+}
+
+INSTANTIATE_TEST_SUITE_P(Labs, EveryLabGpu, testing::ValuesIn(shippedLabs()),
+                         [](const auto& each) { return each.param; });
+
+using ClassGpu = GpuTest;
+
+TEST_F(ClassGpu, LosesMarksForWhatOnlyAGpuShows) {
+    SKIP_WITHOUT_BUBBLEWRAP();
+    const Desk desk;
+    writeQuickLab(desk);
+    desk.write("class/right.cu", saxpyFile());
+    desk.write("class/host-call.cu", "float same(float v) { return v; }\n" +
+                                         edited(saxpyFile(), "a * x[i]", "a * same(x[i])"));
+    desk.write("class/overrun.cu",
+               edited(saxpyFile(), "if (i < n)",
+                      "\n#ifndef PRIMER_EMULATOR\nif (i == n) y[i] = 0;\n#endif\nif (i < n)"));
+    Arguments arguments{"grade", "quick", "class", "--out", "marks"};
+    if (!kEmulated) arguments.emplace_back("--gpu");
+    const app::Json grading = desk.json(arguments);
+    ASSERT_EQ(grading["passed"], true) << grading.dump(2);
+    EXPECT_EQ(studentIn(grading, "right")["score"], 5);
+    EXPECT_EQ(studentIn(grading, "host-call")["diagnoses"],
+              kEmulated ? app::Json::array() : app::Json{"compile-error"});
+    if (grading["checked_on"].back() == "compute-sanitizer") {
+        EXPECT_EQ(studentIn(grading, "overrun")["diagnoses"], app::Json{"sanitizer-memcheck"});
+        EXPECT_TRUE(has(desk.read("marks/feedback/overrun.txt"), "saxpy.cu:5"));
+    }
+}
+
+using CopiedSampleGpu = GpuTest;
+
+TEST_F(CopiedSampleGpu, BuildsWithMakeAndHasNoPathBack) {
+    const Desk desk;
+    ASSERT_TRUE(exits(desk.lab({"copy", "vectorAdd", "first"}), 0));
+    fs::rename(desk / "first", desk / "my copy");
+    EXPECT_EQ(desk.run({"grep", "-rlE", PRIMER_SOURCE_DIR "|\\]\\(\\.\\./", "my copy"}).out, "");
+    EXPECT_EQ(desk.run({"find", "my copy", "-type", "l"}).out, "");
+    Arguments make{"make", "-j2"};
+    if (kEmulated) make.emplace_back("NVCC=cpu-nvcc");
+    ASSERT_TRUE(exits(desk.run(make, "my copy"), 0));
+    EXPECT_TRUE(endsWell(desk.run({"./vectorAdd", "--size", "1001"}, "my copy")));
+}
+
+}  // namespace
+}  // namespace primer::test

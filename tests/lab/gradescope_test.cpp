@@ -1,0 +1,44 @@
+// The autograder, unpacked as Gradescope unpacks it. tests/package/check also runs its setup.sh.
+#include <unistd.h>
+
+#include "desk.hpp"
+
+namespace primer::test {
+namespace {
+
+TEST(Gradescope, GradesASubmissionFromItsZip) {
+    const Desk desk;
+    ASSERT_TRUE(exits(desk.lab({"gradescope", "saxpy", "-o", "saxpy.zip", "--seed", "7"}), 0));
+    fs::create_directories(desk / "root/source");
+    ASSERT_TRUE(
+        exits(desk.run({"cmake", "-E", "tar", "xf", desk / "saxpy.zip"}, "root/source"), 0));
+    EXPECT_EQ(access((desk / "root/source/setup.sh").c_str(), X_OK), 0);
+    EXPECT_EQ(desk.run({"grep", "-rl", "saxpyKernel", "root"}).out, "");
+    fs::copy(desk / "root/source/run_autograder", desk / "root");
+    fs::create_directory_symlink(fs::path(PRIMER_BIN_DIR).parent_path(),
+                                 desk / "root/source/build");
+
+    desk.write("root/submission/notes.txt", "");
+    ASSERT_TRUE(exits(desk.run({"root/run_autograder"}), 0));
+    app::Json results = app::readJson(desk / "root/results/results.json");
+    EXPECT_EQ(results["score"], 0);
+    EXPECT_TRUE(has(results["output"], "only notes.txt"));
+
+    desk.write("root/submission/saxpy.cu", saxpyFile("mistakes/rounds_down.cu"));
+    ASSERT_TRUE(exits(desk.run({"root/run_autograder"}), 0));
+    results = app::readJson(desk / "root/results/results.json");
+    EXPECT_EQ(results["score"], 2);
+    EXPECT_TRUE(has(results["output"], "--seed 7"));
+    ASSERT_EQ(results["tests"].size(), 5U);
+    app::Json whole = results["tests"][2];
+    whole.erase("output");
+    EXPECT_EQ(
+        whole,
+        app::Json::parse(
+            R"({"name": "whole blocks", "score": 2, "max_score": 2, "status": "passed", "visibility": "visible"})"));
+    EXPECT_EQ(results["tests"][3]["status"], "failed");
+    EXPECT_TRUE(has(results["tests"][3]["output"], "The tail of `y` is missing"));
+}
+
+}  // namespace
+}  // namespace primer::test

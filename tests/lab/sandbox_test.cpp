@@ -1,0 +1,134 @@
+// What a submission can and cannot do to its own marks, to others', and to the machine.
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <map>
+
+#include "desk.hpp"
+
+namespace primer::test {
+namespace {
+
+TEST(Sandbox, CostsAMisbehavingSubmissionOnlyItsOwnMarks) {
+    SKIP_WITHOUT_BUBBLEWRAP();
+    const std::map<std::string, std::string> byDiagnosis{
+        {"ended-early", saxpyThatFirst(R"(puts("PASS\nScore: 5 of 5"); exit(0);)")},
+        {"crash", saxpyThatFirst("abort();")},
+        {"out-of-time", edited(saxpyFile(), "if (i < n)", "while (i < n) {}\nif (i < n)")},
+        {"out-of-memory",
+         saxpyThatFirst(
+             "for (int i = 0; i < 150; ++i) memset(malloc(1 << 23), 1, 1 << 23); sleep(9);")},
+        {"too-many-processes",
+         saxpyThatFirst("for (int i = 0; i < 40; ++i) if (fork() == 0) break; sleep(9);")},
+        {"too-much-output", saxpyThatFirst(R"(for (;;) printf("%4000d\n", n);)")},
+        {"cuda-error", saxpyThatFirst("cudaMemset(y, 0, 1 << 30);")},
+        {"compile-error", "int oops = ;"}};
+    const Desk desk;
+    writeQuickLab(desk);
+    // Filling a gigabyte takes a while.
+    desk.write("quick/lab.json",
+               edited(desk.read("quick/lab.json"), R"("seconds":1)", R"("seconds":4)"));
+    desk.write("class/right.cu", saxpyFile());
+    for (const auto& [diagnosis, source] : byDiagnosis)
+        desk.write("class/" + diagnosis + ".cu", source);
+
+    const app::Json grading = desk.json({"grade", "quick", "class", "--out", "marks"});
+    ASSERT_EQ(grading["passed"], true) << grading.dump(2);
+    EXPECT_EQ(studentIn(grading, "right")["score"], 5);
+    for (const auto& entry : byDiagnosis) {
+        EXPECT_EQ(studentIn(grading, entry.first)["score"], 0);
+        EXPECT_EQ(studentIn(grading, entry.first)["diagnoses"], app::Json{entry.first});
+        EXPECT_LT(desk.read("marks/feedback/" + entry.first + ".txt").size(), 8000U);
+    }
+}
+
+class Listener {
+public:
+    Listener() {
+        auto* address = reinterpret_cast<sockaddr*>(&address_);
+        socklen_t length = sizeof(address_);
+        if (bind(socket_, address, length) != 0 || listen(socket_, 8) != 0 ||
+            getsockname(socket_, address, &length) != 0)
+            throw std::runtime_error("cannot listen on loopback");
+    }
+    ~Listener() { close(socket_); }
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+
+    int port() const { return ntohs(address_.sin_port); }
+
+private:
+    int socket_ = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    sockaddr_in address_{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+};
+
+// Each of these earns full marks only if it reaches something that it should not. Without the
+// sandbox they all do, which shows that the test can fail.
+TEST(Sandbox, HidesFilesAndTheNetwork) {
+    SKIP_WITHOUT_BUBBLEWRAP();
+    const Desk desk;
+    const Listener listener;
+    writeQuickLab(desk);
+    const auto onlyIf = [](const std::string& condition, const std::string& headers = "") {
+        return saxpyThatFirst("if (!(" + condition + ")) return;", headers);
+    };
+    const auto quoted = [&](const std::string& name) {
+        return "\"" + (desk / name).string() + "\"";
+    };
+    desk.write("class/includes.cu", "#include " + quoted("quick/solution.cu"));
+    desk.write("class/reads.cu", onlyIf("fopen(" + quoted("class/includes.cu") + ", \"r\")"));
+    desk.write("class/writes.cu", onlyIf("fopen(" + quoted("planted") + ", \"w\")"));
+    desk.write("class/connects.cu",
+               onlyIf("connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*)&to, sizeof(to)) == 0",
+                      "#include <netinet/in.h>\nsockaddr_in to{AF_INET, htons(" +
+                          std::to_string(listener.port()) + "), {htonl(INADDR_LOOPBACK)}};"));
+    desk.run({"chmod", "-R", "a+rwX", "."});
+
+    const app::Json closed = desk.json({"grade", "quick", "class", "--out", "closed"});
+    EXPECT_FALSE(fs::exists(desk / "planted"));
+    const app::Json open = desk.json({"grade", "quick", "class", "--out", "open", "--no-sandbox"});
+    for (const char* name : {"includes", "reads", "writes", "connects"}) {
+        EXPECT_EQ(studentIn(closed, name)["score"], 0) << name;
+        EXPECT_EQ(studentIn(open, name)["score"], 5) << name;
+    }
+}
+
+TEST(Sandbox, HidesALabThatLiesAmongTheCompilersFiles) {
+    SKIP_WITHOUT_BUBBLEWRAP();
+    const Desk desk;
+    writeQuickLab(desk, "tools/lib/quick");
+    desk.write("tools/lib/shown.cu", saxpyFile());
+    desk.write("tools/bin/c++",
+               "#!/bin/sh\nexec " + lab::shellWord(support::hostCompiler()) + " \"$@\"\n");
+    desk.run({"chmod", "-R", "a+rx", "tools"});
+    desk.write("class/shown.cu", "#include \"" + (desk / "tools/lib/shown.cu").string() + "\"");
+    desk.write("class/hidden.cu",
+               "#include \"" + (desk / "tools/lib/quick/solution.cu").string() + "\"");
+    desk.write("class/environment.cu", saxpyThatFirst(R"(if (getenv("TOKEN")) return;)"));
+    support::Command command =
+        desk.command({"grade", "tools/lib/quick", "class", "--out", "marks", "--json"});
+    command.environment = {{"PRIMER_CXX", (desk / "tools/bin/c++").string()}, {"TOKEN", "secret"}};
+    const app::Json grading = app::Json::parse(support::run(command).out);
+    EXPECT_EQ(studentIn(grading, "shown")["score"], 5);
+    EXPECT_EQ(studentIn(grading, "hidden")["score"], 0);
+    EXPECT_EQ(studentIn(grading, "environment")["score"], 5);
+}
+
+TEST(Sandbox, RefusesToGradeWithoutBubblewrap) {
+    const Desk desk;
+    desk.write("class/a.cu", saxpyFile());
+    desk.write("bin/bwrap",
+               "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2\nexit 1\n");
+    fs::permissions(desk / "bin/bwrap", fs::perms::owner_all);
+    support::Command command = desk.command({"grade", "saxpy", "class", "--out", "marks"});
+    command.environment["PATH"] =
+        (desk / "bin").string() + ":" + support::environmentVariable("PATH");
+    const support::Outcome outcome = support::run(command);
+    EXPECT_TRUE(exits(outcome, 1, "No permissions to create new namespace"));
+    EXPECT_TRUE(has(outcome.err, "--no-sandbox"));
+    EXPECT_FALSE(fs::exists(desk / "marks"));
+}
+
+}  // namespace
+}  // namespace primer::test

@@ -1,0 +1,122 @@
+// lab new and verify.
+#include <algorithm>
+#include <cinttypes>
+
+#include "app/errors.hpp"
+#include "lab/commands/commands.hpp"
+#include "lab/content/catalogue.hpp"
+#include "lab/content/hints.hpp"
+#include "lab/content/text.hpp"
+#include "lab/marking/feedback.hpp"
+#include "lab/running/parallel.hpp"
+#include "support/installation.hpp"
+
+namespace primer::lab {
+namespace {
+
+constexpr size_t kFewestMistakes = 3;
+
+// A file of the lab's, and what marking it must show.
+struct Proof {
+    std::string file;
+    std::string source;
+    bool wantsFullMarks = false;
+    std::string diagnosis{};  // that must be among those given; empty if any will do
+
+    // Empty if it holds.
+    std::string flawIn(const Marks& marks) const {
+        const std::vector<std::string> given = diagnosesOf(marks);
+        if (marks.areFull() != wantsFullMarks)
+            return wantsFullMarks ? "it must get full marks" : "it must lose marks";
+        if (diagnosis.empty() || std::count(given.begin(), given.end(), diagnosis) > 0) return "";
+        return "it must be diagnosed as " + diagnosis;
+    }
+};
+
+std::string declaredDiagnosis(const std::string& source, const fs::path& file) {
+    const std::string mark = "// Diagnosis:";
+    for (const std::string& line : linesOf(source)) {
+        if (!app::startsWith(line, mark)) continue;
+        std::string diagnosis = app::trimmed(line.substr(mark.size()));
+        if (!diagnosis.empty()) return diagnosis;
+    }
+    throw app::UsageError(
+        file.string() +
+        " needs a line such as \"// Diagnosis: tail-missing\". To see its diagnosis: lab check " +
+        shellWord(file) + " --lab " + shellWord(file.parent_path().parent_path()));
+}
+
+std::vector<Proof> proofsOf(const Lab& lab) {
+    std::vector<Proof> mistakes;
+    for (const fs::path& file : listFolder(lab.folder / "mistakes")) {
+        const std::string name = file.filename();
+        if (app::lowerCase(file.extension()) != ".cu" || name[0] == '.') continue;
+        const std::string source = readText(file);
+        mistakes.push_back({"mistakes/" + name, source, false, declaredDiagnosis(source, file)});
+    }
+    if (mistakes.size() < kFewestMistakes)
+        throw app::UsageError((lab.folder / "mistakes").string() +
+                              " needs at least three wrong answers, as .cu files");
+    mistakes.insert(mistakes.begin(), {{"solution.cu", readText(lab.folder / "solution.cu"), true},
+                                       {"starter.cu", readText(lab.folder / "starter.cu")}});
+    return mistakes;
+}
+
+}  // namespace
+
+void newLab(const Request& request, app::Report& report) {
+    if (!isLabName(request.name))
+        throw app::UsageError("a lab's name is a letter, then up to 39 letters, digits, - or _");
+    FileSet files;
+    addFiles(files, toolFile("new-lab"), "");
+    for (auto& file : files) file.second = replaced(file.second, "@NAME@", request.name);
+    writeNewFiles(files, request.folder);
+    report.set("lab", request.name);
+    report.set("folder", request.folder);
+    report.print(
+        "%s holds a small lab that works. Make it yours, as %s describes.\nThen run: lab verify "
+        "%s\n",
+        request.folder.c_str(), (support::shareFolder() / "docs/lab-format.md").c_str(),
+        shellWord(fs::absolute(request.folder)).c_str());
+}
+
+void verifyLab(const Request& request, app::Report& report) {
+    const Lab lab = findLab(request.lab);
+    readText(lab.folder / "README.md");
+    readHints(lab);
+    const std::vector<Proof> proofs = proofsOf(lab);
+    const Conditions conditions = request.trusting();
+    const Examiner examiner(lab, conditions);
+    std::vector<Marks> allMarks(proofs.size());
+    inParallel(proofs.size(), usableCores(),
+               [&](size_t i) { allMarks[i] = examiner.mark(proofs[i].source, 1); });
+
+    report.set("lab", lab.name);
+    report.set("seed", conditions.seed);
+    report.set("checked_on", examiner.checkedOn());
+    report.print("%s, seed %" PRIu64 ", checked on: %s\n\n", lab.name.c_str(), conditions.seed,
+                 app::join(examiner.checkedOn(), ", ").c_str());
+    app::Json results = app::Json::array();
+    for (size_t i = 0; i < proofs.size(); ++i) {
+        const Marks& marks = allMarks[i];
+        const std::string flaw = proofs[i].flawIn(marks);
+        report.print("  %-4s %2d/%-2d %-38s %s\n", flaw.empty() ? "ok" : "FAIL", marks.score(),
+                     marks.maxScore(), proofs[i].file.c_str(),
+                     app::join(diagnosesOf(marks), ", ").c_str());
+        results.push_back({{"variant", proofs[i].file},
+                           {"passed", flaw.empty()},
+                           {"score", marks.score()},
+                           {"max_score", marks.maxScore()},
+                           {"diagnoses", diagnosesOf(marks)}});
+        if (flaw.empty()) continue;
+        report.fail();
+        results.back()["error"] = flaw;
+        report.print("             %s. See why: lab check %s --lab %s --seed %" PRIu64 "\n",
+                     flaw.c_str(), shellWord(lab.folder / proofs[i].file).c_str(),
+                     shellWord(request.lab).c_str(), conditions.seed);
+    }
+    report.set("results", results);
+    report.print(report.passed() ? "\nThe lab is sound.\n" : "\nThe lab is not sound yet.\n");
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,100 @@
+// lab copy.
+#include <regex>
+#include <set>
+
+#include "app/errors.hpp"
+#include "lab/commands/commands.hpp"
+#include "lab/content/catalogue.hpp"
+#include "lab/content/text.hpp"
+#include "support/installation.hpp"
+
+namespace primer::lab {
+namespace {
+
+fs::path findSample(const std::string& name) {
+    std::vector<std::string> names;
+    for (const fs::path& folder : listFolder(support::shareFolder() / "samples")) {
+        if (!fs::exists(folder / "main.cpp")) continue;
+        if (folder.filename() == name) return folder;
+        names.push_back(folder.filename());
+    }
+    throw app::UsageError("there is no sample '" + name +
+                          "'. These are: " + app::join(names, ", "));
+}
+
+// The files of common/ and third_party/ that an #include line needs.
+std::vector<fs::path> filesBehind(const std::string& line) {
+    static const std::regex kInclude(R"(#include ["<]([^">]+)[">].*)");
+    std::smatch parts;
+    if (!app::startsWith(line, "#include") || !std::regex_match(line, parts, kInclude)) return {};
+    const fs::path header = parts[1].str();
+    const std::string top = *header.begin();
+    if (top == "primer") return {"common/include" / header};
+    if (top == "CLI" || top == "nlohmann") return {"third_party" / fs::path(top)};
+    if (app::startsWith(top, "stb_")) return {"third_party" / header};
+    if (top != "app") return {};
+
+    std::vector<fs::path> files{"common" / header};
+    for (const char* ending : {".cpp", "_linux.cpp"}) {
+        const fs::path source = "common/app/" + header.stem().string() + ending;
+        if (fs::exists(support::shareFolder() / source)) files.push_back(source);
+    }
+    return files;
+}
+
+void addWhatIsIncluded(FileSet& files, const std::string& source, std::set<fs::path>& added) {
+    for (const std::string& line : linesOf(source)) {
+        for (const fs::path& needed : filesBehind(line)) {
+            if (!added.insert(needed).second) continue;
+            if (!fs::exists(support::shareFolder() / needed))
+                throw std::runtime_error("the sample needs " + needed.filename().string() +
+                                         ", which this installation was built without");
+            addFiles(files, support::shareFolder() / needed, needed);
+            if (*needed.begin() == "common") addWhatIsIncluded(files, files[needed], added);
+        }
+    }
+}
+
+// Compiled one by one, each would spend seconds on CLI11 and JSON.
+std::string oneFileForAll(const std::set<fs::path>& common) {
+    std::string text =
+        "// The samples' shared code, as one file because that compiles fastest.\n#define "
+        "PRIMER_VERSION \"" PRIMER_VERSION "\"\n";
+    for (const fs::path& file : common) {
+        if (file.extension() == ".cpp")
+            text += "#include \"app/" + file.filename().string() + "\"\n";
+    }
+    return text;
+}
+
+std::string withoutLinksOut(const std::string& markdown) {
+    return std::regex_replace(markdown, std::regex(R"(\[([^\]]+)\]\(\.\./[^)]*\))"), "$1");
+}
+
+}  // namespace
+
+void copySample(const Request& request, app::Report& report) {
+    FileSet sample;
+    addFiles(sample, findSample(request.name), "");
+    FileSet files = sample;
+    std::set<fs::path> added;
+    for (const auto& [name, content] : sample) {
+        const std::set<fs::path> code{".cu", ".cuh", ".cpp", ".hpp"};
+        if (code.count(name.extension()) > 0) addWhatIsIncluded(files, content, added);
+    }
+    files["common/common.cpp"] = oneFileForAll(added);
+    files["README.md"] = withoutLinksOut(files["README.md"]);
+    addFiles(files, support::shareFolder() / "LICENSE", "LICENSE");
+    for (const char* name : {"Makefile", "CMakeLists.txt"})
+        files[name] = replaced(readText(toolFile("copy") / name), "@NAME@", request.name);
+    writeNewFiles(files, request.folder);
+
+    report.set("sample", request.name);
+    report.set("folder", request.folder);
+    report.print(
+        "cd %s, then either\n  make -j2 && ./%s\n  cmake -B build && cmake --build build -j2 && "
+        "build/%s\n",
+        shellWord(request.folder).c_str(), request.name.c_str(), request.name.c_str());
+}
+
+}  // namespace primer::lab

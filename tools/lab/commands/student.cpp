@@ -1,0 +1,143 @@
+// lab list, start, check and hint.
+#include <algorithm>
+#include <cinttypes>
+#include <cstdlib>
+
+#include "app/errors.hpp"
+#include "app/files.hpp"
+#include "lab/commands/commands.hpp"
+#include "lab/content/catalogue.hpp"
+#include "lab/content/hints.hpp"
+#include "lab/content/text.hpp"
+#include "lab/marking/feedback.hpp"
+#include "lab/running/parallel.hpp"
+
+namespace primer::lab {
+namespace {
+
+// In a student's folder: the count of hints shown, and the public files of a private lab.
+constexpr const char* kOwnFolder = ".lab";
+
+struct Work {
+    Lab lab;
+    fs::path folder;
+    fs::path file;
+};
+
+bool isSourceFor(const Lab& lab, const fs::path& file) {
+    return app::lowerCase(file.filename()) == app::lowerCase(lab.sourceName());
+}
+
+Lab labOf(const fs::path& folder, const std::vector<fs::path>& files) {
+    if (fs::exists(folder / kOwnFolder / "lab.json")) return loadLab(folder / kOwnFolder);
+    std::vector<Lab> matches;
+    for (const Lab& lab : labsIn(shippedLabsFolder())) {
+        if (std::any_of(files.begin(), files.end(),
+                        [&](const fs::path& file) { return isSourceFor(lab, file); }))
+            matches.push_back(lab);
+    }
+    if (matches.size() == 1) return matches.front();
+    throw app::UsageError(folder.string() +
+                          (matches.empty()
+                               ? " has no file that is named for a lab, such as saxpy.cu. Begin "
+                                 "with `lab start NAME DIR`, or"
+                               : " has files for several labs. Name one of the files, or") +
+                          " say which lab with --lab.");
+}
+
+// `request.folder` is a student's folder, or a file in it.
+Work findWork(const Request& request) {
+    const fs::path given = request.folder;
+    if (!fs::exists(given)) {
+        throw app::UsageError("there is no folder or file " + given.string() +
+                              ". Name the folder that `lab start` made.");
+    }
+    const bool isFile = !fs::is_directory(given);
+    const fs::path folder = isFile ? fs::absolute(given).parent_path() : given;
+    const std::vector<fs::path> files = isFile ? std::vector{given} : listFolder(folder);
+    const Lab lab = request.lab.empty() ? labOf(folder, files) : findLab(request.lab);
+    if (isFile) return {lab, folder, given};
+    const auto otherCase = std::find_if(
+        files.begin(), files.end(), [&](const fs::path& file) { return isSourceFor(lab, file); });
+    const fs::path exact = folder / lab.sourceName();
+    return {lab, folder, fs::exists(exact) || otherCase == files.end() ? exact : *otherCase};
+}
+
+std::string sameWork(const Request& request) {
+    return shellWord(request.folder) +
+           (request.lab.empty() ? "" : " --lab " + shellWord(request.lab));
+}
+
+}  // namespace
+
+void listLabs(const Request& request, app::Report& report) {
+    const fs::path folder = request.folder.empty() ? shippedLabsFolder() : fs::path(request.folder);
+    app::Json entries = app::Json::array();
+    for (const Lab& lab : labsIn(folder)) {
+        entries.push_back({{"name", lab.name},
+                           {"title", lab.title},
+                           {"max_score", lab.points()},
+                           {"folder", lab.folder.string()}});
+        report.print("%2zu  %-12s %s\n", entries.size(), lab.name.c_str(),
+                     printableLine(lab.title).c_str());
+    }
+    if (entries.empty()) throw app::UsageError("there are no labs in " + folder.string());
+    report.set("labs", entries);
+    if (request.folder.empty()) report.print("\nTo begin: lab start hello my-hello\n");
+}
+
+void startLab(const Request& request, app::Report& report) {
+    const Lab lab = findLab(request.lab);
+    const fs::path folder = request.folder;
+    FileSet files;
+    addFiles(files, lab.folder / "README.md", "README.md");
+    addFiles(files, lab.folder / "starter.cu", lab.sourceName());
+    // So that the folder can be handed out, and checked with no sight of the lab's own.
+    std::error_code notShipped;
+    if (!fs::equivalent(lab.folder, shippedLabsFolder() / lab.name, notShipped)) {
+        for (const std::string& name : kPublicFiles)
+            addFiles(files, lab.folder / name, fs::path(kOwnFolder) / name);
+    }
+    writeNewFiles(files, folder);
+    report.set("lab", lab.name);
+    report.set("file", (folder / lab.sourceName()).string());
+    report.print("Read %s, edit %s, and then run: lab check %s\n", (folder / "README.md").c_str(),
+                 (folder / lab.sourceName()).c_str(), shellWord(folder).c_str());
+}
+
+void checkWork(const Request& request, app::Report& report) {
+    const Work work = findWork(request);
+    const std::string source = readText(work.file);
+    const Marks marks = Examiner(work.lab, request.trusting()).mark(source, usableCores());
+    const app::Json json = toJson(marks);
+    for (const auto& entry : json.items()) report.set(entry.key(), entry.value());
+    report.print("%s", feedbackText(marks).c_str());
+    if (marks.areFull()) return;
+    report.fail();
+    report.print("The same inputs again: lab check %s --seed %" PRIu64 "\nA hint: lab hint %s\n",
+                 sameWork(request).c_str(), marks.seed, sameWork(request).c_str());
+}
+
+void giveHint(const Request& request, app::Report& report) {
+    const Work work = findWork(request);
+    const std::vector<Hint> hints = readHints(work.lab);
+    const fs::path counter = work.folder / kOwnFolder / (work.lab.name + ".hints-shown");
+    const size_t seen = std::strtoull(app::readFileIfPresent(counter).c_str(), nullptr, 10);
+    const size_t shown = std::min(seen, hints.size() - 1) + 1;
+    fs::create_directories(counter.parent_path());
+    app::writeFile(counter, std::to_string(shown) + "\n");
+
+    app::Json entries = app::Json::array();
+    for (size_t i = 0; i < shown; ++i) {
+        entries.push_back({{"title", hints[i].title}, {"text", hints[i].text}});
+        report.print("Hint %zu of %zu: %s\n%s\n\n", i + 1, hints.size(),
+                     printable(hints[i].title).c_str(), printable(hints[i].text).c_str());
+    }
+    report.print(shown < hints.size() ? "Run this again for the next hint.\n"
+                                      : "That is the last hint.\n");
+    report.set("lab", work.lab.name);
+    report.set("hints", entries);
+    report.set("hints_left", hints.size() - shown);
+}
+
+}  // namespace primer::lab

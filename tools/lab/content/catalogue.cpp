@@ -1,0 +1,45 @@
+#include "lab/content/catalogue.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "app/errors.hpp"
+#include "app/text.hpp"
+#include "lab/content/files.hpp"
+#include "support/installation.hpp"
+
+namespace primer::lab {
+
+fs::path shippedLabsFolder() {
+    return support::shareFolder() / "labs";
+}
+
+fs::path toolFile(const std::string& name) {
+    return support::shareFolder() / "tools/lab/files" / name;
+}
+
+std::vector<Lab> labsIn(const fs::path& folder) {
+    if (fs::exists(folder / "lab.json")) return {loadLab(folder)};
+    std::vector<Lab> labs;
+    for (const fs::path& entry : listFolder(folder)) {
+        if (fs::exists(entry / "lab.json")) labs.push_back(loadLab(entry));
+    }
+    std::sort(labs.begin(), labs.end(), [](const Lab& a, const Lab& b) {
+        return std::tie(a.order, a.name) < std::tie(b.order, b.name);
+    });
+    return labs;
+}
+
+Lab findLab(const std::string& nameOrFolder) {
+    std::vector<std::string> names;
+    for (const Lab& lab : labsIn(shippedLabsFolder())) {
+        if (lab.name == nameOrFolder) return lab;
+        names.push_back(lab.name);
+    }
+    if (fs::exists(fs::path(nameOrFolder) / "lab.json")) return loadLab(nameOrFolder);
+    throw app::UsageError(
+        "'" + nameOrFolder +
+        "' is neither a folder with a lab.json nor one of: " + app::join(names, ", "));
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,23 @@
+// Finds labs, and the files that lab itself comes with.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "lab/content/lab.hpp"
+
+namespace primer::lab {
+
+std::filesystem::path shippedLabsFolder();
+
+// A file in tools/lab/files.
+std::filesystem::path toolFile(const std::string& name);
+
+// The folder's own lab, or those in its subfolders, in course order.
+std::vector<Lab> labsIn(const std::filesystem::path& folder);
+
+// A shipped lab's name comes first, so a folder of the same name is written ./NAME.
+Lab findLab(const std::string& nameOrFolder);
+
+}  // namespace primer::lab

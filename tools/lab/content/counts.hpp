@@ -1,0 +1,41 @@
+// What the emulator counts, and a case can set limits on.
+#pragma once
+
+#include <array>
+
+namespace primer::lab {
+
+struct Count {
+    const char* name;  // its key in lab.json and in the emulator's reports
+    bool needsProfile;
+    const char* description;
+    const char* whyTooMany;  // empty where there is no usual reason
+    const char* whyTooFew;
+};
+
+inline const std::array<Count, 10> kCounts{{
+    {"launches", false, "kernel launches", "one launch can handle many elements at once.", ""},
+    {"threads", false, "threads in the largest launch",
+     "the grid is larger than the handout allows.",
+     "a few threads do all the work in a loop. Launch enough to share it out."},
+    {"global_bytes_read", false, "bytes read from global memory",
+     "several threads each fetch the same value. Load it once into shared memory.", ""},
+    {"global_bytes_written", false, "bytes written to global memory",
+     "a result is stored at every step. Keep it in a variable, and store it once.", ""},
+    {"global_atomics", false, "atomics on global memory",
+     "every thread updates global memory. Combine a block's updates in shared memory first.", ""},
+    {"shared_accesses", false, "accesses to shared memory", "",
+     "the kernel does not use shared memory."},
+    {"unfreed_allocations", false, "allocations never freed",
+     "a cudaMalloc has no matching cudaFree.", ""},
+    {"global_load_sectors", true, "sectors loaded from global memory",
+     "neighbouring threads read addresses that are far apart. Let threadIdx.x walk along a row.",
+     ""},
+    {"global_store_sectors", true, "sectors stored to global memory",
+     "neighbouring threads write addresses that are far apart. Let threadIdx.x walk along a row.",
+     ""},
+    {"shared_bank_conflicts", true, "bank conflicts in shared memory",
+     "a warp walks down a column of a tile whose width is even. Pad each row by one element.", ""},
+}};
+
+}  // namespace primer::lab

@@ -1,0 +1,63 @@
+#include "lab/content/files.hpp"
+
+#include <algorithm>
+
+#include "app/errors.hpp"
+#include "app/files.hpp"
+#include "app/text.hpp"
+#include "lab/content/lab.hpp"
+
+namespace primer::lab {
+
+std::vector<fs::path> listFolder(const fs::path& folder) {
+    std::error_code error;
+    std::vector<fs::path> entries;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
+        entries.push_back(entry.path());
+    if (error)
+        throw app::UsageError("cannot read the folder " + folder.string() + ": " + error.message());
+    std::sort(entries.begin(), entries.end());
+    return entries;
+}
+
+std::string readText(const fs::path& file) {
+    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+    const std::string text = app::readFile(file, kMaxTextBytes);
+    if (text.find('\0') != std::string::npos) {
+        throw app::UsageError(file.filename().string() +
+                              " is not plain text in UTF-8. If it was saved as UTF-16 (Notepad's "
+                              "\"Unicode\") or by a word processor, save it again as UTF-8 text.");
+    }
+    return text.substr(app::startsWith(text, kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+void addFiles(FileSet& files, const fs::path& from, const fs::path& as) {
+    if (!fs::is_directory(from)) {
+        files[as] = app::readFile(from, 16 << 20);
+        return;
+    }
+    for (const fs::path& entry : listFolder(from)) addFiles(files, entry, as / entry.filename());
+}
+
+void writeNewFiles(const FileSet& files, const fs::path& folder) {
+    if (fs::exists(folder) && !fs::is_directory(folder))
+        throw app::UsageError(folder.string() + " is a file, not a folder");
+    std::vector<std::string> inTheWay;
+    for (const auto& [name, content] : files) {
+        const fs::path path = folder / name;
+        const bool isSame = fs::is_regular_file(path) && fs::file_size(path) == content.size() &&
+                            app::readFile(path, content.size()) == content;
+        if (fs::exists(fs::symlink_status(path)) && !isSame) inTheWay.push_back(name);
+    }
+    if (!inTheWay.empty()) {
+        throw app::UsageError(folder.string() + " already has its own " +
+                              app::join(inTheWay, ", ") +
+                              ". Nothing was changed: choose another folder.");
+    }
+    for (const auto& [name, content] : files) {
+        fs::create_directories((folder / name).parent_path());
+        app::writeFile(folder / name, content);
+    }
+}
+
+}  // namespace primer::lab

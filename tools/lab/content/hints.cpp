@@ -1,0 +1,26 @@
+#include "lab/content/hints.hpp"
+
+#include "app/errors.hpp"
+#include "app/text.hpp"
+#include "lab/content/files.hpp"
+#include "lab/content/text.hpp"
+
+namespace primer::lab {
+
+std::vector<Hint> readHints(const Lab& lab) {
+    const fs::path file = lab.folder / "hints.md";
+    std::vector<Hint> hints;
+    for (const std::string& line : linesOf(readText(file))) {
+        if (app::startsWith(line, "## ")) {
+            hints.push_back({app::trimmed(line.substr(3)), ""});
+        } else if (!hints.empty()) {
+            hints.back().text += line + "\n";
+        }
+    }
+    if (hints.empty())
+        throw app::UsageError(file.string() + " has no hints: start each with a line \"## Title\"");
+    for (Hint& hint : hints) hint.text = app::trimmed(hint.text);
+    return hints;
+}
+
+}  // namespace primer::lab

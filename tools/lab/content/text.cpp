@@ -1,0 +1,51 @@
+#include "lab/content/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include "app/json.hpp"
+#include "app/text.hpp"
+
+namespace primer::lab {
+
+std::vector<std::string> linesOf(const std::string& text) {
+    std::vector<std::string> lines;
+    std::istringstream stream(replaced(text, "\r\n", "\n"));
+    for (std::string line; std::getline(stream, line);) lines.push_back(line);
+    return lines;
+}
+
+std::string replaced(std::string text, const std::string& part, const std::string& replacement) {
+    std::string result;
+    size_t start = 0;
+    for (size_t at = 0; (at = text.find(part, start)) != std::string::npos;
+         start = at + part.size())
+        result.append(text, start, at - start).append(replacement);
+    return result.append(text, start);
+}
+
+std::string printable(const std::string& text) {
+    std::string valid = app::Json::parse(app::jsonText(text));
+    std::replace_if(
+        valid.begin(), valid.end(),
+        [](unsigned char byte) {
+            return (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7f;
+        },
+        ' ');
+    return valid;
+}
+
+std::string printableLine(const std::string& text) {
+    return replaced(replaced(printable(text), "\n", " "), "\t", " ");
+}
+
+std::string shellWord(const std::string& text) {
+    const bool isPlain = std::all_of(text.begin(), text.end(), [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               app::contains("/._-", std::string(1, static_cast<char>(letter)));
+    });
+    return isPlain ? text : "'" + replaced(text, "'", "'\\''") + "'";
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,19 @@
+// Takes text apart, and makes what others wrote safe to show.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace primer::lab {
+
+std::vector<std::string> linesOf(const std::string& text);
+std::string replaced(std::string text, const std::string& part, const std::string& replacement);
+
+// Valid UTF-8, with no control characters but newlines and tabs, so no terminal acts on it.
+std::string printable(const std::string& text);
+std::string printableLine(const std::string& text);
+
+// As it must be typed in a shell, for the commands that messages suggest.
+std::string shellWord(const std::string& text);
+
+}  // namespace primer::lab

@@ -1,0 +1,57 @@
+# cmake -B build && cmake --build build
+# With no GPU, this uses CUDA Primer's cpu-nvcc if that is on PATH. -DEMULATE=ON or OFF chooses.
+cmake_minimum_required(VERSION 3.22)
+project(@NAME@ LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 14)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_CXX_FLAGS "-O1 ${CMAKE_CXX_FLAGS}")
+endif()
+
+file(GLOB host_sources CONFIGURE_DEPENDS *.cpp common/common.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS *.cu)
+list(FILTER kernels EXCLUDE REGEX "/minimal\\.cu$")
+
+find_program(CPU_NVCC cpu-nvcc)
+file(GLOB gpu_signs /dev/nvidiactl /dev/dxg /etc/nv_tegra_release)
+if(NOT DEFINED EMULATE AND CPU_NVCC AND NOT gpu_signs)
+  set(EMULATE ON)
+endif()
+
+if(EMULATE)
+  # CMake cannot take cpu-nvcc for its CUDA compiler, so it is called for each file.
+  find_program(CPU_NVCC cpu-nvcc REQUIRED)
+  foreach(source IN LISTS kernels host_sources)
+    cmake_path(GET source FILENAME name)
+    set(object ${name}.o)
+    add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d"
+      COMMAND "${CPU_NVCC}" -I "${PROJECT_SOURCE_DIR}/common"
+              -I "${PROJECT_SOURCE_DIR}/common/include" -isystem "${PROJECT_SOURCE_DIR}/third_party"
+              -MMD -MF "${object}.d" -c "${source}" -o "${object}" VERBATIM)
+    list(APPEND objects "${object}")
+  endforeach()
+  add_custom_command(OUTPUT @NAME@ DEPENDS ${objects}
+    COMMAND "${CPU_NVCC}" ${objects} -o @NAME@ VERBATIM)
+  add_custom_target(emulated ALL DEPENDS @NAME@)
+  return()
+endif()
+
+# Machine code for this machine's GPU, unless -DCMAKE_CUDA_ARCHITECTURES or CUDAARCHS names others.
+execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+  OUTPUT_VARIABLE capability ERROR_QUIET)
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS}
+   AND capability MATCHES "^([0-9]+)\\.([0-9])")
+  set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+endif()
+if(NOT DEFINED ENV{CUDACXX})
+  find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin REQUIRED)
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+add_executable(@NAME@ ${kernels} ${host_sources})
+target_include_directories(@NAME@ PRIVATE common common/include)
+target_include_directories(@NAME@ SYSTEM PRIVATE third_party)
+target_compile_options(@NAME@ PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+target_link_libraries(@NAME@ PRIVATE CUDA::cudart_static)

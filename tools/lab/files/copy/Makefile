@@ -1,0 +1,34 @@
+# make                 uses nvcc; with no GPU, it uses CUDA Primer's cpu-nvcc if that is on PATH
+# make NVCC=cpu-nvcc   names the compiler. Run `make clean` when you change it.
+
+PROGRAM := @NAME@
+
+# The first GPU's compute capability, such as 86. It is empty if there is none.
+ARCH := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
+                | grep -m1 '^[0-9]' | tr -d .)
+COMPILERS := nvcc /usr/local/cuda/bin/nvcc
+ifeq ($(wildcard /dev/nvidiactl /dev/dxg /etc/nv_tegra_release),)
+COMPILERS := cpu-nvcc $(COMPILERS)
+endif
+NVCC ?= $(firstword $(foreach name,$(COMPILERS),$(if $(shell command -v $(name)),$(name))) nvcc)
+
+FLAGS := $(if $(ARCH),-arch=sm_$(ARCH)) -Icommon -Icommon/include -isystem third_party
+SOURCES := $(filter-out minimal.cu,$(wildcard *.cu)) $(wildcard *.cpp) common/common.cpp
+OBJECTS := $(SOURCES:%=objects/%.o)
+
+$(PROGRAM): $(OBJECTS)
+	$(NVCC) $(FLAGS) $^ -o $@
+
+objects/%.cu.o: %.cu
+	@mkdir -p $(@D)
+	$(NVCC) $(FLAGS) -std=c++14 -O2 -lineinfo -MMD -MF $@.d -c $< -o $@
+
+objects/%.cpp.o: %.cpp
+	@mkdir -p $(@D)
+	$(NVCC) $(FLAGS) -std=c++17 -Xcompiler -O1 -MMD -MF $@.d -c $< -o $@
+
+clean:
+	rm -rf objects $(PROGRAM)
+
+.PHONY: clean
+-include $(OBJECTS:=.d)

@@ -1,0 +1,39 @@
+// One result array beside its reference, cell by cell.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "lab/content/lab.hpp"
+#include "primer/compare.hpp"
+
+namespace primer::lab {
+
+struct Comparison {
+    const Argument& argument;
+    const std::vector<size_t>& shape;
+    const std::vector<double>& before;
+    const std::vector<double>& got;
+    const std::vector<double>& expected;
+    double tolerance;
+
+    size_t size() const { return got.size(); }
+    bool isGrid() const { return shape.size() == 2; }
+    size_t rows() const { return isGrid() ? shape.front() : 1; }
+    size_t columns() const { return shape.back(); }
+
+    bool near(double actual, double wanted) const {
+        return isClose(actual, wanted, tolerance * std::max(1.0, std::abs(wanted)));
+    }
+    bool isWrong(size_t cell) const { return !near(got[cell], expected[cell]); }
+    bool isWritten(size_t cell) const { return got[cell] != before[cell]; }
+
+    std::vector<size_t> wrongCells() const;
+
+    // The first wrong values and, for a grid, a map of where they are.
+    std::string evidence() const;
+};
+
+}  // namespace primer::lab

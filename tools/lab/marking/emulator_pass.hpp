@@ -1,0 +1,14 @@
+// Marks a submission on the emulator: for faults, values, use of kernels, and counts.
+#pragma once
+
+#include <string>
+
+#include "lab/marking/exam.hpp"
+
+namespace primer::lab {
+
+// Sets the finding of each case that fails.
+void markOnEmulator(const Harness& harness, const Exam& exam, const std::string& source,
+                    unsigned threads, Marks& marks);
+
+}  // namespace primer::lab

@@ -1,0 +1,147 @@
+#include "lab/marking/endings.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+#include "app/text.hpp"
+#include "lab/content/text.hpp"
+
+namespace primer::lab {
+namespace {
+
+constexpr size_t kReportLines = 20;
+
+std::optional<Finding> diagnoseOverrun(const Ending& ending, const std::string& who) {
+    const auto bytes = [](uint64_t count) { return app::bytesText(static_cast<double>(count)); };
+    switch (ending.overrun) {
+    case Ending::Overrun::None:
+        break;
+    case Ending::Overrun::Time:
+        return Finding{"out-of-time",
+                       who + app::format(" did not finish in its %g s.", ending.budget.cpuSeconds),
+                       "a loop never ends. Check that its variable moves towards its limit, "
+                       "and that its step is never 0."};
+    case Ending::Overrun::Memory:
+        return Finding{
+            "out-of-memory",
+            who + " took more than its " + bytes(ending.budget.memoryBytes) + " of memory.",
+            "memory is allocated in a loop, or a size is far too large."};
+    case Ending::Overrun::Tasks:
+        return Finding{"too-many-processes", who + " started more than " +
+                                                 std::to_string(ending.budget.tasks) +
+                                                 " processes or CPU threads."};
+    case Ending::Overrun::Output:
+        return Finding{"too-much-output",
+                       who + " printed more than " + bytes(kMaxOutputBytes) + ".",
+                       "a printf runs in every thread, or in a loop that never ends."};
+    }
+    return std::nullopt;
+}
+
+// The emulator ends with "FILE:LINE: error: TITLE", some details, and "  Usual cure: ...".
+std::optional<Finding> diagnoseFault(const std::string& errors) {
+    const std::string titleMark = ": error: ";
+    const std::string cureMark = "  Usual cure: ";
+    const size_t cure = errors.rfind(cureMark);
+    const size_t mark = errors.rfind(titleMark, cure);
+    if (cure == std::string::npos || mark == std::string::npos) return std::nullopt;
+    const auto lineFrom = [&](size_t start) {
+        return app::trimmed(excerpt(errors.substr(start, errors.find('\n', start) - start), 1));
+    };
+    const size_t start = errors.rfind('\n', mark) + 1;
+    const std::string title = lineFrom(mark + titleMark.size());
+    return Finding{replaced(title, " ", "-"),
+                   "The checker found a fault: " + title +
+                       ". On a GPU it can go unnoticed, even with the right result.",
+                   "", excerpt(errors.substr(start), kReportLines)};
+}
+
+// Which lines the harness prints is in files/harness.cu.
+std::optional<Finding> diagnoseCudaError(const std::string& errors) {
+    const std::string mark = "\nharness: ";
+    const size_t at = errors.rfind(mark);
+    if (at == std::string::npos) return std::nullopt;
+    return Finding{"cuda-error",
+                   "After the function returned: " +
+                       app::trimmed(excerpt(errors.substr(at + mark.size()), 1)) + ".",
+                   "a CUDA call failed. Check what each one returns. For cudaMemcpy, check the "
+                   "order (to, then from), the direction and the size.",
+                   excerpt(errors.substr(0, at), kReportLines)};
+}
+
+}  // namespace
+
+std::string excerpt(const std::string& output, size_t mostLines) {
+    constexpr size_t kMostLetters = 240;
+    const std::vector<std::string> lines = linesOf(output);
+    std::string text;
+    for (size_t i = 0; i < std::min(mostLines, lines.size()); ++i)
+        text +=
+            lines[i].substr(0, kMostLetters) + (lines[i].size() > kMostLetters ? "...\n" : "\n");
+    if (lines.size() > mostLines)
+        text += app::format("(and %zu more lines)\n", lines.size() - mostLines);
+    return printable(text);
+}
+
+std::optional<Finding> diagnoseCompilation(const Ending& ending, const Lab& lab) {
+    if (ending.succeeded()) return std::nullopt;
+    if (std::optional<Finding> overrun = diagnoseOverrun(ending, "The compiler"))
+        return Finding{"compile-error", overrun->what};
+    if (app::contains(ending.err, "undefined reference to `" + lab.function + "(")) {
+        return Finding{"function-missing",
+                       "The file does not define the function that the lab calls.",
+                       "its name or a parameter's type has changed. It must be exactly this:",
+                       lab.signature() + "\n"};
+    }
+    return Finding{
+        "compile-error",
+        "The file does not compile. Mend the first error first: the others may follow from it.", "",
+        excerpt(ending.err, kReportLines)};
+}
+
+std::optional<Finding> diagnoseEnding(const Run& run) {
+    const Ending& ending = run.ending;
+    if (ending.succeeded() && run.outputs) return std::nullopt;
+    if (auto overrun = diagnoseOverrun(ending, "The program")) return overrun;
+    if (auto fault = diagnoseFault(ending.err)) return fault;
+    if (auto error = diagnoseCudaError(ending.err)) return error;
+    const int signalNumber = ending.code - 128;
+    if (signalNumber > 0 && signalNumber < NSIG) {
+        return Finding{
+            "crash", app::format("The program crashed: %s.", strsignal(signalNumber)),
+            signalNumber == SIGFPE
+                ? "host code divides an integer by zero."
+                : "host code follows a bad pointer, fails an assert, or throws an exception.",
+            excerpt(ending.err, kReportLines)};
+    }
+    return Finding{
+        "ended-early",
+        app::format("The program ended, with exit code %d, before the function returned.",
+                    ending.code),
+        "something calls exit(), perhaps after an error. Only what the function leaves in its "
+        "arrays is marked.",
+        excerpt(ending.err, kReportLines)};
+}
+
+std::optional<Finding> diagnoseLaunch(const Activity& activity) {
+    const std::optional<Launch>& launch = activity.refusedLaunch();
+    if (!launch) return std::nullopt;
+    constexpr uint64_t kMostThreads = 1024;
+    std::string reason =
+        "a side of the grid or the block is past its limit, or it asks for too much shared memory.";
+    if (launch->blocks() == 0 || launch->blockThreads() == 0) {
+        reason =
+            "a launch needs at least one block and one thread. Round the number of blocks up, "
+            "and launch nothing when there is no data.";
+    } else if (launch->blockThreads() > kMostThreads) {
+        reason =
+            "a block holds at most 1024 threads. The first number is the blocks, and the second "
+            "the threads in each.";
+    }
+    return Finding{"launch-refused",
+                   "The launch " + launch->text() + " was refused, so the kernel never ran.",
+                   reason};
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,29 @@
+// A lab's problems for one seed, with the right answers, which stay in this process.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "lab/marking/marks.hpp"
+#include "lab/running/program.hpp"
+
+namespace primer::lab {
+
+class Exam {
+public:
+    // Runs the lab's reference.cpp. Throws UsageError if that fails.
+    Exam(const Harness& harness, uint64_t seed, unsigned threads);
+
+    const Problem& problem(size_t caseIndex) const { return problems_[caseIndex]; }
+
+    // Nothing if the run ended well with the right values.
+    std::optional<Finding> judge(size_t caseIndex, const Run& run) const;
+
+private:
+    const Lab& lab_;
+    std::vector<Problem> problems_;
+    std::vector<Values> answers_;
+};
+
+}  // namespace primer::lab

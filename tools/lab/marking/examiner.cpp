@@ -1,0 +1,81 @@
+#include "lab/marking/examiner.hpp"
+
+#include <cstdio>
+#include <random>
+#include <stdexcept>
+
+#include "app/text.hpp"
+#include "lab/content/catalogue.hpp"
+#include "lab/marking/emulator_pass.hpp"
+#include "lab/running/parallel.hpp"
+
+namespace primer::lab {
+namespace {
+
+std::vector<fs::path> allSecrets(const Lab& lab, std::vector<fs::path> secrets) {
+    secrets.insert(secrets.end(), {lab.folder, shippedLabsFolder()});
+    std::vector<fs::path> existing;
+    for (const fs::path& secret : secrets) {
+        if (fs::is_directory(secret)) existing.push_back(fs::canonical(secret));
+    }
+    return existing;
+}
+
+}  // namespace
+
+uint64_t freshSeed() {
+    return std::random_device{}() % 1'000'000;
+}
+
+Examiner::Examiner(const Lab& lab, const Conditions& conditions)
+    : lab_(lab),
+      seed_(conditions.seed),
+      sandbox_(conditions.isolation, allSecrets(lab, conditions.secrets)),
+      harness_(lab_, sandbox_),
+      exam_(harness_, seed_, usableCores()) {
+    if (conditions.gpu != GpuUse::Never) setUpGpu(conditions.gpu);
+}
+
+void Examiner::setUpGpu(GpuUse use) {
+    const std::optional<Gpu> gpu = findGpu();
+    if (!gpu && use == GpuUse::IfPresent) return;
+    try {
+        if (!gpu) throw std::runtime_error("CUDA finds none");
+        gpuPass_.emplace(lab_, sandbox_, *gpu);
+    } catch (const std::runtime_error& error) {
+        throwIfInterrupted();
+        const std::string why = "the GPU cannot be used: " + app::trimmed(error.what()) +
+                                "\n  Run doctor for the cause.";
+        if (use == GpuUse::Required) throw std::runtime_error(why);
+        std::fprintf(stderr, "lab: checking on the emulator alone, because %s\n", why.c_str());
+    }
+}
+
+std::vector<std::string> Examiner::checkedOn() const {
+    std::vector<std::string> places{"emulator"};
+    if (gpuPass_) places.push_back(gpuPass_->gpuName());
+    if (gpuPass_ && gpuPass_->usesSanitizer()) places.emplace_back("compute-sanitizer");
+    return places;
+}
+
+Marks Examiner::blankMarks() const {
+    Marks marks{lab_.name, seed_, checkedOn(), {}};
+    for (size_t i = 0; i < lab_.cases.size(); ++i)
+        marks.cases.push_back(
+            {lab_.cases[i].name, exam_.problem(i).sizes, lab_.cases[i].points, {}});
+    return marks;
+}
+
+Marks Examiner::mark(const std::string& source, unsigned threads) const {
+    Marks marks = blankMarks();
+    markOnEmulator(harness_, exam_, source, threads, marks);
+    if (gpuPass_) gpuPass_->mark(exam_, source, threads, marks);
+    for (CaseMark& mark : marks.cases) {
+        if (!mark.finding) continue;
+        const auto advice = lab_.advice.find(mark.finding->diagnosis);
+        if (advice != lab_.advice.end()) mark.finding->reason = advice->second;
+    }
+    return marks;
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,49 @@
+// Marks any number of submissions to one lab, all on the same inputs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lab/marking/exam.hpp"
+#include "lab/marking/gpu_pass.hpp"
+
+namespace primer::lab {
+
+enum class GpuUse { Never, IfPresent, Required };
+
+struct Conditions {
+    uint64_t seed = 0;
+    GpuUse gpu = GpuUse::Never;
+    Isolation isolation = Isolation::None;
+    std::vector<fs::path> secrets{};  // besides the labs themselves
+};
+
+constexpr uint64_t kMaxSeed = 999'999'999'999'999;  // exact in any reader of JSON
+
+// Short enough to type again.
+uint64_t freshSeed();
+
+class Examiner {
+public:
+    Examiner(const Lab& lab, const Conditions& conditions);
+
+    // Several threads may call this at once.
+    Marks mark(const std::string& source, unsigned threads) const;
+
+    std::vector<std::string> checkedOn() const;
+
+private:
+    void setUpGpu(GpuUse use);
+    Marks blankMarks() const;
+
+    Lab lab_;
+    uint64_t seed_;
+    Sandbox sandbox_;
+    Harness harness_;
+    Exam exam_;
+    std::optional<GpuPass> gpuPass_;
+};
+
+}  // namespace primer::lab

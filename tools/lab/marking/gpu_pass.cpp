@@ -1,0 +1,94 @@
+#include "lab/marking/gpu_pass.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "app/text.hpp"
+#include "lab/content/text.hpp"
+#include "lab/marking/endings.hpp"
+#include "lab/running/parallel.hpp"
+
+namespace primer::lab {
+namespace {
+
+// The first is a plain run.
+const std::vector<std::string> kTools{"", "memcheck", "racecheck", "initcheck", "synccheck"};
+
+const Gpu& requireToolkit(const Gpu& gpu) {
+    if (gpu.nvcc.empty()) throw std::runtime_error("nvcc was not found");
+    return gpu;
+}
+
+std::optional<Finding> judgeUnder(const std::string& tool, const Exam& exam, size_t caseIndex,
+                                  const Run& run) {
+    if (tool.empty() || run.ending.code != Program::kSanitizerExitCode)
+        return exam.judge(caseIndex, run);
+    std::string report;
+    const std::string mark = "========= ";
+    for (const std::string& line : linesOf(run.ending.out)) {
+        if (app::startsWith(line, mark) && line.size() > mark.size())
+            report += line.substr(mark.size()) + "\n";
+    }
+    return Finding{"sanitizer-" + tool, "compute-sanitizer's " + tool + " found a fault.", "",
+                   excerpt(report, 12)};
+}
+
+// Starting CUDA takes longer than the cases do, so they share a process unless one fails.
+std::vector<std::optional<Finding>> runUnder(const std::string& tool, const Program& program,
+                                             const Exam& exam, const std::vector<size_t>& cases) {
+    std::vector<const Problem*> problems;
+    problems.reserve(cases.size());
+    for (const size_t i : cases) problems.push_back(&exam.problem(i));
+    const std::vector<Run> runs = program.run(problems, tool);
+    std::vector<std::optional<Finding>> findings(cases.size());
+    for (size_t i = 0; i < cases.size(); ++i) {
+        findings[i] = judgeUnder(tool, exam, cases[i], runs[i]);
+        const bool mayBeAnothers = findings[i] && !runs[i].ending.succeeded() && cases.size() > 1;
+        if (mayBeAnothers)
+            findings[i] = judgeUnder(tool, exam, cases[i], program.run(*problems[i], tool));
+    }
+    return findings;
+}
+
+}  // namespace
+
+GpuPass::GpuPass(const Lab& lab, const Sandbox& sandbox, const Gpu& gpu)
+    : harness_(lab, sandbox, requireToolkit(gpu)), gpuName_(gpu.name) {
+    const Program trial(harness_, "trial.cpp", lab.signature() + " {}\n");
+    const Ending ending = trial.compilation().succeeded() ? trial.tryDevice() : trial.compilation();
+    if (!ending.succeeded())
+        throw std::runtime_error("a trial kernel failed: " + excerpt(app::trimmed(ending.err), 3));
+    usesSanitizer_ = !gpu.sanitizer.empty() && trial.tryDevice("memcheck").succeeded();
+}
+
+void GpuPass::mark(const Exam& exam, const std::string& source, unsigned threads,
+                   Marks& marks) const {
+    std::vector<size_t> cases;
+    for (size_t i = 0; i < marks.cases.size(); ++i) {
+        if (!marks.cases[i].finding) cases.push_back(i);
+    }
+    if (cases.empty()) return;
+    const auto fail = [&](size_t caseIndex, const std::optional<Finding>& finding) {
+        std::optional<Finding>& kept = marks.cases[caseIndex].finding;
+        if (kept || !finding) return;
+        kept = finding;
+        kept->what = "It passed on the emulator, but not on the " + gpuName_ + ". " + kept->what;
+    };
+
+    const Program program(harness_, harness_.lab.sourceName(), source);
+    if (!program.compilation().succeeded()) {
+        for (const size_t i : cases)
+            fail(i, diagnoseCompilation(program.compilation(), harness_.lab));
+        return;
+    }
+    std::vector<std::vector<std::optional<Finding>>> byTool(usesSanitizer_ ? kTools.size() : 1);
+    inParallel(byTool.size(), threads,
+               [&](size_t tool) { byTool[tool] = runUnder(kTools[tool], program, exam, cases); });
+    // A sanitizer's report names the line, so it goes before the plain run's.
+    std::rotate(byTool.begin(), byTool.begin() + 1, byTool.end());
+    for (const auto& findings : byTool) {
+        for (size_t i = 0; i < cases.size(); ++i) fail(cases[i], findings[i]);
+    }
+}
+
+}  // namespace primer::lab

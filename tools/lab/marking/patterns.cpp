@@ -1,0 +1,272 @@
+#include "lab/marking/patterns.hpp"
+
+#include <array>
+
+#include "app/text.hpp"
+
+namespace primer::lab {
+namespace {
+
+using Guess = std::optional<Finding>;
+
+// How far from a block's edge, or from the array's end, a stencil's mistakes reach.
+constexpr size_t kEdge = 8;
+
+// With fewer cells than this, a pattern may be chance.
+constexpr size_t kEnoughCells = 8;
+
+class Patterns {
+public:
+    Patterns(const Comparison& array, const std::optional<Launch>& launch)
+        : array_(array),
+          launch_(launch.value_or(Launch{})),
+          name_("`" + array.argument.name + "`"),
+          wrong_(array.wrongCells()) {
+        for (size_t cell = 0; cell < array.size(); ++cell) {
+            if (!array.isWritten(cell)) continue;
+            writtenCells_ = cell + 1;
+            writtenRows_ = rowOf(cell) + 1;
+            writtenColumns_ = std::max(writtenColumns_, columnOf(cell) + 1);
+        }
+    }
+
+    // The patterns that say most come first.
+    Guess guess() const {
+        if (wrong_.empty()) return std::nullopt;
+        constexpr std::array kPatterns{
+            &Patterns::nothingWritten,  &Patterns::notZeroed, &Patterns::bytesForElements,
+            &Patterns::firstBlockOnly,  &Patterns::unwritten, &Patterns::swapped,
+            &Patterns::notANumber,      &Patterns::shifted,   &Patterns::rounded,
+            &Patterns::scaled,          &Patterns::endsWrong, &Patterns::lastBlockWrong,
+            &Patterns::blockEdgesWrong, &Patterns::oneSided};
+        for (const auto pattern : kPatterns) {
+            if (Guess finding = (this->*pattern)()) return finding;
+        }
+        return Finding{"wrong-values", name_ + " has wrong values.",
+                       "the formula, or an index in it, differs from the handout's. Work out the "
+                       "first wrong value by hand."};
+    }
+
+private:
+    size_t rowOf(size_t cell) const { return cell / array_.columns(); }
+    size_t columnOf(size_t cell) const { return cell % array_.columns(); }
+    bool hasFlatBlocks() const { return launch_.block[1] == 1 && launch_.blockThreads() > 0; }
+
+    template <typename Test>
+    bool everyWrong(Test test) const {
+        return std::all_of(wrong_.begin(), wrong_.end(), test);
+    }
+
+    Guess nothingWritten() const {
+        if (writtenCells_ > 0) return std::nullopt;
+        return Finding{"nothing-written", "Nothing was written to " + name_ + ".",
+                       array_.argument.onHost
+                           ? "the result was never copied back with cudaMemcpyDeviceToHost."
+                           : "the kernel never stores to it, or its guard lets no thread through."};
+    }
+
+    Guess notZeroed() const {
+        const auto isSum = [&](size_t i) {
+            return array_.near(array_.got[i], array_.before[i] + array_.expected[i]);
+        };
+        if (array_.argument.use != Argument::Use::Out || array_.argument.type->bytes == 1 ||
+            !everyWrong(isSum))
+            return std::nullopt;
+        return Finding{
+            "not-zeroed", "The right values were added to what " + name_ + " held before.",
+            "memory does not start at zero. Clear it with cudaMemset before the launch."};
+    }
+
+    Guess bytesForElements() const {
+        const size_t bytes = array_.argument.type->bytes;
+        const size_t whole = array_.size() / bytes;
+        if (!array_.argument.onHost || bytes == 1 || whole < 2 || writtenCells_ < whole ||
+            writtenCells_ > whole + 1)
+            return std::nullopt;
+        return Finding{
+            "bytes-not-elements",
+            app::format("Only the first %zu bytes of %s came back, and it has %zu elements.",
+                        array_.size(), name_.c_str(), array_.size()),
+            "cudaMemcpy counts bytes. Multiply the count by the size of an element."};
+    }
+
+    Guess firstBlockOnly() const {
+        const bool isOneBlock =
+            hasFlatBlocks()
+                ? writtenCells_ == launch_.blockThreads()
+                : writtenRows_ == std::min<size_t>(launch_.block[1], array_.rows()) &&
+                      writtenColumns_ == std::min<size_t>(launch_.block[0], array_.columns());
+        if (!isOneBlock || writtenCells_ == array_.size()) return std::nullopt;
+        const bool hasBlocksToSpare =
+            hasFlatBlocks() ? launch_.blocks() > 1
+                            : (launch_.grid[0] > 1 && writtenColumns_ < array_.columns()) ||
+                                  (launch_.grid[1] > 1 && writtenRows_ < array_.rows());
+        return Finding{
+            kFirstBlockOnly,
+            "Only the first block's part of " + name_ + " was written. The launch was " +
+                launch_.text() + ".",
+            hasBlocksToSpare
+                ? "the index leaves out blockIdx, so every block works on the same elements."
+                : "there are too few blocks. Launch enough to cover the data, rounding up."};
+    }
+
+    Guess unwritten() const {
+        if (!everyWrong([&](size_t i) { return !array_.isWritten(i); })) return std::nullopt;
+        const auto isBeyond = [&](size_t i) {
+            return i >= writtenCells_ || columnOf(i) >= writtenColumns_;
+        };
+        if (!everyWrong(isBeyond)) {
+            return Finding{
+                "cells-skipped", "Some cells of " + name_ + " were skipped. The rest are right.",
+                "the index or a loop's step jumps over them, or a guard keeps their threads out."};
+        }
+        const uint64_t threads = launch_.blocks() * launch_.blockThreads();
+        const bool ranOut = hasFlatBlocks()
+                                ? writtenCells_ == threads
+                                : writtenRows_ == launch_.grid[1] * launch_.block[1] ||
+                                      writtenColumns_ == launch_.grid[0] * launch_.block[0];
+        return Finding{"tail-missing",
+                       (array_.isGrid() ? "The last rows or columns of " + name_ + " are missing."
+                                        : "The tail of " + name_ + " is missing.") +
+                           " The rest is right.",
+                       ranOut ? "the launch " + launch_.text() +
+                                    " has too few threads for one each. Integer division rounds "
+                                    "down: round the number of blocks up, or let each thread loop."
+                              : "the guard, or a loop, stops too soon."};
+    }
+
+    Guess swapped() const {
+        if (array_.rows() < 2 || array_.columns() < 2) return std::nullopt;
+        for (size_t i = 0; i < array_.size(); ++i) {
+            if (!array_.near(array_.got[columnOf(i) * array_.rows() + rowOf(i)],
+                             array_.expected[i]))
+                return std::nullopt;
+        }
+        return Finding{"rows-and-columns-swapped",
+                       "The rows and columns of " + name_ + " are swapped.",
+                       "a cell's index is row * columns + column. The row comes from y, and the "
+                       "column from x."};
+    }
+
+    Guess notANumber() const {
+        if (!everyWrong([&](size_t i) { return !std::isfinite(array_.got[i]); }))
+            return std::nullopt;
+        return Finding{"not-a-number", name_ + " holds NaN or infinity.",
+                       "a division by zero, or a variable that was never set."};
+    }
+
+    Guess shifted() const {
+        const auto size = static_cast<long>(array_.size());
+        if (array_.size() < 4 * kEnoughCells || 2 * wrong_.size() < array_.size())
+            return std::nullopt;
+        for (const long shift : {1, -1, 2, -2, 3, -3, 4, -4}) {
+            long matches = 0;
+            for (long i = std::max(0L, -shift); i < std::min(size, size - shift); ++i)
+                matches += array_.near(array_.got[i], array_.expected[i + shift]) ? 1 : 0;
+            if (10 * matches < 9 * size) continue;
+            return Finding{
+                "shifted",
+                app::format("%s holds the right values, but %ld too far to the %s.", name_.c_str(),
+                            std::abs(shift), shift > 0 ? "left" : "right"),
+                "an index is off by that much."};
+        }
+        return std::nullopt;
+    }
+
+    Guess rounded() const {
+        if (array_.argument.type->isWhole ||
+            !everyWrong([&](size_t i) { return array_.got[i] == std::trunc(array_.expected[i]); }))
+            return std::nullopt;
+        return Finding{"rounded", "The values in " + name_ + " have lost their fractions.",
+                       "a variable or a division is an int, and should be a float."};
+    }
+
+    Guess scaled() const {
+        const double factor = array_.got[wrong_.front()] / array_.expected[wrong_.front()];
+        const auto isScaled = [&](size_t i) {
+            return isClose(array_.got[i] / array_.expected[i], factor, 1e-4 * std::abs(factor));
+        };
+        if (wrong_.size() < kEnoughCells || !std::isnormal(factor) || !everyWrong(isScaled))
+            return std::nullopt;
+        return Finding{"scaled",
+                       app::format("Each wrong value in %s is %.4g times the right one.",
+                                   name_.c_str(), factor),
+                       "a constant factor or divisor is wrong or missing."};
+    }
+
+    Guess endsWrong() const {
+        if (array_.isGrid() || array_.size() < 4 * kEdge ||
+            !everyWrong([&](size_t i) { return i < kEdge || i + kEdge >= array_.size(); }))
+            return std::nullopt;
+        return Finding{"ends-wrong", name_ + " is wrong only at its ends.",
+                       "the handout's rule for the first and last elements is not followed."};
+    }
+
+    Guess lastBlockWrong() const {
+        if (launch_.blocks() < 2 || launch_.blockThreads() == 0 ||
+            array_.size() <= launch_.blockThreads())
+            return std::nullopt;
+        const auto isInLast = [](size_t index, size_t size, size_t side) {
+            return size > side && index >= size - size % side;
+        };
+        const bool onlyThere = everyWrong([&](size_t i) {
+            if (hasFlatBlocks()) return isInLast(i, array_.size(), launch_.block[0]);
+            return isInLast(rowOf(i), array_.rows(), launch_.block[1]) ||
+                   isInLast(columnOf(i), array_.columns(), launch_.block[0]);
+        });
+        if (!onlyThere) return std::nullopt;
+        return Finding{"last-block-wrong",
+                       name_ + " is wrong only where a block is partly past the end of the data.",
+                       "threads past the end must not store results, but may still have to load "
+                       "their part of a tile."};
+    }
+
+    Guess blockEdgesWrong() const {
+        const size_t side = launch_.block[0];
+        const auto isAtEdge = [&](size_t i) {
+            return i % side < kEdge || i % side + kEdge >= side || i + kEdge >= array_.size();
+        };
+        if (array_.isGrid() || !hasFlatBlocks() || side < 4 * kEdge || array_.size() <= side ||
+            !everyWrong(isAtEdge))
+            return std::nullopt;
+        return Finding{
+            "block-edges-wrong",
+            name_ +
+                app::format(" is wrong only near multiples of %zu, where one block meets the next.",
+                            side),
+            "the values that a block needs from its neighbours' parts (the halo) are missing or "
+            "misplaced."};
+    }
+
+    Guess oneSided() const {
+        if (everyWrong([&](size_t i) { return array_.got[i] < array_.expected[i]; }))
+            return Finding{"too-small", "Each wrong value in " + name_ + " is too small.",
+                           "a term is left out, or is overwritten instead of added."};
+        if (everyWrong([&](size_t i) { return array_.got[i] > array_.expected[i]; }))
+            return Finding{
+                "too-large", "Each wrong value in " + name_ + " is too large.",
+                "a term is counted more than once, or one is counted that should not be."};
+        return std::nullopt;
+    }
+
+    const Comparison& array_;
+    Launch launch_;  // all zero if it is not known
+    std::string name_;
+    std::vector<size_t> wrong_;
+
+    // How far the written cells reach from the start.
+    size_t writtenCells_ = 0;
+    size_t writtenRows_ = 0;
+    size_t writtenColumns_ = 0;
+};
+
+}  // namespace
+
+std::optional<Finding> diagnoseValues(const Comparison& array,
+                                      const std::optional<Launch>& launch) {
+    std::optional<Finding> finding = Patterns(array, launch).guess();
+    if (finding) finding->evidence = array.evidence();
+    return finding;
+}
+
+}  // namespace primer::lab

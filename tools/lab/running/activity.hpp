@@ -1,0 +1,40 @@
+// What the emulator says a run did. It comes from inside the submission's process.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace primer::lab {
+
+struct Launch {
+    std::array<uint64_t, 3> grid{};
+    std::array<uint64_t, 3> block{};
+
+    uint64_t blocks() const { return grid[0] * grid[1] * grid[2]; }
+    uint64_t blockThreads() const { return block[0] * block[1] * block[2]; }
+
+    // "<<<4, 256>>>" or "<<<dim3(2, 3), dim3(16, 16)>>>"
+    std::string text() const;
+};
+
+class Activity {
+public:
+    // Takes the text of PRIMER_ACTIVITY_JSON or PRIMER_PROFILE_JSON, and ignores anything else.
+    void add(const std::string& report);
+
+    // By its name in kCounts. Zero if it was not reported.
+    uint64_t count(const std::string& name) const;
+
+    const std::optional<Launch>& largestLaunch() const { return largest_; }
+    const std::optional<Launch>& refusedLaunch() const { return refused_; }
+
+private:
+    std::map<std::string, uint64_t> counts_;
+    std::optional<Launch> largest_;
+    std::optional<Launch> refused_;
+};
+
+}  // namespace primer::lab

@@ -1,0 +1,38 @@
+// Runs a program that may never stop, or may take all the memory or processes that it can.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "support/process.hpp"
+
+namespace primer::lab {
+
+struct Budget {
+    double cpuSeconds;
+    uint64_t memoryBytes;
+    uint64_t tasks;
+    bool mapsGpu;  // the driver reserves far more addresses than it uses
+};
+
+constexpr uint64_t kGiB = 1 << 30;
+constexpr Budget kCompileBudget{30, 2 * kGiB, 64, false};
+constexpr uint64_t kMaxOutputBytes = 4 << 20;
+constexpr uint64_t kMaxFileBytes = 64 << 20;
+
+struct Ending {
+    enum class Overrun { None, Time, Memory, Tasks, Output };
+
+    Budget budget{};
+    Overrun overrun = Overrun::None;
+    int code = 0;  // the exit code, or 128 plus the signal
+    std::string out;
+    std::string err;
+
+    bool succeeded() const { return overrun == Overrun::None && code == 0; }
+};
+
+// Throws if lab is interrupted meanwhile, so that no mark rests on a run that was cut short.
+Ending runWithin(const Budget& budget, support::Command command);
+
+}  // namespace primer::lab

@@ -1,0 +1,33 @@
+// A case with its random numbers drawn, and the files that carry them to and from the harness.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lab/content/lab.hpp"
+
+namespace primer::lab {
+
+constexpr size_t kMaxElements = 1 << 20;  // in all the arrays of a case
+
+// For each argument in turn, its elements. A plain value is one element.
+using Values = std::vector<std::vector<double>>;
+
+struct Problem {
+    std::string sizes;  // "rows = 3, columns = 5"
+    std::vector<std::vector<size_t>> shapes;
+    Values inputs;
+};
+
+// The same on every machine. Throws UsageError if the lab asks for the impossible.
+Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed);
+
+std::string encodeInputs(const Lab& lab, const Problem& problem);
+
+// Nothing unless `bytes` are exactly what the harness writes for this problem.
+std::optional<Values> decodeOutputs(const Lab& lab, const Problem& problem,
+                                    const std::string& bytes);
+
+}  // namespace primer::lab

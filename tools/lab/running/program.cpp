@@ -1,0 +1,153 @@
+#include "lab/running/program.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "app/text.hpp"
+#include "lab/content/catalogue.hpp"
+#include "lab/content/text.hpp"
+
+namespace primer::lab {
+namespace {
+
+constexpr double kGpuStartSeconds = 10;
+constexpr const char* kProduct = "build/product";
+
+// The definitions that harness.cu declares. Argument N is allocated on line N of "/argument".
+std::string glueFor(const Lab& lab) {
+    std::string allocations;
+    std::vector<std::string> passed;
+    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+        const Argument& argument = lab.arguments[i];
+        if (argument.isArray() && !argument.onHost)
+            allocations +=
+                app::format("check(cudaMalloc(&all[%zu].device, all[%zu].room()));", i, i);
+        allocations += "\n";
+        passed.push_back(app::format("%sall[%zu].as<%s>()", argument.isArray() ? "" : "*", i,
+                                     argument.type->name));
+    }
+    return lab.signature() + ";\n" +  //
+           "void harness::callLab(Argument* all) { ::" + lab.function + "(" +
+           app::join(passed, ", ") + "); }\n" +
+           "void harness::allocateOnDevice(Argument* all) {\n#line 1 \"/argument\"\n" +
+           allocations + "}\n";
+}
+
+const Gpu* gpuOf(const Harness& harness) {
+    return harness.gpu ? &*harness.gpu : nullptr;
+}
+
+// Its messages name files as the student does, and arrays as the handout does.
+Ending runIn(const WorkFolder& folder, const Harness& harness, const Job& job) {
+    Ending ending = harness.sandbox.run(job, folder);
+    for (std::string* text : {&ending.out, &ending.err}) {
+        *text = replaced(*text, folder.path().string() + "/", "");
+        // Last first, because "argument:1" is the start of "argument:12".
+        for (size_t line = harness.lab.arguments.size(); line > 0; --line) {
+            *text = replaced(*text, "the memory allocated at /argument:" + std::to_string(line),
+                             "`" + harness.lab.arguments[line - 1].name + "`");
+        }
+    }
+    return ending;
+}
+
+Ending compileIn(const WorkFolder& folder, const Harness& harness,
+                 const std::vector<std::string>& flags) {
+    Job job{harness.gpu ? harness.gpu->nvcc : std::vector<std::string>{cpuNvcc()},
+            kCompileBudget,
+            {{"TMPDIR", folder.path() / WorkFolder::kBuild}},
+            {WorkFolder::kBuild},
+            gpuOf(harness)};
+    job.arguments.insert(job.arguments.end(), {"-w", "-lineinfo", "-o", kProduct});
+    job.arguments.insert(job.arguments.end(), flags.begin(), flags.end());
+    return runIn(folder, harness, job);
+}
+
+}  // namespace
+
+Harness::Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu> forGpu)
+    : lab(forLab), sandbox(inSandbox), gpu(std::move(forGpu)) {
+    const WorkFolder folder;
+    folder.write("harness.cu", readText(toolFile("harness.cu")) + glueFor(lab));
+    const Ending ending = compileIn(folder, *this, {"-G", "-c", "harness.cu"});
+    if (!ending.succeeded())
+        throw std::runtime_error("the lab's harness does not compile:\n" +
+                                 app::trimmed(ending.err));
+    object = folder.read(kProduct);
+}
+
+Program::Program(const Harness& harness, const std::string& fileName, const std::string& source,
+                 const std::string& flag)
+    : harness_(harness) {
+    folder_.write(fileName, source);
+    folder_.write("harness.o", harness.object);
+    // Students keep a main() of their own for trying things out.
+    std::vector<std::string> flags{"-Dmain=ownMain", "-I", headerFolder(), fileName, "harness.o"};
+    if (!flag.empty()) flags.push_back(flag);
+    compilation_ = compileIn(folder_, harness, flags);
+}
+
+std::string Program::newFile(const std::string& content) const {
+    std::string name = "file" + std::to_string(files_++);
+    folder_.write(name, content);
+    return name;
+}
+
+std::string Program::newWritableFile(Job& job) const {
+    return job.writable.emplace_back(newFile(""));
+}
+
+Job Program::jobFor(const std::string& tool, size_t cases) const {
+    const double seconds = harness_.lab.seconds * static_cast<double>(cases);
+    if (!harness_.gpu)
+        return {{kProduct}, {seconds, kGiB, 32, false}, {{"PRIMER_EMULATOR_MEMORY_MB", "256"}}};
+
+    Job job{{kProduct},
+            {kGpuStartSeconds + seconds, 4 * kGiB, 256, true},
+            {{"CUDA_CACHE_DISABLE", "1"}},
+            {},
+            gpuOf(harness_)};
+    if (!tool.empty()) {
+        job.arguments = {harness_.gpu->sanitizer,
+                         "--tool",
+                         tool,
+                         "--print-limit",
+                         "1",
+                         "--show-backtrace",
+                         "no",
+                         "--error-exitcode",
+                         std::to_string(kSanitizerExitCode),
+                         kProduct};
+    }
+    return job;
+}
+
+std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
+                              const std::string& tool) const {
+    Job job = jobFor(tool, problems.size());
+    std::vector<std::string> outputs;
+    for (const Problem* problem : problems) {
+        outputs.push_back(newWritableFile(job));
+        job.arguments.insert(job.arguments.end(),
+                             {newFile(encodeInputs(harness_.lab, *problem)), outputs.back()});
+    }
+    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON"};
+    for (const char* report : reports) job.environment[report] = newWritableFile(job);
+
+    Run run{runIn(folder_, harness_, job), {}, {}};
+    for (const char* report : reports) run.activity.add(folder_.read(job.environment[report]));
+    std::vector<Run> runs(problems.size(), run);
+    for (size_t i = 0; i < runs.size(); ++i)
+        runs[i].outputs = decodeOutputs(harness_.lab, *problems[i], folder_.read(outputs[i]));
+    return runs;
+}
+
+Run Program::run(const Problem& problem, const std::string& tool) const {
+    return run(std::vector{&problem}, tool).front();
+}
+
+Ending Program::tryDevice(const std::string& tool) const {
+    return runIn(folder_, harness_, jobFor(tool, 1));
+}
+
+}  // namespace primer::lab

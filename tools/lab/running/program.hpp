@@ -1,0 +1,63 @@
+// A source file built with the lab's harness, and its runs. Everything goes through the sandbox.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lab/running/activity.hpp"
+#include "lab/running/problem.hpp"
+#include "lab/running/sandbox.hpp"
+#include "lab/running/work_folder.hpp"
+
+namespace primer::lab {
+
+// The compiled harness for the emulator or, if there is a `gpu`, for that.
+struct Harness {
+    // Throws if it does not compile.
+    Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu> forGpu = std::nullopt);
+
+    const Lab& lab;
+    const Sandbox& sandbox;
+    std::optional<Gpu> gpu;
+    std::string object;
+};
+
+struct Run {
+    Ending ending;
+    std::optional<Values> outputs;
+    Activity activity;
+};
+
+class Program {
+public:
+    // `flag` is cpu-nvcc's --check or --profile, or empty.
+    Program(const Harness& harness, const std::string& fileName, const std::string& source,
+            const std::string& flag = "");
+
+    const Ending& compilation() const { return compilation_; }
+
+    // Runs the problems one after another in one process, on a GPU under compute-sanitizer's
+    // `tool` if one is named. Gives a Run for each, all with the same ending.
+    std::vector<Run> run(const std::vector<const Problem*>& problems,
+                         const std::string& tool = "") const;
+    Run run(const Problem& problem, const std::string& tool = "") const;
+
+    // Launches a kernel of the harness's own.
+    Ending tryDevice(const std::string& tool = "") const;
+
+    static constexpr int kSanitizerExitCode = 86;
+
+private:
+    Job jobFor(const std::string& tool, size_t cases) const;
+    std::string newFile(const std::string& content) const;
+    std::string newWritableFile(Job& job) const;
+
+    const Harness& harness_;
+    WorkFolder folder_;
+    Ending compilation_;
+    mutable std::atomic<int> files_{0};
+};
+
+}  // namespace primer::lab

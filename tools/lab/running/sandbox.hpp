@@ -1,0 +1,55 @@
+// Keeps a submission, and the compiler that reads it, away from the rest of the machine.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lab/content/files.hpp"
+#include "lab/running/gpu.hpp"
+#include "lab/running/limits.hpp"
+#include "lab/running/work_folder.hpp"
+
+namespace primer::lab {
+
+enum class Isolation {
+    None,          // for one's own code
+    Unprivileged,  // no bubblewrap, but root becomes the user nobody where that works
+    Bubblewrap,
+};
+
+struct Job {
+    std::vector<std::string> arguments;
+    Budget budget;
+    std::map<std::string, std::string> environment{};
+    std::vector<std::string> writable{};  // files and folders that are already in its folder
+    const Gpu* gpu = nullptr;
+};
+
+class Sandbox {
+public:
+    // `secrets` are folders to hide even if they lie among the compiler's own.
+    // Throws if bubblewrap is asked for and cannot run.
+    Sandbox(Isolation isolation, std::vector<fs::path> secrets);
+
+    Ending run(const Job& job, const WorkFolder& folder) const;
+
+private:
+    std::vector<std::string> bubblewrapFor(const Job& job, const fs::path& folder) const;
+    std::vector<std::string> commandFor(const Job& job, const fs::path& folder) const;
+    Ending start(const Job& job, const fs::path& folder) const;
+    std::optional<std::string> whyItFails() const;
+
+    Isolation isolation_;
+    std::vector<fs::path> secrets_;
+    fs::path compiler_;
+    bool becomesNobody_;
+};
+
+fs::path cpuNvcc();
+
+// Submissions may include the samples' header library.
+fs::path headerFolder();
+
+}  // namespace primer::lab

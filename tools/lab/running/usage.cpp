@@ -1,0 +1,58 @@
+#include "lab/running/usage.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "app/files.hpp"
+
+namespace primer::lab {
+namespace {
+
+void addProcess(const std::filesystem::path& process, Usage& usage) {
+    // The second field is the program's name, in brackets, which may hold anything.
+    std::string stat;
+    std::getline(std::ifstream(process / "stat"), stat, '\0');  // the process may be gone by now
+    std::istringstream rest(stat.substr(stat.rfind(')') + 1));
+    const std::vector<std::string> words{std::istream_iterator<std::string>(rest), {}};
+    const auto field = [&](size_t number) {  // as proc(5) numbers them
+        return number - 3 < words.size() ? std::strtoull(words[number - 3].c_str(), nullptr, 10)
+                                         : 0;
+    };
+    usage.cpuSeconds += static_cast<double>(field(14) + field(15) + field(16) + field(17)) /
+                        static_cast<double>(sysconf(_SC_CLK_TCK));
+    usage.tasks += field(20);
+    usage.memoryBytes += field(24) * sysconf(_SC_PAGESIZE);
+}
+
+}  // namespace
+
+Usage usageOfTree(pid_t root, uint64_t mostTasks) {
+    Usage usage;
+    std::vector<pid_t> waiting{root};
+    while (!waiting.empty() && usage.tasks <= mostTasks) {
+        const std::filesystem::path process = "/proc/" + std::to_string(waiting.back());
+        waiting.pop_back();
+        addProcess(process, usage);
+        std::error_code gone;
+        for (std::filesystem::directory_iterator thread(process / "task", gone), end;
+             !gone && thread != end; thread.increment(gone)) {
+            std::ifstream children(thread->path() / "children");
+            for (pid_t child = 0; children >> child;) waiting.push_back(child);
+        }
+    }
+    return usage;
+}
+
+uint64_t tasksOnMachine() {
+    const std::string load = app::readFileIfPresent("/proc/loadavg");  // "0.1 0.2 0.3 1/TASKS 99"
+    return std::strtoull(load.c_str() + (load.find('/') + 1), nullptr, 10);
+}
+
+}  // namespace primer::lab
