@@ -114,7 +114,8 @@ void devicePointerOnHost(const Access& access, const Region& region) {
         {"Host code " + describe(access, region) + ", which is on the GPU."},
         region.name != nullptr
             ? "use cudaMemcpyToSymbol and cudaMemcpyFromSymbol."
-            : "copy it with cudaMemcpy and use the copy, or allocate with cudaMallocManaged.");
+            : "copy it with cudaMemcpy and use the copy, or allocate with cudaMallocManaged. If "
+              "this function is meant to be a kernel, it lacks __global__.");
 }
 
 void race(const Access& access, const Region& region, const Party& earlier) {

@@ -38,6 +38,7 @@ public:
     uint64_t now() const { return now_; }
     bool isInThisLaunch(Record record) const { return record.time() >= launchStart_; }
     bool isInThisBlock(Record record) const { return record.time() >= blockStart_; }
+    bool isSinceBarrier(Record record) const { return record.time() >= barrierTime_; }
 
     void launchBegan() {
         blocks_.clear();

@@ -59,6 +59,22 @@ void RaceFinder::notePeeks(const Access& atomic, const Region& region) {
     }
 }
 
+// As in `if (i == 0) *sum = 0; ... atomicAdd(sum, x)`. The writer's own atomic takes the write's
+// place in the shadow, yet other threads' atomics still race with that write.
+void RaceFinder::checkCoveredWrite(const Access& atomic, const Region& region) {
+    const bool isShared = region.space == Space::Shared;
+    const auto covered = coveredWrites_.find(atomic.address);
+    if (covered != coveredWrites_.end() && ordering_.isConcurrent(covered->second, isShared))
+        faults::race(atomic, region, partyOf(covered->second, true));
+
+    const Record lastWrite =
+        region.shadow->writes[(atomic.address - region.start) >> region.shadow->shift];
+    const bool mayStillRace =
+        isShared ? ordering_.isSinceBarrier(lastWrite) : ordering_.isInThisBlock(lastWrite);
+    if (lastWrite.style() == Record::Plain && mayStillRace)
+        coveredWrites_[atomic.address] = lastWrite;
+}
+
 void RaceFinder::record(const Access& access, const Region& region) {
     const bool writes = access.kind != Access::Kind::Read;
     const bool isAtomic = access.kind == Access::Kind::Atomic;
@@ -69,6 +85,7 @@ void RaceFinder::record(const Access& access, const Region& region) {
                                          : Record::Plain};
     if (isAtomic) notePeeks(access, region);
     if (isAtomic || (access.isVolatile && !writes)) ordering_.acquired();
+    if (isAtomic) checkCoveredWrite(access, region);
     if (!writes) recentReads_[readCount_++ % recentReads_.size()] = {access.address, now};
 
     Shadow& shadow = *region.shadow;

@@ -56,6 +56,7 @@ private:
                    bool isShared) const;
     faults::Party partyOf(Record record, bool wrote) const;
     __attribute__((noinline)) void notePeeks(const Access& atomic, const Region& region);
+    __attribute__((noinline)) void checkCoveredWrite(const Access& atomic, const Region& region);
     void settleSuspect();
 
     Ordering ordering_;
@@ -65,6 +66,7 @@ private:
     std::array<Read, 4> recentReads_{};
     size_t readCount_ = 0;
     std::optional<Suspect> suspect_;
+    std::unordered_map<const void*, Record> coveredWrites_;  // by address
 };
 
 }  // namespace primer::emulator

@@ -105,8 +105,10 @@ void runGrid(const Kernel& kernel) {
     const DeviceLock lock;
     [[maybe_unused]] static const bool catching = catchCrashes();
     if (innermostLaunch == nullptr || inKernel()) {
-        stop("error: the kernel " + std::string(kernel.name) +
-             " was called without <<<blocks, threads>>>\n");
+        reportFault(currentLine(nullptr), "kernel called without a launch",
+                    {"The kernel " + std::string(kernel.name) +
+                     " was called without <<<blocks, threads>>>."},
+                    "put the launch's sizes between the kernel's name and its arguments.");
     }
     if (!isLegal(*innermostLaunch, kernel)) {
         notify(&Observer::launchRefused, *innermostLaunch);
