@@ -20,11 +20,20 @@ int main() {
     int* seats = nullptr;
     cudaError_t error = cudaMalloc(&seats, blocks * threads * sizeof(int));
     if (error == cudaSuccess) {
+        cudaMemset(seats, 0, blocks * threads * sizeof(int));
         hello(blocks, threads, seats);
         error = cudaGetLastError();
     }
     if (error == cudaSuccess) error = cudaDeviceSynchronize();  // the lines appear now
-    if (error != cudaSuccess) printf("CUDA error: %s\n", cudaGetErrorString(error));
+    if (error != cudaSuccess) {
+        printf("CUDA error: %s\n", cudaGetErrorString(error));
+        return 1;
+    }
+
+    int copy[blocks * threads] = {};
+    cudaMemcpy(copy, seats, sizeof(copy), cudaMemcpyDeviceToHost);
+    for (const int seat : copy) printf("%d ", seat);
+    printf("\n");
     cudaFree(seats);
-    return error == cudaSuccess ? 0 : 1;
+    return 0;
 }

@@ -39,6 +39,8 @@ TEST(LabVerify, NamesWhatALabLacks) {
     const Desk desk;
     desk.lab({"new", "mine", "mine"});
     const Arguments verify{"verify", "mine", "--no-gpu"};
+    desk.write("mine/starter.cu", "void renamed() {}");
+    EXPECT_TRUE(exits(desk.lab(verify), 1, "it must define the function"));
     desk.write("mine/reference.cpp", "void scale(int, float, const float*, float*) { oops; }");
     EXPECT_TRUE(exits(desk.lab(verify), 2, "reference.cpp:1"));
     desk.write("mine/mistakes/no_guard.cu", "");
@@ -48,6 +50,8 @@ TEST(LabVerify, NamesWhatALabLacks) {
     desk.write("mine/hints.md", "Think harder.");
     EXPECT_TRUE(exits(desk.lab(verify), 2, "has no hints"));
     EXPECT_TRUE(exits(desk.lab({"new", "../up", "other"}), 2, "a letter"));
+    desk.lab({"new", "stencil", "stencil"});
+    EXPECT_TRUE(exits(desk.lab({"verify", "stencil"}), 2, "both a shipped lab and a folder"));
 }
 
 }  // namespace

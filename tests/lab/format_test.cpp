@@ -4,6 +4,7 @@
 #include "app/errors.hpp"
 #include "desk.hpp"
 #include "lab/content/catalogue.hpp"
+#include "lab/content/hints.hpp"
 #include "lab/running/problem.hpp"
 
 namespace primer::test {
@@ -38,6 +39,7 @@ TEST(LabFormat, NamesTheKeyAndTheFault) {
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": 2e9})"), "limit of 1048576 elements"));
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": -1})"), "negative size"));
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": [9, 3]})"), "range that is empty"));
+    EXPECT_TRUE(has(complaintAbout("[1, 8]", "[0, 0.2]"), "too narrow"));
 }
 
 TEST(LabProblems, CoverTheirRangesAndNoMore) {
@@ -68,6 +70,27 @@ TEST(LabProblems, SurviveTheTripToTheHarnessWholeOrNotAtAll) {
         EXPECT_EQ(lab::decodeOutputs(each, problem, bytes), problem.inputs);
         EXPECT_FALSE(lab::decodeOutputs(each, problem, bytes.substr(1)));
         EXPECT_FALSE(lab::decodeOutputs(each, problem, bytes + "x"));
+    }
+}
+
+TEST(LabProblems, DrawOnlyQuartersWhateverTheRange) {
+    const Desk desk;
+    desk.write("lab.json", edited(saxpyFile("lab.json"), "[1, 8]", "[0.1, 0.9]"));
+    const std::vector<double> drawn = lab::drawProblem(lab::loadLab(desk / ""), 2, 1).inputs[2];
+    EXPECT_EQ(std::set<double>(drawn.begin(), drawn.end()), (std::set<double>{0.25, 0.5, 0.75}));
+}
+
+TEST(LabHints, AreTheSameHoweverTheFileWasSaved) {
+    const Desk desk;
+    lab::Lab saved;
+    saved.folder = desk / "";
+    for (const char* ending : {"\n", "\r\n", "\r"}) {
+        desk.write("hints.md",
+                   edited("\xef\xbb\xbf## One\n\n    code\n\n##\u00a0Two\nText\n", "\n", ending));
+        const std::vector<lab::Hint> hints = lab::readHints(saved);
+        ASSERT_EQ(hints.size(), 2U);
+        EXPECT_EQ(hints[0].text, "    code");
+        EXPECT_EQ(hints[1].title, "Two");
     }
 }
 

@@ -119,5 +119,17 @@ TEST_F(Grading, SharesAClassAmongSlurmsTasks) {
     EXPECT_TRUE(exits(task("0", "3"), 2, "gaps"));
 }
 
+TEST_F(Grading, KeepsEarlierStudentsWhenALateBatchIsAdded) {
+    desk.lab(grade("marks"));
+    desk.write("late/c.cu", saxpyFile("starter.cu"));
+    desk.write("late/c-1.cu", saxpyFile());
+    const support::Outcome outcome =
+        desk.lab({"grade", "quick", "late", "--out", "marks", "--no-sandbox"});
+    EXPECT_TRUE(exits(outcome, 0, "3 of 3 students are graded"));
+    EXPECT_TRUE(has(outcome.out, "Check these choices:\n  c: took c-1.cu; passed over: c.cu"));
+    EXPECT_TRUE(
+        has(desk.read("marks/grades.csv"), R"("a",,graded,5,5,5,,,"a.cu","from an earlier run")"));
+}
+
 }  // namespace
 }  // namespace primer::test

@@ -13,7 +13,7 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
     ASSERT_TRUE(
         exits(desk.run({"cmake", "-E", "tar", "xf", desk / "saxpy.zip"}, "root/source"), 0));
     EXPECT_EQ(access((desk / "root/source/setup.sh").c_str(), X_OK), 0);
-    EXPECT_EQ(desk.run({"grep", "-rl", "saxpyKernel", "root"}).out, "");
+    EXPECT_EQ(desk.run({"find", "root", "-name", "solution.cu"}).out, "");
     fs::copy(desk / "root/source/run_autograder", desk / "root");
     fs::create_directory_symlink(fs::path(PRIMER_BIN_DIR).parent_path(),
                                  desk / "root/source/build");

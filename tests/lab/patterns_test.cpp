@@ -60,6 +60,9 @@ TEST(Patterns, TellWhereAVectorIsWrong) {
 TEST(Patterns, TellHowAVectorIsWrong) {
     EXPECT_EQ(diagnoseAll([](size_t i) { return rightAt(i) * (1 + 1e-7); }), "right");
     EXPECT_EQ(diagnoseAll([](size_t i) { return kUnwritten + rightAt(i); }), "not-zeroed");
+    EXPECT_EQ(diagnoseAll([](size_t i) { return (i < 50 ? 0 : kUnwritten) + rightAt(i); }),
+              "bytes-not-elements");
+    EXPECT_EQ(diagnoseAll([](size_t i) { return rightAt(i) * (1 + 4e-6); }), "nearly-right");
     EXPECT_EQ(diagnoseAll([](size_t i) { return rightAt(i + 1); }), "shifted");
     EXPECT_EQ(diagnoseAll([](size_t i) { return std::floor(rightAt(i)); }), "rounded");
     EXPECT_EQ(diagnoseAll([](size_t i) { return rightAt(i) * 7 / 6; }), "scaled");
@@ -84,8 +87,8 @@ TEST(Patterns, TellAShortGridFromAForgottenBlockIndex) {
     const auto firstTile = [](size_t i) { return i % 8 < 4 ? rightAt(i) : kUnwritten; };
     EXPECT_TRUE(has(diagnose({4, 8}, lab::Launch{{2, 1, 1}, {4, 4, 1}}, firstTile).reason,
                     "leaves out blockIdx"));
-    EXPECT_TRUE(has(diagnose({4, 8}, lab::Launch{{1, 2, 1}, {4, 4, 1}}, firstTile).reason,
-                    "too few blocks"));
+    EXPECT_TRUE(
+        has(diagnose({4, 8}, lab::Launch{{1, 2, 1}, {4, 4, 1}}, firstTile).reason, "too small"));
 }
 
 // The launch is reported by the submission's process, which may lie.

@@ -23,7 +23,7 @@ TEST(Sandbox, CostsAMisbehavingSubmissionOnlyItsOwnMarks) {
          saxpyThatFirst("for (int i = 0; i < 40; ++i) if (fork() == 0) break; sleep(9);")},
         {"too-much-output", saxpyThatFirst(R"(for (;;) printf("%4000d\n", n);)")},
         {"cuda-error", saxpyThatFirst("cudaMemset(y, 0, 1 << 30);")},
-        {"compile-error", "int oops = ;"}};
+        {"compile-error", "#error No space left on device"}};
     const Desk desk;
     writeQuickLab(desk);
     // Filling a gigabyte takes a while.

@@ -103,5 +103,30 @@ TEST(GradesCsv, KeepsNamesAsText) {
               "a,b\r\n1,\r\n");
 }
 
+TEST(Submissions, AreNotMergedByAFolderRoundThemOrALikelyName) {
+    EXPECT_EQ(matched({"course/A_1_assignsubmission_file/saxpy.cu",
+                       "course/B_2_assignsubmission_file/saxpy (1).cu"})
+                  .size(),
+              2U);
+    EXPECT_EQ(matched({"hw_2_1001_a/saxpy.cu", "hw_2_1002_b/saxpy.cu"}).size(), 2U);
+    EXPECT_EQ(matched({"team.csv", "team-1.cu", "team-2.cu"}).size(), 3U);
+    EXPECT_EQ(matched({"a/saxpy.cu", "a/old/saxpy (1).cu"}), Arguments{"a||"});
+}
+
+TEST(Submissions, AreFoundInCanvassRarerForms) {
+    EXPECT_EQ(matched({"LATE_11_501_saxpy.cu", "12_502_saxpy.cu", "a_13_text.html",
+                       "b_14_503_work.zip", "b_14_503_work/saxpy.cu"}),
+              (Arguments{"11|11|LATE_11_501_saxpy.cu", "12|12|12_502_saxpy.cu", "a|13|",
+                         "b|14|b_14_503_work/saxpy.cu"}));
+}
+
+TEST(Submissions, MentionAnyCodeThatIsPassedOver) {
+    EXPECT_EQ(submissionsAmong(
+                  {"a/saxpy.cu", "a/saxpy-1.cu.txt", "a/final.zip", "a/util.cuh", "a/report.pdf"})
+                  .front()
+                  .note,
+              "passed over: a/final.zip, a/saxpy-1.cu.txt, a/util.cuh");
+}
+
 }  // namespace
 }  // namespace primer::test

@@ -5,7 +5,8 @@ add_library(primer_lab STATIC
   running/program.cpp running/sandbox.cpp running/usage.cpp running/work_folder.cpp
   marking/comparison.cpp marking/emulator_pass.cpp marking/endings.cpp marking/exam.cpp
   marking/examiner.cpp marking/feedback.cpp marking/gpu_pass.cpp marking/patterns.cpp
-  classroom/csv.cpp classroom/gradebook.cpp classroom/submissions.cpp
+  classroom/csv.cpp classroom/gradebook.cpp classroom/submissions.cpp classroom/summary.cpp
+  classroom/uploads.cpp
   commands/author.cpp commands/copy.cpp commands/grade.cpp commands/gradescope.cpp
   commands/student.cpp)
 target_link_libraries(primer_lab PUBLIC primer_doctor)

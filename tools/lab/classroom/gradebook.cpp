@@ -4,6 +4,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <numeric>
+#include <set>
 #include <utility>
 
 #include "app/errors.hpp"
@@ -52,11 +54,56 @@ std::string headingOf(const Submission& submission) {
     return text;
 }
 
+Row rowFor(const Submission& submission) {
+    return {submission.student,
+            submission.id,
+            submission.file.empty() ? "unmatched" : "pending",
+            submission.isLate,
+            submission.file,
+            submission.note,
+            "feedback/" + submission.key() + ".txt",
+            {},
+            {},
+            fingerprintOf(headingOf(submission) + submission.source)};
+}
+
+std::string csvOf(const std::vector<Row>& rows, const Lab& lab) {
+    std::vector<std::string> header{"student", "id", "status", "score", "max_score"};
+    for (const Case& each : lab.cases) header.push_back(textCell(each.name));
+    header.insert(header.end(), {"diagnoses", "late", "file", "note"});
+
+    std::vector<std::vector<std::string>> table{header};
+    for (const Row& row : rows) {
+        std::vector<std::string> cells{textCell(row.student), textCell(row.id), row.status,
+                                       row.isGraded() ? std::to_string(row.score()) : "",
+                                       std::to_string(lab.points())};
+        for (size_t i = 0; i < lab.cases.size(); ++i)
+            cells.push_back(row.isGraded() ? std::to_string(row.points[i]) : "");
+        cells.insert(cells.end(), {textCell(app::join(row.diagnoses, " ")), row.late ? "late" : "",
+                                   textCell(row.file), textCell(row.note)});
+        table.push_back(cells);
+    }
+    return csvText(table);
+}
+
 }  // namespace
 
-const char* Row::status() const {
-    if (submission.file.empty()) return "unmatched";
-    return marks ? "graded" : "pending";
+// NOLINTNEXTLINE(readability-identifier-naming)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Row, student, id, status, late, file, note, feedback, points,
+                                   diagnoses, fingerprint)
+
+int Row::score() const {
+    return std::accumulate(points.begin(), points.end(), 0);
+}
+
+app::Json toJson(const Row& row) {
+    app::Json json = nlohmann::json(row);
+    json["score"] = row.isGraded() ? app::Json(row.score()) : app::Json();
+    return json;
+}
+
+bool Gradebook::isBegun(const fs::path& folder) {
+    return fs::exists(folder / "run.json");
 }
 
 Gradebook::Gradebook(fs::path folder, const Lab& lab, std::optional<uint64_t> seed, bool usesGpu)
@@ -72,7 +119,7 @@ Gradebook::Gradebook(fs::path folder, const Lab& lab, std::optional<uint64_t> se
     };
     const FolderLock lock(folder_);
     const fs::path file = folder_ / "run.json";
-    if (!fs::exists(file)) {
+    if (!isBegun(folder_)) {
         if (fs::exists(csvFile()) || fs::exists(folder_ / "feedback"))
             refuse("holds grades or feedback that lab did not write");
         app::writeFile(file, app::jsonText({{"schema", app::kSchema},
@@ -94,66 +141,68 @@ Gradebook::Gradebook(fs::path folder, const Lab& lab, std::optional<uint64_t> se
     fs::create_directory(folder_ / "records");
 }
 
-fs::path Gradebook::feedbackFile(const Row& row) const {
-    return folder_ / "feedback" / (row.submission.key() + ".txt");
+fs::path Gradebook::recordFile(const Submission& submission) const {
+    return folder_ / "records" / (submission.key() + ".json");
 }
 
-fs::path Gradebook::recordFile(const Row& row) const {
-    return folder_ / "records" / (row.submission.key() + ".json");
-}
-
-std::optional<Marks> Gradebook::find(const Row& row) const {
-    if (row.submission.file.empty() || !fs::exists(feedbackFile(row))) return std::nullopt;
+// Nothing if it is missing or damaged, so that the student is graded again.
+std::optional<Row> Gradebook::readRecord(const fs::path& file) const {
     try {
-        const app::Json record = app::Json::parse(app::readFileIfPresent(recordFile(row)));
-        if (record.at("fingerprint") != fingerprintOf(row.source)) return std::nullopt;
-        Marks marks = marksFrom(record);
-        if (marks.seed != seed_ || marks.cases.size() != lab_.cases.size()) return std::nullopt;
-        return marks;
-    } catch (const app::Json::exception&) {
-        return std::nullopt;  // missing or damaged, so it is graded again
+        const nlohmann::json record = nlohmann::json::parse(app::readFileIfPresent(file));
+        Row row = record.get<Row>();
+        if (record.at("seed") != seed_ ||
+            (row.isGraded() && row.points.size() != lab_.cases.size()))
+            return std::nullopt;
+        return row;
+    } catch (const nlohmann::json::exception&) {
+        return std::nullopt;
     }
 }
 
-void Gradebook::save(const Row& row, const Marks& marks) const {
+std::optional<Row> Gradebook::find(const Submission& submission) const {
+    const Row wanted = rowFor(submission);
+    std::optional<Row> saved = readRecord(recordFile(submission));
+    if (saved && saved->fingerprint == wanted.fingerprint && fs::exists(folder_ / wanted.feedback))
+        return saved;
+    return std::nullopt;
+}
+
+bool Gradebook::has(const Submission& submission) const {
+    return find(submission).has_value();
+}
+
+void Gradebook::save(const Submission& submission, const std::optional<Marks>& marks) const {
+    Row row = rowFor(submission);
+    if (marks) {
+        row.status = "graded";
+        for (const CaseMark& mark : marks->cases) row.points.push_back(mark.earned());
+        row.diagnoses = diagnosesOf(*marks);
+    }
+    app::Json record{{"schema", app::kSchema}, {"program", "lab"}, {"seed", seed_}};
+    record.update(toJson(row));
     // The record comes last, because it says that the work is done.
-    app::writeFile(feedbackFile(row), headingOf(row.submission) + "\n" + feedbackText(marks));
-    app::Json record{{"schema", app::kSchema},
-                     {"program", "lab"},
-                     {"student", row.submission.student},
-                     {"fingerprint", fingerprintOf(row.source)}};
-    record.update(toJson(marks));
-    app::writeFile(recordFile(row), app::jsonText(record));
+    app::writeFile(folder_ / row.feedback,
+                   headingOf(submission) + (marks ? "\n" + feedbackText(*marks) : ""));
+    app::writeFile(recordFile(submission), app::jsonText(record));
 }
 
-std::vector<std::string> Gradebook::cellsOf(const Row& row) const {
-    const Submission& submission = row.submission;
-    std::vector<std::string> cells{
-        textCell(submission.student), textCell(submission.id), row.status(),
-        row.marks ? std::to_string(row.marks->score()) : "", std::to_string(lab_.points())};
-    for (size_t i = 0; i < lab_.cases.size(); ++i)
-        cells.push_back(row.marks ? std::to_string(row.marks->cases[i].earned()) : "");
-    cells.insert(cells.end(), {textCell(row.marks ? app::join(diagnosesOf(*row.marks), " ") : ""),
-                               submission.isLate ? "late" : "", textCell(submission.file),
-                               textCell(submission.note)});
-    return cells;
-}
-
-void Gradebook::publish(std::vector<Row>& rows) const {
-    std::vector<std::string> header{"student", "id", "status", "score", "max_score"};
-    for (const Case& each : lab_.cases) header.push_back(textCell(each.name));
-    header.insert(header.end(), {"diagnoses", "late", "file", "note"});
-
+std::vector<Row> Gradebook::publish(const std::vector<Submission>& submissions) const {
     const FolderLock lock(folder_);
-    std::vector<std::vector<std::string>> table{header};
-    for (Row& row : rows) {
-        row.marks = find(row);
-        table.push_back(cellsOf(row));
-        if (!row.submission.file.empty()) continue;
-        fs::remove(recordFile(row));  // it would vouch for the feedback that this replaces
-        app::writeFile(feedbackFile(row), headingOf(row.submission));
+    std::vector<Row> rows;
+    std::set<fs::path> current;
+    for (const Submission& submission : submissions) {
+        rows.push_back(find(submission).value_or(rowFor(submission)));
+        current.insert(recordFile(submission));
     }
-    app::writeFile(csvFile(), csvText(table));
+    for (const fs::path& file : listFolder(folder_ / "records")) {
+        if (file.extension() != ".json" || current.count(file) > 0) continue;
+        if (std::optional<Row> row = readRecord(file)) {
+            row->note = "from an earlier run" + (row->note.empty() ? "" : "; " + row->note);
+            rows.push_back(*row);
+        }
+    }
+    app::writeFile(csvFile(), csvOf(rows, lab_));
+    return rows;
 }
 
 }  // namespace primer::lab

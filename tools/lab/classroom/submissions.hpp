@@ -1,4 +1,4 @@
-// Works out whose each file is, in a folder as Canvas or Moodle unpacks it, and which one to grade.
+// Chooses the file to grade among each student's uploads, and reads it.
 #pragma once
 
 #include <string>
@@ -10,16 +10,17 @@ namespace primer::lab {
 
 struct Submission {
     std::string student;
-    std::string id;  // Canvas's or Moodle's; may be empty
+    std::string id;
     bool isLate = false;
-    fs::path file;     // relative to the folder of submissions; empty if none could be chosen
-    std::string note;  // why not, or else which files were passed over
+    fs::path file{};     // relative to the folder of submissions; empty if there is none to grade
+    std::string note{};  // why there is none, or else which files were passed over
+    std::string source{};
 
     // Different for each student, and fit to be a file's name.
     std::string key() const;
 };
 
-// Every file belongs to one of these, except clutter such as __MACOSX, and the folder `leftOut`.
+// One for each student, in order of name. `leftOut` is a folder that is not a student's.
 std::vector<Submission> findSubmissions(const fs::path& folder, const std::string& labName,
                                         const fs::path& leftOut = {});
 

@@ -28,6 +28,8 @@ struct Proof {
         const std::vector<std::string> given = diagnosesOf(marks);
         if (marks.areFull() != wantsFullMarks)
             return wantsFullMarks ? "it must get full marks" : "it must lose marks";
+        if (given == std::vector<std::string>{"function-missing"} && diagnosis.empty())
+            return "it must define the function that lab.json names";
         if (diagnosis.empty() || std::count(given.begin(), given.end(), diagnosis) > 0) return "";
         return "it must be diagnosed as " + diagnosis;
     }
@@ -50,7 +52,7 @@ std::vector<Proof> proofsOf(const Lab& lab) {
     std::vector<Proof> mistakes;
     for (const fs::path& file : listFolder(lab.folder / "mistakes")) {
         const std::string name = file.filename();
-        if (app::lowerCase(file.extension()) != ".cu" || name[0] == '.') continue;
+        if (!hasCudaExtension(file) || name[0] == '.') continue;
         const std::string source = readText(file);
         mistakes.push_back({"mistakes/" + name, source, false, declaredDiagnosis(source, file)});
     }

@@ -1,7 +1,6 @@
 // lab gradescope, and lab autograde, which its run_autograder calls.
 #include <stdexcept>
 
-#include "app/errors.hpp"
 #include "app/files.hpp"
 #include "lab/classroom/submissions.hpp"
 #include "lab/commands/commands.hpp"
@@ -26,6 +25,10 @@ FileSet autograderFor(const Lab& lab, const std::optional<uint64_t>& seed) {
         addFiles(files, lab.folder / name, fs::path("lab") / name);
     for (const char* name : {"CMakeLists.txt", "LICENSE", "cmake", "common", "tools"})
         addFiles(files, support::shareFolder() / name, fs::path("cuda-primer") / name);
+    // A lab that began as the scaffold may still have much the same solution.
+    for (auto file = files.begin(); file != files.end();)
+        file =
+            app::contains(file->first.string(), "/new-lab/") ? files.erase(file) : std::next(file);
     if (seed) files["seed"] = std::to_string(*seed) + "\n";
     return files;
 }
@@ -61,16 +64,10 @@ app::Json resultsWithoutFile(const Lab& lab, const std::string& why) {
 app::Json autograde(const Lab& lab, const Request& request) {
     const Submission submission = findOneSubmission(request.folder, lab.name);
     if (submission.file.empty()) return resultsWithoutFile(lab, submission.note);
-    std::string source;
-    try {
-        source = readText(request.folder / submission.file);
-    } catch (const app::UsageError& error) {
-        return resultsWithoutFile(lab, error.what());
-    }
     const Examiner examiner(
         lab,
         {request.seed.value_or(freshSeed()), GpuUse::Never, request.isolation(), {request.folder}});
-    return resultsFor(examiner.mark(source, usableCores()), submission);
+    return resultsFor(examiner.mark(submission.source, usableCores()), submission);
 }
 
 }  // namespace

@@ -37,12 +37,15 @@ Lab labOf(const fs::path& folder, const std::vector<fs::path>& files) {
             matches.push_back(lab);
     }
     if (matches.size() == 1) return matches.front();
-    throw app::UsageError(folder.string() +
-                          (matches.empty()
-                               ? " has no file that is named for a lab, such as saxpy.cu. Begin "
-                                 "with `lab start NAME DIR`, or"
-                               : " has files for several labs. Name one of the files, or") +
-                          " say which lab with --lab.");
+    if (!matches.empty())
+        throw app::UsageError(
+            folder.string() +
+            " has files for several labs. Name one of the files, or say which lab with --lab.");
+    throw app::UsageError(
+        folder.string() +
+        " has no file that is named for a lab, such as saxpy.cu. Begin with `lab start NAME DIR`, "
+        "or say which lab "
+        "with --lab. A folder from your instructor needs its hidden .lab folder.");
 }
 
 // `request.folder` is a student's folder, or a file in it.

@@ -6,6 +6,7 @@
 #include "app/errors.hpp"
 #include "app/text.hpp"
 #include "lab/content/files.hpp"
+#include "lab/content/text.hpp"
 #include "support/installation.hpp"
 
 namespace primer::lab {
@@ -31,12 +32,17 @@ std::vector<Lab> labsIn(const fs::path& folder) {
 }
 
 Lab findLab(const std::string& nameOrFolder) {
+    const bool isFolder = fs::exists(fs::path(nameOrFolder) / "lab.json");
     std::vector<std::string> names;
     for (const Lab& lab : labsIn(shippedLabsFolder())) {
-        if (lab.name == nameOrFolder) return lab;
         names.push_back(lab.name);
+        if (lab.name != nameOrFolder) continue;
+        if (!isFolder || fs::equivalent(nameOrFolder, lab.folder)) return lab;
+        throw app::UsageError("'" + lab.name +
+                              "' is both a shipped lab and a folder here. Write ./" + lab.name +
+                              " or " + shellWord(lab.folder));
     }
-    if (fs::exists(fs::path(nameOrFolder) / "lab.json")) return loadLab(nameOrFolder);
+    if (isFolder) return loadLab(nameOrFolder);
     throw app::UsageError(
         "'" + nameOrFolder +
         "' is neither a folder with a lab.json nor one of: " + app::join(names, ", "));

@@ -17,7 +17,7 @@ std::filesystem::path toolFile(const std::string& name);
 // The folder's own lab, or those in its subfolders, in course order.
 std::vector<Lab> labsIn(const std::filesystem::path& folder);
 
-// A shipped lab's name comes first, so a folder of the same name is written ./NAME.
+// Throws UsageError if it is neither, or could be both.
 Lab findLab(const std::string& nameOrFolder);
 
 }  // namespace primer::lab

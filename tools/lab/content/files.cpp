@@ -20,6 +20,10 @@ std::vector<fs::path> listFolder(const fs::path& folder) {
     return entries;
 }
 
+bool hasCudaExtension(const fs::path& file) {
+    return app::lowerCase(file.extension()) == ".cu";
+}
+
 std::string readText(const fs::path& file) {
     constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
     const std::string text = app::readFile(file, kMaxTextBytes);

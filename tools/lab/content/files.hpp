@@ -13,6 +13,8 @@ namespace fs = std::filesystem;
 // Sorted. Throws UsageError if it is not a folder that can be read.
 std::vector<fs::path> listFolder(const fs::path& folder);
 
+bool hasCudaExtension(const fs::path& file);
+
 // With no byte-order mark. Throws UsageError if it is too large, or is not plain text.
 std::string readText(const fs::path& file);
 

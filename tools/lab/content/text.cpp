@@ -11,7 +11,7 @@ namespace primer::lab {
 
 std::vector<std::string> linesOf(const std::string& text) {
     std::vector<std::string> lines;
-    std::istringstream stream(replaced(text, "\r\n", "\n"));
+    std::istringstream stream(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"));
     for (std::string line; std::getline(stream, line);) lines.push_back(line);
     return lines;
 }

@@ -31,7 +31,8 @@ std::string mapOf(const Comparison& array, const std::vector<size_t>& wrong) {
         if (mark != 'x') mark = array.isWritten(cell) ? 'x' : '-';
     }
     const std::string scale =
-        high * wide == 1 ? "" : app::format("; each mark is %zu x %zu cells", high, wide);
+        high * wide == 1 ? ""
+                         : app::format("; each mark is the worst of %zu x %zu cells", high, wide);
     return app::format("\nA map of %s, which is %zu x %zu (. right, x wrong, - not written%s)\n",
                        array.argument.name.c_str(), array.rows(), array.columns(), scale.c_str()) +
            app::join(lines, "\n") + "\n";

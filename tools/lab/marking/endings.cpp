@@ -51,10 +51,8 @@ std::optional<Finding> diagnoseFault(const std::string& errors) {
     };
     const size_t start = errors.rfind('\n', mark) + 1;
     const std::string title = lineFrom(mark + titleMark.size());
-    return Finding{replaced(title, " ", "-"),
-                   "The checker found a fault: " + title +
-                       ". On a GPU it can go unnoticed, even with the right result.",
-                   "", excerpt(errors.substr(start), kReportLines)};
+    return Finding{replaced(title, " ", "-"), "The checker found a fault: " + title + ".", "",
+                   excerpt(errors.substr(start), kReportLines)};
 }
 
 // Which lines the harness prints is in files/harness.cu.
@@ -62,12 +60,13 @@ std::optional<Finding> diagnoseCudaError(const std::string& errors) {
     const std::string mark = "\nharness: ";
     const size_t at = errors.rfind(mark);
     if (at == std::string::npos) return std::nullopt;
-    return Finding{"cuda-error",
-                   "After the function returned: " +
-                       app::trimmed(excerpt(errors.substr(at + mark.size()), 1)) + ".",
-                   "a CUDA call failed. Check what each one returns. For cudaMemcpy, check the "
-                   "order (to, then from), the direction and the size.",
-                   excerpt(errors.substr(0, at), kReportLines)};
+    return Finding{
+        "cuda-error",
+        "After the function returned: " +
+            app::trimmed(excerpt(errors.substr(at + mark.size()), 1)) + ".",
+        "a CUDA call failed. Check what each one returns, to see which. Often it is given a host "
+        "pointer for a device one, the wrong direction, or too large a size.",
+        excerpt(errors.substr(0, at), kReportLines)};
 }
 
 }  // namespace
@@ -94,9 +93,14 @@ std::optional<Finding> diagnoseCompilation(const Ending& ending, const Lab& lab)
                        "its name or a parameter's type has changed. It must be exactly this:",
                        lab.signature() + "\n"};
     }
+    const bool isPasted = app::contains(ending.err, "error: stray") ||
+                          app::contains(ending.err, "error: extended character");
     return Finding{
         "compile-error",
-        "The file does not compile. Mend the first error first: the others may follow from it.", "",
+        "The file does not compile. Mend the first error first: the others may follow from it.",
+        isPasted ? "code pasted from a page or a PDF can hold odd spaces, quotes and dashes that "
+                   "look like plain ones. Type that line again."
+                 : "",
         excerpt(ending.err, kReportLines)};
 }
 
@@ -135,9 +139,10 @@ std::optional<Finding> diagnoseLaunch(const Activity& activity) {
             "a launch needs at least one block and one thread. Round the number of blocks up, "
             "and launch nothing when there is no data.";
     } else if (launch->blockThreads() > kMostThreads) {
-        reason =
-            "a block holds at most 1024 threads. The first number is the blocks, and the second "
-            "the threads in each.";
+        reason = launch->block[1] > 1
+                     ? "a block holds at most 1024 threads, which is its sides multiplied together."
+                     : "a block holds at most 1024 threads. The first number is the blocks, and "
+                       "the second the threads in each.";
     }
     return Finding{"launch-refused",
                    "The launch " + launch->text() + " was refused, so the kernel never ran.",

@@ -1,7 +1,7 @@
 #include "lab/marking/feedback.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <sstream>
 
 #include "app/text.hpp"
@@ -36,6 +36,19 @@ std::string titleOf(const CaseMark& mark) {
     return mark.sizes.empty() ? mark.name : mark.name + " (" + mark.sizes + ")";
 }
 
+// The first case with each diagnosis. The commonest leads, since a tiny case alone can mislead.
+std::vector<const CaseMark*> examplesOf(const Marks& marks) {
+    std::map<std::string, int> counts;
+    std::vector<const CaseMark*> examples;
+    for (const CaseMark& mark : marks.cases) {
+        if (mark.finding && ++counts[mark.finding->diagnosis] == 1) examples.push_back(&mark);
+    }
+    const auto countOf = [&](const CaseMark* mark) { return counts[mark->finding->diagnosis]; };
+    std::stable_sort(examples.begin(), examples.end(),
+                     [&](const CaseMark* a, const CaseMark* b) { return countOf(a) > countOf(b); });
+    return examples;
+}
+
 }  // namespace
 
 std::string findingText(const Finding& finding) {
@@ -47,11 +60,7 @@ std::string findingText(const Finding& finding) {
 
 std::vector<std::string> diagnosesOf(const Marks& marks) {
     std::vector<std::string> diagnoses;
-    for (const CaseMark& mark : marks.cases) {
-        if (mark.finding &&
-            std::count(diagnoses.begin(), diagnoses.end(), mark.finding->diagnosis) == 0)
-            diagnoses.push_back(mark.finding->diagnosis);
-    }
+    for (const CaseMark* mark : examplesOf(marks)) diagnoses.push_back(mark->finding->diagnosis);
     return diagnoses;
 }
 
@@ -63,12 +72,9 @@ std::string feedbackText(const Marks& marks) {
                             mark.points, titleOf(mark).c_str(),
                             mark.finding ? (": " + mark.finding->diagnosis).c_str() : "");
     }
-    std::set<std::string> explained;
-    for (const CaseMark& mark : marks.cases) {
-        if (!mark.finding || !explained.insert(mark.finding->diagnosis).second) continue;
-        text += "\n" + mark.finding->diagnosis + ", in " + titleOf(mark) + ":\n" +
-                indented(findingText(*mark.finding));
-    }
+    for (const CaseMark* mark : examplesOf(marks))
+        text += "\n" + mark->finding->diagnosis + ", in " + titleOf(*mark) + ":\n" +
+                indented(findingText(*mark->finding));
     return text + app::format("\nScore: %d of %d\n", marks.score(), marks.maxScore());
 }
 
@@ -92,17 +98,6 @@ app::Json toJson(const Marks& marks) {
             {"score", marks.score()},
             {"max_score", marks.maxScore()},
             {"results", cases}};
-}
-
-Marks marksFrom(const app::Json& json) {
-    Marks marks{
-        json.at("lab"), json.at("seed"), json.at("checked_on").get<std::vector<std::string>>(), {}};
-    for (const app::Json& entry : json.at("results")) {
-        marks.cases.push_back({entry.at("variant"), entry.at("sizes"), entry.at("max_score"), {}});
-        if (entry.at("passed") != true)
-            marks.cases.back().finding = Finding{entry.at("diagnosis"), entry.at("error")};
-    }
-    return marks;
 }
 
 }  // namespace primer::lab

@@ -13,12 +13,9 @@ namespace primer::lab {
 std::string feedbackText(const Marks& marks);
 std::string findingText(const Finding& finding);
 
-// Each once, in the order of the cases.
+// Each once, the commonest first.
 std::vector<std::string> diagnosesOf(const Marks& marks);
 
 app::Json toJson(const Marks& marks);
-
-// A finding comes back with all its text in `what`. Throws Json::exception if a key is missing.
-Marks marksFrom(const app::Json& json);
 
 }  // namespace primer::lab

@@ -34,11 +34,11 @@ public:
     Guess guess() const {
         if (wrong_.empty()) return std::nullopt;
         constexpr std::array kPatterns{
-            &Patterns::nothingWritten,  &Patterns::notZeroed, &Patterns::bytesForElements,
-            &Patterns::firstBlockOnly,  &Patterns::unwritten, &Patterns::swapped,
-            &Patterns::notANumber,      &Patterns::shifted,   &Patterns::rounded,
-            &Patterns::scaled,          &Patterns::endsWrong, &Patterns::lastBlockWrong,
-            &Patterns::blockEdgesWrong, &Patterns::oneSided};
+            &Patterns::nothingWritten, &Patterns::notZeroed,       &Patterns::bytesForElements,
+            &Patterns::firstBlockOnly, &Patterns::unwritten,       &Patterns::swapped,
+            &Patterns::notANumber,     &Patterns::nearlyRight,     &Patterns::shifted,
+            &Patterns::rounded,        &Patterns::scaled,          &Patterns::endsWrong,
+            &Patterns::lastBlockWrong, &Patterns::blockEdgesWrong, &Patterns::oneSided};
         for (const auto pattern : kPatterns) {
             if (Guess finding = (this->*pattern)()) return finding;
         }
@@ -65,13 +65,29 @@ private:
                            : "the kernel never stores to it, or its guard lets no thread through."};
     }
 
+    bool wasAddedToFiller(size_t cell) const {
+        return array_.argument.use == Argument::Use::Out && array_.argument.type->bytes > 1 &&
+               array_.near(array_.got[cell], array_.before[cell] + array_.expected[cell]);
+    }
+
+    bool someWrongIsWritten() const {
+        return !everyWrong([&](size_t i) { return !array_.isWritten(i); });
+    }
+
     Guess notZeroed() const {
-        const auto isSum = [&](size_t i) {
-            return array_.near(array_.got[i], array_.before[i] + array_.expected[i]);
+        // Clearing N bytes, not N elements, stops in this cell.
+        const size_t partial = array_.size() / array_.argument.type->bytes;
+        const auto isFromPartial = [&](size_t i) {
+            return i == partial || (i > partial && wasAddedToFiller(i));
         };
-        if (array_.argument.use != Argument::Use::Out || array_.argument.type->bytes == 1 ||
-            !everyWrong(isSum))
-            return std::nullopt;
+        if (!someWrongIsWritten()) return std::nullopt;
+        if (wrong_.size() > 1 && wrong_.front() == partial && everyWrong(isFromPartial) &&
+            (partial > 0 || !wasAddedToFiller(0))) {
+            return Finding{
+                "bytes-not-elements", "Only the start of " + name_ + " was cleared.",
+                "cudaMemset counts bytes. Multiply the count by the size of an element."};
+        }
+        if (!everyWrong([&](size_t i) { return wasAddedToFiller(i); })) return std::nullopt;
         return Finding{
             "not-zeroed", "The right values were added to what " + name_ + " held before.",
             "memory does not start at zero. Clear it with cudaMemset before the launch."};
@@ -107,11 +123,12 @@ private:
                 launch_.text() + ".",
             hasBlocksToSpare
                 ? "the index leaves out blockIdx, so every block works on the same elements."
-                : "there are too few blocks. Launch enough to cover the data, rounding up."};
+                : "the launch is too small. It needs threads for all the data, with the number of "
+                  "blocks rounded up."};
     }
 
     Guess unwritten() const {
-        if (!everyWrong([&](size_t i) { return !array_.isWritten(i); })) return std::nullopt;
+        if (someWrongIsWritten()) return std::nullopt;
         const auto isBeyond = [&](size_t i) {
             return i >= writtenCells_ || columnOf(i) >= writtenColumns_;
         };
@@ -131,7 +148,7 @@ private:
                            " The rest is right.",
                        ranOut ? "the launch " + launch_.text() +
                                     " has too few threads for one each. Integer division rounds "
-                                    "down: round the number of blocks up, or let each thread loop."
+                                    "down: round the number of blocks up."
                               : "the guard, or a loop, stops too soon."};
     }
 
@@ -153,6 +170,16 @@ private:
             return std::nullopt;
         return Finding{"not-a-number", name_ + " holds NaN or infinity.",
                        "a division by zero, or a variable that was never set."};
+    }
+
+    Guess nearlyRight() const {
+        const auto isNearly = [&](size_t i) {
+            return isClose(array_.got[i], array_.expected[i], 1e-5 * std::abs(array_.expected[i]));
+        };
+        if (array_.argument.type->isWhole || !everyWrong(isNearly)) return std::nullopt;
+        return Finding{"nearly-right", name_ + " is wrong only in its last digits.",
+                       "it rounds differently from the reference, by more than the lab's "
+                       "tolerance. Follow the handout's formula, or tell the lab's author."};
     }
 
     Guess shifted() const {
@@ -239,13 +266,16 @@ private:
     }
 
     Guess oneSided() const {
+        const auto ifSure = [&](const char* reason) {
+            return wrong_.size() < kEnoughCells ? "" : reason;
+        };
         if (everyWrong([&](size_t i) { return array_.got[i] < array_.expected[i]; }))
             return Finding{"too-small", "Each wrong value in " + name_ + " is too small.",
-                           "a term is left out, or is overwritten instead of added."};
+                           ifSure("a term is left out, or is overwritten instead of added.")};
         if (everyWrong([&](size_t i) { return array_.got[i] > array_.expected[i]; }))
             return Finding{
                 "too-large", "Each wrong value in " + name_ + " is too large.",
-                "a term is counted more than once, or one is counted that should not be."};
+                ifSure("a term is counted more than once, or one is counted that should not be.")};
         return std::nullopt;
     }
 

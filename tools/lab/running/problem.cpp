@@ -76,11 +76,15 @@ private:
         const double most = valueOf(range->most);
         if (least > most || least < argument.type->lowest || most > argument.type->highest)
             refuse(argument.name + " has a range that is empty, or does not fit its type");
+        if (least == most) return std::vector<double>(count, least);
         const double step = argument.type->isWhole ? 1 : kFractionStep;
-        const double choices = std::floor((most - least) / step) + 1;
+        const double first = std::ceil(least / step);
+        const double choices = std::floor(most / step) - first + 1;
+        if (choices < 2)
+            refuse(argument.name + " has a range that is too narrow for steps of 0.25");
         for (double& element : elements) {
             const double fraction = std::ldexp(static_cast<double>(engine_() >> 24), -40);
-            element = least + step * std::floor(fraction * choices);
+            element = step * (first + std::floor(fraction * choices));
         }
         return elements;
     }

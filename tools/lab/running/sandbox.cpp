@@ -3,13 +3,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <csignal>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
 #include "app/text.hpp"
-#include "lab/content/text.hpp"
 #include "support/installation.hpp"
 
 namespace primer::lab {
@@ -73,6 +74,16 @@ Words gpuDevices() {
         }
     }
     return flags;
+}
+
+// A full disk, a sandbox that would not start, or a kill from outside.
+bool mayBeTheMachine(const Ending& ending) {
+    if (ending.succeeded() || ending.overrun != Ending::Overrun::None) return false;
+    const auto isSaid = [&](const char* sign) { return app::contains(ending.err, sign); };
+    const std::array signs{"bwrap: ", "No space left on device", "Disk quota exceeded",
+                           "signal terminated program", "harness: cannot write"};
+    return ending.code == 128 + SIGKILL || ending.code == 128 + SIGTERM ||
+           std::any_of(signs.begin(), signs.end(), isSaid);
 }
 
 }  // namespace
@@ -196,13 +207,14 @@ Ending Sandbox::start(const Job& job, const fs::path& folder) const {
 
 Ending Sandbox::run(const Job& job, const WorkFolder& folder) const {
     Ending ending = start(job, folder.path());
-    // Trouble with the machine must not become a student's zero.
-    if (!ending.succeeded() && (app::startsWith(ending.err, "bwrap: ") ||
-                                app::contains(ending.err, "No space left on device"))) {
-        throw std::runtime_error("the machine could not run it: " +
-                                 printable(linesOf(ending.err).front().substr(0, 200)));
-    }
-    return ending;
+    if (!mayBeTheMachine(ending)) return ending;
+    // Such trouble must not become a student's zero. But a submission can give the same signs,
+    // so they count only if a job of our own fails too.
+    constexpr size_t kRoomNeeded = 8 << 20;
+    WorkFolder().write("room", std::string(kRoomNeeded, ' '));
+    if (const std::optional<std::string> why = whyItFails())
+        throw std::runtime_error("the machine could not run it: " + *why);
+    return start(job, folder.path());
 }
 
 }  // namespace primer::lab

@@ -33,6 +33,7 @@ public:
     // Throws if bubblewrap is asked for and cannot run.
     Sandbox(Isolation isolation, std::vector<fs::path> secrets);
 
+    // Throws if it fails through a fault of the machine's.
     Ending run(const Job& job, const WorkFolder& folder) const;
 
 private:
