@@ -13,7 +13,7 @@ namespace {
 constexpr double kGpuStartSeconds = 10;
 constexpr const char* kProduct = "build/product";
 
-// The definitions that harness.cu declares. Argument N is allocated on line N of "/argument".
+// The definitions that harness.cu declares. Argument N is allocated on line N of "/lab/argument".
 std::string glueFor(const Lab& lab) {
     std::string allocations;
     std::vector<std::string> passed;
@@ -29,7 +29,7 @@ std::string glueFor(const Lab& lab) {
     return lab.signature() + ";\n" +  //
            "void harness::callLab(Argument* all) { ::" + lab.function + "(" +
            app::join(passed, ", ") + "); }\n" +
-           "void harness::allocateOnDevice(Argument* all) {\n#line 1 \"/argument\"\n" +
+           "void harness::allocateOnDevice(Argument* all) {\n#line 1 \"/lab/argument\"\n" +
            allocations + "}\n";
 }
 
@@ -44,7 +44,7 @@ Ending runIn(const WorkFolder& folder, const Harness& harness, const Job& job) {
         *text = replaced(*text, folder.path().string() + "/", "");
         // Last first, because "argument:1" is the start of "argument:12".
         for (size_t line = harness.lab.arguments.size(); line > 0; --line) {
-            *text = replaced(*text, "the memory allocated at /argument:" + std::to_string(line),
+            *text = replaced(*text, "the memory allocated at /lab/argument:" + std::to_string(line),
                              "`" + harness.lab.arguments[line - 1].name + "`");
         }
     }

@@ -64,8 +64,8 @@ std::vector<fs::path> visibleTo(const Job& job, const fs::path& compiler) {
     return mounts;
 }
 
-Words gpuDevices() {
-    Words flags;
+Words gpuMounts() {
+    Words flags{"--tmpfs", "/tmp"};  // for compute-sanitizer
     for (const fs::path& device : listFolder("/dev")) {
         const std::string name = device.filename();
         // The last three are for Jetsons and WSL.
@@ -134,24 +134,12 @@ std::optional<std::string> Sandbox::whyItFails() const {
 }
 
 Words Sandbox::bubblewrapFor(const Job& job, const fs::path& folder) const {
-    Words words{"bwrap",
-                "--unshare-net",
-                "--unshare-pid",
-                "--unshare-ipc",
-                "--unshare-uts",
-                "--new-session",
-                "--die-with-parent",
-                "--cap-drop",
-                "ALL",
-                "--proc",
-                "/proc",
-                "--dev",
-                "/dev"};
+    Words words{"bwrap", "--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-uts"};
+    append(words, {"--new-session", "--die-with-parent", "--cap-drop", "ALL"});
     append(words, becomesNobody_ ? Words{"--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"}
                                  : Words{"--unshare-user"});
-    // The GPU's driver and compute-sanitizer need /dev/shm and /tmp.
-    if (job.gpu != nullptr) append(words, gpuDevices());
-    append(words, job.gpu != nullptr ? Words{"--tmpfs", "/tmp"} : Words{"--remount-ro", "/dev"});
+    append(words, {"--proc", "/proc", "--dev", "/dev"});
+    append(words, job.gpu != nullptr ? gpuMounts() : Words{"--remount-ro", "/dev"});
     for (const fs::path& mount : visibleTo(job, compiler_)) {
         append(words, {"--ro-bind", mount, mount});
         const fs::path real = fs::canonical(mount);
