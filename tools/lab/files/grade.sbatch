@@ -17,10 +17,11 @@ if [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
     echo "Usage: sbatch --array=1-N grade.sbatch LAB SUBMISSIONS --out DIR [lab grade's flags]" >&2
     exit 2
 fi
-shards=$((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1))
+first=${SLURM_ARRAY_TASK_MIN:?}
+shards=$((SLURM_ARRAY_TASK_MAX - first + 1))
 if ((shards != SLURM_ARRAY_TASK_COUNT)); then
     echo "grade.sbatch: --array has gaps, so some students would be missed. Use 1-N." >&2
     exit 2
 fi
 exec "${PRIMER_LAB:-lab}" grade "$@" --jobs "${SLURM_CPUS_PER_TASK:-1}" \
-    --shard "$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))/$shards"
+    --shard "$((SLURM_ARRAY_TASK_ID - first + 1))/$shards"
