@@ -36,16 +36,24 @@ std::string titleOf(const CaseMark& mark) {
     return mark.sizes.empty() ? mark.name : mark.name + " (" + mark.sizes + ")";
 }
 
-// The first case with each diagnosis. The commonest leads, since a tiny case alone can mislead.
-std::vector<const CaseMark*> examplesOf(const Marks& marks) {
-    std::map<std::string, int> counts;
-    std::vector<const CaseMark*> examples;
+struct Example {
+    std::string title;  // of the first case with this diagnosis
+    Finding finding;
+    int cases;
+};
+
+// The commonest leads, since a tiny case alone can mislead.
+std::vector<Example> examplesOf(const Marks& marks) {
+    std::vector<Example> examples;
+    std::map<std::string, size_t> places;
     for (const CaseMark& mark : marks.cases) {
-        if (mark.finding && ++counts[mark.finding->diagnosis] == 1) examples.push_back(&mark);
+        if (!mark.finding) continue;
+        const auto [place, isNew] = places.emplace(mark.finding->diagnosis, examples.size());
+        if (isNew) examples.push_back({titleOf(mark), *mark.finding, 0});
+        ++examples[place->second].cases;
     }
-    const auto countOf = [&](const CaseMark* mark) { return counts[mark->finding->diagnosis]; };
     std::stable_sort(examples.begin(), examples.end(),
-                     [&](const CaseMark* a, const CaseMark* b) { return countOf(a) > countOf(b); });
+                     [](const Example& a, const Example& b) { return a.cases > b.cases; });
     return examples;
 }
 
@@ -60,7 +68,7 @@ std::string findingText(const Finding& finding) {
 
 std::vector<std::string> diagnosesOf(const Marks& marks) {
     std::vector<std::string> diagnoses;
-    for (const CaseMark* mark : examplesOf(marks)) diagnoses.push_back(mark->finding->diagnosis);
+    for (const Example& example : examplesOf(marks)) diagnoses.push_back(example.finding.diagnosis);
     return diagnoses;
 }
 
@@ -72,9 +80,9 @@ std::string feedbackText(const Marks& marks) {
                             mark.points, titleOf(mark).c_str(),
                             mark.finding ? (": " + mark.finding->diagnosis).c_str() : "");
     }
-    for (const CaseMark* mark : examplesOf(marks))
-        text += "\n" + mark->finding->diagnosis + ", in " + titleOf(*mark) + ":\n" +
-                indented(findingText(*mark->finding));
+    for (const Example& example : examplesOf(marks))
+        text += "\n" + example.finding.diagnosis + ", in " + example.title + ":\n" +
+                indented(findingText(example.finding));
     return text + app::format("\nScore: %d of %d\n", marks.score(), marks.maxScore());
 }
 

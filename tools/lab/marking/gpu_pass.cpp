@@ -14,7 +14,7 @@ namespace {
 // The first is a plain run.
 const std::vector<std::string> kTools{"", "memcheck", "racecheck", "initcheck", "synccheck"};
 
-const Gpu& requireToolkit(const Gpu& gpu) {
+Gpu requireToolkit(const Gpu& gpu) {
     if (gpu.nvcc.empty()) throw std::runtime_error("nvcc was not found");
     return gpu;
 }
