@@ -35,7 +35,8 @@ add_library(primer_rewriter STATIC
   rewriter/unsupported.cpp rewriter/variables.cpp)
 target_include_directories(primer_rewriter PUBLIC .)
 
-add_executable(cpu-nvcc driver/arguments.cpp driver/build.cpp driver/main.cpp)
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
+add_executable(cpu-nvcc ${driver_sources})
 target_link_libraries(cpu-nvcc PRIVATE primer_rewriter primer_support)
 target_compile_definitions(cpu-nvcc PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"
   PRIMER_BUILT_WITH_OBJCOPY="${CMAKE_OBJCOPY}")

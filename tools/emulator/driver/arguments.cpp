@@ -12,7 +12,7 @@ using Names = std::initializer_list<std::string_view>;
 
 class Reader {
 public:
-    explicit Reader(const std::vector<std::string>& words) : words_(words) {}
+    explicit Reader(const Words& words) : words_(words) {}
 
     bool done() const { return next_ == words_.size(); }
     const std::string& take() { return words_[next_++]; }
@@ -40,20 +40,20 @@ public:
     }
 
 private:
-    const std::vector<std::string>& words_;
+    const Words& words_;
     size_t next_ = 0;
     std::string value_;
 };
 
 // nvcc takes lists, as in -Xcompiler "-Wall,-fopenmp -g" or -lm,pthread.
-void appendEach(Arguments::List& list, const std::string& prefix, std::string values) {
+void appendEach(Words& list, const std::string& prefix, std::string values) {
     std::replace(values.begin(), values.end(), ',', ' ');
     std::istringstream items(values);
     for (std::string item; items >> item;) list.push_back(prefix + item);
 }
 
 void addLibraries(Arguments& arguments, const std::string& names) {
-    Arguments::List libraries;
+    Words libraries;
     appendEach(libraries, "", names);
     for (const std::string& name : libraries) {
         if (name == "cuda" || name == "cudart" || name == "cudart_static" || name == "cudadevrt")
@@ -157,7 +157,7 @@ void readOne(Reader& in, Arguments& arguments) {
 
 }  // namespace
 
-Arguments parseArguments(const std::vector<std::string>& words) {
+Arguments parseArguments(const Words& words) {
     Arguments arguments;
     for (Reader in(words); !in.done();) readOne(in, arguments);
     return arguments;

@@ -3,7 +3,8 @@
 
 #include <stdexcept>
 #include <string>
-#include <vector>
+
+#include "driver/words.hpp"
 
 namespace primer::emulator {
 
@@ -13,12 +14,10 @@ public:
 };
 
 struct Arguments {
-    using List = std::vector<std::string>;
-
-    List inputs;  // files and -l libraries, in the order given
-    List preprocessorFlags;
-    List compilerFlags;  // also used to preprocess and to link
-    List linkerFlags;
+    Words inputs;  // files and -l libraries, in the order given
+    Words preprocessorFlags;
+    Words compilerFlags;  // also used to preprocess and to link
+    Words linkerFlags;
     std::string output;
     std::string compiler;
     std::string standard = "c++17";
@@ -34,8 +33,10 @@ struct Arguments {
     bool verbose = false;
     bool help = false;
     bool version = false;
+
+    bool watched() const { return check || profile; }
 };
 
-Arguments parseArguments(const std::vector<std::string>& words);
+Arguments parseArguments(const Words& words);
 
 }  // namespace primer::emulator

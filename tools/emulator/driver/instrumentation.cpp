@@ -1,0 +1,48 @@
+#include "driver/instrumentation.hpp"
+
+#include <filesystem>
+
+namespace primer::emulator {
+namespace {
+
+// The one that this installation was built with, if this machine has it too.
+std::string chooseObjcopy() {
+    return std::filesystem::exists(PRIMER_BUILT_WITH_OBJCOPY) ? PRIMER_BUILT_WITH_OBJCOPY
+                                                              : "objcopy";
+}
+
+}  // namespace
+
+// ThreadSanitizer's instrumentation reports every load and store. Its runtime is not linked:
+// runtime/hooks.cpp takes the calls.
+Words instrumentationFlags(const Arguments& arguments, const HostCompiler& compiler) {
+    Words flags{"-fsanitize=thread"};
+    if (compiler.isClang) {
+        flags = flags + Words{"-mllvm", "-tsan-instrument-read-before-write",
+                              "-mllvm", "-tsan-distinguish-volatile",
+                              "-mllvm", "-tsan-instrument-func-entry-exit=0"};
+    } else {
+        flags.emplace_back("-Wno-attributes");
+        if (compiler.seesVolatile) {
+            flags = flags + Words{"--param=tsan-distinguish-volatile=1",
+                                  "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"};
+        }
+    }
+    // Unoptimised code keeps every access on its own line, and branches in the source's order.
+    if (arguments.watched()) flags.emplace_back("-O0");
+    if (arguments.check) flags.emplace_back("-fsanitize=bounds");
+    if (arguments.check && compiler.isClang) flags.emplace_back("-fno-sanitize=local-bounds");
+    if (arguments.profile)
+        flags.emplace_back(compiler.isClang ? "-fsanitize-coverage=trace-pc,no-prune,bb"
+                                            : "-fsanitize-coverage=trace-pc");
+    return flags;
+}
+
+// Compilers copy structs with memcpy, which they leave to the sanitizer's runtime to watch.
+Words redirectLibraryCalls(const std::string& object) {
+    return {chooseObjcopy(), "--redefine-sym=memcpy=primerWatchedCopy",
+            "--redefine-sym=memmove=primerWatchedMove", "--redefine-sym=memset=primerWatchedFill",
+            object};
+}
+
+}  // namespace primer::emulator
