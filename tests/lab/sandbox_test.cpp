@@ -115,6 +115,19 @@ TEST(Sandbox, HidesALabThatLiesAmongTheCompilersFiles) {
     EXPECT_EQ(studentIn(grading, "environment")["score"], 5);
 }
 
+TEST(Sandbox, LetsClangRefuseAHelperWithoutDevice) {
+    SKIP_WITHOUT_BUBBLEWRAP();
+    SKIP_WITHOUT_CLANG();
+    const Desk desk;
+    writeQuickLab(desk);
+    desk.write("class/ada.cu", "bool isInside(int i, int n) { return i < n; }\n" +
+                                   edited(saxpyFile(), "if (i < n)", "if (isInside(i, n))"));
+    const app::Json ada =
+        studentIn(desk.json({"grade", "quick", "class", "--out", "marks"}), "ada");
+    EXPECT_TRUE(has(ada.dump(), "compile-error"));
+    EXPECT_TRUE(has(desk.read("marks/feedback/ada.txt"), "calls the host function `isInside`"));
+}
+
 TEST(Sandbox, RefusesToGradeWithoutBubblewrap) {
     const Desk desk;
     desk.write("class/a.cu", saxpyFile());

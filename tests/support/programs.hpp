@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/json.hpp"
+#include "support/installation.hpp"
 #include "support/process.hpp"
 
 namespace primer::test {
@@ -27,5 +28,10 @@ testing::AssertionResult has(const std::string& text, const std::string& part);
 testing::AssertionResult endsWell(const support::Outcome& outcome);
 testing::AssertionResult refuses(const Arguments& arguments, int exitCode,
                                  const std::string& reason);
+
+// Skipped where clang is not installed; with PRIMER_REQUIRE_CLANG=1, failed.
+#define SKIP_WITHOUT_CLANG()                                                                  \
+    if (support::environmentVariable("PRIMER_REQUIRE_CLANG") != "1" && !support::findClang()) \
+    GTEST_SKIP() << "clang is not installed"
 
 }  // namespace primer::test

@@ -37,7 +37,7 @@ target_include_directories(primer_rewriter PUBLIC .)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 add_executable(cpu-nvcc ${driver_sources})
-target_link_libraries(cpu-nvcc PRIVATE primer_rewriter primer_support)
+target_link_libraries(cpu-nvcc PRIVATE primer_rewriter primer_support Threads::Threads)
 target_compile_definitions(cpu-nvcc PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"
   PRIMER_BUILT_WITH_OBJCOPY="${CMAKE_OBJCOPY}")
 add_dependencies(cpu-nvcc primer_emulator)

@@ -41,4 +41,15 @@ std::string hostCompiler() {
     return access(PRIMER_BUILT_WITH_CXX, X_OK) == 0 ? PRIMER_BUILT_WITH_CXX : "c++";
 }
 
+std::optional<fs::path> findClang() {
+    const std::string preferred = environmentVariable("PRIMER_CLANG");
+    if (preferred.find('/') != std::string::npos) return fs::absolute(preferred);
+
+    std::vector<fs::path> found = findOnPath(preferred.empty() ? "clang++" : preferred);
+    for (int version = 30; version >= 14 && found.empty() && preferred.empty(); --version)
+        found = findOnPath("clang++-" + std::to_string(version));
+    if (found.empty()) return std::nullopt;
+    return fs::absolute(found.front());
+}
+
 }  // namespace primer::support

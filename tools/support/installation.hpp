@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,5 +23,8 @@ std::vector<std::filesystem::path> findOnPath(const std::string& program);
 
 // PRIMER_CXX, else the compiler that this installation was built with if it is here, else c++.
 std::string hostCompiler();
+
+// PRIMER_CLANG, else clang++ or the newest clang++-N on PATH.
+std::optional<std::filesystem::path> findClang();
 
 }  // namespace primer::support

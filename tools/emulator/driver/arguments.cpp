@@ -71,8 +71,7 @@ void addLibraries(Arguments& arguments, const std::string& names) {
 bool skipGpuFlag(Reader& in) {
     return in.flag({"-lineinfo", "--generate-line-info", "-m64", "-use_fast_math",
                     "--use_fast_math", "-Wno-deprecated-gpu-targets",
-                    "--Wno-deprecated-gpu-targets", "--expt-relaxed-constexpr",
-                    "-expt-relaxed-constexpr", "--extended-lambda", "-extended-lambda",
+                    "--Wno-deprecated-gpu-targets", "--extended-lambda", "-extended-lambda",
                     "--expt-extended-lambda", "-res-usage", "--resource-usage",
                     "-allow-unsupported-compiler", "--allow-unsupported-compiler",
                     "-forward-unknown-to-host-compiler", "-link", "--link"}) ||
@@ -93,6 +92,8 @@ bool readSwitch(Reader& in, Arguments& arguments) {
     return sets({"--check"}, arguments.check) || sets({"--profile"}, arguments.profile) ||
            sets({"-c", "--compile", "-dc", "--device-c"}, arguments.compileOnly) ||
            sets({"-G", "--device-debug"}, arguments.debug) ||
+           sets({"--expt-relaxed-constexpr", "-expt-relaxed-constexpr"},
+                arguments.relaxedConstexpr) ||
            sets({"-run", "--run"}, arguments.run) ||
            sets({"-w", "--disable-warnings"}, arguments.quiet) ||
            sets({"-v", "--verbose"}, arguments.verbose) || sets({"-h", "--help"}, arguments.help) ||

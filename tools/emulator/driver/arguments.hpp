@@ -27,6 +27,7 @@ struct Arguments {
     bool debug = false;
     bool check = false;
     bool profile = false;
+    bool relaxedConstexpr = false;
     bool run = false;
     bool quiet = false;
     bool warnOfCudaArch = true;

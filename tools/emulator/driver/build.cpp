@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <iostream>
 #include <sstream>
 
 #include "driver/host_compiler.hpp"
 #include "driver/instrumentation.hpp"
+#include "driver/side_check.hpp"
 #include "rewriter/rewriter.hpp"
 #include "support/installation.hpp"
 #include "support/process.hpp"
@@ -43,7 +45,7 @@ public:
             }
             const std::string object = objectFor(input, linkInputs.size());
             if (type == ".cu" || type == ".CU" || arguments_.everySourceIsCuda) {
-                compileCuda(input, object);
+                compileAndCheckCuda(input, object);
             } else {
                 compileHost(input, object, type == ".c");
             }
@@ -116,6 +118,29 @@ private:
         if (arguments_.check) step(redirectLibraryCalls(object));
     }
 
+    // clang reads the file while the host compiler works, so a second core hides its time.
+    void compileAndCheckCuda(const std::string& source, const std::string& object) {
+        if (!arguments_.check || arguments_.dependenciesOnly) {
+            compileCuda(source, object);
+            return;
+        }
+        std::future<SideCheck> pending =
+            std::async(std::launch::async, [&] { return checkSides(source, arguments_); });
+        compileCuda(source, object);
+        const SideCheck check = pending.get();
+        if (!check.refusals.empty()) {
+            // Otherwise make would take the object for a finished one.
+            if (fs::is_regular_file(object)) fs::remove(object);
+            std::cerr << check.refusals;
+            throw StepFailed{};
+        }
+        if (check.whyOff.empty() || arguments_.quiet || saidCheckIsOff_) return;
+        std::cerr << "cpu-nvcc: note: the check for host code used on the device, and the reverse, "
+                     "is off: "
+                  << check.whyOff << '\n';
+        saidCheckIsOff_ = true;
+    }
+
     void compileCuda(const std::string& source, const std::string& object) const {
         const Words compiler = compilerWith({"-std=" + arguments_.standard});
         Words preprocess =
@@ -172,6 +197,7 @@ private:
 
     const Arguments& arguments_;
     HostCompiler compiler_;
+    bool saidCheckIsOff_ = false;
     fs::path home_ = support::emulatorFolder();
     support::ScratchFolder scratch_;
 };

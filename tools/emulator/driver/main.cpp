@@ -10,7 +10,8 @@ constexpr const char* kHelp =
     R"(Builds a CUDA program that runs on the CPU, with no GPU and no CUDA Toolkit.
 Usage: cpu-nvcc [OPTIONS] FILE...
 
-  --check     The program stops at its first memory error, race or divergent barrier
+  --check     The program stops at its first memory error, race or divergent barrier.
+              Host code used on the device, and the reverse, fails to build (needs clang)
   --profile   The program counts global sectors and shared bank conflicts for each line.
               Run it with PRIMER_PROFILE_JSON=FILE to get them as JSON too
   -G          Do not optimise, so that gdb can step through kernels

@@ -1,6 +1,7 @@
 #include "lab/marking/examiner.hpp"
 
 #include <cstdio>
+#include <mutex>
 #include <random>
 #include <stdexcept>
 
@@ -8,6 +9,7 @@
 #include "lab/content/catalogue.hpp"
 #include "lab/marking/emulator_pass.hpp"
 #include "lab/running/parallel.hpp"
+#include "support/installation.hpp"
 
 namespace primer::lab {
 namespace {
@@ -19,6 +21,17 @@ std::vector<fs::path> allSecrets(const Lab& lab, std::vector<fs::path> secrets) 
         if (fs::is_directory(secret)) existing.push_back(fs::canonical(secret));
     }
     return existing;
+}
+
+void noteIfClangIsMissing() {
+    static std::once_flag once;
+    if (support::findClang()) return;
+    std::call_once(once, [] {
+        std::fputs(
+            "lab: the check for host code used on the device, and the reverse, is off: clang is "
+            "not installed (sudo apt install clang)\n",
+            stderr);
+    });
 }
 
 }  // namespace
@@ -33,6 +46,7 @@ Examiner::Examiner(const Lab& lab, const Conditions& conditions)
       sandbox_(conditions.isolation, allSecrets(lab, conditions.secrets)),
       harness_(lab_, sandbox_),
       exam_(harness_, seed_, usableCores()) {
+    noteIfClangIsMissing();
     if (conditions.gpu != GpuUse::Never) setUpGpu(conditions.gpu);
 }
 

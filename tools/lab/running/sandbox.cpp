@@ -49,6 +49,8 @@ std::vector<fs::path> visibleTo(const Job& job, const fs::path& compiler) {
     addToolchain(visible, "/");
     addToolchain(visible, "/usr");
     addToolchain(visible, compiler.parent_path().parent_path());
+    if (const std::optional<fs::path> clang = support::findClang())
+        addToolchain(visible, clang->parent_path().parent_path());
     visible.insert(visible.end(), {cpuNvcc(), support::emulatorFolder(), headerFolder()});
     if (job.gpu != nullptr) {
         addToolchain(visible, job.gpu->toolkitFolder);
@@ -168,6 +170,8 @@ Words Sandbox::commandFor(const Job& job, const fs::path& folder) const {
     }
     // Messages are read by lab, so they must not be translated.
     append(words, {"LC_ALL=C", "PRIMER_CXX=" + compiler_.string()});
+    if (const std::optional<fs::path> clang = support::findClang())
+        words.push_back("PRIMER_CLANG=" + clang->string());
     for (const auto& [name, value] : job.environment) words.push_back(name + "=" + value);
     append(words, {"nice"});  // so that lab gets its turn to look at a program that floods the CPU
     if (isolation_ == Isolation::Bubblewrap) append(words, bubblewrapFor(job, folder));
