@@ -23,7 +23,7 @@ TEST(CpuNvcc, BuildsACourseProjectThroughMake) {
         "app: kernel.o main.cpp\n\t$(NVCC) $(FLAGS) $^ -o $@ -L/usr/local/cuda/lib64 -lcudart -lm\n"
         "kernel.o: kernel.cu\n\t$(NVCC) $(FLAGS) -c $<\n");
     const support::Outcome made =
-        support::run({{"make", "NVCC=" PRIMER_BIN_DIR "/cpu-nvcc"}, {}, project.folder().path()});
+        support::run({{"make", "NVCC='" PRIMER_BIN_DIR "/cpu-nvcc'"}, {}, project.folder().path()});
     ASSERT_TRUE(made.succeeded()) << made.err;
     EXPECT_EQ(project.run("app").out, "012");
 }

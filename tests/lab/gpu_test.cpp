@@ -40,8 +40,8 @@ TEST_F(ClassGpu, LosesMarksForWhatOnlyAGpuShows) {
     const Desk desk;
     writeQuickLab(desk);
     desk.write("class/right.cu", saxpyFile());
-    desk.write("class/host-call.cu", "float same(float v) { return v; }\n" +
-                                         edited(saxpyFile(), "a * x[i]", "a * same(x[i])"));
+    desk.write("class/host-call.cu",
+               edited(saxpyFile(), "if (i < n)", "if (n < 0) cudaDeviceReset();\nif (i < n)"));
     desk.write("class/overrun.cu",
                edited(saxpyFile(), "if (i < n)",
                       "\n#ifndef PRIMER_EMULATOR\nif (i == n) y[i] = 0;\n#endif\nif (i < n)"));
