@@ -3,7 +3,8 @@ project(CudaPrimer VERSION 0.1.0 DESCRIPTION "A CUDA tutorial suite" LANGUAGES C
 
 option(PRIMER_BUILD_TESTS "Build the tests and benchmarks" ON)
 option(PRIMER_BUILD_SAMPLES "Build the samples, which the tests need" ON)
-option(PRIMER_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(PRIMER_WARNINGS_AS_ERRORS "Stop at the first compiler warning"
+  $ENV{PRIMER_WARNINGS_AS_ERRORS})
 option(PRIMER_DOCTOR_ONLY "Set up for doctor alone, which needs no toolkit and no Boost" OFF)
 option(PRIMER_UNITY_BUILD "Compile each support library as one file, which is faster" ON)
 
