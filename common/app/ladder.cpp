@@ -1,6 +1,7 @@
 #include "app/ladder.hpp"
 
 #include <optional>
+#include <stdexcept>
 #include <utility>
 
 #include "primer/backend.hpp"
@@ -12,7 +13,10 @@ namespace {
 
 Table::Row headerFor(const Work& work) {
     if (kEmulated) return {"variant", "result"};
-    return {"variant", "result", "time", "spread", work.flops > 0 ? "GFLOP/s" : "GB/s", "of peak"};
+    Table::Row header{"variant", "result", "time", "spread"};
+    if (work.flops > 0 || work.bytes > 0) header.emplace_back(work.flops > 0 ? "GFLOP/s" : "GB/s");
+    if (work.hasPeak) header.emplace_back("of peak");
+    return header;
 }
 
 std::string versusCpu(double gpuSeconds, double cpuSeconds) {
@@ -27,6 +31,7 @@ Ladder::Ladder(Report& report, Device device, Work work)
 
 void Ladder::climb(const std::string& name, const std::function<void()>& launch,
                    const std::function<Verdict()>& check) {
+    ranAny_ = true;
     launch();
     PRIMER_CHECK(cudaDeviceSynchronize());
     const Verdict verdict = check();
@@ -37,23 +42,44 @@ void Ladder::climb(const std::string& name, const std::function<void()>& launch,
     }
 
     const Timing timing = timeOnGpu(launch);
+    Json figures{{"seconds", timing.seconds}, {"spread", timing.spread}};
+    Table::Row row{name, "right", secondsText(timing.seconds),
+                   format("%.1f%%", 100 * timing.spread)};
     const bool countsFlops = work_.flops > 0;
     const double rate = (countsFlops ? work_.flops : work_.bytes) / timing.seconds;
-    const std::optional<double> peak =
-        countsFlops ? device_.peakFlopsPerSecond() : device_.peakBytesPerSecond();
-    report_.addResult(name, verdict,
-                      {{"seconds", timing.seconds},
-                       {"spread", timing.spread},
-                       {countsFlops ? "gflop_per_s" : "gb_per_s", rate / 1e9},
-                       {"share_of_peak", peak ? Json(rate / *peak) : Json()}});
-    table_.add({name, "right", secondsText(timing.seconds), format("%.1f%%", 100 * timing.spread),
-                format("%.1f", rate / 1e9),
-                peak ? format("%.1f%%", 100 * rate / *peak) : "unknown"});
+    if (rate > 0) {
+        figures[countsFlops ? "gflop_per_s" : "gb_per_s"] = rate / 1e9;
+        row.push_back(format("%.1f", rate / 1e9));
+    }
+    figures["share_of_peak"] = nullptr;
+    if (work_.hasPeak) {
+        const std::optional<double> peak =
+            countsFlops ? device_.peakFlopsPerSecond() : device_.peakBytesPerSecond();
+        if (peak) figures["share_of_peak"] = rate / *peak;
+        row.push_back(peak ? format("%.1f%%", 100 * rate / *peak) : "unknown");
+    }
+    report_.addResult(name, verdict, figures);
+    table_.add(row);
+}
+
+void Ladder::skip(const std::string& name, const std::string& reason) {
+    table_.add({name, "skipped"});
+    skipped_.push_back({{"variant", name}, {"reason", reason}});
+    report_.set("skipped", skipped_);
 }
 
 void Ladder::print() const {
+    std::vector<std::string> notes;
+    for (const Json& each : skipped_) {
+        notes.push_back(each["variant"].get<std::string>() +
+                        " was skipped: " + each["reason"].get<std::string>());
+    }
+    if (!ranAny_ && !notes.empty()) throw std::runtime_error(notes.front());
+
     report_.print("\n%s\n", table_.text().c_str());
-    if (!kEmulated && work_.flops == 0 && work_.bytes <= static_cast<double>(device_.l2Bytes)) {
+    if (!notes.empty()) report_.print("%s\n\n", join(notes, "\n").c_str());
+    const bool measuresMemory = !kEmulated && work_.hasPeak && work_.flops == 0;
+    if (measuresMemory && work_.bytes <= static_cast<double>(device_.l2Bytes)) {
         report_.print("This size fits in the L2 cache, so these are not the memory's rates.\n\n");
     }
 }
