@@ -1,5 +1,7 @@
 #include "reduction.hpp"
 
+#include <algorithm>
+
 #include "primer/check.hpp"
 #include "primer/grid.hpp"
 
@@ -7,7 +9,7 @@ namespace reduction {
 
 constexpr unsigned kThreads = 256;
 
-// Rung 1: each block adds its values in pairs, as a tree. The threads with work to do are spread
+// Variant 1: each block adds its values in pairs, as a tree. The threads with work to do are spread
 // over all the warps, so every warp runs every step with most of its lanes idle.
 __global__ void sumDivergent(const float* in, size_t size, float* blockSums) {
     __shared__ float values[kThreads];
@@ -23,7 +25,7 @@ __global__ void sumDivergent(const float* in, size_t size, float* blockSums) {
     if (t == 0) blockSums[blockIdx.x] = values[0];
 }
 
-// Rung 2: fold the upper half onto the lower. The busy threads stay together, so a warp either
+// Variant 2: fold the upper half onto the lower. The busy threads stay together, so a warp either
 // works with all its lanes or skips the step.
 __global__ void sumFolded(const float* in, size_t size, float* blockSums) {
     __shared__ float values[kThreads];
@@ -55,70 +57,85 @@ __device__ float sumOverBlock(float value) {
     return sumOverWarp(threadIdx.x < blockDim.x / 32 ? warpSums[threadIdx.x] : 0);
 }
 
-// Rung 3: shuffles leave one barrier of the nine.
+// Variant 3: with shuffles, the block needs one barrier instead of nine.
 __global__ void sumShuffled(const float* in, size_t size, float* blockSums) {
     const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     const float sum = sumOverBlock(i < size ? in[i] : 0);
     if (threadIdx.x == 0) blockSums[blockIdx.x] = sum;
 }
 
-// Rung 4: each thread first adds many values by itself. The tree is then a small part of the work,
-// and enough loads are in flight to keep the memory busy.
-template <int kQuads>
+// Variant 4: each thread first adds many values by itself. The tree is then a small part of the
+// work, and enough loads are in flight to keep the memory busy.
+constexpr unsigned kQuads = 8;  // a quad is four floats, which one load can fetch
+
 __global__ void sumManyEach(const float* in, size_t size, float* blockSums) {
     const size_t perBlock = size_t{4} * kQuads * blockDim.x;
     const size_t first = blockIdx.x * perBlock;
-    float sum = 0;
-    if (first + perBlock <= size) {
-        const float4* quads = reinterpret_cast<const float4*>(in + first);
+    const unsigned count = size - first < perBlock ? size - first : perBlock;
+    const float4* quads = reinterpret_cast<const float4*>(in + first);
+
+    float4 values[kQuads];
 #pragma unroll
-        for (int step = 0; step < kQuads; ++step) {
-            // __ldcs is a load that tells the cache the value will not be wanted again.
-            const float4 v = __ldcs(&quads[step * blockDim.x + threadIdx.x]);
-            sum += (v.x + v.y) + (v.z + v.w);
-        }
-    } else {
-        // The last block, which is not full.
-#pragma unroll
-        for (int step = 0; step < 4 * kQuads; ++step) {
-            const size_t i = first + step * blockDim.x + threadIdx.x;
-            sum += i < size ? in[i] : 0;
-        }
+    for (unsigned step = 0; step < kQuads; ++step) {
+        // __ldcs is a load that tells the cache that the value will not be needed again.
+        const unsigned i = step * blockDim.x + threadIdx.x;
+        values[step] = i < count / 4 ? __ldcs(&quads[i]) : make_float4(0, 0, 0, 0);
     }
+    // Up to three floats at the end of the array belong to no quad.
+    float sum = threadIdx.x < count % 4 ? in[size - 1 - threadIdx.x] : 0;
+#pragma unroll
+    for (const float4& v : values) sum += (v.x + v.y) + (v.z + v.w);
+
     sum = sumOverBlock(sum);
     if (threadIdx.x == 0) blockSums[blockIdx.x] = sum;
 }
 
 namespace {
 
-using Kernel = void(const float*, size_t, float*);
-
 // So that the next list of sums starts where a float4 may.
 size_t roundUpToQuad(size_t count) {
     return (count + 3) / 4 * 4;
 }
 
-// Blocks cannot wait for each other, but a launch waits for the one before. So launch again on
-// the blocks' sums, until there is one.
-template <Kernel* kKernel, unsigned kBlockThreads = kThreads, size_t kPerThread = 1>
-void sumInPasses(const float* in, size_t size, float* scratch, float* sum) {
-    do {
-        const unsigned blocks = primer::blocksFor(size, kBlockThreads * kPerThread);
-        kKernel<<<blocks, kBlockThreads>>>(in, size, blocks == 1 ? sum : scratch);
-        PRIMER_CHECK_LAUNCH();
-        in = scratch;
-        size = blocks;
-        scratch += roundUpToQuad(blocks);
-    } while (size > 1);
+// Blocks cannot wait for each other, but a launch waits for the one before. So each of these
+// launches again on the blocks' sums, until there is only one.
+void launchDivergent(const float* in, size_t size, float* scratch, float* sum) {
+    const unsigned blocks = primer::blocksFor(size, kThreads);
+    sumDivergent<<<blocks, kThreads>>>(in, size, blocks == 1 ? sum : scratch);
+    PRIMER_CHECK_LAUNCH();
+    if (blocks > 1) launchDivergent(scratch, blocks, scratch + roundUpToQuad(blocks), sum);
+}
+
+void launchFolded(const float* in, size_t size, float* scratch, float* sum) {
+    const unsigned blocks = primer::blocksFor(size, kThreads);
+    sumFolded<<<blocks, kThreads>>>(in, size, blocks == 1 ? sum : scratch);
+    PRIMER_CHECK_LAUNCH();
+    if (blocks > 1) launchFolded(scratch, blocks, scratch + roundUpToQuad(blocks), sum);
+}
+
+void launchShuffled(const float* in, size_t size, float* scratch, float* sum) {
+    const unsigned blocks = primer::blocksFor(size, kThreads);
+    sumShuffled<<<blocks, kThreads>>>(in, size, blocks == 1 ? sum : scratch);
+    PRIMER_CHECK_LAUNCH();
+    if (blocks > 1) launchShuffled(scratch, blocks, scratch + roundUpToQuad(blocks), sum);
+}
+
+void launchManyEach(const float* in, size_t size, float* scratch, float* sum) {
+    // A short array gets only the warps that it needs, because each one takes time to start.
+    const unsigned threads = 32 * std::min(primer::blocksFor(size, 32 * 4 * kQuads), 32U);
+    const unsigned blocks = primer::blocksFor(size, threads * 4 * kQuads);
+    sumManyEach<<<blocks, threads>>>(in, size, blocks == 1 ? sum : scratch);
+    PRIMER_CHECK_LAUNCH();
+    if (blocks > 1) launchManyEach(scratch, blocks, scratch + roundUpToQuad(blocks), sum);
 }
 
 }  // namespace
 
 std::vector<primer::Variant<Launch>> variants() {
-    return {{"divergent", sumInPasses<sumDivergent>},
-            {"folded", sumInPasses<sumFolded>},
-            {"shuffled", sumInPasses<sumShuffled>},
-            {"many-each", sumInPasses<sumManyEach<8>, 1024, 32>}};
+    return {{"divergent", launchDivergent},
+            {"folded", launchFolded},
+            {"shuffled", launchShuffled},
+            {"many-each", launchManyEach}};
 }
 
 size_t scratchSize(size_t size) {

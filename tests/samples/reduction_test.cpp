@@ -24,7 +24,7 @@ void expectEveryVariantSums(const DeviceBuffer<float>& in, double expected, doub
 
 TEST_F(ReductionGpu, EveryVariantIsCloseOnFloatsAndExactOnIntegers) {
     std::vector<size_t> sizes = kAwkwardSizes;
-    sizes.insert(sizes.end(), {16383, 16384, 16385});
+    sizes.insert(sizes.end(), {16383, 16384, 16385, 32767, 32768, 32769});
     for (const size_t size : sizes) {
         std::vector<float> values = app::randomFloats(size, size);
         const reduction::Expected expected = reduction::reference(values);
