@@ -1,1 +1,1 @@
-primer_add_sample(matrixMul KERNELS matrix_mul.cu pipelined.cu)
+primer_add_sample(matrixMul KERNELS matrix_mul.cu vectorised.cu buffered.cu pipelined.cu async.cu)

@@ -38,12 +38,16 @@ void run(const Options& options, Report& report) {
     report.print("Multiplying %zu x %zu by %zu x %zu\n", rows, depth, depth, columns);
     report.print(
         "Checked: %s against double, and every element exactly on small integers (Freivalds)\n",
-        matrix_mul::isSmallEnoughToCheckWhole(rows, columns, depth) ? "every element"
-                                                                    : "512 elements");
+        isSmallEnoughToCheckWhole(rows, columns, depth) ? "every element" : "512 elements");
 
     matrix_mul::Problem problem(rows, columns, depth);
     Ladder ladder(report, device, {0, 2 * real[0] * real[1] * real[2]});
     for (const auto& variant : chooseVariants(matrix_mul::variants(), options.variant)) {
+        const std::string reason = matrix_mul::whySkipped(variant);
+        if (!reason.empty()) {
+            ladder.skip(variant.name, reason);
+            continue;
+        }
         problem.poison();
         ladder.climb(
             variant.name, [&] { variant.launch(problem.floats()); },
@@ -56,7 +60,7 @@ void run(const Options& options, Report& report) {
 
 int main(int argc, char** argv) {
     Options options;
-    Program program("matrixMul", "Multiplies two matrices in four ways, and times each.",
+    Program program("matrixMul", "Multiplies two matrices in seven ways, and times each.",
                     "matrixMul --size 1000x2000x300");
     addSidesOption(program.cli(), options.sides, 3, "The side of a square, or ROWSxCOLUMNSxDEPTH");
     addVariantOption(program.cli(), options.variant, matrix_mul::variants());

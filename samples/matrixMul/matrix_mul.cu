@@ -5,7 +5,7 @@
 
 namespace matrix_mul {
 
-// Rung 1: one element of C a thread. Each multiply-add needs two loads from global memory.
+// Variant 1: one element of C per thread. Each multiply-add needs two loads from global memory.
 __global__ void multiplyNaive(Product p) {
     const size_t column = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     const size_t row = primer::blockRow() * blockDim.y + threadIdx.y;
@@ -25,7 +25,7 @@ __device__ float elementOrZero(const float* matrix, size_t rows, size_t columns,
 
 constexpr int kTile = 32;
 
-// Rung 2: the block loads a tile of A and one of B into shared memory, and uses each value 32
+// Variant 2: the block loads a tile of A and one of B into shared memory, and uses each value 32
 // times.
 __global__ void __launch_bounds__(kTile* kTile) multiplyTiled(Product p) {
     __shared__ float a[kTile][kTile];
@@ -50,7 +50,7 @@ constexpr int kSide = 16;  // threads along each side of a block
 constexpr int kEach = 8;   // elements along each side of a thread's share
 constexpr int kBigTile = kSide * kEach;
 
-// Rung 3: shared memory is now the bottleneck. Each thread keeps 8 x 8 sums in registers, so
+// Variant 3: shared memory is now the bottleneck. Each thread keeps 8 x 8 sums in registers, so
 // 16 loads feed 64 multiply-adds.
 __global__ void __launch_bounds__(kSide* kSide, 2) multiplyInRegisters(Product p) {
     __shared__ float a[kBigTile][kSide];
@@ -90,22 +90,37 @@ __global__ void __launch_bounds__(kSide* kSide, 2) multiplyInRegisters(Product p
     }
 }
 
-namespace {
-
-template <void (*kKernel)(Product), unsigned kThreadsAcross, unsigned kTileAcross>
-void launch(const Product& product) {
-    const dim3 blocks = primer::gridFor(product.columns, product.rows, kTileAcross, kTileAcross);
-    kKernel<<<blocks, dim3(kThreadsAcross, kThreadsAcross)>>>(product);
+void launchNaive(const Product& p) {
+    multiplyNaive<<<primer::gridFor(p.columns, p.rows, kTile, kTile), dim3(kTile, kTile)>>>(p);
     PRIMER_CHECK_LAUNCH();
 }
 
-}  // namespace
+void launchTiled(const Product& p) {
+    multiplyTiled<<<primer::gridFor(p.columns, p.rows, kTile, kTile), dim3(kTile, kTile)>>>(p);
+    PRIMER_CHECK_LAUNCH();
+}
+
+void launchInRegisters(const Product& p) {
+    const dim3 blocks = primer::gridFor(p.columns, p.rows, kBigTile, kBigTile);
+    multiplyInRegisters<<<blocks, dim3(kSide, kSide)>>>(p);
+    PRIMER_CHECK_LAUNCH();
+}
 
 std::vector<primer::Variant<Launch>> variants() {
-    return {{"naive", launch<multiplyNaive, kTile, kTile>},
-            {"tiled", launch<multiplyTiled, kTile, kTile>},
-            {"registers", launch<multiplyInRegisters, kSide, kBigTile>},
-            {"pipelined", launchPipelined}};
+    return {{"naive", launchNaive},
+            {"tiled", launchTiled},
+            {"registers", launchInRegisters},
+            {"vectorised", launchVectorised},
+            {"buffered", launchBuffered},
+            {"pipelined", launchPipelined},
+            {"async", launchAsync}};
+}
+
+std::string whySkipped(const primer::Variant<Launch>& variant) {
+    const bool hasAsyncCopies = primer::deviceAttribute(cudaDevAttrComputeCapabilityMajor) >= 8;
+    return variant.launch != launchAsync || hasAsyncCopies
+               ? ""
+               : "it needs compute capability 8.0 or newer";
 }
 
 }  // namespace matrix_mul

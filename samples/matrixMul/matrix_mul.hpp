@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "primer/variant.hpp"
@@ -20,11 +21,17 @@ struct Product {
 
 constexpr size_t kMaxDepth = 1 << 30;
 
-using Launch = void(const Product& product);
+using Launch = void(const Product& p);
 
 std::vector<primer::Variant<Launch>> variants();
 
-// The top rung, which has a file of its own.
-void launchPipelined(const Product& product);
+// Empty if the variant can run on the current device.
+std::string whySkipped(const primer::Variant<Launch>& variant);
+
+// Each of these has a file of its own.
+void launchVectorised(const Product& p);
+void launchBuffered(const Product& p);
+void launchPipelined(const Product& p);
+void launchAsync(const Product& p);
 
 }  // namespace matrix_mul

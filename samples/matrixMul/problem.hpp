@@ -3,9 +3,10 @@
 
 #include <vector>
 
+#include "app/product_check.hpp"
 #include "app/random.hpp"
+#include "matrix_mul.hpp"
 #include "primer/buffer.hpp"
-#include "reference.hpp"
 
 namespace matrix_mul {
 
@@ -28,11 +29,11 @@ public:
     // Checks the result of multiplying floats(), then has `launch` multiply the integers too.
     template <typename AnyLaunch>
     primer::Verdict check(AnyLaunch launch) {
-        primer::Verdict verdict = checkResult(floats_, checkAgainstDouble);
+        primer::Verdict verdict = checkResult(floats_, primer::app::checkAgainstDouble);
         if (!verdict.passed) return verdict;
         poison();
         launch(with(integers_.deviceA.data(), integers_.deviceB.data(), c_.data()));
-        return checkResult(integers_, checkIntegersExactly);
+        return checkResult(integers_, primer::app::checkIntegersExactly);
     }
 
 private:
@@ -54,9 +55,10 @@ private:
     }
 
     primer::Verdict checkResult(const Inputs& inputs,
-                                primer::Verdict (*test)(const Product&)) const {
-        std::vector<float> c = c_.download();
-        return test(with(inputs.a.data(), inputs.b.data(), c.data()));
+                                primer::Verdict (*test)(const primer::app::HostProduct&)) const {
+        const std::vector<float> c = c_.download();
+        return test({inputs.a.data(), inputs.b.data(), c.data(), shape_.rows, shape_.columns,
+                     shape_.depth});
     }
 
     Product shape_;

@@ -15,9 +15,9 @@ using MatrixMulHugeGpu = HugeGpuTest;
 TEST(MatrixMul, BothChecksCatchOneWrongElement) {
     const std::vector<float> a{1, 2, 3, 4};
     const std::vector<float> b{0, 1, -1, 2};
-    for (const auto check : {matrix_mul::checkAgainstDouble, matrix_mul::checkIntegersExactly}) {
+    for (const auto check : {app::checkAgainstDouble, app::checkIntegersExactly}) {
         std::vector<float> c{-2, 5, -4, 11};
-        const matrix_mul::Product product{a.data(), b.data(), c.data(), 2, 2, 2};
+        const app::HostProduct product{a.data(), b.data(), c.data(), 2, 2, 2};
         EXPECT_TRUE(passes(check(product)));
         for (const float wrong : {-3.0F, -4.001F, NAN}) {
             c[2] = wrong;
@@ -52,7 +52,7 @@ TEST_F(MatrixMulGpu, EveryVariantIsRightAtAwkwardShapes) {
                                   {127, 257, 19}});
 }
 
-// Enough tiles that the top rung takes its large ones on any GPU.
+// Enough tiles that the last variant takes its large ones on any GPU.
 TEST_F(MatrixMulGpu, EveryVariantIsRightWithManyTiles) {
     const size_t rows = 128 * deviceAttribute(cudaDevAttrMultiProcessorCount) + 77;
     expectEveryVariantMultiplies({{rows, 128, 28}, {rows, 127, 27}});

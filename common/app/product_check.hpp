@@ -1,4 +1,4 @@
-// Checks a product on the CPU without doing all of its work again. These Products are on the host.
+// Checks a matrix product on the CPU without doing all of its work again.
 #pragma once
 
 #include <algorithm>
@@ -8,13 +8,23 @@
 #include <random>
 #include <vector>
 
-#include "matrix_mul.hpp"
 #include "primer/compare.hpp"
 
-namespace matrix_mul {
+namespace primer::app {
 
-// A float sum of n products is within n x FLT_EPSILON / 2 of the sum of their magnitudes.
-inline primer::Verdict checkElement(const Product& p, size_t row, size_t column, bool exact) {
+// C = A B, where A is rows x depth, B is depth x columns, and each is stored row after row.
+struct HostProduct {
+    const float* a;
+    const float* b;
+    const float* c;
+    size_t rows;
+    size_t columns;
+    size_t depth;
+    // How often a sum was rounded. Each time can cost FLT_EPSILON / 2 of its terms' magnitudes.
+    size_t roundings = depth;
+};
+
+inline Verdict checkElement(const HostProduct& p, size_t row, size_t column, bool exact) {
     double sum = 0;
     double magnitude = 0;
     for (size_t k = 0; k < p.depth; ++k) {
@@ -23,10 +33,9 @@ inline primer::Verdict checkElement(const Product& p, size_t row, size_t column,
         magnitude += std::abs(term);
     }
     const double tolerance =
-        exact ? 0 : static_cast<double>(p.depth) * (FLT_EPSILON / 2) * magnitude;
+        exact ? 0 : static_cast<double>(p.roundings) * (FLT_EPSILON / 2) * magnitude;
     const size_t index = row * p.columns + column;
-    return primer::isClose(p.c[index], sum, tolerance) ? primer::Verdict{}
-                                                       : primer::mismatch(index, p.c[index], sum);
+    return isClose(p.c[index], sum, tolerance) ? Verdict{} : mismatch(index, p.c[index], sum);
 }
 
 inline bool isSmallEnoughToCheckWhole(size_t rows, size_t columns, size_t depth) {
@@ -34,13 +43,13 @@ inline bool isSmallEnoughToCheckWhole(size_t rows, size_t columns, size_t depth)
 }
 
 // Holds every element of a small product to a double reference, and 512 of a large one.
-inline primer::Verdict checkAgainstDouble(const Product& p) {
+inline Verdict checkAgainstDouble(const HostProduct& p) {
     const size_t elements = p.rows * p.columns;
     const bool whole = isSmallEnoughToCheckWhole(p.rows, p.columns, p.depth) || elements <= 512;
     std::mt19937_64 random(1);
     for (size_t n = 0; n < (whole ? elements : 512); ++n) {
         const size_t index = whole ? n : random() % elements;
-        primer::Verdict verdict = checkElement(p, index / p.columns, index % p.columns, false);
+        Verdict verdict = checkElement(p, index / p.columns, index % p.columns, false);
         if (!verdict.passed) return verdict;
     }
     return {};
@@ -48,7 +57,7 @@ inline primer::Verdict checkAgainstDouble(const Product& p) {
 
 // Freivalds' check, for matrices of small integers: if C = A B then C x = A (B x) for every x.
 // With a random x and exact arithmetic, a wrong element escapes less than once in 2^40 runs.
-inline primer::Verdict checkIntegersExactly(const Product& p) {
+inline Verdict checkIntegersExactly(const HostProduct& p) {
     std::vector<uint64_t> x(p.columns);
     std::generate(x.begin(), x.end(), std::mt19937_64(2));
     const auto isSmallInteger = [](float value) {
@@ -69,11 +78,11 @@ inline primer::Verdict checkIntegersExactly(const Product& p) {
             dot(c, x) == dot(p.a + row * p.depth, bx))
             continue;
         for (size_t column = 0; column < p.columns; ++column) {
-            primer::Verdict verdict = checkElement(p, row, column, true);
+            Verdict verdict = checkElement(p, row, column, true);
             if (!verdict.passed) return verdict;
         }
     }
     return {};
 }
 
-}  // namespace matrix_mul
+}  // namespace primer::app
