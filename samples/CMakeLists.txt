@@ -8,6 +8,7 @@ add_subdirectory(reduction)
 add_subdirectory(histogram)
 add_subdirectory(matrixMul)
 add_subdirectory(imageFilter)
+add_subdirectory(scan)
 
 add_custom_target(core_samples)
 add_dependencies(core_samples hello scalarMultiply vectorAdd deviceQuery bandwidthTest)

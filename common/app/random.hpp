@@ -37,6 +37,10 @@ inline std::vector<float> randomFractions(size_t count, uint64_t seed) {
     return randomValues<float>(count, seed, [](uint32_t bits) { return bits / 4294967296.0; });
 }
 
+inline std::vector<uint32_t> randomWords(size_t count, uint64_t seed) {
+    return randomValues<uint32_t>(count, seed, [](uint32_t bits) { return bits; });
+}
+
 inline std::vector<uint8_t> randomBytes(size_t count, uint64_t seed) {
     return randomValues<uint8_t>(count, seed, [](uint32_t bits) { return bits >> 24; });
 }
