@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <functional>
+
+namespace streams {
+
+// Records the work that `enqueue` puts in `stream`, without running it. Each call of the result
+// then queues all of that work at once. The result is empty on the emulator, which has no graphs.
+std::function<void()> recordGraph(cudaStream_t stream, const std::function<void()>& enqueue);
+
+}  // namespace streams
