@@ -10,6 +10,7 @@ add_subdirectory(matrixMul)
 add_subdirectory(imageFilter)
 add_subdirectory(scan)
 add_subdirectory(streams)
+add_subdirectory(softmax)
 
 add_custom_target(core_samples)
 add_dependencies(core_samples hello scalarMultiply vectorAdd deviceQuery bandwidthTest)
