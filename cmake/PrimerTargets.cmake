@@ -66,11 +66,24 @@ function(primer_target_kernels target)
   primer_enable_warnings(${target})
 endfunction()
 
-# primer_add_sample(NAME [KERNELS file.cu...] [HOST file.cpp...] [NO_PROGRAM])
+# primer_add_sample(NAME [KERNELS file.cu...] [HOST file.cpp...] [NO_PROGRAM] [TENSOR_CORES])
 # Builds the program NAME from main.cpp. The rest goes into libraries that the tests link too:
 # NAME_kernels and NAME_host. A minimal.cu in the folder becomes the program NAME-minimal.
+# A sample that needs TENSOR_CORES is left out, with a note, where they cannot be compiled for.
 function(primer_add_sample name)
-  cmake_parse_arguments(PARSE_ARGV 1 sample NO_PROGRAM "" "KERNELS;HOST")
+  cmake_parse_arguments(PARSE_ARGV 1 sample "NO_PROGRAM;TENSOR_CORES" "" "KERNELS;HOST")
+  if(sample_TENSOR_CORES)
+    if(PRIMER_BACKEND STREQUAL cpu)
+      message(STATUS "${name} is left out: the emulator has no tensor cores")
+      return()
+    endif()
+    # Targets that this function adds take their architectures from this variable.
+    primer_tensor_core_architectures("${CMAKE_CUDA_ARCHITECTURES}" CMAKE_CUDA_ARCHITECTURES)
+    if(CMAKE_CUDA_ARCHITECTURES STREQUAL "" OR CUDAToolkit_VERSION VERSION_LESS 12.0)
+      message(STATUS "${name} is left out: it needs CUDA 12 and compute capability 7.0, or newer")
+      return()
+    endif()
+  endif()
   set(libraries primer_app)
   if(sample_KERNELS)
     add_library(${name}_kernels STATIC)

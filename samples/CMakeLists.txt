@@ -11,6 +11,7 @@ add_subdirectory(imageFilter)
 add_subdirectory(scan)
 add_subdirectory(streams)
 add_subdirectory(softmax)
+add_subdirectory(tensorMatmul)
 
 add_custom_target(core_samples)
 add_dependencies(core_samples hello scalarMultiply vectorAdd deviceQuery bandwidthTest)

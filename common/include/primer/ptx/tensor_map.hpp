@@ -1,0 +1,59 @@
+// A tensor map describes an array in global memory to TMA. The host makes it, for a kernel to take
+// as a __grid_constant__ parameter.
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+
+#include "primer/check.hpp"
+#include "primer/ptx/matrix.hpp"
+
+namespace primer {
+namespace ptx {
+
+// The encoder is part of the driver. We look it up at run time and do not link to the driver, so
+// the program still starts, and can explain the problem, on a machine that has no driver.
+inline decltype(&cuTensorMapEncodeTiled) findTensorMapEncoder() {
+    const char* name = "cuTensorMapEncodeTiled";
+    void* function = nullptr;
+#if CUDART_VERSION >= 12050
+    PRIMER_CHECK(cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault));
+#else
+    PRIMER_CHECK(cudaGetDriverEntryPoint(name, &function, cudaEnableDefault));
+#endif
+    if (function == nullptr) throw std::runtime_error("this driver cannot make tensor maps");
+    return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
+}
+
+// Describes a matrix of halves or floats, or several `layers` of them, stored one after another.
+// One copy moves a box that is `boxRows` high and 128 bytes wide. In shared memory the box is
+// swizzled, like one panel of a SwizzledTile.
+template <typename T>
+CUtensorMap makeTensorMap(const Matrix<T>& matrix, unsigned boxRows, size_t layers = 1) {
+    static_assert(sizeof(T) == 2 || sizeof(T) == 4, "T must be half or float");
+    static const auto encode = findTensorMapEncoder();
+    const size_t rows = matrix.rows;
+    const size_t columns = matrix.columns;
+    const cuuint64_t sizes[] = {columns, rows, layers};
+    const cuuint64_t byteStrides[] = {matrix.pitch * sizeof(T), rows * matrix.pitch * sizeof(T)};
+    const cuuint32_t box[] = {128 / sizeof(T), boxRows, 1};
+    const cuuint32_t elementSteps[] = {1, 1, 1};
+    CUtensorMap map;
+    const CUresult result = encode(
+        &map, sizeof(T) == 2 ? CU_TENSOR_MAP_DATA_TYPE_FLOAT16 : CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 3,
+        const_cast<std::remove_const_t<T>*>(matrix.data), sizes, byteStrides, box, elementSteps,
+        CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+        CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+    if (result != CUDA_SUCCESS)
+        throw std::runtime_error("cuTensorMapEncodeTiled failed with error " +
+                                 std::to_string(result));
+    return map;
+}
+
+}  // namespace ptx
+}  // namespace primer

@@ -1,0 +1,24 @@
+#include "tensor_matmul.hpp"
+
+#include "primer/ptx/availability.cuh"
+
+namespace tensor_matmul {
+
+std::vector<Variant> variants() {
+    using Needs = primer::ptx::InstructionSet;
+    return {{"wmma", launchWmma, Needs::Volta},
+            {"tiled", launchTiled, Needs::Volta},
+            {"swizzled", launchSwizzled, Needs::Turing},
+            {"staged", launchStaged, Needs::Ampere},
+            {"pipelined", launchPipelined, Needs::Ampere},
+            {"wgmma", launchWgmma, Needs::Hopper},
+            {"specialised", launchSpecialised, Needs::Hopper},
+            {"persistent", launchPersistent, Needs::Hopper},
+            {"clustered", launchClustered, Needs::Hopper}};
+}
+
+std::string whySkipped(const Variant& variant) {
+    return primer::ptx::whyUnavailable(variant.needs);
+}
+
+}  // namespace tensor_matmul
