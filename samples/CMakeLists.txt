@@ -12,6 +12,7 @@ add_subdirectory(scan)
 add_subdirectory(streams)
 add_subdirectory(softmax)
 add_subdirectory(tensorMatmul)
+add_subdirectory(attention)
 
 add_custom_target(core_samples)
 add_dependencies(core_samples hello scalarMultiply vectorAdd deviceQuery bandwidthTest)

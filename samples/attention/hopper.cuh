@@ -1,0 +1,106 @@
+// The steps that the Hopper variants are made of. Two consumer warpgroups take 64 queries each. One
+// producer thread sends them tiles of Q, K and V, in the order in which they need them.
+#pragma once
+
+#include "primer/ptx/ring.cuh"
+#include "primer/ptx/tma.cuh"
+#include "primer/ptx/wgmma.cuh"
+#include "strip.cuh"
+
+namespace attention {
+
+constexpr int kRows = 128;  // in every tile
+constexpr int kConsumers = 2 * ptx::kWarpgroup;
+constexpr int kThreads = kConsumers + ptx::kWarpgroup;
+
+// The block starts with 168 registers per thread. The producer's warpgroup gives most of its away.
+constexpr int kProducerRegisters = 24;
+constexpr int kConsumerRegisters = 240;
+
+template <int kWidth>
+using Tile = ptx::SwizzledTile<kRows, kWidth>;
+
+template <int kWidth>
+struct Rings {
+    ptx::Ring<Tile<kWidth>, 2> q;
+    ptx::Ring<Tile<kWidth>, 4> kv;
+
+    // The whole block calls this.
+    __device__ void init() {
+        if (threadIdx.x == 0) {
+            q.init(kConsumers / 32);
+            kv.init(kConsumers / 32);
+        }
+        __syncthreads();
+    }
+};
+
+inline __device__ bool isConsumer() {
+    return ptx::warpgroupIndex() < 2;
+}
+
+// What TMA needs to know about Q, K and V. Each head is a layer, so a tile that hangs over the end
+// of a head gets zeros, and not the start of the next head.
+struct Inputs {
+    CUtensorMap q;
+    CUtensorMap k;
+    CUtensorMap v;
+};
+
+inline Inputs describeInputs(const Tensors& t) {
+    const auto describe = [&](const half* data) {
+        const ptx::Matrix<const half> head{data, t.shape.length, t.shape.width,
+                                           size_t(t.shape.width)};
+        return ptx::makeTensorMap(head, kRows, t.shape.heads);
+    };
+    return {describe(t.q), describe(t.k), describe(t.v)};
+}
+
+// Only the last tile of keys can need a mask, so the variants start there and work backwards.
+inline __device__ int lastKeyTile(const QueryTile& tile) {
+    return (tile.keysSeen - 1) / kRows * kRows;
+}
+
+template <typename Ring>
+__device__ void sendTile(Ring& ring, unsigned turn, const CUtensorMap& map, int head,
+                         int firstRow) {
+    auto& tile = ring.startFilling(turn);
+    for (int i = 0; i < tile.kPanels; ++i)
+        ptx::loadBox(tile.panels[i], map, {firstRow, i * ptx::kPanel, head}, ring.filled(turn));
+}
+
+// Starts scores = Q K^T.
+template <int kWidth>
+__device__ void startScoring(ptx::Sums (&scores)[kRows / 8], const Tile<kWidth>& q,
+                             const Tile<kWidth>& k) {
+    const unsigned top = ptx::warpgroupIndex() * 64;
+    ptx::beginProducts();
+#pragma unroll
+    for (int i = 0; i < kWidth; i += 16)
+        ptx::wgmma<ptx::kTransposed>(scores, ptx::describe(q, top, i), ptx::describe(k, 0, i),
+                                     i > 0);
+    ptx::commitProducts();
+}
+
+// Starts out += weights V.
+template <int kWidth>
+__device__ void startAddingValues(Strip<kWidth>& strip, const ptx::Fragment (&weights)[kRows / 16],
+                                  const Tile<kWidth>& v) {
+    ptx::markAsWritten(strip.out);
+    ptx::beginProducts();
+#pragma unroll
+    for (int i = 0; i < kRows / 16; ++i)
+        ptx::wgmma<ptx::kPlain>(strip.out, weights[i], ptx::describe(v, 16 * i, 0), true);
+    ptx::commitProducts();
+}
+
+// Waits for the product that writes `sums`, and releases the tile that it read. kLater products
+// were started after it, and may go on running.
+template <int kLater, int kCount, typename Ring>
+__device__ void finishProduct(ptx::Sums (&sums)[kCount], Ring& ring, unsigned turn) {
+    ptx::waitForProducts<kLater>();
+    ptx::markAsWritten(sums);
+    ring.release(turn);
+}
+
+}  // namespace attention
