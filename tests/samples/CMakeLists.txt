@@ -1,8 +1,16 @@
 set(kernel_tests
   bandwidth_pattern_test.cpp hello_test.cpp histogram_test.cpp image_filter_test.cpp
-  matrix_mul_test.cpp reduction_test.cpp scalar_multiply_test.cpp transpose_test.cpp
-  vector_add_test.cpp)
-set(programs bandwidthTest hello histogram matrixMul reduction scalarMultiply transpose vectorAdd)
+  matrix_mul_test.cpp reduction_test.cpp scalar_multiply_test.cpp scan_test.cpp softmax_test.cpp
+  streams_test.cpp transpose_test.cpp vector_add_test.cpp)
+set(programs bandwidthTest hello histogram matrixMul reduction scalarMultiply scan softmax streams
+  transpose vectorAdd)
+set(minimal hello scalarMultiply scan softmax streams vectorAdd)
+if(TARGET tensorMatmul)
+  list(APPEND kernel_tests attention_test.cpp tensor_matmul_test.cpp)
+  list(APPEND programs attention tensorMatmul)
+  list(APPEND minimal attention tensorMatmul)
+endif()
+list(TRANSFORM minimal APPEND -minimal)
 set(kernel_samples ${programs} imageFilter)
 list(TRANSFORM kernel_samples APPEND _kernels OUTPUT_VARIABLE kernel_libraries)
 add_library(kernel_test_objects OBJECT ${kernel_tests})
@@ -16,7 +24,11 @@ primer_add_tests(program_tests
   SOURCES bandwidth_program_test.cpp conventions_test.cpp device_query_test.cpp first_programs_test.cpp
     ladder_programs_test.cpp
   LIBRARIES bandwidthTest_host deviceQuery_host
-  PROGRAMS ${programs} deviceQuery hello-minimal scalarMultiply-minimal vectorAdd-minimal)
+  PROGRAMS ${programs} deviceQuery ${minimal})
+if(TARGET tensorMatmul)
+  target_link_libraries(kernel_tests PRIVATE attention_host)
+  target_compile_definitions(program_tests PRIVATE PRIMER_HAS_TENSOR_CORES)
+endif()
 if(TARGET imageFilter)
   target_sources(program_tests PRIVATE image_file_test.cpp)
   target_link_libraries(program_tests PRIVATE imageFilter_host)

@@ -6,14 +6,20 @@
 namespace primer::test {
 namespace {
 
-const Arguments kSamples{"hello",         "scalarMultiply", "vectorAdd", "deviceQuery",
-                         "bandwidthTest",
-#ifdef PRIMER_HAS_IMAGE_FILTER
-                         "imageFilter",
+const Arguments kSamplesWithSize{
+#ifdef PRIMER_HAS_TENSOR_CORES
+    "tensorMatmul",   "attention",
 #endif
-                         "transpose",     "reduction",      "histogram", "matrixMul"};
-const Arguments kSamplesWithSize{"scalarMultiply", "vectorAdd", "transpose",
-                                 "reduction",      "histogram", "matrixMul"};
+    "scalarMultiply", "vectorAdd", "transpose", "reduction", "histogram",
+    "matrixMul",      "scan",      "streams",   "softmax"};
+const Arguments kSamples = [] {
+    Arguments samples = kSamplesWithSize;
+    samples.insert(samples.end(), {"hello", "deviceQuery", "bandwidthTest"});
+#ifdef PRIMER_HAS_IMAGE_FILTER
+    samples.emplace_back("imageFilter");
+#endif
+    return samples;
+}();
 
 TEST(EverySample, HasHelpWithAnExampleAndAVersion) {
     for (const std::string& sample : kSamples) {
@@ -95,8 +101,9 @@ TEST_F(EverySampleGpu, RefusesWhatThisMachineCannotDoWithExit1) {
         EXPECT_TRUE(refuses({sample, "--device", "9999"}, 1, "no device 9999"));
     }
     for (const std::string& sample : kSamplesWithSize) {
-        EXPECT_TRUE(refuses({sample, "--size", sample == "matrixMul" ? "1e9" : "9e18"}, 1,
-                            "device memory"));
+        const bool hasLimit =
+            sample == "matrixMul" || sample == "tensorMatmul" || sample == "attention";
+        EXPECT_TRUE(refuses({sample, "--size", hasLimit ? "1e9" : "9e18"}, 1, "device memory"));
     }
 }
 

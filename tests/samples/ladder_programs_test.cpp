@@ -1,5 +1,6 @@
-// The command lines of transpose, matrixMul and histogram.
+// What is particular to each ladder's command line.
 #include "app/files.hpp"
+#include "primer/backend.hpp"
 #include "support/gpu_test.hpp"
 #include "support/programs.hpp"
 #include "support/scratch_folder.hpp"
@@ -38,6 +39,59 @@ TEST(LadderPrograms, HistogramRefusesWhatItCannotRead) {
     EXPECT_TRUE(refuses({"histogram", "/"}, 2, "directory"));
     EXPECT_TRUE(refuses({"histogram", "--fill", "256"}, 2, "limit is 255"));
 }
+
+TEST_F(LadderProgramsGpu, TheMinimalProgramsWork) {
+    for (const std::string sample : {
+#ifdef PRIMER_HAS_TENSOR_CORES
+             "tensorMatmul", "attention",
+#endif
+             "scan", "streams", "softmax"}) {
+        const support::Outcome outcome = runProgram({sample + "-minimal"});
+        EXPECT_EQ(outcome.code, 0) << sample;
+        EXPECT_EQ(outcome.out.substr(0, 5), "0 of ") << sample;
+    }
+}
+
+TEST_F(LadderProgramsGpu, SoftmaxTakesAShape) {
+    EXPECT_EQ(runForJson({"softmax", "--size", "3x1k"})["size"], (app::Json{3, 1000}));
+    EXPECT_TRUE(refuses({"softmax", "--size", "2x3x4"}, 2, "--size"));
+}
+
+TEST_F(LadderProgramsGpu, StreamsListsEveryVariantAsRunOrSkipped) {
+    const app::Json json = runForJson({"streams", "--size", "1001"});
+    EXPECT_EQ(json["results"].size() + json.value("skipped", app::Json::array()).size(), 5U);
+    EXPECT_EQ(runForJson({"streams", "--size", "9", "--variant", "pinned"})["results"].size(), 1U);
+    EXPECT_EQ(runForJson({"streams", "--variant", "launches"})["results"].size(), 1U);
+}
+
+TEST_F(LadderProgramsGpu, StreamsDrawsOneBarPerStep) {
+    const support::ScratchFolder folder;
+    const Arguments command{"streams", "--size", "1Mi",           "--variant",
+                            "pinned",  "--plot", folder / "t.svg"};
+    EXPECT_TRUE(
+        refuses({"streams", "--variant", "graph", "--plot", folder / "t.svg"}, 2, "--plot"));
+    if (kEmulated) {
+        EXPECT_TRUE(refuses(command, 1, "needs a GPU"));
+        return;
+    }
+    ASSERT_TRUE(endsWell(runProgram(command)));
+    EXPECT_EQ(countOf(app::readFileIfPresent(folder / "t.svg"), "<rect class='step'"), 3U);
+}
+
+#ifdef PRIMER_HAS_TENSOR_CORES
+TEST(LadderPrograms, TheTensorCoreSamplesRefuseBadShapes) {
+    EXPECT_TRUE(refuses({"tensorMatmul", "--size", "1x2Gix1"}, 2, "limit on each side"));
+    EXPECT_TRUE(refuses({"attention", "--width", "96"}, 2, "--width"));
+    EXPECT_TRUE(refuses({"attention", "--heads", "0"}, 2, "too small"));
+    EXPECT_TRUE(refuses({"attention", "--batch", "1e5", "--heads", "1e5"}, 2, "--batch times"));
+}
+
+TEST_F(LadderProgramsGpu, AttentionRefusesToStoreScoresThatDoNotFit) {
+    EXPECT_TRUE(refuses({"attention", "--size", "400k", "--batch", "1", "--heads", "1", "--width",
+                         "64", "--variant", "unfused"},
+                        1, "it stores the scores"));
+}
+#endif
 
 }  // namespace
 }  // namespace primer::test
