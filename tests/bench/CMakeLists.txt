@@ -26,4 +26,9 @@ primer_use_program_headers(bench)
 target_include_directories(bench PRIVATE "${PROJECT_SOURCE_DIR}/samples")
 target_link_libraries(bench PRIVATE
   bench_peers bandwidthTest_host histogram_kernels imageFilter_kernels matrixMul_kernels
-  reduction_kernels scalarMultiply_kernels transpose_kernels vectorAdd_kernels)
+  reduction_kernels scalarMultiply_kernels scan_kernels softmax_kernels streams_kernels
+  transpose_kernels vectorAdd_kernels)
+if(TARGET tensorMatmul)
+  target_link_libraries(bench PRIVATE tensorMatmul_kernels)
+  target_compile_definitions(bench PRIVATE PRIMER_HAS_TENSOR_CORES)
+endif()

@@ -42,13 +42,15 @@ public:
     void recordWrong(const Contest& contest, const std::string& entrant,
                      const primer::Verdict& verdict);
 
+    // Leaves a row out, with a note.
+    void drop(const std::string& name, const std::string& why);
+
     void print() const;
     primer::app::Plot roofline() const;
 
 private:
     bool isRight(const Contest& contest, const Entrant& entrant);
     void timeEveryRung(const Contest& contest);
-    void drop(const std::string& name, const std::string& why);
 
     primer::app::Report& report_;
     primer::app::Device device_;

@@ -48,5 +48,9 @@ void benchReduction(Scoreboard& board);
 void benchHistogram(Scoreboard& board);
 void benchMatrixMul(Scoreboard& board);
 void benchImageFilter(Scoreboard& board);
+void benchScan(Scoreboard& board);
+void benchStreams(Scoreboard& board);
+void benchSoftmax(Scoreboard& board);
+void benchTensorMatmul(Scoreboard& board);
 
 }  // namespace bench

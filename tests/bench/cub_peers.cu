@@ -7,6 +7,7 @@
 #if __has_include(<cub/device/device_reduce.cuh>)
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #define PRIMER_HAS_CUB
 #endif
 
@@ -41,8 +42,17 @@ Launch cubHistogram(const uint8_t* bytes, size_t size, unsigned* counts) {
     });
 }
 
+Launch cubScan(const uint32_t* in, uint32_t* out, size_t size) {
+    return withScratch([=](void* scratch, size_t& bytes) {
+        return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, static_cast<int>(size));
+    });
+}
+
 #else
 
+Launch cubScan(const uint32_t*, uint32_t*, size_t) {
+    return {};
+}
 Launch cubSum(const float*, size_t, float*) {
     return {};
 }

@@ -45,8 +45,19 @@ Launch cublasMultiply(const float* a, const float* b, float* c, int side) {
     };
 }
 
+Launch cublasMultiplyHalves(const void* a, const void* b, float* c, int side, int pitch) {
+    return [=] {
+        require(cublasGemmEx(handle(), CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &kOne, b,
+                             CUDA_R_16F, pitch, a, CUDA_R_16F, pitch, &kZero, c, CUDA_R_32F, pitch,
+                             CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    };
+}
+
 #else
 
+Launch cublasMultiplyHalves(const void*, const void*, float*, int, int) {
+    return {};
+}
 Launch cublasTranspose(const float*, float*, int) {
     return {};
 }

@@ -4,7 +4,15 @@
 #include "matrixMul/problem.hpp"
 #include "primer/buffer.hpp"
 #include "reduction/reduction.hpp"
+#include "scan/scan.hpp"
+#include "softmax/reference.hpp"
+#include "softmax/softmax.hpp"
+#include "streams/problem.hpp"
 #include "transpose/transpose.hpp"
+
+#ifdef PRIMER_HAS_TENSOR_CORES
+#include "tensorMatmul/problem.hpp"
+#endif
 
 namespace bench {
 
@@ -111,6 +119,7 @@ void benchMatrixMul(Scoreboard& board) {
                         [&] { problem.poison(); },
                         scale.plotted(work.flops / work.bytes)};
         for (const auto& variant : matrix_mul::variants()) {
+            if (!matrix_mul::whySkipped(variant).empty()) continue;
             contest.rungs.push_back({variant.name,
                                      [&, variant] { variant.launch(problem.floats()); },
                                      [&, variant] { return problem.check(variant.launch); }});
@@ -118,5 +127,142 @@ void benchMatrixMul(Scoreboard& board) {
         board.hold(contest);
     }
 }
+
+void benchScan(Scoreboard& board) {
+    for (const Scale& scale : lengths("scan", 28)) {
+        const size_t size = scale.count;
+        const double bytes = 8 * static_cast<double>(size);
+        if (!board.hasRoom(scale.name, {1.01 * bytes, bytes})) continue;
+        std::vector<uint32_t> values = randomWords(size, 1);
+        const DeviceBuffer<uint32_t> in(values);
+        const std::vector<uint32_t> expected = scan::reference(std::move(values));
+        DeviceBuffer<uint32_t> out(size);
+        DeviceBuffer<uint32_t> scratch(scan::scratchSize(size));
+
+        const auto check = [&] { return primer::compare(out.download(), expected); };
+        board.hold({scale.name,
+                    scale.text,
+                    {bytes},
+                    rungsOf(scan::variants(), check, in.data(), out.data(), size, scratch.data()),
+                    {"cub::DeviceScan", cubScan(in.data(), out.data(), size), check},
+                    [&] { out.poison(); }});
+    }
+}
+
+// The peer is the ceiling: both copies run at the same time, and there is no kernel to wait for.
+void benchStreams(Scoreboard& board) {
+    constexpr size_t kSize = 64 << 20;
+    constexpr size_t kBytes = kSize * sizeof(uint32_t);
+    if (!board.hasRoom("streams", {3.0 * kBytes, 4.0 * kBytes})) return;
+    streams::Problem problem(kSize, streams::HostMemory::Pinned);
+    const streams::Job job = problem.job();
+    const DeviceBuffer<uint32_t> answers(problem.expected());
+    DeviceBuffer<uint32_t> received(kSize);
+
+    const auto copyBothWays = [&] {
+        PRIMER_CHECK(cudaMemcpyAsync(received.data(), job.in, kBytes, cudaMemcpyHostToDevice,
+                                     job.streams[0]));
+        PRIMER_CHECK(cudaMemcpyAsync(job.out, answers.data(), kBytes, cudaMemcpyDeviceToHost,
+                                     job.streams[1]));
+    };
+    const auto check = [&] { return problem.check(); };
+    const auto checkBothWays = [&] {
+        const primer::Verdict verdict = check();
+        return verdict.passed
+                   ? primer::compare(received.download(), std::vector(job.in, job.in + kSize))
+                   : verdict;
+    };
+    board.hold({"streams",
+                "256 MiB",
+                {2.0 * kBytes},
+                {{"overlapped", [&] { streams::runOverlapped(job); }, check}},
+                {"two copies at once", copyBothWays, checkBothWays},
+                [&] {
+                    problem.poison();
+                    received.poison();
+                }});
+}
+
+// Softmax must read and write as many bytes as a copy. against_pytorch.py has its other peer.
+void benchSoftmax(Scoreboard& board) {
+    for (const auto& [name, width] : {std::pair{"softmax-copy", 4096},
+                                      {"softmax-vocabulary-copy", 50257},
+                                      {"softmax-long-copy", 131072}}) {
+        const size_t columns = width;
+        const size_t rows = (size_t{1} << 28) / columns;
+        const double bytes = 8 * static_cast<double>(rows * columns);
+        if (!board.hasRoom(name, {bytes, 1.5 * bytes})) continue;
+        const std::vector<float> scores = softmax::randomScores(rows * columns, 1);
+        const std::vector<float> expected = softmax::reference(scores, columns);
+        const DeviceBuffer<float> in(scores);
+        DeviceBuffer<float> out(in.size());
+
+        const auto check = [&] { return softmax::check(out.download(), expected, columns); };
+        const auto copy = [&] {
+            PRIMER_CHECK(
+                cudaMemcpyAsync(out.data(), in.data(), in.bytes(), cudaMemcpyDeviceToDevice));
+        };
+        board.hold(
+            {name,
+             format("%zux%zu", rows, columns),
+             {bytes},
+             rungsOf(softmax::variants(), check,
+                     softmax::Matrices{in.data(), out.data(), rows, columns}, nullptr),
+             {"cudaMemcpyAsync", copy, [&] { return primer::compare(out.download(), scores); }},
+             [&] { out.poison(); }});
+    }
+}
+
+#ifdef PRIMER_HAS_TENSOR_CORES
+
+namespace {
+
+// The last variant that can run here, and needs nothing later than `newest`, meets cuBLAS.
+void holdTensorMatmul(Scoreboard& board, const std::string& name, int side,
+                      primer::ptx::InstructionSet newest) {
+    using tensor_matmul::Problem;
+    using tensor_matmul::Product;
+    if (!board.hasRoom(name, {Problem::deviceBytesFor(side, side, side),
+                              Problem::hostBytesFor(side, side, side)}))
+        return;
+    Problem problem(side, side, side);
+    const auto peerFor = [](const Product& p) {
+        return cublasMultiplyHalves(p.a.data, p.b.data, p.c.data, p.c.rows,
+                                    static_cast<int>(p.c.pitch));
+    };
+    const auto checkPeer = [&] { return problem.check([&](const Product& p) { peerFor(p)(); }); };
+
+    Contest contest{name,
+                    format("%d^3", side),
+                    {0, 2.0 * side * side * side},
+                    {},
+                    {"cublasGemmEx", peerFor(problem.floats()), checkPeer},
+                    [&] { problem.poison(); }};
+    for (const auto& variant : tensor_matmul::variants()) {
+        if (variant.needs > newest || !tensor_matmul::whySkipped(variant).empty()) continue;
+        contest.rungs.push_back({variant.name, [&, variant] { variant.launch(problem.floats()); },
+                                 [&, variant] { return problem.check(variant.launch); }});
+    }
+    if (contest.rungs.empty()) return board.drop(name, "this GPU has no tensor cores");
+    board.hold(contest);
+}
+
+}  // namespace
+
+void benchTensorMatmul(Scoreboard& board) {
+    using primer::ptx::InstructionSet;
+    holdTensorMatmul(board, "tensorMatmul", 4096, InstructionSet::Hopper);
+    holdTensorMatmul(board, "tensorMatmul-small", 1000, InstructionSet::Hopper);
+    holdTensorMatmul(board, "tensorMatmul-awkward", 4104, InstructionSet::Hopper);
+    holdTensorMatmul(board, "tensorMatmul-portable", 4096, InstructionSet::Ampere);
+}
+
+#else
+
+void benchTensorMatmul(Scoreboard& board) {
+    board.drop("tensorMatmul", "this build has no code for tensor cores");
+}
+
+#endif
 
 }  // namespace bench

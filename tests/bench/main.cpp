@@ -9,10 +9,18 @@
 int main(int argc, char** argv) {
     using namespace primer::app;
     const std::vector<primer::Variant<void(bench::Scoreboard&)>> groups{
-        {"vectorAdd", bench::benchVectorAdd},  {"scalarMultiply", bench::benchScalarMultiply},
-        {"bandwidthTest", bench::benchCopies}, {"transpose", bench::benchTranspose},
-        {"reduction", bench::benchReduction},  {"histogram", bench::benchHistogram},
-        {"matrixMul", bench::benchMatrixMul},  {"imageFilter", bench::benchImageFilter}};
+        {"vectorAdd", bench::benchVectorAdd},
+        {"scalarMultiply", bench::benchScalarMultiply},
+        {"bandwidthTest", bench::benchCopies},
+        {"transpose", bench::benchTranspose},
+        {"reduction", bench::benchReduction},
+        {"histogram", bench::benchHistogram},
+        {"matrixMul", bench::benchMatrixMul},
+        {"imageFilter", bench::benchImageFilter},
+        {"scan", bench::benchScan},
+        {"streams", bench::benchStreams},
+        {"softmax", bench::benchSoftmax},
+        {"tensorMatmul", bench::benchTensorMatmul}};
 
     int device = 0;
     std::string only;
