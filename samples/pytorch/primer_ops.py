@@ -1,0 +1,36 @@
+"""CUDA Primer's softmax and attention for PyTorch. The first import compiles them."""
+
+from pathlib import Path
+
+import torch
+from torch.utils import cpp_extension
+
+SAMPLES = Path(__file__).resolve().parent.parent
+
+
+def _targets():
+    """One nvcc flag for each kind of GPU present. Hopper's own instructions need the target 90a."""
+    capabilities = {torch.cuda.get_device_capability(i) for i in range(torch.cuda.device_count())}
+    if not capabilities or min(capabilities) < (7, 0):
+        raise ImportError("primer_ops needs a CUDA device of compute capability 7.0 or newer")
+    names = ["90a" if each == (9, 0) else "%d%d" % each for each in sorted(capabilities)]
+    return [f"-gencode=arch=compute_{name},code=sm_{name}" for name in names]
+
+
+def _build():
+    kernels = sorted([*SAMPLES.glob("softmax/*.cu"), *SAMPLES.glob("attention/*.cu")])
+    sources = [SAMPLES / "pytorch/binding.cpp"] + [k for k in kernels if k.name != "minimal.cu"]
+    cpp_extension.load(
+        name="primer_ops",
+        sources=[str(source) for source in sources],
+        extra_include_paths=[str(SAMPLES), str(SAMPLES.parent / "common/include")],
+        extra_cflags=["-O2"],
+        # PyTorch turns off the conversions between half and float, and our kernels use them.
+        extra_cuda_cflags=_targets() + ["-U__CUDA_NO_HALF_CONVERSIONS__"],
+        is_python_module=False,  # loading the library registers its operators
+    )
+
+
+_build()
+softmax = torch.ops.primer.softmax
+attention = torch.ops.primer.attention
