@@ -1,4 +1,5 @@
 primer_add_tests(emulator_tests
-  SOURCES cases_test.cpp driver_test.cpp rewriter_test.cpp runtime_test.cpp
+  SOURCES cases_test.cpp devices_test.cpp driver_test.cpp reports_test.cpp rewriter_test.cpp
+    runtime_test.cpp scheduling_test.cpp stream_order_test.cpp
   LIBRARIES primer_rewriter
-  PROGRAMS cpu-nvcc)
+  PROGRAMS cpu-nvcc bandwidthTest deviceQuery)

@@ -32,8 +32,37 @@ struct Case : testing::TestWithParam<fs::path> {
     StudentProgram program;
 };
 
+struct ReportedCase : Case {
+    void expectReport(const std::string& severity, int exitCode) const {
+        const std::string source = sibling(".cu");
+        std::smatch expected;
+        ASSERT_TRUE(
+            std::regex_search(source, expected, std::regex(R"(// Expect ([a-z-]+):? ?(.*))")));
+
+        const support::Outcome outcome = program.buildAndRun({"--check", GetParam()});
+        SCOPED_TRACE(outcome.err);
+        EXPECT_EQ(outcome.code, exitCode);
+        EXPECT_TRUE(has(outcome.err, expected[2]));
+        const app::Json fault = program.faults().at(0);
+        EXPECT_EQ(fault.at("id"), expected[1].str());
+        EXPECT_EQ(fault.at("severity"), severity);
+        EXPECT_EQ(fs::path(fault.at("file").get<std::string>()).filename(), GetParam().filename());
+        EXPECT_TRUE(has(outcome.err, ".cu:" + fault.at("line").dump() + ": " + severity + ": "));
+
+        std::istringstream lines(source);
+        std::string line;
+        for (int number = 0; number < fault.at("line"); ++number) std::getline(lines, line);
+        EXPECT_TRUE(has(line, "// FAULT"));
+        if (std::regex_search(expected[1].str(), std::regex("race|missing-wait"))) {
+            EXPECT_TRUE(
+                std::regex_search(outcome.err, std::regex(R"(\.cu:\d+: .* the same place)")));
+        }
+    }
+};
+
 struct CorrectCase : Case {};
-struct FaultyCase : Case {};
+struct FaultyCase : ReportedCase {};
+struct WarnedCase : ReportedCase {};
 struct AccessCase : Case {};
 
 TEST_P(CorrectCase, PrintsWhatTheGpuPrintedAndGetsNoReport) {
@@ -45,29 +74,12 @@ TEST_P(CorrectCase, PrintsWhatTheGpuPrintedAndGetsNoReport) {
     }
 }
 
-TEST_P(FaultyCase, IsReportedAtAMarkedLineAsTheRightKind) {
-    const support::Outcome outcome = program.buildAndRun({"--check", GetParam()});
-    EXPECT_EQ(outcome.code, 1);
-    EXPECT_TRUE(has(outcome.err, "Usual cure: "));
+TEST_P(FaultyCase, IsReportedAtAMarkedLineWithItsCause) {
+    expectReport("error", 1);
+}
 
-    const std::string title = outcome.err.substr(0, outcome.err.find('\n'));
-    std::smatch place;
-    ASSERT_TRUE(std::regex_search(title, place, std::regex(R"(\.cu:(\d+): error: )")))
-        << outcome.err;
-    std::istringstream source(sibling(".cu"));
-    std::string line;
-    for (int number = 0; number < std::stoi(place[1]); ++number) std::getline(source, line);
-    ASSERT_TRUE(has(line, "// FAULT")) << outcome.err;
-    for (const char* kind : {"out-of-bounds", "race", "divergent", "uninitialised", "host pointer",
-                             "device pointer", "use after"}) {
-        EXPECT_EQ(app::contains(place.suffix().str(), kind), app::contains(line, kind))
-            << outcome.err;
-    }
-    if (app::contains(line, "race")) {
-        EXPECT_TRUE(
-            std::regex_search(outcome.err, std::regex(R"(\.cu:\d+: block .* the same place)")))
-            << outcome.err;
-    }
+TEST_P(WarnedCase, GetsAWarningAtAMarkedLineAndStillPasses) {
+    expectReport("warning", 0);
 }
 
 TEST_P(AccessCase, MatchesNsightCompute) {
@@ -81,6 +93,7 @@ TEST_P(AccessCase, MatchesNsightCompute) {
 
 INSTANTIATE_TEST_SUITE_P(Emulator, CorrectCase, testing::ValuesIn(casesIn("correct")), caseName);
 INSTANTIATE_TEST_SUITE_P(Emulator, FaultyCase, testing::ValuesIn(casesIn("faulty")), caseName);
+INSTANTIATE_TEST_SUITE_P(Emulator, WarnedCase, testing::ValuesIn(casesIn("warned")), caseName);
 INSTANTIATE_TEST_SUITE_P(Emulator, AccessCase, testing::ValuesIn(casesIn("access")), caseName);
 
 }  // namespace

@@ -25,7 +25,7 @@ TEST(CpuNvcc, BuildsACourseProjectThroughMake) {
     const support::Outcome made =
         support::run({{"make", "NVCC='" PRIMER_BIN_DIR "/cpu-nvcc'"}, {}, project.folder().path()});
     ASSERT_TRUE(made.succeeded()) << made.err;
-    EXPECT_EQ(project.run("app").out, "012");
+    EXPECT_EQ(project.run({"./app"}).out, "012");
 }
 
 TEST(CpuNvcc, PointsAtTheStudentsLineAfterALaunchOfSeveralLines) {
@@ -65,6 +65,7 @@ TEST(CpuNvcc, RefusesBadCommandLinesAndKeepsTheSource) {
     EXPECT_TRUE(refuses({"cpu-nvcc"}, 2, "no input files"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "gone.cu"}, 2, "no file gone.cu"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "--chekc"}, 2, "unknown option '--chekc'"));
+    EXPECT_TRUE(refuses({"cpu-nvcc", "--keep-going"}, 2, "needs --check"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-o"}, 2, "needs a value"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-lcublas"}, 2, "library cublas"));
     const StudentProgram program;

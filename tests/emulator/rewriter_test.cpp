@@ -103,6 +103,12 @@ TEST(Rewriter, AnswersAnyJumbleWithCppOrAnErrorThatHasALine) {
     }
 }
 
+TEST(Rewriter, FindsAKernelBehindARequiresClause) {
+    EXPECT_TRUE(has(
+        rewrite("template <class T> requires(sizeof(T) == 4) __global__ void k(T* p) {}").source,
+        "runKernel<"));
+}
+
 TEST(Rewriter, NoticesVolatileOnlyWhereKernelsUseIt) {
     EXPECT_FALSE(rewrite("volatile float sink; __global__ void k() {}").usesVolatile);
     EXPECT_TRUE(rewrite("struct S { volatile int* flag; }; __global__ void k(S s) { *s.flag; }")

@@ -27,7 +27,7 @@ TEST(Emulator, AFailedAssertPoisonsEveryLaterCall) {
             printf(" %d", cudaFree(0));
         })");
     EXPECT_EQ(outcome.out, "0 710 710");
-    EXPECT_TRUE(has(outcome.err, "a.cu:2: k: block: [0,0,0], thread: [3,0,0] Assertion"));
+    EXPECT_TRUE(has(outcome.err, "a.cu:2: void k(): block: [0,0,0], thread: [3,0,0] Assertion"));
 }
 
 TEST(Emulator, SaysWhyPrintfWithoutAWaitShowsNothing) {

@@ -4,21 +4,12 @@ include(headers.cmake)
 configure_file("${PRIMER_BOOST_CONTEXT}" "${PRIMER_EMULATOR_DIR}/libboost_context.a" COPYONLY)
 
 # What every emulated program links.
-add_library(primer_emulator STATIC
-  checker/checker.cpp checker/faults.cpp checker/host_memory.cpp checker/races.cpp
-  checker/shadow.cpp
-  counters/activity.cpp counters/counters.cpp counters/profile.cpp counters/requests.cpp
-  runtime/device.cpp runtime/device_library.cpp runtime/hooks.cpp runtime/launch.cpp
-  runtime/memory.cpp runtime/memory_api.cpp runtime/messages.cpp runtime/stream_api.cpp
-  scheduler/scheduler.cpp
-  ../support/process.cpp)
-set_source_files_properties(checker/checker.cpp checker/faults.cpp checker/host_memory.cpp
-  checker/races.cpp checker/shadow.cpp PROPERTIES UNITY_GROUP checker)
-set_source_files_properties(counters/activity.cpp counters/counters.cpp counters/profile.cpp
-  counters/requests.cpp PROPERTIES UNITY_GROUP counters)
-set_source_files_properties(runtime/device.cpp runtime/device_library.cpp runtime/launch.cpp
-  runtime/memory.cpp runtime/memory_api.cpp runtime/messages.cpp runtime/stream_api.cpp
-  PROPERTIES UNITY_GROUP runtime)
+add_library(primer_emulator STATIC ../support/process.cpp libraries/c_library.cpp libraries/maths.cpp)
+foreach(layer model scheduler api report checker counters hooks)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  target_sources(primer_emulator PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+endforeach()
 target_include_directories(primer_emulator PRIVATE . .. PUBLIC include)
 target_include_directories(primer_emulator SYSTEM PRIVATE "${PRIMER_BOOST_INCLUDE_DIR}")
 target_link_libraries(primer_emulator PRIVATE
@@ -30,9 +21,8 @@ set_target_properties(primer_emulator PROPERTIES
   UNITY_BUILD ${PRIMER_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 primer_enable_warnings(primer_emulator)
 
-add_library(primer_rewriter STATIC
-  rewriter/declarations.cpp rewriter/launches.cpp rewriter/rewriter.cpp rewriter/tokens.cpp
-  rewriter/unsupported.cpp rewriter/variables.cpp)
+file(GLOB rewriter_sources CONFIGURE_DEPENDS rewriter/*.cpp)
+add_library(primer_rewriter STATIC ${rewriter_sources})
 target_include_directories(primer_rewriter PUBLIC .)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)

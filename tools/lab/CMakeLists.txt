@@ -1,7 +1,7 @@
 add_library(primer_lab STATIC
   content/catalogue.cpp content/field.cpp content/files.cpp content/hints.cpp content/lab.cpp
   content/text.cpp
-  running/activity.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
+  running/activity.cpp running/faults.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
   running/program.cpp running/sandbox.cpp running/usage.cpp running/work_folder.cpp
   marking/comparison.cpp marking/emulator_pass.cpp marking/endings.cpp marking/exam.cpp
   marking/examiner.cpp marking/feedback.cpp marking/gpu_pass.cpp marking/patterns.cpp

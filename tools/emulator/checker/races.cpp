@@ -1,147 +1,142 @@
 #include "checker/races.hpp"
 
 #include <cstring>
+#include <utility>
 
-#include "checker/shortcuts.hpp"
-#include "runtime/messages.hpp"
+#include "checker/missing_waits.hpp"
 
 namespace primer::emulator {
 
-inline uint16_t RaceFinder::siteNumber(const void* address) {
-    RecentSite& recent =
-        recentSites_[reinterpret_cast<uintptr_t>(address) / 4 % recentSites_.size()];
-    if (recent.address != address) recent = {address, lookUpSite(address)};
-    return recent.number;
-}
-
-uint16_t RaceFinder::lookUpSite(const void* address) {
-    const auto [entry, isNew] =
-        siteNumbers_.try_emplace(address, static_cast<uint16_t>(sites_.size()));
-    if (isNew) sites_.push_back({address, false});
-    if (sites_.size() > UINT16_MAX)
-        stop("the checker follows at most 65535 loads and stores in device code\n");
-    return entry->second;
-}
-
-inline bool RaceFinder::conflicts(Record earlier, Record now, bool earlierWrote, bool nowWrites,
-                                  bool isShared) const {
-    if (!ordering_.isConcurrent(earlier, isShared)) return false;
-    if (earlierWrote && nowWrites) {
-        return earlier.style() == Record::Plain || now.style() == Record::Plain ||
-               (earlier.style() == Record::Volatile && now.style() == Record::Volatile);
+void RaceFinder::record(const Access& access, Region& region, const Running& self) {
+    Ordering& ordering = timeline_.ordering;
+    const bool isAtomic = access.kind == Access::Kind::Atomic;
+    const bool isShared = region.space == Space::Shared;
+    const Record now{ordering.now(), self.thread, timeline_.sites.numberOf(access.site),
+                     isAtomic              ? Record::Atomic
+                     : access.isVolatile() ? Record::Volatile
+                                           : Record::Plain};
+    if (isAtomic) {
+        notePeeks(access, region, self.thread);
+        lastAtomics_[self.thread] = {access.address, now};
     }
-    const Record read = earlierWrote ? now : earlier;
-    const Record write = earlierWrote ? earlier : now;
+    if (!access.writes()) recentReads_[readCount_++ % recentReads_.size()] = {access.address, now};
+
+    Shadow& shadow = *region.shadow;
+    if (!shadow.setAside.empty()) shadow.dropSetAsideBefore(timeline_.history.horizonOf(nullptr));
+    shadow.lastUse = now.time();
+    const Records& records = shadow.recordsFor(access.kind);
+    const size_t offset = region.offsetOf(access.address);
+    for (size_t cell = offset >> shadow.shift; cell < (offset + access.bytes) >> shadow.shift;
+         ++cell) {
+        shadow.forEachRival(cell, access.kind, [&](Record earlier, bool wrote) {
+            if (!ordering.isPlainlyBefore(earlier, isShared, self.thread))
+                examine({access, &region, self, earlier, wrote}, now);
+        });
+        Record& slot = records.at(cell);
+        if (access.kind == Access::Kind::Write) {
+            slot = now;
+            if (shadow.updates[cell].time() != 0) shadow.updates.at(cell) = {};
+        } else if (ordering.isPlainlyBefore(slot, isShared, self.thread)) {
+            slot = now;
+        } else {
+            replace(shadow, cell, slot, now, self);
+        }
+    }
+
+    // Only now, because a signal cannot order the access that reads it.
+    if (!now.isSignal()) return;
+    lastSignal_ = now;
+    if (access.kind != Access::Kind::Write)
+        ordering.signals().take(self.thread, access.address, isShared);
+    if (access.writes()) ordering.signals().give(self.thread, access.address, now.time());
+}
+
+void RaceFinder::replace(Shadow& shadow, size_t cell, Record& slot, Record now,
+                         const Running& self) {
+    if (timeline_.ordering.isInThisLaunch(slot)) {
+        if (timeline_.ordering.isUnordered(slot, self.thread)) return;  // see mayStayAsReader
+    } else if (const Operation* rival = timeline_.history.rivalOf(slot, self.operation)) {
+        shadow.keepAside(cell, slot, rival->stream.id);
+    }
+    slot = now;
+}
+
+bool RaceFinder::stylesConflict(const Conflict& conflict, Record now) {
+    const Record earlier = conflict.earlier;
+    if (conflict.earlierWrote && conflict.access.writes()) {
+        // The thread that took a counter's last ticket may reset it. If it was not the last, the
+        // next atomic finds this write.
+        const Touch& own = lastAtomics_[now.thread()];
+        if (earlier.style() == Record::Atomic && own.address == conflict.access.address &&
+            timeline_.ordering.isInThisBlock(own.record))
+            return false;
+        return !earlier.isSignal() || !now.isSignal() || earlier.style() == now.style();
+    }
+    const Record read = conflict.earlierWrote ? now : earlier;
+    const Record write = conflict.earlierWrote ? earlier : now;
     if (write.style() == Record::Atomic)
-        return read.style() == Record::Plain && !sites_[read.site()].isPeek;
+        return !read.isSignal() && !timeline_.sites[read.site()].isPeek;
     // A volatile flag in global memory is a fair signal. In shared memory, volatile is the old way
     // to skip a barrier within a warp, which has been unsafe since Volta.
-    return read.style() == Record::Plain || write.style() == Record::Plain || isShared;
+    return !read.isSignal() || !write.isSignal() || conflict.region->space == Space::Shared;
 }
 
-faults::Party RaceFinder::partyOf(Record record, bool wrote) const {
-    return {sites_[record.site()].address, ordering_.blockOf(record), record.thread(), wrote};
+void RaceFinder::examine(const Conflict& conflict, Record now) {
+    Ordering& ordering = timeline_.ordering;
+    const Record earlier = conflict.earlier;
+    const bool isUnordered =
+        ordering.isInThisLaunch(earlier)
+            ? ordering.isUnordered(earlier, now.thread())
+            : earlier.time() > ordering.signals().knownTo(now.thread()) &&
+                  timeline_.history.rivalOf(earlier, conflict.self.operation) != nullptr;
+    if (!isUnordered || !stylesConflict(conflict, now)) return;
+
+    const Access& access = conflict.access;
+    const bool repeatsWrite = conflict.earlierWrote && access.kind == Access::Kind::Write &&
+                              earlier.style() != Record::Atomic && access.bytes <= 16;
+    if (repeatsWrite) {
+        suspect_ = {conflict, {}};
+        std::memcpy(suspect_->before.data(), access.address, access.bytes);
+    } else if (!suspect_) {
+        report(conflict);
+    }
 }
 
 // As in `old = *p; do { ... atomicCAS(p, ...) } while` and `if (x > *p) atomicMax(p, x)`.
-void RaceFinder::notePeeks(const Access& atomic, const Region& region) {
+void RaceFinder::notePeeks(const Access& atomic, const Region& region, unsigned thread) {
     if (atomic.atomic == Atomic::Accumulate) return;
+    const auto markIfOwn = [&](Record read) {
+        if (read.thread() == thread && read.time() == timeline_.ordering.now() && read.site() != 0)
+            timeline_.sites[read.site()].isPeek = true;
+    };
     // A read that took a shortcut is only in the shadow.
-    const Record lastRead =
-        region.shadow->reads[(atomic.address - region.start) >> region.shadow->shift];
-    if (lastRead.thread() == running.thread && lastRead.time() == ordering_.now())
-        sites_[lastRead.site()].isPeek = true;
-    for (const Read& read : recentReads_) {
-        if (read.address == atomic.address && read.record.thread() == running.thread &&
-            read.record.time() == ordering_.now()) {
-            sites_[read.record.site()].isPeek = true;
-        }
+    markIfOwn(region.shadow->reads[region.offsetOf(atomic.address) >> region.shadow->shift]);
+    for (const Touch& read : recentReads_) {
+        if (read.address == atomic.address) markIfOwn(read.record);
     }
 }
 
-// As in `if (i == 0) *sum = 0; ... atomicAdd(sum, x)`. The writer's own atomic takes the write's
-// place in the shadow, yet other threads' atomics still race with that write.
-void RaceFinder::checkCoveredWrite(const Access& atomic, const Region& region) {
-    const bool isShared = region.space == Space::Shared;
-    const auto covered = coveredWrites_.find(atomic.address);
-    if (covered != coveredWrites_.end() && ordering_.isConcurrent(covered->second, isShared))
-        faults::race(atomic, region, partyOf(covered->second, true));
-
-    const Record lastWrite =
-        region.shadow->writes[(atomic.address - region.start) >> region.shadow->shift];
-    const bool mayStillRace =
-        isShared ? ordering_.isSinceBarrier(lastWrite) : ordering_.isInThisBlock(lastWrite);
-    if (lastWrite.style() == Record::Plain && mayStillRace)
-        coveredWrites_[atomic.address] = lastWrite;
-}
-
-void RaceFinder::record(const Access& access, const Region& region) {
-    const bool writes = access.kind != Access::Kind::Read;
-    const bool isAtomic = access.kind == Access::Kind::Atomic;
-    const bool isShared = region.space == Space::Shared;
-    const Record now{ordering_.now(), running.thread, siteNumber(access.site),
-                     isAtomic            ? Record::Atomic
-                     : access.isVolatile ? Record::Volatile
-                                         : Record::Plain};
-    if (isAtomic) notePeeks(access, region);
-    if (isAtomic || (access.isVolatile && !writes)) ordering_.acquired();
-    if (isAtomic) checkCoveredWrite(access, region);
-    if (!writes) recentReads_[readCount_++ % recentReads_.size()] = {access.address, now};
-
-    Shadow& shadow = *region.shadow;
-    (writes ? shadow.everWritten : shadow.everRead) = true;
-    const auto offset = static_cast<size_t>(access.address - region.start);
-    const size_t end = (offset + access.bytes) >> shadow.shift;
-    for (size_t i = offset >> shadow.shift; i < end; ++i) {
-        const Record lastWrite = shadow.everWritten ? shadow.writes[i] : Record{};
-        const Record lastRead = shadow.everRead ? shadow.reads[i] : Record{};
-        if (ordering_.isConcurrent(lastWrite, isShared) ||
-            ordering_.isConcurrent(lastRead, isShared)) {
-            recordContested(access, region, i, now);
-        } else {
-            (writes ? shadow.writes : shadow.reads)[i] = now;
-        }
-    }
-
-    const bool isRoutine = now.style() == Record::Plain && !isShared && shadow.shift == 2 &&
-                           (writes || shadow.allSetByHost);
-    if (suspect_) {
-        shortcuts.revokeAll();
-    } else if (isRoutine && observerCount == 1) {
-        shortcuts.allow(access.site, now.site(), region, ordering_);
-    }
-}
-
-void RaceFinder::recordContested(const Access& access, const Region& region, size_t i, Record now) {
-    const bool writes = access.kind != Access::Kind::Read;
-    const bool isAtomic = access.kind == Access::Kind::Atomic;
-    const bool isShared = region.space == Space::Shared;
-    const Shadow& shadow = *region.shadow;
-    const Record lastWrite = shadow.everWritten ? shadow.writes[i] : Record{};
-
-    if (conflicts(lastWrite, now, true, writes, isShared)) {
-        const bool mayRepeatValue = access.kind == Access::Kind::Write &&
-                                    lastWrite.style() != Record::Atomic && access.bytes <= 16;
-        if (!mayRepeatValue) faults::race(access, region, partyOf(lastWrite, true));
-        suspect_ = {access, &region, partyOf(lastWrite, true), {}};
-        std::memcpy(suspect_->before.data(), access.address, access.bytes);
-    } else if (writes && conflicts(shadow.reads[i], now, false, true, isShared)) {
-        faults::race(access, region, partyOf(shadow.reads[i], false));
-    }
-
-    // There is room for one reader and one writer. An earlier one that is still unordered is
-    // the one that a later access is most likely to conflict with, so it stays.
-    Record& slot = writes ? shadow.writes[i] : shadow.reads[i];
-    const bool keepsEarlier = (!writes || isAtomic) && ordering_.isConcurrent(slot, isShared);
-    if (!keepsEarlier) slot = now;
-}
-
-void RaceFinder::settleSuspect() {
-    if (suspect_ && std::memcmp(suspect_->before.data(), suspect_->access.address,
-                                suspect_->access.bytes) != 0) {
-        faults::race(suspect_->access, *suspect_->region, suspect_->earlier);
-    }
+void RaceFinder::settleSuspect(Suspect suspect) {
     suspect_.reset();
+    const Access& access = suspect.conflict.access;
+    if (std::memcmp(suspect.before.data(), access.address, access.bytes) != 0)
+        report(suspect.conflict);
+}
+
+void RaceFinder::report(const Conflict& conflict) {
+    ++count_;
+    const Record earlier = conflict.earlier;
+    const Site site = timeline_.sites[earlier.site()].site;
+    if (timeline_.ordering.isInThisLaunch(earlier)) {
+        faults::race(
+            conflict.access, *conflict.region, conflict.self,
+            {site, timeline_.ordering.blockOf(earlier), earlier.thread(), conflict.earlierWrote},
+            timeline_.ordering.isInThisLaunch(lastSignal_));
+        return;
+    }
+    const Operation* rival = timeline_.history.rivalOf(earlier, conflict.self.operation);
+    faults::missingWait(conflict.access, *conflict.region, conflict.self.operation,
+                        {rival, site, conflict.earlierWrote}, conflict.self);
 }
 
 }  // namespace primer::emulator

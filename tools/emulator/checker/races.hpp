@@ -1,72 +1,67 @@
-// Finds two accesses to one place, at least one a write, that nothing puts in order.
+// Finds a GPU thread's access and an earlier one to the same place, at least one a write, that
+// nothing puts in order.
 #pragma once
 
 #include <array>
 #include <optional>
-#include <unordered_map>
-#include <vector>
 
 #include "checker/faults.hpp"
 #include "checker/shadow.hpp"
+#include "checker/timeline.hpp"
 
 namespace primer::emulator {
 
 class RaceFinder {
 public:
-    Ordering& ordering() { return ordering_; }
+    explicit RaceFinder(Timeline& timeline) : timeline_(timeline) {}
 
     // Checks the access against the region's shadow, then records it there.
-    void record(const Access& access, const Region& region);
+    void record(const Access& access, Region& region, const Running& self);
 
     // Call once the last write has happened.
     void settle() {
-        if (suspect_) settleSuspect();
+        if (suspect_) settleSuspect(*suspect_);
     }
+    bool isSettled() const { return !suspect_; }
+
+    // How many have been found.
+    size_t count() const { return count_; }
 
 private:
-    struct Site {
-        const void* address;
-        bool isPeek;  // a read that only decides whether, or with what, to call an atomic
+    struct Conflict {
+        Access access;
+        const Region* region;
+        Running self;
+        Record earlier;
+        bool earlierWrote;
     };
 
     // Threads that all store the same value, as in `*found = true`, do no harm. The new value is
     // not known until after the store, so the verdict waits.
     struct Suspect {
-        Access access;
-        const Region* region;
-        faults::Party earlier;
+        Conflict conflict;
         std::array<char, 16> before;
     };
 
-    struct Read {
+    struct Touch {
         const void* address;
         Record record;
     };
 
-    struct RecentSite {
-        const void* address;
-        uint16_t number;
-    };
+    __attribute__((noinline)) void examine(const Conflict& conflict, Record now);
+    bool stylesConflict(const Conflict& conflict, Record now);
+    void replace(Shadow& shadow, size_t cell, Record& slot, Record now, const Running& self);
+    void notePeeks(const Access& atomic, const Region& region, unsigned thread);
+    void settleSuspect(Suspect suspect);
+    void report(const Conflict& conflict);
 
-    uint16_t siteNumber(const void* address);
-    __attribute__((noinline)) uint16_t lookUpSite(const void* address);
-    __attribute__((noinline)) void recordContested(const Access& access, const Region& region,
-                                                   size_t i, Record now);
-    bool conflicts(Record earlier, Record now, bool earlierWrote, bool nowWrites,
-                   bool isShared) const;
-    faults::Party partyOf(Record record, bool wrote) const;
-    __attribute__((noinline)) void notePeeks(const Access& atomic, const Region& region);
-    __attribute__((noinline)) void checkCoveredWrite(const Access& atomic, const Region& region);
-    void settleSuspect();
-
-    Ordering ordering_;
-    std::vector<Site> sites_{{nullptr, false}};
-    std::unordered_map<const void*, uint16_t> siteNumbers_;
-    std::array<RecentSite, 1024> recentSites_{};
-    std::array<Read, 4> recentReads_{};
+    Timeline& timeline_;
+    std::array<Touch, 4> recentReads_{};
     size_t readCount_ = 0;
+    size_t count_ = 0;
+    std::array<Touch, kMaxThreads> lastAtomics_{};
+    Record lastSignal_;
     std::optional<Suspect> suspect_;
-    std::unordered_map<const void*, Record> coveredWrites_;  // by address
 };
 
 }  // namespace primer::emulator

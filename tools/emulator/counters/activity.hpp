@@ -3,7 +3,7 @@
 
 namespace primer::emulator {
 
-// Does nothing unless PRIMER_ACTIVITY_JSON names a file, which is then written at exit.
+// They are written at exit, if PRIMER_ACTIVITY_JSON names a file.
 void enableActivityReport();
 
 }  // namespace primer::emulator

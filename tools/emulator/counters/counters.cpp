@@ -1,14 +1,15 @@
 // cpu-nvcc --profile: traces each lane, and counts what its warp's requests would cost.
 #include <algorithm>
-#include <cstdlib>
 #include <deque>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "counters/activity.hpp"
 #include "counters/profile.hpp"
 #include "counters/requests.hpp"
-#include "runtime/messages.hpp"
+#include "emulator/checks.h"
+#include "model/fault.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -50,8 +51,10 @@ private:
     std::array<std::deque<Request>, 2> held_;
 };
 
-class Counters final : public Observer {
+class Counters final : public ThreadObserver {
 public:
+    bool needsEveryAccess() const override { return true; }
+    void launchBegan(const Running& running) override { running_ = &running; }
     void blockEnded() override { countWarp(); }
     void barrierPassed() override { countWarp(); }
 
@@ -64,11 +67,11 @@ public:
         for (size_t offset = 0; offset < access.bytes; offset += access.alignment) {
             trace({access.site, access.address + offset, depthOf(access.frame),
                    static_cast<uint8_t>(access.alignment), access.kind,
-                   region->space == Space::Shared, access.isVolatile});
+                   region->space == Space::Shared, access.isVolatile()});
         }
     }
 
-    void write() const {
+    void programEnded() override {
         std::vector<SiteTally> tallies;
         for (const auto& [key, site] : sites_) {
             // A compiler cannot see repeats that depend on the data, such as at a clamped border.
@@ -87,14 +90,15 @@ private:
         Tally repeated;
     };
 
-    static uint32_t depthOf(const void* frame) {
-        return static_cast<uint32_t>(running.stack + kStackBytes - static_cast<const char*>(frame));
+    uint32_t depthOf(const void* frame) const {
+        return static_cast<uint32_t>(running_->stack + kStackBytes -
+                                     static_cast<const char*>(frame));
     }
 
     void trace(const Step& step) {
-        if (running.thread / kLanes != warp_) countWarp();
-        warp_ = running.thread / kLanes;
-        trace_[running.thread % kLanes].push_back(step);
+        if (running_->warp() != warp_) countWarp();
+        warp_ = running_->warp();
+        trace_[running_->lane()].push_back(step);
         if (++steps_ > kMaxStepsPerWarp) {
             stop(
                 "error: the profiler follows a warp for at most 50 million steps between barriers: "
@@ -116,24 +120,20 @@ private:
         steps_ = 0;
     }
 
+    const Running* running_ = nullptr;
     WarpTrace trace_;
     unsigned warp_ = 0;
     size_t steps_ = 0;
     std::map<std::tuple<const void*, bool, bool>, Site> sites_;
 };
 
-Counters* counters = nullptr;
-
 }  // namespace
 
 bool enableCounters() {
-    if (counters != nullptr) return true;
-    observers[observerCount++] = counters = new Counters;
+    static bool isEnabled = false;
+    if (std::exchange(isEnabled, true)) return true;
+    addObserver(new Counters);
     enableActivityReport();
-    std::atexit([] {
-        const Unwatched unwatched;
-        counters->write();
-    });
     return true;
 }
 

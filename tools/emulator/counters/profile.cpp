@@ -3,14 +3,12 @@
 #include <array>
 #include <cinttypes>
 #include <cstdio>
-#include <cstdlib>
-#include <fstream>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <tuple>
 
-#include "runtime/messages.hpp"
+#include "report/json_file.hpp"
+#include "report/source_lines.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -47,8 +45,7 @@ void printTable(const Profile& profile) {
         profile.totals[GlobalLoad], profile.totals[GlobalStore], profile.bankConflicts());
 }
 
-void writeJson(const Profile& profile, const std::string& path) {
-    using Json = nlohmann::ordered_json;
+void writeJson(const Profile& profile) {
     Json lines = Json::array();
     for (const auto& [key, tally] : profile.lines) {
         const auto& [file, line, kind] = key;
@@ -63,10 +60,7 @@ void writeJson(const Profile& profile, const std::string& path) {
                     {"global_store_sectors", profile.totals[GlobalStore]},
                     {"shared_bank_conflicts", profile.bankConflicts()},
                     {"lines", lines}};
-    if (!(std::ofstream(path) << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n'
-                              << std::flush)) {
-        stop("error: cannot write " + path + ", which PRIMER_PROFILE_JSON names\n");
-    }
+    writeJsonFile("PRIMER_PROFILE_JSON", json);
 }
 
 }  // namespace
@@ -86,8 +80,7 @@ void writeProfile(const std::vector<SiteTally>& sites) {
         profile.totals[kind] += sites[i].tally.cost;
     }
     printTable(profile);
-    const char* path = std::getenv("PRIMER_PROFILE_JSON");
-    if (path != nullptr && *path != '\0') writeJson(profile, path);
+    writeJson(profile);
 }
 
 }  // namespace primer::emulator

@@ -6,8 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "runtime/observer.hpp"
-#include "scheduler/scheduler.hpp"
+#include "model/observer.hpp"
 
 namespace primer::emulator {
 

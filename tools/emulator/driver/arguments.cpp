@@ -79,8 +79,8 @@ bool skipGpuFlag(Reader& in) {
                       "--generate-code", "-Xptxas", "--ptxas-options", "-Xcudafe", "-maxrregcount",
                       "--maxrregcount", "-rdc", "--relocatable-device-code", "-cudart", "--cudart",
                       "-fmad", "--fmad", "-ftz", "--ftz", "-prec-div", "--prec-div", "-prec-sqrt",
-                      "--prec-sqrt", "--default-stream", "--threads", "--machine", "-diag-suppress",
-                      "--diag-suppress", "-Werror", "--Werror",
+                      "--prec-sqrt", "--threads", "--machine", "-diag-suppress", "--diag-suppress",
+                      "-Werror", "--Werror",
                       // Kernels are optimised whatever -O says, as under nvcc. -G turns that off.
                       "-O", "--optimize"});
 }
@@ -90,6 +90,7 @@ bool readSwitch(Reader& in, Arguments& arguments) {
         return in.flag(names) && (setting = true);
     };
     return sets({"--check"}, arguments.check) || sets({"--profile"}, arguments.profile) ||
+           sets({"--keep-going"}, arguments.keepGoing) ||
            sets({"-c", "--compile", "-dc", "--device-c"}, arguments.compileOnly) ||
            sets({"-G", "--device-debug"}, arguments.debug) ||
            sets({"--expt-relaxed-constexpr", "-expt-relaxed-constexpr"},
@@ -130,6 +131,9 @@ void readOne(Reader& in, Arguments& arguments) {
                         "--shared", "-lib"})) {
         throw ArgumentError("the emulator does not support " + in.value() +
                             ": it builds objects and programs");
+    } else if (in.option({"-default-stream", "--default-stream"})) {
+        if (in.value() == "per-thread")
+            arguments.preprocessorFlags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
     } else if (in.option({"-std", "--std"})) {
         arguments.standard = in.value();
     } else if (in.option({"-ccbin", "--compiler-bindir"})) {
@@ -161,6 +165,7 @@ void readOne(Reader& in, Arguments& arguments) {
 Arguments parseArguments(const Words& words) {
     Arguments arguments;
     for (Reader in(words); !in.done();) readOne(in, arguments);
+    if (arguments.keepGoing && !arguments.check) throw ArgumentError("--keep-going needs --check");
     return arguments;
 }
 

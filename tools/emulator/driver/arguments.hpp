@@ -26,6 +26,7 @@ struct Arguments {
     bool dependenciesOnly = false;
     bool debug = false;
     bool check = false;
+    bool keepGoing = false;
     bool profile = false;
     bool relaxedConstexpr = false;
     bool run = false;

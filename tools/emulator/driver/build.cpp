@@ -147,6 +147,7 @@ private:
             compiler + preprocessorFlags(object) +
             Words{"-E", "-D__CUDACC__", "-include", home_ / "include/cuda_runtime.h"};
         if (arguments_.check) preprocess.emplace_back("-DPRIMER_EMULATOR_CHECK");
+        if (arguments_.keepGoing) preprocess.emplace_back("-DPRIMER_EMULATOR_KEEP_GOING");
         if (arguments_.profile) preprocess.emplace_back("-DPRIMER_EMULATOR_PROFILE");
         preprocess = preprocess + Words{"-x", "c++", source};
         if (arguments_.dependenciesOnly) {
@@ -157,7 +158,8 @@ private:
         const std::string plain = scratch_ / "plain.ii";
         step(preprocess + Words{"-o", plain});
         const Rewritten rewritten =
-            rewrite(contentOf(plain), arguments_.watched() && !compiler_.isClang);
+            rewrite(contentOf(plain), {arguments_.check, arguments_.watched() && !compiler_.isClang,
+                                       arguments_.check && compiler_.isClang});
         if (!(std::ofstream(plain, std::ios::binary) << rewritten.source << std::flush)) {
             throw std::runtime_error("cannot write " + plain);
         }
@@ -175,7 +177,9 @@ private:
                   ? Words{"-Wno-parentheses-equality", "-Wno-unused-command-line-argument"}
                   : Words{}) +
              (instrument ? instrumentationFlags(arguments_, compiler_) : Words{}) +
-             Words{"-c", plain, "-o", object});
+             // Lanes are told apart by their calls, which an optimiser would merge.
+             (rewritten.usesActiveMask ? Words{"-O0"} : Words{}) +
+             Words{"-fno-builtin-fminf", "-fno-builtin-fmaxf", "-c", plain, "-o", object});
         if (arguments_.watched()) step(redirectLibraryCalls(object));
     }
 

@@ -14,7 +14,7 @@ std::string chooseObjcopy() {
 }  // namespace
 
 // ThreadSanitizer's instrumentation reports every load and store. Its runtime is not linked:
-// runtime/hooks.cpp takes the calls.
+// the functions in hooks/ take the calls.
 Words instrumentationFlags(const Arguments& arguments, const HostCompiler& compiler) {
     Words flags{"-fsanitize=thread"};
     if (compiler.isClang) {
@@ -30,7 +30,7 @@ Words instrumentationFlags(const Arguments& arguments, const HostCompiler& compi
     }
     // Unoptimised code keeps every access on its own line, and branches in the source's order.
     if (arguments.watched()) flags.emplace_back("-O0");
-    if (arguments.check) flags.emplace_back("-fsanitize=bounds");
+    if (arguments.check) flags.emplace_back("-fsanitize=bounds,alignment,signed-integer-overflow");
     if (arguments.check && compiler.isClang) flags.emplace_back("-fno-sanitize=local-bounds");
     if (arguments.profile)
         flags.emplace_back(compiler.isClang ? "-fsanitize-coverage=trace-pc,no-prune,bb"
@@ -38,11 +38,17 @@ Words instrumentationFlags(const Arguments& arguments, const HostCompiler& compi
     return flags;
 }
 
-// Compilers copy structs with memcpy, which they leave to the sanitizer's runtime to watch.
+// hooks/library_calls.cpp has the versions that are watched, and says why each one is.
 Words redirectLibraryCalls(const std::string& object) {
-    return {chooseObjcopy(), "--redefine-sym=memcpy=primerWatchedCopy",
-            "--redefine-sym=memmove=primerWatchedMove", "--redefine-sym=memset=primerWatchedFill",
-            object};
+    Words command{chooseObjcopy()};
+    for (const std::string name :
+         {"memcpy", "memmove", "memset", "memcmp", "fread", "fwrite", "_ZNSo5writeEPKcl", "clock",
+          "clock_gettime", "gettimeofday", "omp_get_wtime", "_ZNSt6chrono3_V212steady_clock3nowEv",
+          "_ZNSt6chrono3_V212system_clock3nowEv", "pthread_create", "pthread_mutex_lock",
+          "pthread_cond_signal", "pthread_cond_broadcast", "sem_post"}) {
+        command.push_back("--redefine-sym=" + name + "=primer_watched_" + name);
+    }
+    return command + Words{object};
 }
 
 }  // namespace primer::emulator

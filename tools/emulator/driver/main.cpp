@@ -10,17 +10,24 @@ constexpr const char* kHelp =
     R"(Builds a CUDA program that runs on the CPU, with no GPU and no CUDA Toolkit.
 Usage: cpu-nvcc [OPTIONS] FILE...
 
-  --check     The program stops at its first memory error, race or divergent barrier.
-              Host code used on the device, and the reverse, fails to build (needs clang)
-  --profile   The program counts global sectors and shared bank conflicts for each line.
-              Run it with PRIMER_PROFILE_JSON=FILE to get them as JSON too
-  -G          Do not optimise, so that gdb can step through kernels
-  -ccbin CXX  The host compiler (default: $PRIMER_CXX, else the one this was built with)
-  -v          Show each command
-  --version   Show the version
+  --check       The program stops at its first fault: a memory error, a race, a missing wait,
+                a divergent barrier or an ignored CUDA error. Host code used on the device,
+                and the reverse, fails to build (needs clang)
+  --keep-going  With --check: report each fault once, and exit with 1 at the end
+  --profile     The program counts global sectors and shared bank conflicts for each line
+  -G            Do not optimise, so that gdb can step through kernels
+  -ccbin CXX    The host compiler (default: $PRIMER_CXX, else the one this was built with)
+  -v            Show each command
+  --version     Show the version
 
 As with nvcc: -o -c -dc -I -D -U -g -std -l -L -x -w -run -Xcompiler -Xlinker -M -MD -MF
+              --default-stream
 Accepted and ignored: -O -arch -gencode -lineinfo, and other tuning for a real GPU
+
+The built program reads these from its environment:
+  PRIMER_FAULTS_JSON=FILE    Save the faults as JSON; PRIMER_PROFILE_JSON saves the profile
+  PRIMER_SHUFFLE=SEED        Run blocks and warps in another order
+  PRIMER_EMULATOR_DEVICES=N  Have N devices
 
 Example: cpu-nvcc --check saxpy.cu -o saxpy && ./saxpy
 )";

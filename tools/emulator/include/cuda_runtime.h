@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include "emulator/api.h"
+#include "emulator/api_overloads.h"
 #include "emulator/vector_types.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -19,8 +20,11 @@
 #ifdef __CUDACC__
 // __global__, __device__ and the rest are not macros here: the rewriter looks for them.
 #include "emulator/atomics.h"
+#include "emulator/checks.h"
 #include "emulator/intrinsics.h"
 #include "emulator/kernel.h"
+#include "emulator/launch.h"
+#include "emulator/variables.h"
 #include "emulator/warp.h"
 #else
 #define __host__

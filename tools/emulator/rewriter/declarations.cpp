@@ -79,6 +79,31 @@ void findVariables(const Tokens& tokens, Declaration& declaration) {
     declaration.last = at;
 }
 
+// Of the parameter in [first, end). A name that no type precedes is itself the type.
+std::optional<size_t> parameterName(const Tokens& tokens, size_t first, size_t end) {
+    std::optional<size_t> name;
+    bool sawType = false;
+    for (size_t at = first; at < end;) {
+        if (tokens[at] == "(" && tokens.isOneOf(at + 1, {"*", "&"})) {
+            end = tokens.partner(at++);  // a pointer to a function or to an array
+            continue;
+        }
+        const bool isQualifier =
+            tokens.isOneOf(at, {"const", "volatile", "register", "struct", "class", "union", "enum",
+                                "typename", "__restrict", "__restrict__", "__grid_constant__"}) ||
+            (startsAttribute(tokens, at) && tokens[at] != "decltype");
+        if (tokens.isName(at) && !isQualifier) {
+            const bool isType = tokens[at - 1] == "::" || tokens[at + 1] == "::" ||
+                                tokens.isOneOf(at, {"int", "long", "short", "char", "double",
+                                                    "signed", "unsigned", "__int128"});
+            if (sawType && !isType) name = at;
+            sawType = true;
+        }
+        at = nextPart(tokens, at);
+    }
+    return name;
+}
+
 }  // namespace
 
 bool Declaration::has(const Tokens& tokens, std::string_view specifier) const {
@@ -108,6 +133,7 @@ Declaration declarationAround(const Tokens& tokens, size_t keyword) {
     size_t at = declaration.first;
     for (; at < tokens.size(); at = nextPart(tokens, at)) {
         const std::string_view token = tokens[at];
+        if (token == "(" && at < keyword) continue;  // as in requires (sizeof(T) == 4)
         if (token == "operator") {
             declaration.names = {at};
             at += 2;  // the operator itself may be a bracket
@@ -132,14 +158,22 @@ Declaration declarationAround(const Tokens& tokens, size_t keyword) {
     return declaration;
 }
 
-std::vector<size_t> referenceParameters(const Tokens& tokens, size_t open) {
-    std::vector<size_t> names;
-    for (size_t at = open + 1; at < tokens.partner(open); at = nextPart(tokens, at)) {
-        const std::string_view next = tokens[at + 2];
-        if (tokens[at] == "&" && tokens.isName(at + 1) && (next == "," || next == ")"))
-            names.push_back(at + 1);
+std::vector<NamedParameter> namedParameters(const Tokens& tokens, size_t open) {
+    std::vector<NamedParameter> parameters;
+    const size_t close = tokens.partner(open);
+    for (size_t first = open + 1; first < close;) {
+        size_t end = first;
+        while (end < close && !tokens.isOneOf(end, {",", "="})) end = nextPart(tokens, end);
+        if (const std::optional<size_t> name = parameterName(tokens, first, std::min(end, close)))
+            parameters.push_back({*name, tokens[*name - 1] == "."});
+        // In a default value, < may be a comparison or open template arguments.
+        while (end < close && tokens[end] != ",") {
+            const size_t next = nextPart(tokens, end);
+            end = next <= close ? next : tokens.skip(end);
+        }
+        first = end + 1;
     }
-    return names;
+    return parameters;
 }
 
 }  // namespace primer::emulator

@@ -28,7 +28,12 @@ Declaration declarationAround(const Tokens& tokens, size_t keyword);
 // Whether the token starts something like __attribute__((...)), whose brackets are no parameters.
 bool startsAttribute(const Tokens& tokens, size_t at);
 
-// The names of a function's parameters that are references.
-std::vector<size_t> referenceParameters(const Tokens& tokens, size_t open);
+struct NamedParameter {
+    size_t name;
+    bool isPack;
+};
+
+// Of the function whose ( is at `open`.
+std::vector<NamedParameter> namedParameters(const Tokens& tokens, size_t open);
 
 }  // namespace primer::emulator

@@ -54,7 +54,7 @@ bool startsLaunch(const Tokens& tokens, size_t at) {
     return isThreeOf(tokens, at, "<") && tokens[at - 1] != "operator";
 }
 
-void rewriteLaunch(Tokens& tokens, size_t at) {
+size_t rewriteLaunch(Tokens& tokens, size_t at) {
     size_t close = at + 3;
     while (!isThreeOf(tokens, close, ">") || tokens[close + 3] != "(") {
         if (close >= tokens.size() || tokens[close] == ";") {
@@ -68,6 +68,7 @@ void rewriteLaunch(Tokens& tokens, size_t at) {
     tokens.replace(at, "(::primer::emulator::Launch(");
     tokens.replace(close, "), " + tokens.text(first, at - 1));
     tokens.insertAfter(tokens.partner(close + 3), ")");
+    return close + 3;
 }
 
 }  // namespace primer::emulator

@@ -6,6 +6,8 @@
 namespace primer::emulator {
 
 bool startsLaunch(const Tokens& tokens, size_t at);
-void rewriteLaunch(Tokens& tokens, size_t at);
+
+// Returns where the ( of the arguments is.
+size_t rewriteLaunch(Tokens& tokens, size_t at);
 
 }  // namespace primer::emulator

@@ -5,9 +5,13 @@
 #include <set>
 
 #include "rewriter/declarations.hpp"
+#include "rewriter/ignored_results.hpp"
+#include "rewriter/kernels.hpp"
 #include "rewriter/launches.hpp"
+#include "rewriter/unset_locals.hpp"
 #include "rewriter/unsupported.hpp"
 #include "rewriter/variables.hpp"
+#include "rewriter/vector_casts.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -19,19 +23,24 @@ bool isDeviceKeyword(std::string_view token) {
 
 class Rewriter {
 public:
-    Rewriter(std::string_view source, bool inlineDeviceFunctions)
-        : tokens_(source), inlineDeviceFunctions_(inlineDeviceFunctions) {}
+    Rewriter(std::string_view source, RewriteOptions options)
+        : tokens_(source), options_(options) {}
 
     Rewritten run() {
         for (size_t at = 0; at < tokens_.size(); ++at) {
             if (function_ && at > function_->last) function_.reset();
             refuseUnsupported(tokens_, at, function_ && !function_->has(tokens_, "__host__"));
-            if (startsLaunch(tokens_, at)) rewriteLaunch(tokens_, at);
+            if (startsLaunch(tokens_, at)) variables_.useHostSidesIn(rewriteLaunch(tokens_, at));
             if (!tokens_.isName(at)) continue;
             visitKeyword(at);
-            if (function_) visitNameInDeviceCode(*function_, at);
+            if (options_.watchVectorCasts) watchVectorCast(tokens_, at);
+            if (function_) {
+                visitNameInDeviceCode(*function_, at);
+            } else {
+                visitNameInHostCode(at);
+            }
         }
-        return {tokens_.render(), usesVolatile_, tokens_.userFiles()};
+        return {tokens_.render(), usesVolatile_, usesActiveMask_, tokens_.userFiles()};
     }
 
 private:
@@ -54,19 +63,10 @@ private:
         if (declaration.isFunction()) {
             beginFunction(declaration, at);
         } else if (declaration.has(tokens_, "__shared__")) {
-            // Names from an inner scope may be gone by the next declaration, so they count alone.
-            std::string alone;
-            const bool atTop = function_ && isAtTopOf(*function_, declaration.first);
-            rewriteSharedVariables(tokens_, declaration, atTop ? sharedBytes_ : alone);
+            sharedVariables_.rewrite(declaration, function_);
         } else {
-            rewriteDeviceVariables(tokens_, declaration);
+            variables_.rewrite(declaration, function_.has_value());
         }
-    }
-
-    bool isAtTopOf(const Declaration& function, size_t statement) const {
-        size_t at = function.body.value_or(statement) + 1;
-        while (at < statement) at = tokens_.skip(at);
-        return at == statement;
     }
 
     void beginFunction(const Declaration& function, size_t keyword) {
@@ -76,10 +76,10 @@ private:
             return;
         }
         function_ = function;
-        sharedBytes_.clear();
-        if (function.has(tokens_, "__global__")) {
-            wrapKernel(function, *function.body, function.parameters.value_or(0));
-        } else if (inlineDeviceFunctions_ && !function.isLambda &&
+        sharedVariables_.beginFunction();
+        if (function.has(tokens_, "__global__") && function.parameters) {
+            wrapKernel(tokens_, function, options_.check);
+        } else if (options_.inlineDeviceFunctions && !function.isLambda &&
                    !mayRecurse(function, *function.body)) {
             tokens_.replace(keyword, "__attribute__((always_inline))");
         }
@@ -93,31 +93,32 @@ private:
         return declaredAhead_.count(name) > 0;
     }
 
-    void wrapKernel(const Declaration& kernel, size_t body, size_t parameters) {
-        std::string bounds = "()";
-        for (const size_t at : kernel.specifiers) {
-            if (tokens_[at] == "__launch_bounds__")
-                bounds = tokens_.text(at + 1, tokens_.partner(at + 1));
-        }
-        std::string captures = "=";
-        for (const size_t name : referenceParameters(tokens_, parameters)) {
-            captures += ", &" + std::string(tokens_[name]);
-        }
-        tokens_.insertAfter(
-            body, " ::primer::emulator::runKernel(__func__, ::primer::emulator::launchBounds" +
-                      bounds + ", [" + captures + "]() mutable -> void {");
-        tokens_.insertBefore(kernel.last, "::primer::emulator::reachedEnd = true; }); ");
+    void visitNameInHostCode(size_t at) {
+        const std::string_view name = tokens_[at];
+        if (name == "__activemask" && !tokens_.isInEmulatorHeader(at)) usesActiveMask_ = true;
+        if (name.substr(0, 4) != "cuda" || tokens_[at + 1] != "(") return;
+        const bool takesPointers =
+            (name.substr(0, 10) == "cudaMemcpy" || name.substr(0, 10) == "cudaMemset") &&
+            name.find("Symbol") == std::string_view::npos;
+        if (takesPointers) variables_.useHostSidesIn(at + 1);
+        if (!options_.check) return;
+        ignoredResults_.visitCall(at);
+        const bool isDeclared =
+            tokens_.isName(at - 1) && !tokens_.isOneOf(at - 1, {"return", "else", "do"});
+        if (tokens_.isOneOf(at, {"cudaMemset", "cudaMemsetAsync"}) && !isDeclared &&
+            !tokens_.isQualified(at) && !tokens_.isInEmulatorHeader(at))
+            tokens_.replace(at, "::primer::emulator::" + std::string(name) + "Watched");
     }
 
     void visitNameInDeviceCode(const Declaration& function, size_t at) {
         const std::string_view name = tokens_[at];
         if (volatileNames_.count(name) > 0 || name == "volatile") usesVolatile_ = true;
-
-        const bool namesFunction =
-            name == "__func__" || name == "__FUNCTION__" || name == "__PRETTY_FUNCTION__";
-        if (namesFunction && function.has(tokens_, "__global__")) {
-            tokens_.replace(at, '"' + std::string(tokens_[function.names.front()]) + '"');
-        }
+        if (name == "__activemask") usesActiveMask_ = true;
+        // A kernel's arguments are stored without it. Before a *, it is part of the signature.
+        if (tokens_.isOneOf(at, {"__restrict", "__restrict__"}) && tokens_[at + 1] != "*")
+            tokens_.erase(at, at);
+        if (options_.check && at > function.body && !function.has(tokens_, "constexpr"))
+            watchUnsetLocals(tokens_, at);
         if (name == "printf" || name == "malloc" || name == "free")
             useDeviceVersion(function, at, name);
         if (name == "__assert_fail") useDeviceVersion(function, at, "assertFailed");
@@ -143,19 +144,22 @@ private:
     }
 
     Tokens tokens_;
-    bool inlineDeviceFunctions_;
+    RewriteOptions options_;
+    SharedVariables sharedVariables_{tokens_};
+    DeviceVariables variables_{tokens_};
+    IgnoredResults ignoredResults_{tokens_};
     std::optional<Declaration> function_;  // the device function being read
-    std::string sharedBytes_;
-    size_t handledUntil_ = 0;  // one declaration may hold several keywords
+    size_t handledUntil_ = 0;              // one declaration may hold several keywords
     std::set<std::string_view> declaredAhead_;
     std::set<std::string_view> volatileNames_;
     bool usesVolatile_ = false;
+    bool usesActiveMask_ = false;
 };
 
 }  // namespace
 
-Rewritten rewrite(std::string_view preprocessed, bool inlineDeviceFunctions) {
-    return Rewriter(preprocessed, inlineDeviceFunctions).run();
+Rewritten rewrite(std::string_view preprocessed, RewriteOptions options) {
+    return Rewriter(preprocessed, options).run();
 }
 
 }  // namespace primer::emulator

@@ -12,11 +12,20 @@ namespace primer::emulator {
 struct Rewritten {
     std::string source;
     bool usesVolatile = false;  // in device code, where it means that threads wait for each other
+    bool usesActiveMask = false;
     std::vector<std::string> userFiles;
 };
 
-// Throws SourceError. `inlineDeviceFunctions` is for g++, which does not instrument a struct that
-// is passed to or returned from a real call.
-Rewritten rewrite(std::string_view preprocessed, bool inlineDeviceFunctions = false);
+struct RewriteOptions {
+    // Adds the calls that emulator/checks.h declares.
+    bool check = false;
+    // For g++, which does not instrument a struct that is passed to or returned from a real call.
+    bool inlineDeviceFunctions = false;
+    // For clang, which does not check the alignment of a struct that is copied.
+    bool watchVectorCasts = false;
+};
+
+// Throws SourceError.
+Rewritten rewrite(std::string_view preprocessed, RewriteOptions options = {});
 
 }  // namespace primer::emulator

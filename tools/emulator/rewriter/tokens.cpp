@@ -100,6 +100,22 @@ bool Tokens::isOpening(size_t index) const {
     return text == "(" || text == "[" || text == "{";
 }
 
+bool Tokens::isOneOf(size_t index, std::initializer_list<std::string_view> words) const {
+    return std::find(words.begin(), words.end(), (*this)[index]) != words.end();
+}
+
+bool Tokens::isInEmulatorHeader(size_t index) const {
+    return files_[tokens_[index].file].find("/include/emulator/") != std::string::npos;
+}
+
+size_t Tokens::enclosing(size_t index) const {
+    for (size_t at = index - 1; at < size(); --at) {
+        if (isOpening(at)) return at;
+        if (isOneOf(at, {")", "]", "}"})) at = partner(at);
+    }
+    return size();
+}
+
 size_t Tokens::partner(size_t index) const {
     constexpr std::string_view kPairs = "()[]{}";
     const size_t kind = kPairs.find((*this)[index]);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <map>
 #include <stdexcept>
 #include <string>
@@ -30,7 +31,15 @@ public:
     }
     bool isName(size_t index) const;
     bool isOpening(size_t index) const;
+    bool isOneOf(size_t index, std::initializer_list<std::string_view> words) const;
     bool isInSystemHeader(size_t index) const { return tokens_[index].inSystemHeader; }
+    bool isInEmulatorHeader(size_t index) const;
+
+    // Whether the name follows ., -> or ::, and so is not the variable of that name.
+    bool isQualified(size_t index) const { return isOneOf(index - 1, {".", "->", "::"}); }
+
+    // The innermost bracket that is open at `index`; size() if there is none.
+    size_t enclosing(size_t index) const;
 
     // The bracket that pairs with the one at `index`, in either direction.
     size_t partner(size_t index) const;

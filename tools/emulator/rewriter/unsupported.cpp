@@ -22,7 +22,6 @@ constexpr Feature kFeatures[] = {
     {"cudaStreamBeginCapture", "graphs"},
     {"cudaLaunchCooperative", "cooperative launches"},
     {"cudaLaunchKernel", "launches without <<<>>>"},
-    {"cudaHostRegisterMapped", "mapping registered host memory"},
     {"cudaFuncGetAttributes", "register counts and other facts about compiled kernels"},
     {"nvcuda", "tensor cores"},
     {"__half", "half precision"},

@@ -1,5 +1,7 @@
 #include "rewriter/variables.hpp"
 
+#include "rewriter/kernels.hpp"
+
 namespace primer::emulator {
 namespace {
 
@@ -16,60 +18,125 @@ void eraseStorageClass(Tokens& tokens, const Declaration& declaration) {
     }
 }
 
+bool isMentionedIn(const Tokens& tokens, std::string_view name, size_t first, size_t last) {
+    for (size_t at = first; at < last; ++at) {
+        if (tokens[at] == name) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
-void rewriteSharedVariables(Tokens& tokens, const Declaration& declaration,
-                            std::string& bytesSoFar) {
-    eraseStorageClass(tokens, declaration);
-    for (size_t at = declaration.first; at < declaration.last; at = tokens.skip(at)) {
-        if (tokens[at] == "=")
-            tokens.fail(at, "a __shared__ variable cannot have an initial value");
+void SharedVariables::rewrite(const Declaration& declaration,
+                              const std::optional<Declaration>& function) {
+    eraseStorageClass(tokens_, declaration);
+    for (size_t at = declaration.first; at < declaration.last; at = tokens_.skip(at)) {
+        if (tokens_[at] == "=")
+            tokens_.fail(at, "a __shared__ variable cannot have an initial value");
         // A typedef cannot take an alignment, and emulated memory is aligned for any type.
-        if (startsAttribute(tokens, at) && tokens[at] != "decltype")
-            tokens.erase(at, tokens.partner(at + 1));
+        if (startsAttribute(tokens_, at) && tokens_[at] != "decltype")
+            tokens_.erase(at, tokens_.partner(at + 1));
     }
-    tokens.insertBefore(declaration.first, "typedef ");
+    tokens_.insertBefore(declaration.first, "typedef ");
     for (const size_t at : declaration.names) {
-        const std::string name(tokens[at]);
+        const std::string name(tokens_[at]);
         const std::string type = name + "_shared_type";
         std::string memory = "dynamicSharedMemory()";
-        if (!declaration.has(tokens, "extern")) {
-            memory = "sharedVariable(\"" + name + "\", sizeof(" + type + "))";
-            bytesSoFar += "sizeof(" + type + ") + ";
-            tokens.insertAfter(declaration.last,
-                               " static_assert(" + bytesSoFar +
-                                   "0 <= ::primer::emulator::kMaxStaticSharedBytes,"
-                                   " \"a block has at most 48 KiB of static shared memory\");");
+        if (!declaration.has(tokens_, "extern")) {
+            memory = "sharedMemoryOf(" + name + "_shared_variable)";
+            tokens_.insertAfter(declaration.last,
+                                countTowardsLimit(at, type, function) +
+                                    " static const ::primer::emulator::SharedVariable " + name +
+                                    "_shared_variable{\"" + name + "\", sizeof(" + type + ")};");
         }
-        tokens.replace(at, type);
-        tokens.insertAfter(
+        tokens_.replace(at, type);
+        tokens_.insertAfter(
             declaration.last,
             referenceTo(name, "*static_cast<" + type + "*>(::primer::emulator::" + memory + ")"));
     }
 }
 
-void rewriteDeviceVariables(Tokens& tokens, const Declaration& declaration) {
-    const auto has = [&](std::string_view word) { return declaration.has(tokens, word); };
-    // Constants stay as they are, so that they can still size an array. Kernels may read them.
-    const bool isArray = tokens[declaration.names.front() + 1] == "[";
-    if (has("constexpr") || (has("const") && !has("*") && !isArray)) return;
+// A variable in an inner scope counts alone, since nvcc may drop its branch. The checker adds up
+// those that a launch really uses.
+std::string SharedVariables::countTowardsLimit(size_t name, const std::string& type,
+                                               const std::optional<Declaration>& function) {
+    const std::string bytes = "sizeof(" + type + ")";
+    const bool isAtTop = function && tokens_.enclosing(name) == function->body;
+    if (isAtTop) bytesSoFar_ += " + " + bytes;
+    std::string code = " static_assert(" + (isAtTop ? bytesSoFar_ : bytes) +
+                       " <= ::primer::emulator::kMaxStaticSharedBytes,"
+                       " \"a block has at most 48 KiB of static shared memory\");";
+    if (isAtTop && function->has(tokens_, "__global__") &&
+        isMentionedIn(tokens_, tokens_[name], name + 1, function->last)) {
+        code += " (void)&::primer::emulator::StaticShared<" + kKernelTag + ", " +
+                std::to_string(name - function->first) + ", " + bytes + ">::counted;";
+    }
+    return code;
+}
+
+void DeviceVariables::rewrite(const Declaration& declaration, bool isInFunction) {
+    const auto has = [&](std::string_view word) { return declaration.has(tokens_, word); };
+    const std::string space =
+        std::string("::primer::emulator::Space::") + (has("__constant__")  ? "Constant"
+                                                      : has("__managed__") ? "Managed"
+                                                                           : "Device");
+    // Constants stay as they are, so that they can still size an array. Kernels may read them, and
+    // cudaMemcpyFromSymbol finds a copy.
+    const bool isArray = tokens_[declaration.names.front() + 1] == "[";
+    if (has("constexpr") || (has("const") && !has("*") && !isArray)) {
+        if (isInFunction || has("extern") || has("template")) return;
+        for (const size_t at : declaration.names) {
+            const std::string name(tokens_[at]);
+            tokens_.insertAfter(declaration.last,
+                                " __attribute__((unused)) static const void* const " + name +
+                                    "_on_device = ::primer::emulator::placeVariable(\"" + name +
+                                    "\", " + space + ", &" + name + ", sizeof(" + name + "));");
+        }
+        return;
+    }
     if (has("extern") || has("template")) {
-        tokens.fail(declaration.first,
-                    "the emulator does not support extern or template device variables");
+        tokens_.fail(declaration.first,
+                     "the emulator does not support extern or template device variables");
     }
 
-    const std::string space = has("__constant__")  ? "Constant"
-                              : has("__managed__") ? "Managed"
-                                                   : "Device";
-    eraseStorageClass(tokens, declaration);
-    tokens.insertBefore(declaration.first, "static ");
+    const bool isSetLate = !isInFunction && mentionsVariable(declaration);
+    eraseStorageClass(tokens_, declaration);
+    tokens_.insertBefore(declaration.first, "static ");
     for (const size_t at : declaration.names) {
-        const std::string name(tokens[at]);
-        tokens.replace(at, name + "_initial_value");
-        tokens.insertAfter(
-            declaration.last,
-            referenceTo(name, "::primer::emulator::deviceVariable<::primer::emulator::Space::" +
-                                  space + ">(\"" + name + "\", " + name + "_initial_value)"));
+        const std::string name(tokens_[at]);
+        const std::string onHost = name + "_initial_value";
+        tokens_.replace(at, onHost);
+        std::string code = referenceTo(name, "::primer::emulator::deviceVariable<" + space +
+                                                 ">(\"" + name + "\", " + onHost + ")");
+        if (isSetLate) {
+            code += " __attribute__((unused)) static const bool " + name +
+                    "_is_set = ::primer::emulator::copyFirstValue(&" + onHost + ");";
+        }
+        tokens_.insertAfter(declaration.last, code);
+        if (!isInFunction) known_[tokens_[at]] = {tokens_[at + 1] == "[", has("__managed__")};
+    }
+}
+
+bool DeviceVariables::mentionsVariable(const Declaration& declaration) const {
+    for (size_t at = declaration.names.front() + 1; at < declaration.last; ++at) {
+        if (known_.count(tokens_[at]) > 0) return true;
+    }
+    return false;
+}
+
+void DeviceVariables::useHostSidesIn(size_t open) {
+    if (known_.empty() || tokens_.isInEmulatorHeader(open)) return;
+    const size_t close = tokens_.partner(open);
+    for (size_t at = open + 1; at < close; ++at) {
+        if (tokens_[at] == "{") at = tokens_.partner(at);  // a lambda's body may be device code
+        const auto variable = known_.find(tokens_[at]);
+        if (variable == known_.end() || variable->second.isManaged || tokens_.isQualified(at) ||
+            tokens_.isOneOf(at + 1, {"(", "::"}) || tokens_.enclosing(at) != open)
+            continue;
+        const bool givesAddress =
+            tokens_[at - 1] == "&" || (variable->second.isArray && tokens_[at + 1] != "[");
+        if (givesAddress)
+            tokens_.replace(at, "::primer::emulator::hostSide(" + std::string(tokens_[at]) + ")");
     }
 }
 

@@ -1,6 +1,7 @@
 // Turns __shared__, __device__ and __constant__ variables into references to emulated memory.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "rewriter/declarations.hpp"
@@ -8,11 +9,42 @@
 namespace primer::emulator {
 
 // __shared__ float tile[32];  becomes  typedef float T[32]; static thread_local T& tile = ...;
-// `bytesSoFar` is the sum, as C++, of the sizes that count towards the same limit; it is extended.
-void rewriteSharedVariables(Tokens& tokens, const Declaration& declaration,
-                            std::string& bytesSoFar);
+class SharedVariables {
+public:
+    explicit SharedVariables(Tokens& tokens) : tokens_(tokens) {}
+
+    void beginFunction() { bytesSoFar_.clear(); }
+    void rewrite(const Declaration& declaration, const std::optional<Declaration>& function);
+
+private:
+    std::string countTowardsLimit(size_t name, const std::string& type,
+                                  const std::optional<Declaration>& function);
+
+    Tokens& tokens_;
+    std::string bytesSoFar_;  // the sum, as C++, of the function's variables
+};
 
 // __device__ int n = 7;  becomes  static int initial = 7; static thread_local auto& n = ...;
-void rewriteDeviceVariables(Tokens& tokens, const Declaration& declaration);
+class DeviceVariables {
+public:
+    explicit DeviceVariables(Tokens& tokens) : tokens_(tokens) {}
+
+    void rewrite(const Declaration& declaration, bool isInFunction);
+
+    // In host code, a variable's name does not give its address on the device. This does the same
+    // for the arguments of the call whose ( is at `open`.
+    void useHostSidesIn(size_t open);
+
+private:
+    struct Variable {
+        bool isArray;
+        bool isManaged;
+    };
+
+    bool mentionsVariable(const Declaration& declaration) const;
+
+    Tokens& tokens_;
+    std::map<std::string_view, Variable> known_;
+};
 
 }  // namespace primer::emulator

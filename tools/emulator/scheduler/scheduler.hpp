@@ -1,23 +1,12 @@
-// Runs the threads of one block on one CPU thread, switching between them where they wait.
+// What the layers above need from the scheduler.
 #pragma once
 
 #include <cstddef>
 
-#include "emulator/kernel.h"
+#include "model/address_space.hpp"
+#include "model/running.hpp"
 
 namespace primer::emulator {
-
-constexpr unsigned kMaxThreads = 1024;
-constexpr unsigned kLanes = warpSize;
-constexpr size_t kStackBytes = 1 << 20;
-
-struct Running {
-    const Kernel* kernel = nullptr;
-    const Launch* launch = nullptr;
-    unsigned long long block = 0;  // counted x first, then y, then z
-    unsigned thread = 0;           // likewise
-    const char* stack = nullptr;   // the low end of the thread's; null between threads
-};
 
 inline thread_local Running running;
 
@@ -25,11 +14,10 @@ inline bool inKernel() {
     return running.stack != nullptr;
 }
 
-// Thrown in device code to end the running thread.
-struct ThreadStopped {};
+// Runs all blocks of the launch. Returns the error of a thread that failed, if one did.
+cudaError_t runGrid(const Operation& operation);
 
-// Runs `running.kernel` for blockIdx.
-void runBlock();
+// The rest are for the running GPU thread.
 
 // Lets the other lanes of the warp catch up.
 void stepWithWarp();
@@ -37,9 +25,12 @@ void stepWithWarp();
 // The thread is reading a value that it may be waiting for another thread to change.
 void notePoll(const void* address, size_t bytes);
 
-template <typename Visit>
-void forEachLane(unsigned lanes, Visit visit) {
-    for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
-}
+bool isInSharedMemory(const void* address);
+
+// Whether other blocks are running at this moment, on other cores.
+bool hasCompany();
+
+// Ends the thread where it stands. With an error, no further block starts.
+[[noreturn]] void endThread(cudaError_t error = cudaSuccess);
 
 }  // namespace primer::emulator

@@ -72,6 +72,9 @@ void runCase(const char* input, const char* output) {
     }
 
     callLab(arguments);
+#ifdef PRIMER_EMULATOR
+    primer::emulator::reportIgnoredErrors();
+#endif
     check(cudaGetLastError());
     check(cudaDeviceSynchronize());
 

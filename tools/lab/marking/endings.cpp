@@ -39,20 +39,15 @@ std::optional<Finding> diagnoseOverrun(const Ending& ending, const std::string& 
     return std::nullopt;
 }
 
-// The emulator ends with "FILE:LINE: error: TITLE", some details, and "  Usual cure: ...".
-std::optional<Finding> diagnoseFault(const std::string& errors) {
-    const std::string titleMark = ": error: ";
-    const std::string cureMark = "  Usual cure: ";
-    const size_t cure = errors.rfind(cureMark);
-    const size_t mark = errors.rfind(titleMark, cure);
-    if (cure == std::string::npos || mark == std::string::npos) return std::nullopt;
-    const auto lineFrom = [&](size_t start) {
-        return app::trimmed(excerpt(errors.substr(start, errors.find('\n', start) - start), 1));
-    };
-    const size_t start = errors.rfind('\n', mark) + 1;
-    const std::string title = lineFrom(mark + titleMark.size());
-    return Finding{replaced(title, " ", "-"), "The checker found a fault: " + title + ".", "",
-                   excerpt(errors.substr(start), kReportLines)};
+// The last is the one that stopped the program. One before it is a failed call that may explain it.
+std::optional<Finding> diagnoseFaults(const std::vector<Fault>& faults) {
+    if (faults.empty()) return std::nullopt;
+    std::string reports;
+    for (const Fault& fault : faults) reports += fault.report;
+    return Finding{
+        faults.back().id,
+        "The checker found a fault: " + app::trimmed(excerpt(faults.back().title, 1)) + ".", "",
+        excerpt(reports, kReportLines)};
 }
 
 // Which lines the harness prints is in files/harness.cu.
@@ -108,7 +103,7 @@ std::optional<Finding> diagnoseEnding(const Run& run) {
     const Ending& ending = run.ending;
     if (ending.succeeded() && run.outputs) return std::nullopt;
     if (auto overrun = diagnoseOverrun(ending, "The program")) return overrun;
-    if (auto fault = diagnoseFault(ending.err)) return fault;
+    if (auto fault = diagnoseFaults(run.faults)) return fault;
     if (auto error = diagnoseCudaError(ending.err)) return error;
     const int signalNumber = ending.code - 128;
     if (signalNumber > 0 && signalNumber < NSIG) {

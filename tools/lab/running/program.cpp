@@ -37,17 +37,21 @@ const Gpu* gpuOf(const Harness& harness) {
     return harness.gpu ? &*harness.gpu : nullptr;
 }
 
-// Its messages name files as the student does, and arrays as the handout does.
+// Names files as the student does, and arrays as the handout does.
+std::string inStudentsTerms(std::string text, const WorkFolder& folder, const Lab& lab) {
+    text = replaced(text, folder.path().string() + "/", "");
+    // Last first, because "argument:1" is the start of "argument:12".
+    for (size_t line = lab.arguments.size(); line > 0; --line) {
+        text = replaced(text, "the memory allocated at /lab/argument:" + std::to_string(line),
+                        "`" + lab.arguments[line - 1].name + "`");
+    }
+    return text;
+}
+
 Ending runIn(const WorkFolder& folder, const Harness& harness, const Job& job) {
     Ending ending = harness.sandbox.run(job, folder);
-    for (std::string* text : {&ending.out, &ending.err}) {
-        *text = replaced(*text, folder.path().string() + "/", "");
-        // Last first, because "argument:1" is the start of "argument:12".
-        for (size_t line = harness.lab.arguments.size(); line > 0; --line) {
-            *text = replaced(*text, "the memory allocated at /lab/argument:" + std::to_string(line),
-                             "`" + harness.lab.arguments[line - 1].name + "`");
-        }
-    }
+    for (std::string* text : {&ending.out, &ending.err})
+        *text = inStudentsTerms(*text, folder, harness.lab);
     return ending;
 }
 
@@ -99,8 +103,12 @@ std::string Program::newWritableFile(Job& job) const {
 
 Job Program::jobFor(const std::string& tool, size_t cases) const {
     const double seconds = harness_.lab.seconds * static_cast<double>(cases);
-    if (!harness_.gpu)
-        return {{kProduct}, {seconds, kGiB, 32, false}, {{"PRIMER_EMULATOR_MEMORY_MB", "256"}}};
+    if (!harness_.gpu) {
+        // On one core, even an unchecked run gives the same result each time.
+        return {{kProduct},
+                {seconds, kGiB, 32, false},
+                {{"PRIMER_EMULATOR_MEMORY_MB", "256"}, {"PRIMER_EMULATOR_CORES", "1"}}};
+    }
 
     Job job{{kProduct},
             {kGpuStartSeconds + seconds, 4 * kGiB, 256, true},
@@ -133,8 +141,11 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
     }
     const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON"};
     for (const char* report : reports) job.environment[report] = newWritableFile(job);
+    const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile(job);
 
-    Run run{runIn(folder_, harness_, job), {}, {}};
+    Run run{runIn(folder_, harness_, job), {}, {}, errorsIn(folder_.read(faults))};
+    for (Fault& fault : run.faults)
+        fault.report = inStudentsTerms(fault.report, folder_, harness_.lab);
     for (const char* report : reports) run.activity.add(folder_.read(job.environment[report]));
     std::vector<Run> runs(problems.size(), run);
     for (size_t i = 0; i < runs.size(); ++i)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lab/running/activity.hpp"
+#include "lab/running/faults.hpp"
 #include "lab/running/problem.hpp"
 #include "lab/running/sandbox.hpp"
 #include "lab/running/work_folder.hpp"
@@ -28,6 +29,7 @@ struct Run {
     Ending ending;
     std::optional<Values> outputs;
     Activity activity;
+    std::vector<Fault> faults;
 };
 
 class Program {

@@ -15,3 +15,5 @@ int main() {
     shift<<<1, 64>>>(data, 50);
     cudaDeviceSynchronize();
 }
+
+// Expect divergent-barrier

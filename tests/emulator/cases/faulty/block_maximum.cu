@@ -26,3 +26,5 @@ int main() {
     cudaFree(dOut);
     return 0;
 }
+
+// Expect out-of-bounds-shared-write

@@ -25,3 +25,5 @@ int main() {
     free(h_f);
     return 0;
 }
+
+// Expect host-pointer-used-in-a-kernel

@@ -21,3 +21,5 @@ int main() {
     cudaFree(dCount);
     return 0;
 }
+
+// Expect race-on-global-memory

@@ -13,3 +13,5 @@ int main() {
     countThreads<<<1, 64>>>(total);
     cudaDeviceSynchronize();
 }
+
+// Expect race-on-shared-memory

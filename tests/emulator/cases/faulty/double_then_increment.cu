@@ -29,3 +29,5 @@ int main() {
     cudaFree(dOut);
     return 0;
 }
+
+// Expect use-after-free

@@ -11,3 +11,5 @@ int main() {
     stage<<<1, 64, 64>>>(data);
     cudaDeviceSynchronize();
 }
+
+// Expect out-of-bounds-shared-write

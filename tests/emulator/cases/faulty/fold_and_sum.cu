@@ -34,3 +34,5 @@ int main() {
     cudaFree(d_out);
     return 0;
 }
+
+// Expect divergent-barrier

@@ -19,3 +19,5 @@ int main() {
     cudaFree(d);
     return 0;
 }
+
+// Expect out-of-bounds-global-write

@@ -14,3 +14,5 @@ int main() {
     pairs<<<1, 32>>>(data);
     cudaDeviceSynchronize();
 }
+
+// Expect divergent-barrier-within-a-warp

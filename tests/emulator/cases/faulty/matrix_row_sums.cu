@@ -24,3 +24,5 @@ int main() {
     cudaFree(d_sums);
     return 0;
 }
+
+// Expect read-of-uninitialised-global-memory

@@ -13,3 +13,5 @@ int main() {
     subtractMaximum<<<4, 32>>>(data + 1, data);
     cudaDeviceSynchronize();
 }
+
+// Expect race-on-global-memory

@@ -14,3 +14,5 @@ int main() {
     fetch(data, 256);
     cudaDeviceSynchronize();
 }
+
+// Expect device-pointer-used-on-the-host

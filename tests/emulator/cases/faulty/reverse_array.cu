@@ -21,3 +21,5 @@ int main(void) {
     cudaFree(d);
     return 0;
 }
+
+// Expect race-on-shared-memory

@@ -11,3 +11,5 @@ int main() {
     fill<<<1, 17>>>(data);
     cudaDeviceSynchronize();
 }
+
+// Expect out-of-bounds-array-index

@@ -26,3 +26,5 @@ int main() {
     cudaFree(d_out);
     return 0;
 }
+
+// Expect out-of-bounds-global-read

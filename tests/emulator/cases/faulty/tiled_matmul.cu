@@ -43,3 +43,5 @@ int main() {
     cudaFree(dC);
     return 0;
 }
+
+// Expect race-on-shared-memory

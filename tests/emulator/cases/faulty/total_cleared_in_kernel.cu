@@ -11,3 +11,5 @@ int main() {
     countThreads<<<4, 64>>>(total);
     cudaDeviceSynchronize();
 }
+
+// Expect race-on-global-memory

@@ -19,3 +19,5 @@ int main() {
     cudaFree(d_out);
     return 0;
 }
+
+// Expect device-pointer-used-on-the-host

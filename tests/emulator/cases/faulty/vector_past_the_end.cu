@@ -14,3 +14,5 @@ int main() {
     fill<<<1, 65>>>(reinterpret_cast<int4*>(data));
     cudaDeviceSynchronize();
 }
+
+// Expect out-of-bounds-global-write

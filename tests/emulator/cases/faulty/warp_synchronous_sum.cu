@@ -20,3 +20,5 @@ int main() {
     cudaDeviceSynchronize();
     printf("sum %d\n", *out);
 }
+
+// Expect race-on-shared-memory

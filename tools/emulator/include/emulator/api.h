@@ -20,6 +20,8 @@ cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
 cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer);
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
+cudaError_t cudaDeviceDisablePeerAccess(int peer);
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit);
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference);
@@ -32,6 +34,9 @@ cudaError_t cudaDriverGetVersion(int* version);
 cudaError_t cudaRuntimeGetVersion(int* version);
 cudaError_t cudaProfilerStart();
 cudaError_t cudaProfilerStop();
+
+// Kernels
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference);
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                           int threads, size_t sharedBytes);
@@ -66,9 +71,26 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream = nullptr);
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters);
+cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes);
+cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice,
+                                size_t bytes, cudaStream_t stream = nullptr);
 cudaError_t cudaMemset(void* to, int value, size_t bytes);
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream = nullptr);
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height);
+
+// __device__ and __constant__ variables
+cudaError_t cudaGetSymbolAddress(void** address, const void* symbol);
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol);
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes,
+                               size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice);
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset = 0,
+                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost);
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
+                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                    cudaStream_t stream = nullptr);
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset = 0,
+                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                      cudaStream_t stream = nullptr);
 
 // Streams and events
 cudaError_t cudaStreamCreate(cudaStream_t* stream);
@@ -97,112 +119,15 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
 namespace primer {
 namespace emulator {
 
-// The address and size of a __device__ or __constant__ variable.
-cudaError_t findSymbol(const volatile void* symbol, void** address, size_t* bytes);
+// What the overloads in api_overloads.h need besides.
+cudaError_t suggestBlockSize(int* blocks, int* threads, const void* kernel, size_t sharedBytes,
+                             int threadLimit);
+
+// From now on, stream 0 means cudaStreamPerThread.
+bool usePerThreadDefaultStream();
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+static const bool kStreamPerThread = usePerThreadDefaultStream();
+#endif
 
 }  // namespace emulator
 }  // namespace primer
-
-// The C++ overloads, which save the caller a cast.
-
-template <typename T>
-PRIMER_INLINE cudaError_t cudaMalloc(T** pointer, size_t bytes) {
-    return cudaMalloc((void**)pointer, bytes);
-}
-template <typename T>
-PRIMER_INLINE cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
-    return cudaMallocAsync((void**)pointer, bytes, stream);
-}
-template <typename T>
-PRIMER_INLINE cudaError_t cudaMallocManaged(T** pointer, size_t bytes,
-                                            unsigned flags = cudaMemAttachGlobal) {
-    return cudaMallocManaged((void**)pointer, bytes, flags);
-}
-template <typename T>
-PRIMER_INLINE cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
-    return cudaMallocHost((void**)pointer, bytes, flags);
-}
-template <typename T>
-PRIMER_INLINE cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
-    return cudaHostAlloc((void**)pointer, bytes, flags);
-}
-template <typename T>
-PRIMER_INLINE cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
-    return cudaMallocPitch((void**)pointer, pitch, width, height);
-}
-template <typename T>
-cudaError_t cudaHostGetDevicePointer(T** pointer, void* onHost, unsigned flags) {
-    return cudaHostGetDevicePointer((void**)pointer, onHost, flags);
-}
-
-inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation place,
-                                        unsigned /*flags*/, cudaStream_t stream = nullptr) {
-    return cudaMemPrefetchAsync(pointer, bytes, place.id, stream);
-}
-inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
-                                 cudaMemLocation place) {
-    return cudaMemAdvise(pointer, bytes, advice, place.id);
-}
-
-template <typename T>
-cudaError_t cudaGetSymbolAddress(void** address, const T& symbol) {
-    return primer::emulator::findSymbol(&symbol, address, nullptr);
-}
-template <typename T>
-cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
-    return primer::emulator::findSymbol(&symbol, nullptr, bytes);
-}
-template <typename T>
-cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-    void* address = nullptr;
-    const cudaError_t error = cudaGetSymbolAddress(&address, symbol);
-    return error ? error : cudaMemcpy(static_cast<char*>(address) + offset, from, bytes, kind);
-}
-template <typename T>
-cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-    void* address = nullptr;
-    const cudaError_t error = cudaGetSymbolAddress(&address, symbol);
-    return error ? error : cudaMemcpy(to, static_cast<char*>(address) + offset, bytes, kind);
-}
-template <typename T>
-cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
-                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                    cudaStream_t = nullptr) {
-    return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
-}
-template <typename T>
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                      cudaStream_t = nullptr) {
-    return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
-}
-
-template <typename... Parameters>
-cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribute attribute,
-                                 int value) {
-    return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
-}
-template <typename Kernel>
-cudaError_t cudaFuncSetCacheConfig(Kernel, cudaFuncCache preference) {
-    return cudaDeviceSetCacheConfig(preference);
-}
-template <typename... Parameters>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
-                                                          void (*kernel)(Parameters...),
-                                                          int threads, size_t sharedBytes) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-        blocks, reinterpret_cast<const void*>(kernel), threads, sharedBytes);
-}
-template <typename Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Kernel kernel,
-                                               size_t sharedBytes = 0, int threadLimit = 0) {
-    int multiprocessors = 0;
-    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
-    *threads = threadLimit > 0 && threadLimit < 1024 ? threadLimit : 1024;
-    const cudaError_t error =
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, *threads, sharedBytes);
-    *blocks *= multiprocessors;
-    return error;
-}

@@ -3,51 +3,13 @@
 
 #include <stddef.h>
 
+#include "errors.h"
+
 #define CUDART_VERSION 13000
 #define CUDA_VERSION CUDART_VERSION
 #define CUDART_CB
 
 // NOLINTBEGIN(readability-identifier-naming)
-#define PRIMER_CUDA_ERRORS(X)                                                               \
-    X(cudaSuccess, 0, "no error")                                                           \
-    X(cudaErrorInvalidValue, 1, "invalid argument")                                         \
-    X(cudaErrorMemoryAllocation, 2, "out of memory")                                        \
-    X(cudaErrorInitializationError, 3, "initialization error")                              \
-    X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                   \
-    X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                             \
-    X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                  \
-    X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                          \
-    X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")             \
-    X(cudaErrorStubLibrary, 34, "CUDA driver is a stub library")                            \
-    X(cudaErrorInsufficientDriver, 35,                                                      \
-      "CUDA driver version is insufficient for CUDA runtime version")                       \
-    X(cudaErrorDevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable") \
-    X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                        \
-    X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                         \
-    X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                \
-    X(cudaErrorNoKernelImageForDevice, 209,                                                 \
-      "no kernel image is available for execution on the device")                           \
-    X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                       \
-    X(cudaErrorNotReady, 600, "device not ready")                                           \
-    X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")             \
-    X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")        \
-    X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")               \
-    X(cudaErrorAssert, 710, "device-side assert triggered")                                 \
-    X(cudaErrorMisalignedAddress, 716, "misaligned address")                                \
-    X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                            \
-    X(cudaErrorNotSupported, 801, "operation not supported")                                \
-    X(cudaErrorSystemNotReady, 802, "system not yet initialized")                           \
-    X(cudaErrorSystemDriverMismatch, 803,                                                   \
-      "system has unsupported display driver / cuda driver combination")                    \
-    X(cudaErrorCompatNotSupportedOnDevice, 804,                                             \
-      "forward compatibility was attempted on non supported HW")                            \
-    X(cudaErrorUnknown, 999, "unknown error")
-
-#define PRIMER_ENUMERATOR(name, value, text) name = (value),
-enum cudaError { PRIMER_CUDA_ERRORS(PRIMER_ENUMERATOR) };
-#undef PRIMER_ENUMERATOR
-
-using cudaError_t = cudaError;
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
 using cudaHostFn_t = void (*)(void*);
@@ -60,41 +22,43 @@ using cudaStreamCallback_t = void (*)(cudaStream_t, cudaError_t, void*);
 constexpr unsigned
     cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHostAllocMapped = 2,
     cudaHostAllocWriteCombined = 4, cudaHostRegisterDefault = 0, cudaHostRegisterPortable = 1,
+    cudaHostRegisterMapped = 2, cudaHostRegisterReadOnly = 8,
     cudaMemAttachGlobal = 1, cudaMemAttachHost = 2, cudaMemAttachSingle = 4,
     cudaStreamDefault = 0, cudaStreamNonBlocking = 1,
     cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2,
+    cudaEventInterprocess = 4, cudaEventWaitDefault = 0,
     cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1, cudaDeviceScheduleYield = 2,
-    cudaDeviceScheduleBlockingSync = 4, cudaDeviceMapHost = 8;
+    cudaDeviceScheduleBlockingSync = 4, cudaDeviceMapHost = 8, cudaDeviceLmemResizeToMax = 16;
 constexpr int cudaCpuDeviceId = -1;
 
-enum cudaMemcpyKind {
+enum cudaMemcpyKind : unsigned {
     cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice,
     cudaMemcpyDefault
 };
 enum cudaMemoryType {
     cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice, cudaMemoryTypeManaged
 };
-enum cudaMemoryAdvise {
+enum cudaMemoryAdvise : unsigned {
     cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetReadMostly, cudaMemAdviseSetPreferredLocation,
     cudaMemAdviseUnsetPreferredLocation, cudaMemAdviseSetAccessedBy, cudaMemAdviseUnsetAccessedBy
 };
 enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost };
-enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaLimit : unsigned { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaComputeMode {
     cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
     cudaComputeModeExclusiveProcess
 };
-enum cudaFuncCache {
+enum cudaFuncCache : unsigned {
     cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1,
     cudaFuncCachePreferEqual
 };
-enum cudaSharedMemConfig {
+enum cudaSharedMemConfig : unsigned {
     cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte
 };
-enum cudaFuncAttribute {
+enum cudaFuncAttribute : unsigned {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout
 };
-enum cudaDeviceAttr {
+enum cudaDeviceAttr : unsigned {
     cudaDevAttrMaxThreadsPerBlock = 1, cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY,
     cudaDevAttrMaxBlockDimZ, cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ,
     cudaDevAttrMaxSharedMemoryPerBlock, cudaDevAttrTotalConstantMemory, cudaDevAttrWarpSize,

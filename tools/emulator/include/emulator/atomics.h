@@ -1,4 +1,4 @@
-// Atomic operations. Only one GPU thread runs at a time, so plain arithmetic is atomic.
+// Atomic operations.
 #pragma once
 
 #include <type_traits>
@@ -11,14 +11,43 @@ namespace emulator {
 // Accumulate: add, subtract, count. Conditional: leaves the value alone unless it needs changing.
 enum class Atomic { Accumulate, Conditional, Extreme, Exchange };
 
+// Contended memory is global memory while blocks run on several cores. Elsewhere only one GPU
+// thread runs at a time, so plain arithmetic is atomic.
+enum class Target { Shared, Global, Contended };
+
 // Tells the checker, and lets other threads run if this one seems to be waiting for them.
-void beforeAtomic(const void* address, size_t bytes, Atomic kind);
+Target beforeAtomic(const void* address, size_t bytes, Atomic kind);
+
+// On failure, `expected` receives the value that was found.
+bool compareAndSwap(void* address, void* expected, const void* desired, size_t bytes);
 
 template <typename T, typename Update>
-PRIMER_UNWATCHED T applyAtomic(T* address, T operand, Update update) {
-    const T old = *address;
-    *address = update(old, operand);
+PRIMER_UNWATCHED T applyAtomic(T* address, T operand, Target target, Update update) {
+    T old = *address;
+    T updated = update(old, operand, target);
+    if (target != Target::Contended) {
+        *address = updated;
+        return old;
+    }
+    while (!compareAndSwap(address, &old, &updated, sizeof(T)))
+        updated = update(old, operand, target);
     return old;
+}
+
+template <typename T>
+T atomicSum(T a, T b, Target) {
+    return a + b;
+}
+inline int atomicSum(int a, int b, Target) {
+    return int(unsigned(a) + unsigned(b));
+}
+
+// In global memory, a GPU's atomicAdd treats subnormal floats as zero.
+inline float flushedToZero(float x) {
+    return __builtin_fabsf(x) < __FLT_MIN__ ? x * 0 : x;
+}
+inline float atomicSum(float a, float b, Target target) {
+    return target == Target::Shared ? a + b : flushedToZero(flushedToZero(a) + flushedToZero(b));
 }
 
 // T, if it is one of the types that CUDA offers the operation for.
@@ -39,11 +68,13 @@ struct OneOf<T, First, Rest...> : OneOf<T, Rest...> {};
 #define PRIMER_ATOMIC_IN_SCOPE(name, kind, result, ...)                                          \
     template <typename T>                                                                        \
     PRIMER_INLINE T name(T* address, typename primer::emulator::OneOf<T, __VA_ARGS__>::Type v) { \
-        primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::kind);      \
-        return primer::emulator::applyAtomic(address, v, [](T old, T value) -> T {               \
-            (void)old;                                                                           \
-            return result;                                                                       \
-        });                                                                                      \
+        return primer::emulator::applyAtomic(                                                    \
+            address, v,                                                                          \
+            primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::kind),  \
+            [](T old, T value, primer::emulator::Target target) -> T {                           \
+                (void)old, (void)target;                                                         \
+                return result;                                                                   \
+            });                                                                                  \
     }
 #define PRIMER_ATOMIC(name, ...)                      \
     PRIMER_ATOMIC_IN_SCOPE(name, __VA_ARGS__)         \
@@ -51,8 +82,9 @@ struct OneOf<T, First, Rest...> : OneOf<T, Rest...> {};
     PRIMER_ATOMIC_IN_SCOPE(name##_system, __VA_ARGS__)
 #define PRIMER_WORDS int, unsigned, unsigned long long
 
-PRIMER_ATOMIC(atomicAdd, Accumulate, old + value, PRIMER_WORDS, float, double)
-PRIMER_ATOMIC(atomicSub, Accumulate, old - value, int, unsigned)
+PRIMER_ATOMIC(atomicAdd, Accumulate, primer::emulator::atomicSum(old, value, target), PRIMER_WORDS,
+              float, double)
+PRIMER_ATOMIC(atomicSub, Accumulate, T(unsigned(old) - unsigned(value)), int, unsigned)
 PRIMER_ATOMIC(atomicInc, Accumulate, old >= value ? 0 : old + 1, unsigned)
 PRIMER_ATOMIC(atomicDec, Accumulate, old == 0 || old > value ? value : old - 1, unsigned)
 PRIMER_ATOMIC(atomicXor, Accumulate, old ^ value, PRIMER_WORDS, long long)
@@ -66,9 +98,10 @@ template <typename T>
 PRIMER_INLINE T atomicCAS(
     T* address, typename primer::emulator::OneOf<T, PRIMER_WORDS, unsigned short>::Type expected,
     typename std::common_type<T>::type desired) {
-    primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::Conditional);
     return primer::emulator::applyAtomic(
-        address, desired, [=](T old, T value) { return old == expected ? value : old; });
+        address, desired,
+        primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::Conditional),
+        [=](T old, T value, primer::emulator::Target) { return old == expected ? value : old; });
 }
 
 #undef PRIMER_WORDS

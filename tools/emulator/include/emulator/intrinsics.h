@@ -19,11 +19,16 @@ To bitCast(From from) {
     return both.to;
 }
 
-// A GPU clamps a number that does not fit, and turns NaN into 0.
+// A GPU clamps a number that does not fit.
 template <typename Integer>
-Integer saturate(double whole, Integer least, Integer most) {
-    if (std::isnan(whole)) return 0;
+Integer saturate(double whole, Integer least, Integer most, Integer forNan) {
+    if (std::isnan(whole)) return forNan;
     return whole <= double(least) ? least : whole >= double(most) ? most : Integer(whole);
+}
+
+// A GPU works __powf out as 2^(y log x), which has no value for a negative x or for 0^0.
+inline float fastPower(float x, float y) {
+    return x < 0 || (x == 0 && y == 0) ? NAN : powf(x, y);
 }
 
 }  // namespace emulator
@@ -41,13 +46,13 @@ Integer saturate(double whole, Integer least, Integer most) {
 PRIMER_INTEGER_MIN_MAX(int)
 PRIMER_INTEGER_MIN_MAX(long)
 PRIMER_INTEGER_MIN_MAX(long long)
-#define PRIMER_FLOAT_MIN_MAX(T, A, B)                       \
-    inline T min(A a, B b) { return fmin(T(a), T(b)); }     \
-    inline T max(A a, B b) { return fmax(T(a), T(b)); }
-PRIMER_FLOAT_MIN_MAX(float, float, float)
-PRIMER_FLOAT_MIN_MAX(double, double, double)
-PRIMER_FLOAT_MIN_MAX(double, float, double)
-PRIMER_FLOAT_MIN_MAX(double, double, float)
+#define PRIMER_FLOAT_MIN_MAX(T, A, B, suffix)                       \
+    inline T min(A a, B b) { return fmin##suffix(T(a), T(b)); }     \
+    inline T max(A a, B b) { return fmax##suffix(T(a), T(b)); }
+PRIMER_FLOAT_MIN_MAX(float, float, float, f)
+PRIMER_FLOAT_MIN_MAX(double, double, double, )
+PRIMER_FLOAT_MIN_MAX(double, float, double, )
+PRIMER_FLOAT_MIN_MAX(double, double, float, )
 #undef PRIMER_FLOAT_MIN_MAX
 #undef PRIMER_INTEGER_MIN_MAX
 #undef PRIMER_MIN_MAX
@@ -62,16 +67,17 @@ inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
     template <typename = void> double name(int x) { return name(double(x)); }
 PRIMER_MATHS(rsqrt, 1 / sqrt(x))
 PRIMER_MATHS(rcbrt, 1 / cbrt(x))
-PRIMER_MATHS(sinpi, x == rint(x) ? 0 : sin(M_PI * remainder(x, 2)))
+PRIMER_MATHS(sinpi, x == rint(x) ? x * 0 : sin(M_PI * remainder(x, 2)))
 PRIMER_MATHS(cospi, sinpi(0.5 - fabs(remainder(x, 2))))
 PRIMER_MATHS(normcdf, erfc(-x * M_SQRT1_2) / 2)
 #undef PRIMER_MATHS
 inline void sincospif(float x, float* sine, float* cosine) { *sine = sinpif(x); *cosine = cospif(x); }
 inline float norm3df(float x, float y, float z) { return hypotf(hypotf(x, y), z); }
-inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
+inline float rhypotf(float x, float y) { return float(1 / hypot(double(x), double(y))); }
 inline float fdividef(float x, float y) { return x / y; }
-inline float __fdividef(float x, float y) { return x / y; }
-inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+// It multiplies by 1 / y, which is 0 once y passes 2^126.
+inline float __fdividef(float x, float y) { return fabsf(y) > 1 / __FLT_MIN__ ? x * copysignf(0, y) : x / y; }
+inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 
 // Macros, because glibc declares these names for its own use.
 #define __expf expf
@@ -79,7 +85,7 @@ inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 #define __logf logf
 #define __log2f log2f
 #define __log10f log10f
-#define __powf powf
+#define __powf ::primer::emulator::fastPower
 #define __sinf sinf
 #define __cosf cosf
 #define __tanf tanf
@@ -99,17 +105,17 @@ inline float __frsqrt_rn(float x) { return rsqrtf(x); }
 inline float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
 inline double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
 
-#define PRIMER_TO_INTEGER(name, T, least, most)                                                     \
-    inline T name##_rn(double x) { return primer::emulator::saturate<T>(rint(x), least, most); }    \
-    inline T name##_rz(double x) { return primer::emulator::saturate<T>(trunc(x), least, most); }   \
-    inline T name##_rd(double x) { return primer::emulator::saturate<T>(floor(x), least, most); }   \
-    inline T name##_ru(double x) { return primer::emulator::saturate<T>(ceil(x), least, most); }
-PRIMER_TO_INTEGER(__float2int, int, INT_MIN, INT_MAX)
-PRIMER_TO_INTEGER(__float2uint, unsigned, 0, UINT_MAX)
-PRIMER_TO_INTEGER(__float2ll, long long, LLONG_MIN, LLONG_MAX)
-PRIMER_TO_INTEGER(__double2int, int, INT_MIN, INT_MAX)
-PRIMER_TO_INTEGER(__double2uint, unsigned, 0, UINT_MAX)
-PRIMER_TO_INTEGER(__double2ll, long long, LLONG_MIN, LLONG_MAX)
+#define PRIMER_TO_INTEGER(name, T, ...)                                                             \
+    inline T name##_rn(double x) { return primer::emulator::saturate<T>(rint(x), __VA_ARGS__); }    \
+    inline T name##_rz(double x) { return primer::emulator::saturate<T>(trunc(x), __VA_ARGS__); }   \
+    inline T name##_rd(double x) { return primer::emulator::saturate<T>(floor(x), __VA_ARGS__); }   \
+    inline T name##_ru(double x) { return primer::emulator::saturate<T>(ceil(x), __VA_ARGS__); }
+PRIMER_TO_INTEGER(__float2int, int, INT_MIN, INT_MAX, 0)
+PRIMER_TO_INTEGER(__float2uint, unsigned, 0, UINT_MAX, 0)
+PRIMER_TO_INTEGER(__float2ll, long long, LLONG_MIN, LLONG_MAX, LLONG_MIN)
+PRIMER_TO_INTEGER(__double2int, int, INT_MIN, INT_MAX, INT_MIN)
+PRIMER_TO_INTEGER(__double2uint, unsigned, 0, UINT_MAX, 1U << 31)
+PRIMER_TO_INTEGER(__double2ll, long long, LLONG_MIN, LLONG_MAX, LLONG_MIN)
 #undef PRIMER_TO_INTEGER
 inline float __int2float_rn(int x) { return float(x); }
 inline float __uint2float_rn(unsigned x) { return float(x); }

@@ -6,77 +6,57 @@
 namespace primer {
 namespace emulator {
 
-struct Exchange {
-    unsigned long long values[32];  // 0 for a lane that took no part
-    unsigned lanes;                 // those that did
-    int self;
-};
+using Word = unsigned long long;
 
 // Waits for every lane of `mask` that has not exited.
-void exchange(unsigned mask, unsigned long long value, Exchange& result);
-unsigned activeLanes();
+Handoff offerToLanes(unsigned mask, Word value);
+
+// Waits for the lanes that came the same way: through the same calls, to the same instruction.
+Handoff convergeLanes(const void* frame);
+
+// These describe the running thread's last meeting.
+enum class Shuffle { Index, Up, Down, Xor };
+Word shuffledValue(Shuffle kind, int operand, int width);
+Word valueOfLane(int lane);
+unsigned lanesThatMet();
+unsigned lanesThatOffered(Word value);
 
 template <typename T>
 union Bits {
     static_assert(sizeof(T) <= 8, "a warp exchanges numbers of up to 8 bytes");
-    unsigned long long word;
+    Word word;
     T value;
 };
 
 template <typename T>
-PRIMER_INLINE Exchange exchangeValue(unsigned mask, T value) {
+PRIMER_INLINE Word wordOf(T value) {
     Bits<T> bits{0};
     bits.value = value;
-    Exchange result;
-    exchange(mask, bits.word, result);
-    return result;
-}
-
-template <typename T>
-PRIMER_UNWATCHED T valueOf(const Exchange& all, int lane) {
-    return Bits<T>{all.values[lane]}.value;
-}
-
-enum class Shuffle { Index, Up, Down, Xor };
-
-// A warp is cut into groups of `width` lanes. A lane whose source is outside keeps its own value.
-inline int sourceLane(Shuffle kind, int lane, int operand, int width) {
-    const int first = lane & ~(width - 1);
-    operand &= 31;
-    if (kind == Shuffle::Index) return first | (operand & (width - 1));
-    if (kind == Shuffle::Up) return lane - operand >= first ? lane - operand : lane;
-    const int source = kind == Shuffle::Down ? lane + operand : lane ^ operand;
-    return source < first + width ? source : lane;
+    return bits.word;
 }
 
 template <typename T>
 PRIMER_INLINE T shuffle(Shuffle kind, unsigned mask, T value, int operand, int width) {
-    const Exchange all = exchangeValue(mask, value);
-    return valueOf<T>(all, sourceLane(kind, all.self, operand, width));
-}
-
-PRIMER_UNWATCHED inline unsigned lanesWith(const Exchange& all, unsigned long long value) {
-    unsigned lanes = 0;
-    for (int lane = 0; lane < 32; ++lane) lanes |= all.values[lane] == value ? 1U << lane : 0;
-    return lanes & all.lanes;
+    land(offerToLanes(mask, wordOf(value)));
+    return Bits<T>{shuffledValue(kind, operand, width)}.value;
 }
 
 template <typename T, typename Combine>
 PRIMER_INLINE T reduce(unsigned mask, T value, Combine combine) {
-    const Exchange all = exchangeValue(mask, value);
-    for (int lane = 0; lane < 32; ++lane) {
-        if (lane != all.self && (all.lanes >> lane & 1))
-            value = combine(value, valueOf<T>(all, lane));
-    }
-    return value;
+    land(offerToLanes(mask, wordOf(value)));
+    unsigned lanes = lanesThatMet();
+    T result = Bits<T>{valueOfLane(__builtin_ctz(lanes))}.value;
+    while ((lanes &= lanes - 1) != 0)
+        result = combine(result, Bits<T>{valueOfLane(__builtin_ctz(lanes))}.value);
+    return result;
 }
 
 }  // namespace emulator
 }  // namespace primer
 
+// The unary plus widens bool, char and short to int, as CUDA's overloads do.
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
-// readability-identifier-naming) The unary plus widens bool, char and short to int, as CUDA's
-// overloads do.
+// readability-identifier-naming)
 #define PRIMER_SHUFFLE(name, kind)                                                               \
     template <typename T>                                                                        \
     PRIMER_INLINE auto name(unsigned mask, T value, int operand, int width = 32)                 \
@@ -90,12 +70,13 @@ PRIMER_SHUFFLE(__shfl_down_sync, Down)
 PRIMER_SHUFFLE(__shfl_xor_sync, Xor)
 #undef PRIMER_SHUFFLE
 
-#define PRIMER_REDUCE(name, result)                                                    \
-    template <typename T>                                                              \
-    PRIMER_INLINE T name(unsigned mask, T value) {                                     \
-        return primer::emulator::reduce(mask, value, [](T a, T b) { return result; }); \
+#define PRIMER_REDUCE(name, result)                                                     \
+    template <typename Value>                                                           \
+    PRIMER_INLINE auto name(unsigned mask, Value value) -> decltype(+value) {           \
+        using T = decltype(+value);                                                     \
+        return primer::emulator::reduce(mask, +value, [](T a, T b) { return result; }); \
     }
-PRIMER_REDUCE(__reduce_add_sync, a + b)
+PRIMER_REDUCE(__reduce_add_sync, T(unsigned(a) + unsigned(b)))
 PRIMER_REDUCE(__reduce_min_sync, a < b ? a : b)
 PRIMER_REDUCE(__reduce_max_sync, a < b ? b : a)
 PRIMER_REDUCE(__reduce_and_sync, (a & b))
@@ -104,13 +85,15 @@ PRIMER_REDUCE(__reduce_xor_sync, a ^ b)
 #undef PRIMER_REDUCE
 
 PRIMER_INLINE void __syncwarp(unsigned mask = ~0U) {
-    primer::emulator::exchangeValue(mask, 0);
+    primer::emulator::land(primer::emulator::offerToLanes(mask, 0));
 }
 PRIMER_INLINE unsigned __activemask() {
-    return primer::emulator::activeLanes();
+    primer::emulator::land(primer::emulator::convergeLanes(__builtin_frame_address(0)));
+    return primer::emulator::lanesThatMet();
 }
 PRIMER_INLINE unsigned __ballot_sync(unsigned mask, int vote) {
-    return primer::emulator::lanesWith(primer::emulator::exchangeValue(mask, vote != 0), 1);
+    primer::emulator::land(primer::emulator::offerToLanes(mask, vote != 0));
+    return primer::emulator::lanesThatOffered(1);
 }
 PRIMER_INLINE int __any_sync(unsigned mask, int vote) {
     return __ballot_sync(mask, vote) != 0;
@@ -120,13 +103,13 @@ PRIMER_INLINE int __all_sync(unsigned mask, int vote) {
 }
 template <typename T>
 PRIMER_INLINE unsigned __match_any_sync(unsigned mask, T value) {
-    const primer::emulator::Exchange all = primer::emulator::exchangeValue(mask, value);
-    return primer::emulator::lanesWith(all, all.values[all.self]);
+    primer::emulator::land(primer::emulator::offerToLanes(mask, primer::emulator::wordOf(value)));
+    return primer::emulator::lanesThatOffered(primer::emulator::wordOf(value));
 }
 template <typename T>
 PRIMER_INLINE unsigned __match_all_sync(unsigned mask, T value, int* allEqual) {
-    const primer::emulator::Exchange all = primer::emulator::exchangeValue(mask, value);
-    *allEqual = primer::emulator::lanesWith(all, all.values[all.self]) == all.lanes;
+    const unsigned equal = __match_any_sync(mask, value);
+    *allEqual = equal == primer::emulator::lanesThatMet();
     return *allEqual ? mask : 0;
 }
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses,

@@ -1,0 +1,76 @@
+// A kernel's attributes, and how many of its blocks fit on a multiprocessor.
+#include <algorithm>
+
+#include "api/call.hpp"
+#include "api/launches.hpp"
+
+using namespace primer::emulator;
+
+namespace {
+
+int blocksPerMultiprocessor(const Device& device, const Kernel& kernel, int threads,
+                            size_t dynamicBytes) {
+    constexpr size_t kReservedSharedBytes = 1024;  // the driver's, in each block
+    const cudaDeviceProp& p = deviceProperties();
+    if (threads > p.maxThreadsPerBlock || dynamicBytes > device.dynamicSharedLimit(kernel))
+        return 0;
+    const int byWarps = p.maxThreadsPerMultiProcessor / warpSize / ((threads - 1) / warpSize + 1);
+    const size_t sharedBytes = kReservedSharedBytes + kernel.staticSharedBytes + dynamicBytes;
+    const auto byShared = static_cast<int>(p.sharedMemPerMultiprocessor / sharedBytes);
+    return std::min({byWarps, byShared, p.maxBlocksPerMultiProcessor});
+}
+
+}  // namespace
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+    return serve([&](Call& call) {
+        const Kernel& identity = kernelAt(kernel);
+        if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
+            requireKnownFlags(attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
+                              value >= -1 && value <= 100);
+            return;
+        }
+        require(value >= 0 &&
+                    identity.staticSharedBytes + value <= deviceProperties().sharedMemPerBlockOptin,
+                "That is more shared memory than a block can have on this device.",
+                "keep static and dynamic shared memory within sharedMemPerBlockOptin together.");
+        call.device.dynamicSharedLimits[&identity] = value;
+    });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+    return serve([&](Call&) {
+        kernelAt(kernel);
+        requireKnownFlags(preference <= cudaFuncCachePreferEqual);
+    });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int threads, size_t sharedBytes) {
+    return serve([&](Call& call) {
+        const Kernel& identity = kernelAt(kernel);
+        require(threads > 0, "The block has no threads.", "pass the size of the launch's blocks.");
+        call.store(blocks, blocksPerMultiprocessor(call.device, identity, threads, sharedBytes));
+    });
+}
+
+// The largest block among those that put the most threads on a multiprocessor.
+cudaError_t primer::emulator::suggestBlockSize(int* blocks, int* threads, const void* kernel,
+                                               size_t sharedBytes, int threadLimit) {
+    const auto suggest = [&](Call& call) {
+        const Kernel& identity = kernelAt(kernel);
+        const int most =
+            threadLimit > 0 ? std::min(threadLimit, identity.maxThreads) : identity.maxThreads;
+        int bestSize = 0;
+        int bestCount = 0;
+        for (int size = most; size > 0; size = (size - 1) / warpSize * warpSize) {
+            const int count = blocksPerMultiprocessor(call.device, identity, size, sharedBytes);
+            if (size * count <= bestSize * bestCount) continue;
+            bestSize = size;
+            bestCount = count;
+        }
+        call.store(threads, bestSize);
+        call.store(blocks, bestCount * deviceProperties().multiProcessorCount);
+    };
+    return serve(suggest, {"cudaOccupancyMaxPotentialBlockSize", __builtin_return_address(0)});
+}

@@ -1,0 +1,51 @@
+// Streams and events.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "model/clock.hpp"
+#include "model/text.hpp"
+
+namespace primer::emulator {
+
+struct Stream {
+    // The legacy default stream takes turns with its device's blocking streams, and ignores the
+    // non-blocking ones.
+    enum class Kind { Legacy, Blocking, NonBlocking };
+
+    // What an operation remembers of its stream, which may be destroyed first.
+    struct Identity {
+        StreamId id;
+        Kind kind;
+        int device;
+        Site createdAt;  // null for a default stream
+    };
+
+    Identity identity;
+    Clock clock{};  // everything that its next operation must follow
+    Serial lastQueried = 0;
+};
+
+struct Event {
+    struct Recording {
+        StreamId stream;
+        Site site;
+        Clock clock;
+        std::chrono::steady_clock::time_point time;
+    };
+
+    int device;
+    bool keepsTime;
+    std::optional<Recording> recording{};
+    Serial lastQueried = 0;
+
+    // For advice only.
+    struct Wait {
+        StreamId stream;  // 0 for the host
+        Site site;
+    };
+    std::optional<Wait> lastWait{};
+};
+
+}  // namespace primer::emulator
