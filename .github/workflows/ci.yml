@@ -21,7 +21,7 @@ jobs:
       CXX: ${{ matrix.compiler }}
     steps:
       - uses: actions/checkout@v4
-      - run: ./quickstart test --cpu
+      - run: ./quickstart test --cpu --all
 
   nvcc:
     runs-on: ubuntu-24.04
@@ -41,4 +41,4 @@ jobs:
       PRIMER_REQUIRE_GPU: "1"
     steps:
       - uses: actions/checkout@v4
-      - run: ./quickstart test
+      - run: ./quickstart test --all
