@@ -77,8 +77,9 @@ void submitLaunch(Call& call, const Launch& launch, const Kernel& kernel,
         throw Refusal{cudaErrorInvalidResourceHandle, "The stream belongs to another device.",
                       "select the stream's device with cudaSetDevice before the launch."};
     }
-    const size_t sharedLimit = std::max(
-        kMaxStaticSharedBytes, kernel.staticSharedBytes + call.device.dynamicSharedLimit(kernel));
+    const size_t sharedLimit = call.device.dynamicSharedLimits.count(&kernel) > 0
+                                   ? deviceProperties().sharedMemPerBlockOptin
+                                   : kMaxStaticSharedBytes;
     call.submit(stream, Grid{&kernel, launch.grid, launch.block, launch.sharedBytes, sharedLimit,
                              arguments});
 }

@@ -15,8 +15,8 @@ int main() {
     toFahrenheit<<<1, week>>>(firstWeek);
     cudaDeviceSynchronize();
 
-    cudaMemcpy(hourly.data(), firstWeek, hourly.size() * sizeof(float),
-               cudaMemcpyDeviceToHost);  // FAULT
+    const size_t bytes = hourly.size() * sizeof(float);
+    cudaMemcpy(hourly.data(), firstWeek, bytes, cudaMemcpyDeviceToHost);  // FAULT
     std::cout << "Monday noon " << hourly[12] << " F" << std::endl;
     cudaFree(firstWeek);
     return 0;
