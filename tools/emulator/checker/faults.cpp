@@ -227,6 +227,19 @@ void race(const Access& access, const Region& region, const Running& thread, con
             thread});
 }
 
+void narrowScope(const Access& atomic, const Region& region, const Running& thread,
+                 const Party& earlier) {
+    if (!isFirst(atomic.site)) return;
+    report({"race on global memory",
+            callersFrom(atomic.site),
+            {"With an atomic, it " + describe(atomic, region) + ".",
+             lineOf(earlier.site) + ": " + describeThread(*thread.grid, earlier.block, earlier.thread) +
+                 " updates the same place.",
+             "They are in different blocks, and at least one of them is atomic only within its block."},
+            "use the device's scope for both: atomicAdd in place of atomicAdd_block.",
+            thread});
+}
+
 void divergentBarrier(const Party& waiting, const Party& other, const Running& current) {
     if (!isFirst(waiting.site)) return;
     const std::string who = describeThread(*current.grid, other.block, other.thread);

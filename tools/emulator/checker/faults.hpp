@@ -49,6 +49,9 @@ void devicePointerOnHost(const Access& access, const Region& region);
 void race(const Access& access, const Region& region, const Running& thread, const Party& earlier,
           bool launchSignals);
 
+void narrowScope(const Access& atomic, const Region& region, const Running& thread,
+                 const Party& earlier);
+
 // `other` waits at a different barrier or, with no site, ran to the kernel's end without one.
 void divergentBarrier(const Party& waiting, const Party& other, const Running& current);
 

@@ -5,9 +5,11 @@
 
 #include "checker/checks.hpp"
 #include "checker/host_pointers.hpp"
+#include "checker/pending_copies.hpp"
 #include "checker/races.hpp"
 #include "checker/shortcuts.hpp"
 #include "model/device.hpp"
+#include "model/memory.hpp"
 #include "model/settings.hpp"
 #include "scheduler/scheduler.hpp"
 
@@ -35,12 +37,20 @@ public:
         hostPointers_.launchBegan(*current.grid);
         ordering().launchBegan(timeline_.history.horizonOf(current.operation));
         sharedInUse_.clear();
+        hasPassedGridBarrier_ = false;
+    }
+
+    // All of the launch so far is now ordered before the rest, as if it had been another launch.
+    void gridBarrierPassed() override {
+        ordering().launchBegan(timeline_.history.horizonOf(running_->operation));
+        hasPassedGridBarrier_ = true;
     }
 
     void blockBegan() override { ordering().blockBegan(*running_); }
 
     void blockEnded() override {
         reportEarlyRead();
+        pendingCopies_.clear();
         for (const Region* region : sharedInUse_)
             std::memset(region->start, kFreshByte, region->bytes);
     }
@@ -52,6 +62,25 @@ public:
 
     void lanesMet(unsigned warp, unsigned lanes) override { ordering().lanesMet(warp, lanes); }
     void fenced(Scope scope) override { ordering().fenced(running_->thread, scope); }
+
+    void asyncCopyStarted(char* to, size_t bytes, Site site) override {
+        races_.dropSuspect();
+        pendingCopies_.start(to, bytes, site, running_->thread);
+    }
+    void asyncCopiesCommitted() override { pendingCopies_.commit(running_->thread); }
+
+    // The write is recorded again now, so that other threads need a barrier after the wait.
+    void asyncCopiesAwaited(size_t groupsLeft) override {
+        races_.settle();
+        pendingCopies_.wait(running_->thread, groupsLeft, [&](const PendingCopies::Copy& copy) {
+            Region& region = *memory().find(copy.to);
+            if (!region.holds(copy.to, copy.bytes)) return;
+            races_.record({copy.to, copy.bytes, copy.bytes, Access::Kind::Write,
+                           Access::Manner::Async, Atomic::Exchange, copy.site, nullptr},
+                          region, *running_);
+            races_.dropSuspect();
+        });
+    }
 
     // Held back, because the access that follows may give a fuller report, with the array's name.
     void indexedOutside(const char* arrayType, long long index, Site site) override {
@@ -99,6 +128,8 @@ public:
             return;
         }
         if (access.writes()) threadPaused();
+        if (region->space == Space::Shared && pendingCopies_.objectTo(access, *region, *running_))
+            return;
         if (isMisaligned(access, *region)) faults::misaligned(access, *region, *running_);
         if (isOutOfReach(*region)) faults::otherDevice(access, *region, *running_);
         if (region->space != Space::Constant) {
@@ -219,10 +250,12 @@ private:
 
     // Only if no byte was set, because a struct's padding is copied with it.
     bool isUninitialised(const Access& access, Region& region) {
-        // A library such as fread can fill managed memory unseen, and a lone byte may match by
-        // chance.
+        // A library such as fread can fill managed memory unseen, and shared memory loses its
+        // records at a grid's barrier. There, a lone byte may match by chance.
+        const bool mayLackRecords = region.space == Space::Managed ||
+                                    (region.space == Space::Shared && hasPassedGridBarrier_);
         if (!looksFresh(access.address, access.bytes) || hasLostThreads ||
-            (region.space == Space::Managed && access.bytes < 4))
+            (mayLackRecords && access.bytes < 4))
             return false;
         const Shadow& shadow = *region.shadow;
         const size_t first = region.offsetOf(access.address);
@@ -275,7 +308,9 @@ private:
     Timeline& timeline_;
     RaceFinder races_;
     HostPointers hostPointers_;
+    PendingCopies pendingCopies_;
     const Running* running_ = nullptr;
+    bool hasPassedGridBarrier_ = false;
     bool mayUseShortcuts_ = false;
     std::vector<const Region*> sharedInUse_;  // by this launch
     std::optional<BadIndex> badIndex_;

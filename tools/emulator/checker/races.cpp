@@ -17,6 +17,7 @@ void RaceFinder::record(const Access& access, Region& region, const Running& sel
                                            : Record::Plain};
     if (isAtomic) {
         notePeeks(access, region, self.thread);
+        checkScopes(access, region, self, now);
         lastAtomics_[self.thread] = {access.address, now};
     }
     if (!access.writes()) recentReads_[readCount_++ % recentReads_.size()] = {access.address, now};
@@ -93,12 +94,29 @@ void RaceFinder::examine(const Conflict& conflict, Record now) {
 
     const Access& access = conflict.access;
     const bool repeatsWrite = conflict.earlierWrote && access.kind == Access::Kind::Write &&
-                              earlier.style() != Record::Atomic && access.bytes <= 16;
+                              earlier.style() != Record::Atomic && access.bytes <= 16 &&
+                              access.manner != Access::Manner::Tile;
     if (repeatsWrite) {
         suspect_ = {conflict, {}};
         std::memcpy(suspect_->before.data(), access.address, access.bytes);
     } else if (!suspect_) {
         report(conflict);
+    }
+}
+
+// Atomics of different blocks are atomic to each other only if both have the device's scope.
+void RaceFinder::checkScopes(const Access& atomic, const Region& region, const Running& self,
+                             Record now) {
+    if (region.space == Space::Shared) return;
+    const Ordering& ordering = timeline_.ordering;
+    const Record earlier =
+        region.shadow->updates[region.offsetOf(atomic.address) >> region.shadow->shift];
+    timeline_.sites[now.site()].isBlockScoped = atomic.scope == Scope::Block;
+    const Sites::Entry& other = timeline_.sites[earlier.site()];
+    if ((atomic.scope == Scope::Block || other.isBlockScoped) && ordering.isInThisLaunch(earlier) &&
+        !ordering.isInThisBlock(earlier) && ordering.isUnordered(earlier, self.thread)) {
+        faults::narrowScope(atomic, region, self,
+                            {other.site, ordering.blockOf(earlier), earlier.thread(), true});
     }
 }
 

@@ -22,6 +22,7 @@ public:
     void settle() {
         if (suspect_) settleSuspect(*suspect_);
     }
+    void dropSuspect() { suspect_.reset(); }
     bool isSettled() const { return !suspect_; }
 
     // How many have been found.
@@ -51,6 +52,7 @@ private:
     __attribute__((noinline)) void examine(const Conflict& conflict, Record now);
     bool stylesConflict(const Conflict& conflict, Record now);
     void replace(Shadow& shadow, size_t cell, Record& slot, Record now, const Running& self);
+    void checkScopes(const Access& atomic, const Region& region, const Running& self, Record now);
     void notePeeks(const Access& atomic, const Region& region, unsigned thread);
     void settleSuspect(Suspect suspect);
     void report(const Conflict& conflict);

@@ -15,6 +15,7 @@ public:
     struct Entry {
         Site site;
         bool isPeek;  // a read that only decides whether, or with what, to call an atomic
+        bool isBlockScoped;  // an atomic such as atomicAdd_block
     };
 
     uint16_t numberOf(Site site) {
@@ -33,13 +34,13 @@ private:
 
     __attribute__((noinline)) uint16_t lookUp(Site site) {
         const auto [entry, isNew] = numbers_.try_emplace(site, entries_.size());
-        if (isNew) entries_.push_back({site, false});
+        if (isNew) entries_.push_back({site, false, false});
         if (entries_.size() > UINT16_MAX)
             stop("the checker follows at most 65535 loads and stores in device code\n");
         return entry->second;
     }
 
-    std::vector<Entry> entries_{{nullptr, false}};
+    std::vector<Entry> entries_{{nullptr, false, false}};
     std::unordered_map<Site, uint16_t> numbers_;
     std::array<Recent, 1024> recent_{};
 };

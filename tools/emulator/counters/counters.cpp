@@ -25,7 +25,7 @@ public:
         std::deque<Request>& held = held_[request.step.isShared ? 1 : 0];
         if (request.step.kind != Access::Kind::Read)
             held.clear();  // the store may overlap any of them
-        if (request.step.kind == Access::Kind::Atomic || request.step.isVolatile) return false;
+        if (request.step.kind == Access::Kind::Atomic || isNeverLeftOut(request.step.manner)) return false;
         if (std::any_of(held.begin(), held.end(),
                         [&](const Request& earlier) { return covers(earlier, request); }))
             return true;
@@ -36,6 +36,10 @@ public:
 
 private:
     static constexpr size_t kHeld = 16;
+
+    static bool isNeverLeftOut(Access::Manner manner) {
+        return manner != Access::Manner::Plain && manner != Access::Manner::Bulk;
+    }
 
     static bool covers(const Request& earlier, const Request& later) {
         bool covered = (later.lanes & ~earlier.lanes) == 0;
@@ -59,7 +63,7 @@ public:
     void barrierPassed() override { countWarp(); }
 
     void enteredBasicBlock(const void* site, const void* frame) override {
-        trace({site, nullptr, depthOf(frame), 0, Access::Kind::Read, false, false});
+        trace({site, nullptr, depthOf(frame), 0, Access::Kind::Read, false, Access::Manner::Plain});
     }
 
     void accessed(const Access& access, Region* region) override {
@@ -67,7 +71,7 @@ public:
         for (size_t offset = 0; offset < access.bytes; offset += access.alignment) {
             trace({access.site, access.address + offset, depthOf(access.frame),
                    static_cast<uint8_t>(access.alignment), access.kind,
-                   region->space == Space::Shared, access.isVolatile()});
+                   region->space == Space::Shared, access.manner});
         }
     }
 

@@ -40,7 +40,8 @@ bool lanesPairUp(const Request& request) {
         });
         return paired;
     };
-    return request.step.kind == Access::Kind::Read && (pairedAt(1) || pairedAt(2));
+    const bool isLdmatrix = request.step.manner == Access::Manner::Tile && request.step.bytes == 16;
+    return request.step.kind == Access::Kind::Read && !isLdmatrix && (pairedAt(1) || pairedAt(2));
 }
 
 }  // namespace

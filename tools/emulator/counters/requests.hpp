@@ -18,7 +18,7 @@ struct Step {
     uint8_t bytes;
     Access::Kind kind;
     bool isShared;
-    bool isVolatile;
+    Access::Manner manner;
 };
 
 struct Request {

@@ -23,12 +23,12 @@ T* watchedOnHost(T* address, Access::Kind kind, Site site, const void* frame) {
 
 }  // namespace
 
-Target beforeAtomic(const void* address, size_t bytes, Atomic kind) {
+Target beforeAtomic(const void* address, size_t bytes, Atomic kind, Scope scope) {
     if (!inKernel()) return Target::Contended;
     if (kind != Atomic::Extreme) notePoll(address, bytes);
     if (isObserved()) {
         observe({static_cast<const char*>(address), bytes, bytes, Access::Kind::Atomic,
-                 Access::Manner::Plain, kind, PRIMER_WHERE});
+                 Access::Manner::Plain, kind, PRIMER_WHERE, scope});
     }
     if (isInSharedMemory(address)) return Target::Shared;
     return hasCompany() ? Target::Contended : Target::Global;

@@ -16,8 +16,7 @@ void observe(const Access& access) {
     }
     Region* region = memory().find(access.address);
     if (inKernel()) {
-        if (region != nullptr) traffic.count(region->space, access.kind, access.bytes);
-        notify(&ThreadObserver::accessed, access, region);
+        noteKernelAccess(access, region);
     } else if (region != nullptr ||
                (!access.writes() && shortcuts.mayBeUnwritten(access.address))) {
         notify(&Observer::hostAccessed, access, region, runningCallback);

@@ -20,9 +20,7 @@ inline thread_local AddressRange ownThreadLocals;
 
 // Most accesses are to a thread's own variables, or to threadIdx and its kin.
 PRIMER_INLINE bool isPrivate(const void* address) {
-    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(running.stack) <
-               kStackBytes ||
-           ownThreadLocals.holds(address);
+    return running.stackHolds(address) || ownThreadLocals.holds(address);
 }
 
 // A struct moves in one instruction only if it is aligned to its size; otherwise word by word.

@@ -15,7 +15,9 @@ namespace primer::emulator {
 struct Access {
     enum class Kind : uint8_t { Read, Write, Atomic };
     // A bulk access moves bytes without looking at them, as memcpy and a struct's assignment do.
-    enum class Manner : uint8_t { Plain, Volatile, Bulk };
+    // An Explicit access is one that no compiler removes, such as a load in PTX. A Tile access is
+    // part of a matrix for the tensor cores, and an Async one is cp.async's.
+    enum class Manner : uint8_t { Plain, Volatile, Bulk, Explicit, Tile, Async };
 
     const char* address;
     size_t bytes;
@@ -25,6 +27,7 @@ struct Access {
     Atomic atomic;
     Site site;
     const void* frame;  // the program's stack pointer
+    Scope scope = Scope::Device;  // of an atomic
 
     bool isVolatile() const { return manner == Manner::Volatile; }
     bool writes() const { return kind != Kind::Read; }
@@ -69,7 +72,8 @@ public:
 // Is also told what happens inside a launch. That is a lot, so only those that need it get it.
 class ThreadObserver : public Observer {
 public:
-    // Blocks
+    // Blocks. At a grid's barrier each block ends, and after it each begins again.
+    virtual void gridBarrierPassed() {}
     virtual void blockBegan() {}
     virtual void blockEnded() {}
     virtual void barrierPassed() {}
@@ -83,6 +87,9 @@ public:
     virtual void usedUnsetLocal(const char* /*name*/, Site /*site*/) {}
     virtual void readAbsentLane(unsigned /*lane*/, Site /*site*/) {}
     virtual void enteredBasicBlock(Site /*site*/, const void* /*frame*/) {}
+    virtual void asyncCopyStarted(char* /*to*/, size_t /*bytes*/, Site /*site*/) {}
+    virtual void asyncCopiesCommitted() {}
+    virtual void asyncCopiesAwaited(size_t /*groupsLeft*/) {}
     virtual void fenced(Scope /*scope*/) {}
     virtual void reachedBarrier(Site /*site*/) {}
     virtual void reachedEnd() {}

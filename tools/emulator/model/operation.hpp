@@ -50,6 +50,7 @@ struct Grid {
     size_t dynamicSharedBytes;
     size_t sharedLimit;  // for static and dynamic together
     KernelArguments arguments;
+    bool isCooperative = false;
 };
 
 // Rows of bytes, stacked in slices.

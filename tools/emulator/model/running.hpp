@@ -24,6 +24,11 @@ struct Running {
     unsigned warp() const { return thread / kLanes; }
     unsigned lane() const { return thread % kLanes; }
 
+    PRIMER_INLINE bool stackHolds(const void* address) const {
+        return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(stack) <
+               kStackBytes;
+    }
+
     Running inThread(unsigned other) const {
         Running copy = *this;
         copy.thread = other;

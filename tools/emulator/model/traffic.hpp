@@ -26,4 +26,10 @@ struct Traffic {
 
 inline Traffic traffic;
 
+// `region` is null for host memory.
+PRIMER_INLINE void noteKernelAccess(const Access& access, Region* region) {
+    if (region != nullptr) traffic.count(region->space, access.kind, access.bytes);
+    notify(&ThreadObserver::accessed, access, region);
+}
+
 }  // namespace primer::emulator

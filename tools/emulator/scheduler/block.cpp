@@ -58,14 +58,38 @@ void Block::run(uint64_t turn) {
     for (unsigned warp = 0; warp < warpCount_; ++warp)
         warps_[warp].ready = ~0U >> (kLanes - std::min(kLanes, threadCount_ - warp * kLanes));
     takeTurn(0);
-
     notify(&ThreadObserver::blockBegan);
+    runFrom(enter(pickThread()));
+}
+
+void Block::runFrom(void* context) {
     {
         const Watched watched;
-        land(jumpTo(enter(pickThread()), &caller_));
+        land(jumpTo(context, &caller_));
     }
     polling.sawProgress();
+    if (pause_) pause_->shared = saveSharedMemory();
     notify(&ThreadObserver::blockEnded);
+}
+
+void Block::pause() {
+    {
+        const Unwatched unwatched;
+        pause_ = {running, {}};
+    }
+    running.stack = nullptr;
+    land(jumpTo(caller_, &worker_->context));
+}
+
+void Block::resume() {
+    const Pause pause = std::exchange(pause_, std::nullopt).value_or(Pause{});
+    currentBlock = this;
+    running = pause.thread;
+    blockIdx = coordinatesOf(running.block, gridDim);
+    setIndices(running.thread);
+    restoreSharedMemory(pause.shared);
+    notify(&ThreadObserver::blockBegan);
+    runFrom(worker_->context);
 }
 
 void Block::work(boost::context::detail::transfer_t from) {

@@ -4,11 +4,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "model/observer.hpp"
 #include "scheduler/launch_run.hpp"
 #include "scheduler/polling.hpp"
 #include "scheduler/scheduler.hpp"
+#include "scheduler/shared_memory.hpp"
 #include "scheduler/warp.hpp"
 #include "scheduler/workers.hpp"
 
@@ -22,6 +24,11 @@ public:
     bool reserveStacks(size_t threads) { return workers_.reserve(threads); }
     void join(LaunchRun& launch);
     void run(uint64_t turn);
+
+    // In a cooperative launch, run() and resume() also return when the block has reached the
+    // grid's barrier.
+    const Running* pausedThread() const { return pause_ ? &pause_->thread : nullptr; }
+    void resume();
 
     // The rest are for the running thread.
 
@@ -44,12 +51,15 @@ public:
     }
 
     [[noreturn]] void endThread();
+    void pause();
 
     Warp& warp() { return *warp_; }
     LaunchRun& launch() { return *launch_; }
 
     const AddressRange sharedWindow;
     Polling polling;
+    unsigned gridBarriers = 0;  // how many it has reached
+    Site gridBarrierSite = nullptr;
     int votes = 0;
     int votesAtLastBarrier = 0;
 
@@ -61,6 +71,12 @@ private:
         Worker* worker;  // null until it first waits
     };
 
+    struct Pause {
+        Running thread;
+        SharedContents shared;
+    };
+
+    void runFrom(void* context);
     [[noreturn]] static void work(boost::context::detail::transfer_t from);
 
     // The thread to run next; kNone when all have finished.
@@ -107,6 +123,7 @@ private:
     Worker* worker_ = nullptr;
     void* caller_ = nullptr;  // the context of run()
     void* discarded_ = nullptr;
+    std::optional<Pause> pause_;
 };
 
 // The one that this CPU thread is running.

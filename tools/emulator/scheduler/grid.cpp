@@ -11,6 +11,7 @@
 #include "model/memory.hpp"
 #include "model/settings.hpp"
 #include "scheduler/block.hpp"
+#include "scheduler/cooperative_grid.hpp"
 #include "scheduler/crashes.hpp"
 #include "scheduler/progress.hpp"
 #include "scheduler/shared_memory.hpp"
@@ -90,6 +91,19 @@ bool mayUseSeveralCores() {
     return settings().cores > 1 && !isObserved() && !settings().shuffleSeed && !isBeingDebugged();
 }
 
+void runIndependently(LaunchRun& launch) {
+    // Starting threads takes time, and a short launch is more useful if it repeats exactly.
+    const bool isLarge =
+        volumeOf(launch.grid.blocks) >= kLargeLaunchThreads / volumeOf(launch.grid.threads);
+    const auto helpAfter = std::chrono::steady_clock::now() + (isLarge ? 500us : 20'000us);
+    while (runSomeBlocks(mainBlock(), launch, 1)) {
+        if (mayUseSeveralCores() && std::chrono::steady_clock::now() > helpAfter) {
+            finishOnEveryCore(launch);
+            return;
+        }
+    }
+}
+
 std::optional<uint64_t> seedOfNextLaunch() {
     const std::optional<uint64_t>& seed = settings().shuffleSeed;
     if (!seed) return std::nullopt;
@@ -107,16 +121,7 @@ cudaError_t runGrid(const Operation& operation) {
     resizeDynamicSharedMemory(grid.dynamicSharedBytes);
     mainBlock().join(launch);
     notify(&Observer::launchBegan, running);
-
-    // Starting threads takes time, and a short launch is more useful if it repeats exactly.
-    const bool isLarge = volumeOf(grid.blocks) >= kLargeLaunchThreads / volumeOf(grid.threads);
-    const auto helpAfter = std::chrono::steady_clock::now() + (isLarge ? 500us : 20'000us);
-    while (runSomeBlocks(mainBlock(), launch, 1)) {
-        if (mayUseSeveralCores() && std::chrono::steady_clock::now() > helpAfter) {
-            finishOnEveryCore(launch);
-            break;
-        }
-    }
+    grid.isCooperative ? runCooperatively(launch) : runIndependently(launch);
     running = {};
     return launch.error;
 }

@@ -22,10 +22,15 @@ cudaError_t runGrid(const Operation& operation);
 // Lets the other lanes of the warp catch up.
 void stepWithWarp();
 
+// As offerToLanes does, for a library function that the program called at `site`.
+void meetLanes(unsigned mask, unsigned long long value, Site site);
+
+// For an instruction that needs all 32 lanes. The first lane to go on gets every lane's `operands`,
+// and does the work of all before it next waits. The others get null.
+void* const* meetWholeWarp(const char* instruction, const void* operands, Site site);
+
 // The thread is reading a value that it may be waiting for another thread to change.
 void notePoll(const void* address, size_t bytes);
-
-bool isInSharedMemory(const void* address);
 
 // Whether other blocks are running at this moment, on other cores.
 bool hasCompany();

@@ -10,12 +10,16 @@
 namespace primer::emulator {
 namespace {
 
+std::map<const SharedVariable*, Region*>& placed() {
+    static auto& regions = *new std::map<const SharedVariable*, Region*>;
+    return regions;
+}
+
 // It lies in the main block's window, which is the only one that observers ever see.
 Region& regionOf(const SharedVariable& variable, Region::Origin origin) {
     const Unwatched unwatched;
     const std::lock_guard lock(memory().mutex);
-    static auto& placed = *new std::map<const SharedVariable*, Region*>;
-    Region*& region = placed[&variable];
+    Region*& region = placed()[&variable];
     if (region == nullptr) {
         region =
             memory().allocate({variable.bytes, Space::Shared, origin, 0, nullptr, variable.name});
@@ -49,6 +53,26 @@ void* sharedMemoryOf(const SharedVariable& variable) {
 
 void* dynamicSharedMemory() {
     return inThisBlock(dynamicRegion());
+}
+
+size_t sharedOffsetOf(const volatile void* address) {
+    return reinterpret_cast<uintptr_t>(address) - currentBlock->sharedWindow.start;
+}
+
+void* sharedAt(size_t offset) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<void*>(currentBlock->sharedWindow.start + offset);
+}
+
+SharedContents saveSharedMemory() {
+    SharedContents contents;
+    for (const auto& [variable, region] : placed())
+        contents.emplace_back(region->start, std::string(region->start, region->bytes));
+    return contents;
+}
+
+void restoreSharedMemory(const SharedContents& contents) {
+    for (const auto& [start, bytes] : contents) bytes.copy(start, bytes.size());
 }
 
 bool isInSharedMemory(const void* address) {

@@ -1,4 +1,6 @@
 // The functions through which a GPU thread waits for others: barriers, shuffles and votes.
+#include <cstring>
+
 #include "emulator/checks.h"
 #include "model/fault.hpp"
 #include "scheduler/block.hpp"
@@ -24,6 +26,28 @@ __attribute__((noinline)) void tellOfPause() {
 }
 __attribute__((noinline)) void tellOfBarrier(Site site) {
     notify(&ThreadObserver::reachedBarrier, site);
+}
+
+PRIMER_INLINE Block::Jump offer(unsigned mask, Word value, Site site) {
+    Block& block = blockOfThread();
+    Warp::Lane& self = block.warp().lanes[running.lane()];
+    self.mask = mask | 1U << running.lane();
+    self.offered = value;
+    self.site = site;
+    if (isObserved()) tellOfPause();
+    return block.wait(&Warp::exchanging);
+}
+
+[[noreturn]] void reportPartialWarp(const char* instruction, unsigned missing, Site site) {
+    const Unwatched unwatched;
+    reportAndEnd({"divergent warp instruction",
+                  callersFrom(site),
+                  {std::string(instruction) + " needs all 32 lanes of a warp, but lane " +
+                   std::to_string(__builtin_ctz(missing)) +
+                   " has exited, has taken another branch, or does not exist."},
+                  "launch a multiple of 32 threads per block, and let a whole warp take each "
+                  "branch around this call.",
+                  running});
 }
 
 // A warp is cut into groups of `width` lanes. A lane whose source is outside keeps its own value.
@@ -54,14 +78,33 @@ int votesAtLastBarrier() {
 }
 
 Handoff offerToLanes(unsigned mask, Word value) {
-    Block& block = blockOfThread();
-    Warp::Lane& self = block.warp().lanes[running.lane()];
-    self.mask = mask | 1U << running.lane();
-    self.offered = value;
-    self.site = __builtin_return_address(0);
-    if (isObserved()) tellOfPause();
-    const Block::Jump jump = block.wait(&Warp::exchanging);
+    const Block::Jump jump = offer(mask, value, __builtin_return_address(0));
     return jump.function(jump.context, jump.slot);
+}
+
+void meetLanes(unsigned mask, Word value, Site site) {
+    const Block::Jump jump = offer(mask, value, site);
+    land(jump.function(jump.context, jump.slot));
+}
+
+void* const* meetWholeWarp(const char* instruction, const void* operands, Site site) {
+    Warp& warp = blockOfThread().warp();
+    const unsigned self = 1U << running.lane();
+    if (warp.withOperands != 0 && std::strcmp(warp.instruction, instruction) != 0)
+        reportPartialWarp(instruction, warp.withOperands, site);
+    warp.withOperands |= self;
+    warp.instruction = instruction;
+    warp.operands[running.lane()] = const_cast<void*>(operands);
+    meetLanes(~0U, 0, site);
+    if ((warp.withOperands & self) == 0) return nullptr;
+    if (warp.withOperands != ~0U) {
+        if (currentBlock->launch().error == cudaSuccess)
+            reportPartialWarp(instruction, ~warp.withOperands, site);
+        warp.withOperands &= ~self;
+        endThread();
+    }
+    warp.withOperands = 0;
+    return warp.operands.data();
 }
 
 Handoff convergeLanes(const void* frame) {

@@ -35,6 +35,11 @@ struct Warp {
     std::array<Lane, kLanes> lanes{};
     std::array<CallPath, kLanes> paths{};
 
+    // Of the instruction for the whole warp that these lanes have reached.
+    unsigned withOperands = 0;
+    const char* instruction = nullptr;
+    std::array<void*, kLanes> operands{};
+
     // Makes every group ready whose lanes have all arrived. `number` is this warp's in its block.
     void completeMeetings(unsigned number);
 

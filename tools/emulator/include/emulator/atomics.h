@@ -16,7 +16,7 @@ enum class Atomic { Accumulate, Conditional, Extreme, Exchange };
 enum class Target { Shared, Global, Contended };
 
 // Tells the checker, and lets other threads run if this one seems to be waiting for them.
-Target beforeAtomic(const void* address, size_t bytes, Atomic kind);
+Target beforeAtomic(const void* address, size_t bytes, Atomic kind, Scope scope);
 
 // On failure, `expected` receives the value that was found.
 bool compareAndSwap(void* address, void* expected, const void* desired, size_t bytes);
@@ -32,6 +32,12 @@ PRIMER_UNWATCHED T applyAtomic(T* address, T operand, Target target, Update upda
     while (!compareAndSwap(address, &old, &updated, sizeof(T)))
         updated = update(old, operand, target);
     return old;
+}
+
+template <typename T, typename Update>
+PRIMER_INLINE T atomicUpdate(T* address, T operand, Atomic kind, Update update,
+                             Scope scope = Scope::Device) {
+    return applyAtomic(address, operand, beforeAtomic(address, sizeof(T), kind, scope), update);
 }
 
 template <typename T>
@@ -65,21 +71,20 @@ struct OneOf<T, First, Rest...> : OneOf<T, Rest...> {};
 
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 // They are templates so that a program may define its own overloads, as textbooks do for double.
-#define PRIMER_ATOMIC_IN_SCOPE(name, kind, result, ...)                                          \
-    template <typename T>                                                                        \
+#define PRIMER_ATOMIC_IN_SCOPE(name, scope, kind, result, ...) \
+    template <typename T> \
     PRIMER_INLINE T name(T* address, typename primer::emulator::OneOf<T, __VA_ARGS__>::Type v) { \
-        return primer::emulator::applyAtomic(                                                    \
-            address, v,                                                                          \
-            primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::kind),  \
-            [](T old, T value, primer::emulator::Target target) -> T {                           \
-                (void)old, (void)target;                                                         \
-                return result;                                                                   \
-            });                                                                                  \
+        return primer::emulator::atomicUpdate( \
+            address, v, primer::emulator::Atomic::kind, \
+            [](T old, T value, primer::emulator::Target target) -> T { \
+                (void)old, (void)target; \
+                return result; \
+            }, primer::emulator::Scope::scope); \
     }
-#define PRIMER_ATOMIC(name, ...)                      \
-    PRIMER_ATOMIC_IN_SCOPE(name, __VA_ARGS__)         \
-    PRIMER_ATOMIC_IN_SCOPE(name##_block, __VA_ARGS__) \
-    PRIMER_ATOMIC_IN_SCOPE(name##_system, __VA_ARGS__)
+#define PRIMER_ATOMIC(name, ...) \
+    PRIMER_ATOMIC_IN_SCOPE(name, Device, __VA_ARGS__) \
+    PRIMER_ATOMIC_IN_SCOPE(name##_block, Block, __VA_ARGS__) \
+    PRIMER_ATOMIC_IN_SCOPE(name##_system, Device, __VA_ARGS__)
 #define PRIMER_WORDS int, unsigned, unsigned long long
 
 PRIMER_ATOMIC(atomicAdd, Accumulate, primer::emulator::atomicSum(old, value, target), PRIMER_WORDS,
@@ -94,16 +99,17 @@ PRIMER_ATOMIC(atomicMin, Extreme, value < old ? value : old, PRIMER_WORDS, long 
 PRIMER_ATOMIC(atomicMax, Extreme, value > old ? value : old, PRIMER_WORDS, long long)
 PRIMER_ATOMIC(atomicExch, Exchange, value, PRIMER_WORDS, float)
 
-template <typename T>
-PRIMER_INLINE T atomicCAS(
-    T* address, typename primer::emulator::OneOf<T, PRIMER_WORDS, unsigned short>::Type expected,
-    typename std::common_type<T>::type desired) {
-    return primer::emulator::applyAtomic(
-        address, desired,
-        primer::emulator::beforeAtomic(address, sizeof(T), primer::emulator::Atomic::Conditional),
-        [=](T old, T value, primer::emulator::Target) { return old == expected ? value : old; });
-}
+#define PRIMER_COMPARE_AND_SWAP(name, scope) \
+    template <typename T> \
+    PRIMER_INLINE T name(T* address, typename primer::emulator::OneOf<T, PRIMER_WORDS, unsigned short>::Type expected, typename std::common_type<T>::type desired) { \
+        return primer::emulator::atomicUpdate(address, desired, primer::emulator::Atomic::Conditional, \
+        [=](T old, T value, primer::emulator::Target) { return old == expected ? value : old; }, primer::emulator::Scope::scope); \
+    }
+PRIMER_COMPARE_AND_SWAP(atomicCAS, Device)
+PRIMER_COMPARE_AND_SWAP(atomicCAS_block, Block)
+PRIMER_COMPARE_AND_SWAP(atomicCAS_system, Device)
 
+#undef PRIMER_COMPARE_AND_SWAP
 #undef PRIMER_WORDS
 #undef PRIMER_ATOMIC
 #undef PRIMER_ATOMIC_IN_SCOPE

@@ -46,6 +46,11 @@ PRIMER_INLINE int countAtBarrier(bool vote) {
 enum class Scope { Block, Device };
 void fence(Scope scope);
 
+// PTX names a place in shared memory by its offset in the block's window.
+size_t sharedOffsetOf(const volatile void* address);
+void* sharedAt(size_t offset);
+bool isInSharedMemory(const void* address);
+
 [[noreturn]] void trap();
 long long clockTicks();
 
@@ -70,6 +75,10 @@ PRIMER_INLINE int __syncthreads_and(int vote) { return primer::emulator::countAt
 inline void __threadfence() { primer::emulator::fence(primer::emulator::Scope::Device); }
 inline void __threadfence_block() { primer::emulator::fence(primer::emulator::Scope::Block); }
 inline void __threadfence_system() { primer::emulator::fence(primer::emulator::Scope::Device); }
+inline size_t __cvta_generic_to_shared(const void* address) { return primer::emulator::sharedOffsetOf(address); }
+inline void* __cvta_shared_to_generic(size_t offset) { return primer::emulator::sharedAt(offset); }
+inline size_t __cvta_generic_to_global(const void* address) { return reinterpret_cast<size_t>(address); }
+inline unsigned __isShared(const void* address) { return primer::emulator::isInSharedMemory(address); }
 inline void __trap() { primer::emulator::trap(); }
 inline void __nanosleep(unsigned) {}
 inline long long clock64() { return primer::emulator::clockTicks(); }
