@@ -4,12 +4,15 @@ include(headers.cmake)
 configure_file("${PRIMER_BOOST_CONTEXT}" "${PRIMER_EMULATOR_DIR}/libboost_context.a" COPYONLY)
 
 # What every emulated program links.
-add_library(primer_emulator STATIC ../support/process.cpp libraries/c_library.cpp libraries/maths.cpp)
-foreach(layer model scheduler api report checker counters hooks)
+add_library(primer_emulator STATIC ../support/process.cpp)
+foreach(layer model scheduler api libraries libraries/nvidia ptx report checker counters hooks)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   target_sources(primer_emulator PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+  cmake_path(GET layer FILENAME group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
+# It replaces functions of the C library, so it must not see the library's own declarations.
+set_source_files_properties(libraries/maths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(primer_emulator PRIVATE . .. PUBLIC include)
 target_include_directories(primer_emulator SYSTEM PRIVATE "${PRIMER_BOOST_INCLUDE_DIR}")
 target_link_libraries(primer_emulator PRIVATE
@@ -22,7 +25,7 @@ set_target_properties(primer_emulator PROPERTIES
 primer_enable_warnings(primer_emulator)
 
 file(GLOB rewriter_sources CONFIGURE_DEPENDS rewriter/*.cpp)
-add_library(primer_rewriter STATIC ${rewriter_sources})
+add_library(primer_rewriter STATIC ${rewriter_sources} ptx/forms.cpp ptx/parser.cpp)
 target_include_directories(primer_rewriter PUBLIC .)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)

@@ -15,22 +15,28 @@ function(primer_refuse feature)
 endfunction()
 
 primer_stand_in("#include <cuda_runtime.h>"
-  builtin_types.h cuda.h cuda_profiler_api.h cuda_runtime_api.h device_atomic_functions.h
-  device_functions.h device_launch_parameters.h driver_types.h math_functions.h
-  vector_functions.h vector_types.h)
+  builtin_types.h channel_descriptor.h cuda.h cuda_device_runtime_api.h cuda_profiler_api.h
+  cuda_runtime_api.h cuda_surface_types.h cuda_texture_types.h device_atomic_functions.h
+  device_functions.h device_launch_parameters.h device_types.h driver_functions.h driver_types.h
+  host_defines.h math_functions.h sm_20_atomic_functions.h sm_20_intrinsics.h sm_30_intrinsics.h
+  sm_32_intrinsics.h sm_35_intrinsics.h sm_60_atomic_functions.h sm_61_intrinsics.h
+  surface_functions.h surface_indirect_functions.h surface_types.h texture_fetch_functions.h
+  texture_indirect_functions.h texture_types.h vector_functions.h vector_types.h)
+primer_stand_in("#include <cuda_pipeline.h>" cuda_pipeline_primitives.h)
+primer_stand_in("#include <nvtx3/nvToolsExt.h>"
+  nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h)
 
-set(thrust binary_search complex copy count device_ptr device_vector execution_policy extrema fill
-  find for_each functional gather generate host_vector inner_product random reduce remove replace
-  scan sequence sort transform transform_reduce tuple unique iterator/constant_iterator
-  iterator/counting_iterator iterator/transform_iterator iterator/zip_iterator)
-list(TRANSFORM thrust REPLACE ".+" "thrust/\\0.h")
-primer_refuse("Thrust" ${thrust})
-primer_refuse("CUB" cub/cub.cuh)
-primer_refuse("libcu++" cuda/atomic cuda/barrier cuda/pipeline cuda_pipeline.h)
-primer_refuse("tensor cores (WMMA)" mma.h)
-primer_refuse("half precision" cuda_fp16.h cuda_bf16.h)
-primer_refuse("cooperative groups" cooperative_groups.h cooperative_groups/reduce.h)
-primer_refuse("textures" cuda_texture_types.h texture_fetch_functions.h)
+include(thrust_headers.cmake)
+
+set(cub cub block/block_load block/block_radix_sort block/block_reduce block/block_scan
+  block/block_store device/device_radix_sort device/device_reduce device/device_scan
+  warp/warp_reduce warp/warp_scan)
+list(TRANSFORM cub REPLACE ".+" "cub/\\0.cuh")
+primer_refuse("CUB" ${cub})
+primer_refuse("this part of libcu++" cuda/barrier cuda/pipeline cuda/ptx cuda/semaphore
+  cuda_awbarrier.h)
+primer_refuse("8-bit and 4-bit floats" cuda_fp8.h cuda_fp4.h)
+primer_refuse("the driver API" cudaTypedefs.h nvrtc.h)
 primer_refuse("OpenGL interoperation" cuda_gl_interop.h)
-primer_refuse("NVIDIA's libraries (cuBLAS, cuFFT, cuRAND and so on)"
-  cublas.h cublas_v2.h cudnn.h cufft.h curand.h curand_kernel.h cusolverDn.h cusparse.h npp.h)
+primer_refuse("this library of NVIDIA's"
+  cublas.h cublasLt.h cublasXt.h cudnn.h cufft.h cusolverDn.h cusparse.h nccl.h npp.h nvml.h)

@@ -30,6 +30,10 @@ struct Runner {
             std::memset(fill.to.row(fill.box, row), fill.value, fill.box.width);
     }
 
+    void operator()(const Routine& routine) const {
+        if (device.kernelError == cudaSuccess) routine.function();
+    }
+
     void operator()(const Callback& callback) const {
         flushDeviceOutput();
         const cudaError_t status = device.kernelError;

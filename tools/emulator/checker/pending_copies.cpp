@@ -25,29 +25,29 @@ void PendingCopies::land(const Copy& copy) {
 }
 
 bool PendingCopies::objectTo(const Access& access, const Region& region,
-                             const Running& running) const {
+                             const Running& current) const {
     const auto after = byDestination_.lower_bound(access.address + access.bytes);
     if (after == byDestination_.begin()) return false;
     const Copy& copy = *std::prev(after)->second;
     if (copy.to + copy.bytes <= access.address) return false;
     // Threads past the edge of a tile often all copy the same, clamped element.
-    if (access.manner == Access::Manner::Async && copy.thread != running.thread) return false;
+    if (access.manner == Access::Manner::Async && copy.thread != current.thread) return false;
     if (!faults::isFirst(access.site)) return true;
 
     const bool isCommitted = threads_[copy.thread].groups > copy.group;
-    const bool isOwn = copy.thread == running.thread;
+    const bool isOwn = copy.thread == current.thread;
     report({"asynchronous copy not waited for",
             callersFrom(access.site),
             {"It " + faults::describe(access, region) + ".",
              lineOf(copy.site) + ": " +
-                 (isOwn ? "this thread" : describeThread(*running.grid, running.block, copy.thread)) +
+                 (isOwn ? "this thread" : describeThread(*current.grid, current.block, copy.thread)) +
                  " started a copy to the same place, and " +
                  (isCommitted ? "has not waited for its group." : "has not even committed it."),
              "__syncthreads() does not wait for copies. A wait covers only the thread's own "
              "committed groups, and leaves out as many of the newest as its argument says."},
             "commit the copy and wait for its group, with __pipeline_wait_prior or "
             "cp.async.wait_group. If other threads use the data, put __syncthreads() after that.",
-            running});
+            current});
     return true;
 }
 

@@ -38,7 +38,7 @@ public:
     }
 
     // Reports the access if it touches a pending copy's destination, and returns whether it does.
-    bool objectTo(const Access& access, const Region& region, const Running& running) const;
+    bool objectTo(const Access& access, const Region& region, const Running& current) const;
 
     void clear();
 

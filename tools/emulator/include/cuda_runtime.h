@@ -2,6 +2,8 @@
 #pragma once
 
 // The real header brings these in, and programs rely on that.
+#include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -14,6 +16,11 @@
 #include "emulator/vector_types.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
+// Programs test these to learn whether the real headers were included.
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __forceinline__ inline
 
@@ -21,6 +28,7 @@
 // __global__, __device__ and the rest are not macros here: the rewriter looks for them.
 #include "emulator/atomics.h"
 #include "emulator/checks.h"
+#include "emulator/inline_ptx.h"
 #include "emulator/intrinsics.h"
 #include "emulator/kernel.h"
 #include "emulator/launch.h"

@@ -51,6 +51,10 @@ void device::free(void* pointer) {
     }
 }
 
+void device::deleteObject(void* pointer) {
+    Memory::reserved.holds(pointer) ? free(pointer) : std::free(pointer);
+}
+
 void device::assertFailed(const char* test, const char* file, unsigned line, const char* function) {
     if (!inKernel()) {
         std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, test);

@@ -85,6 +85,18 @@ struct Fill {
     int value;
 };
 
+// A library's work, such as a cuBLAS call. It runs on the CPU as a whole, and lists what it touches.
+struct Routine {
+    struct Area {
+        Rows rows;
+        Box box;
+    };
+
+    std::function<void()> function;
+    std::vector<Area> reads;
+    std::vector<Area> writes;
+};
+
 struct Callback {
     std::function<void(cudaError_t status)> function;
 };
@@ -106,7 +118,7 @@ struct WaitForEvent {
     std::shared_ptr<Event> event;
 };
 
-using Work = std::variant<Grid, Copy, Fill, Callback, Allocate, Release, RecordEvent, WaitForEvent>;
+using Work = std::variant<Grid, Copy, Fill, Routine, Callback, Allocate, Release, RecordEvent, WaitForEvent>;
 
 // The API call that a program made.
 struct Caller {

@@ -10,8 +10,6 @@
 namespace primer::emulator::ptx {
 namespace {
 
-using Kind = Type::Kind;
-
 constexpr Word (*kSpecialValues[])() = {
 #define SPECIAL(name, value) []() -> Word { return value; },
 #include "ptx/special_registers.def"
@@ -19,7 +17,7 @@ constexpr Word (*kSpecialValues[])() = {
 };
 
 Format formatOf(Type type) {
-    return type.kind == Kind::Half ? Format::Half : Format::Bfloat;
+    return type.kind == Type::Kind::Half ? Format::Half : Format::Bfloat;
 }
 
 }  // namespace
@@ -27,7 +25,7 @@ Format formatOf(Type type) {
 Wide integerIn(Word bits, Type type) {
     const Wide range = Wide{1} << type.bits;
     const Wide value = bits & (range - 1);
-    return type.kind == Kind::Signed && value >= range / 2 ? value - range : value;
+    return type.kind == Type::Kind::Signed && value >= range / 2 ? value - range : value;
 }
 
 double realIn(Word bits, Type type, int part) {
@@ -39,7 +37,7 @@ Word bitsOf(double value, Type type, Rounding rounding) {
     if (type.bits == 16) return narrow(formatOf(type), value, rounding);
     if (type.bits == 64) return wordOf(value);
     const auto single = static_cast<float>(value);
-    return std::isnan(value) ? 0x7fffffff : wordOf(type.kind == Kind::Tf32 ? roundToTf32(single) : single);
+    return std::isnan(value) ? 0x7fffffff : wordOf(type.kind == Type::Kind::Tf32 ? roundToTf32(single) : single);
 }
 
 bool Execution::isSkipped() const {
@@ -60,7 +58,7 @@ Word Execution::read(const Value& value) const {
         return value.isNegated ? ~registers_[value.number] : registers_[value.number];
     if (value.kind == Value::Kind::Special) return kSpecialValues[value.number]();
     if (value.kind == Value::Kind::Integer) return value.number;
-    return bitsOf(value.real, {Kind::Float, !instruction_.types.empty() && type().bits == 64 ? 64 : 32});
+    return bitsOf(value.real, {Type::Kind::Float, !instruction_.types.empty() && type().bits == 64 ? 64 : 32});
 }
 
 Word Execution::bits(size_t operand, size_t index) const {
@@ -80,7 +78,7 @@ void Execution::set(Word value, size_t index) const {
 }
 
 double Execution::flushed(double value) const {
-    const double least = type().kind == Kind::Half ? 0x1p-14 : type().bits == 64 ? DBL_MIN : FLT_MIN;
+    const double least = type().kind == Type::Kind::Half ? 0x1p-14 : type().bits == 64 ? DBL_MIN : FLT_MIN;
     return std::fabs(value) < least && has("ftz") ? value * 0 : value;
 }
 
@@ -99,7 +97,7 @@ void Execution::move() const {
     const int sourceBits = type().bits / static_cast<int>(length(1));
     Word whole = 0;
     for (size_t i = 0; i < length(1); ++i)
-        whole |= Word(integerIn(bits(1, i), {Kind::Unsigned, sourceBits})) << i * sourceBits;
+        whole |= Word(integerIn(bits(1, i), {Type::Kind::Unsigned, sourceBits})) << i * sourceBits;
     for (size_t i = 0; i < length(0); ++i) set(whole >> i * type().bits / length(0), i);
 }
 
@@ -128,7 +126,7 @@ void Execution::convert() const {
         const bool isNanOfDouble = type().bits == 64 && std::isnan(real(1, 0));
         set(isNanOfDouble ? Word{1} << (to.bits - 1)
                           : Word(static_cast<Wide>(roundToInteger(real(1, 0), rounding, to.bits,
-                                                                  to.kind == Kind::Signed))));
+                                                                  to.kind == Type::Kind::Signed))));
     } else if (to.isPair) {
         set(bitsOf(real(1, 0), to, rounding) << 16 | bitsOf(real(2, 0), to, rounding));
     } else {

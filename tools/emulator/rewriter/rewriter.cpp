@@ -5,7 +5,9 @@
 #include <set>
 
 #include "rewriter/declarations.hpp"
+#include "rewriter/device_heap.hpp"
 #include "rewriter/ignored_results.hpp"
+#include "rewriter/inline_ptx.hpp"
 #include "rewriter/kernels.hpp"
 #include "rewriter/launches.hpp"
 #include "rewriter/unset_locals.hpp"
@@ -19,6 +21,10 @@ namespace {
 bool isDeviceKeyword(std::string_view token) {
     return token == "__global__" || token == "__device__" || token == "__shared__" ||
            token == "__constant__" || token == "__managed__";
+}
+
+bool asksWhichLanesAreActive(std::string_view name) {
+    return name == "__activemask" || name == "coalesced_threads";
 }
 
 class Rewriter {
@@ -40,7 +46,7 @@ public:
                 visitNameInHostCode(at);
             }
         }
-        return {tokens_.render(), usesVolatile_, usesActiveMask_, tokens_.userFiles()};
+        return {tokens_.render() + deviceHeap_.definitions(), usesVolatile_, usesActiveMask_, tokens_.userFiles()};
     }
 
 private:
@@ -48,11 +54,13 @@ private:
         const std::string_view word = tokens_[at];
         if (isDeviceKeyword(word) || word == "__host__" || word == "__grid_constant__")
             tokens_.erase(at, at);
-        if (word == "__launch_bounds__" && tokens_[at + 1] == "(")
+        if (tokens_.isOneOf(at, {"__launch_bounds__", "__maxnreg__"}) && tokens_[at + 1] == "(")
             tokens_.erase(at, tokens_.partner(at + 1));
         if (word == "__noinline__" && tokens_[at - 1] != "(" && tokens_[at - 1] != ",")
             tokens_.erase(at, at);
-        if (word == "volatile" && !tokens_.isInSystemHeader(at)) noteVolatileName(at);
+        if (isVolatileQualifier(at) && !tokens_.isInSystemHeader(at)) noteVolatileName(at);
+        if (word == "new" || word == "delete") deviceHeap_.visit(at, function_.has_value());
+        if (asksWhichLanesAreActive(word) && !tokens_.isInEmulatorHeader(at)) usesActiveMask_ = true;
 
         const bool isStaticLocal = word == "static" && function_ &&
                                    at > function_->body.value_or(SIZE_MAX) &&
@@ -95,7 +103,6 @@ private:
 
     void visitNameInHostCode(size_t at) {
         const std::string_view name = tokens_[at];
-        if (name == "__activemask" && !tokens_.isInEmulatorHeader(at)) usesActiveMask_ = true;
         if (name.substr(0, 4) != "cuda" || tokens_[at + 1] != "(") return;
         const bool takesPointers =
             (name.substr(0, 10) == "cudaMemcpy" || name.substr(0, 10) == "cudaMemset") &&
@@ -112,8 +119,8 @@ private:
 
     void visitNameInDeviceCode(const Declaration& function, size_t at) {
         const std::string_view name = tokens_[at];
-        if (volatileNames_.count(name) > 0 || name == "volatile") usesVolatile_ = true;
-        if (name == "__activemask") usesActiveMask_ = true;
+        if (volatileNames_.count(name) > 0 || isVolatileQualifier(at)) usesVolatile_ = true;
+        if (isAsm(at) && at > function.body) rewriteAsm(tokens_, at, function.has(tokens_, "__host__"));
         // A kernel's arguments are stored without it. Before a *, it is part of the signature.
         if (tokens_.isOneOf(at, {"__restrict", "__restrict__"}) && tokens_[at + 1] != "*")
             tokens_.erase(at, at);
@@ -137,6 +144,9 @@ private:
         tokens_.replace(at, "::primer::emulator::device::" + std::string(name));
     }
 
+    bool isAsm(size_t at) const { return tokens_.isOneOf(at, {"asm", "__asm", "__asm__"}); }
+    bool isVolatileQualifier(size_t at) const { return tokens_[at] == "volatile" && !isAsm(at - 1); }
+
     // A variable, member or typedef may be declared volatile far from the kernel that uses it.
     void noteVolatileName(size_t at) {
         while (tokens_.isName(at + 1) || tokens_[at + 1] == "*" || tokens_[at + 1] == "::") ++at;
@@ -147,6 +157,7 @@ private:
     RewriteOptions options_;
     SharedVariables sharedVariables_{tokens_};
     DeviceVariables variables_{tokens_};
+    DeviceHeapUse deviceHeap_{tokens_};
     IgnoredResults ignoredResults_{tokens_};
     std::optional<Declaration> function_;  // the device function being read
     size_t handledUntil_ = 0;              // one declaration may hold several keywords

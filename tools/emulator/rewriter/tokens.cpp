@@ -105,7 +105,7 @@ bool Tokens::isOneOf(size_t index, std::initializer_list<std::string_view> words
 }
 
 bool Tokens::isInEmulatorHeader(size_t index) const {
-    return files_[tokens_[index].file].find("/include/emulator/") != std::string::npos;
+    return files_[tokens_[index].file].find("/emulator/include/") != std::string::npos;
 }
 
 size_t Tokens::enclosing(size_t index) const {

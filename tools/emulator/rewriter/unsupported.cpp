@@ -6,42 +6,56 @@ namespace primer::emulator {
 namespace {
 
 struct Feature {
-    std::string_view prefix;
+    std::string_view token;
     const char* name;
 };
 
+constexpr const char* kTextureReferences =
+    "texture references, which CUDA 12 removed; use a texture object";
+constexpr const char* kOtherTextures = "3D, layered, cubemap and mipmapped textures";
+
 constexpr Feature kFeatures[] = {
-    {"cudaTextureObject", "textures"},
-    {"cudaTextureDesc", "textures"},
-    {"cudaResourceDesc", "textures"},
-    {"cudaBindTexture", "textures"},
-    {"cudaChannelFormat", "textures"},
-    {"cudaArray", "textures"},
-    {"cudaSurface", "surfaces"},
-    {"cudaGraph", "graphs"},
-    {"cudaStreamBeginCapture", "graphs"},
-    {"cudaLaunchCooperative", "cooperative launches"},
-    {"cudaLaunchKernel", "launches without <<<>>>"},
-    {"cudaFuncGetAttributes", "register counts and other facts about compiled kernels"},
-    {"nvcuda", "tensor cores"},
-    {"__half", "half precision"},
+    {"cudaBindTexture", kTextureReferences},
+    {"cudaBindTexture2D", kTextureReferences},
+    {"cudaBindTextureToArray", kTextureReferences},
+    {"cudaMalloc3DArray", kOtherTextures},
+    {"cudaMallocMipmappedArray", kOtherTextures},
+    {"tex3D", kOtherTextures},
+    {"tex1DLayered", kOtherTextures},
+    {"tex2DLayered", kOtherTextures},
+    {"tex2DLod", kOtherTextures},
+    {"texCubemap", kOtherTextures},
+    {"surf3Dread", kOtherTextures},
+    {"surf3Dwrite", kOtherTextures},
+    {"cudaGraphAddNode", "cudaGraphAddNode; use the call for that kind of node"},
+    {"cudaGraphAddMemAllocNode", "allocation in a graph"},
+    {"cudaGraphConditionalHandle", "conditional graph nodes"},
+    {"cudaGraphicsResource", "interoperation with graphics"},
+    {"cudaIpcGetMemHandle", "memory shared between processes"},
+    {"cudaIpcMemHandle_t", "memory shared between processes"},
     {"__cluster_dims__", "thread block clusters"},
+    {"this_cluster", "thread block clusters"},
+    {"cudaLaunchAttributeClusterDimension", "thread block clusters"},
+    {"CUtensorMap", "the tensor memory accelerator (TMA)"},
+    {"CUcontext", "the driver API"},
     {"CUdevice", "the driver API"},
+    {"CUdeviceptr", "the driver API"},
+    {"CUmodule", "the driver API"},
+    {"CUresult", "the driver API"},
     {"cuInit", "the driver API"},
 };
 
 const char* featureAt(const Tokens& tokens, size_t at, bool inDeviceOnlyCode) {
     const std::string_view token = tokens[at];
     for (const Feature& feature : kFeatures) {
-        if (token.substr(0, feature.prefix.size()) == feature.prefix) return feature.name;
+        if (token == feature.token) return feature.name;
     }
     if (token == "texture" && tokens[at + 1] == "<" && tokens[at + 3] != ")" &&
         tokens[at + 3] != ";")
-        return "textures";
-    if (!inDeviceOnlyCode) return nullptr;
-    if (token == "asm" || token == "__asm__" || token == "__asm") return "inline PTX";
-    if (token == "new" && tokens[at + 1] != "(") return "new in device code; use malloc";
-    return startsLaunch(tokens, at) ? "launches from a kernel (dynamic parallelism)" : nullptr;
+        return kTextureReferences;
+    return inDeviceOnlyCode && startsLaunch(tokens, at)
+               ? "launches from a kernel (dynamic parallelism)"
+               : nullptr;
 }
 
 }  // namespace

@@ -59,12 +59,20 @@ namespace device {
 int printf(const char* format, ...) __attribute__((format(printf, 1, 2)));
 void* malloc(size_t bytes);
 void free(void* pointer);
+void deleteObject(void* pointer);  // from either side's new
 [[noreturn]] void assertFailed(const char* test, const char* file, unsigned line,
                                const char* function);
 }  // namespace device
 
+struct DeviceHeap {};
+
 }  // namespace emulator
 }  // namespace primer
+
+// clang-format off
+PRIMER_INLINE void* operator new(size_t bytes, primer::emulator::DeviceHeap) noexcept { return primer::emulator::device::malloc(bytes); }
+PRIMER_INLINE void* operator new[](size_t bytes, primer::emulator::DeviceHeap) noexcept { return primer::emulator::device::malloc(bytes); }
+// clang-format on
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 // clang-format off

@@ -1,0 +1,1 @@
+primer_refuse("Thrust" thrust/device_vector.h)
