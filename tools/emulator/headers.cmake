@@ -1,5 +1,5 @@
 # Lays out the emulator's include folder: our headers, and a stand-in for each of NVIDIA's.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*)
 foreach(header IN LISTS headers)
   configure_file(${header} "${PRIMER_EMULATOR_DIR}/${header}" COPYONLY)
 endforeach()
@@ -33,7 +33,7 @@ set(cub cub block/block_load block/block_radix_sort block/block_reduce block/blo
   warp/warp_reduce warp/warp_scan)
 list(TRANSFORM cub REPLACE ".+" "cub/\\0.cuh")
 primer_refuse("CUB" ${cub})
-primer_refuse("this part of libcu++" cuda/barrier cuda/pipeline cuda/ptx cuda/semaphore
+primer_refuse("this part of libcu++" cuda/barrier cuda/pipeline cuda/ptx cuda/semaphore cuda/latch
   cuda_awbarrier.h)
 primer_refuse("8-bit and 4-bit floats" cuda_fp8.h cuda_fp4.h)
 primer_refuse("the driver API" cudaTypedefs.h nvrtc.h)

@@ -1,5 +1,7 @@
 // cudaMalloc, cudaFree and their relatives.
-#include "api/call.hpp"
+#include "api/allocation.hpp"
+
+#include "api/capture.hpp"
 #include "model/memory.hpp"
 #include "scheduler/crashes.hpp"
 
@@ -7,7 +9,7 @@ using namespace primer::emulator;
 
 namespace {
 
-Region* allocate(Call& call, void** pointer, size_t bytes, Space space) {
+Region* place(Call& call, void** pointer, size_t bytes, Space space) {
     call.store(pointer, nullptr);
     if (bytes == 0) return nullptr;
     catchCrashes();
@@ -23,6 +25,11 @@ Region* allocate(Call& call, void** pointer, size_t bytes, Space space) {
     }
     *pointer = region->start;
     return region;
+}
+
+Region* allocate(Call& call, void** pointer, size_t bytes, Space space) {
+    requireSafeForCaptures();
+    return place(call, pointer, bytes, space);
 }
 
 void allocatePinned(Call& call, void** pointer, size_t bytes, unsigned flags) {
@@ -78,6 +85,7 @@ Region& requireFreeable(void* pointer, bool mustBePinned) {
 }
 
 void waitAndRelease(Call& call, Region& region) {
+    requireSafeForCaptures();
     Call::waitForAllOn(call.device);
     Call::waitForAllOn(Call::deviceNumbered(region.device));
     memory().release(region, call.caller.site);
@@ -85,21 +93,33 @@ void waitAndRelease(Call& call, Region& region) {
 
 }  // namespace
 
+char* primer::emulator::allocateOnDevice(Call& call, size_t bytes) {
+    void* pointer = nullptr;
+    allocate(call, &pointer, bytes, Space::Device);
+    return static_cast<char*>(pointer);
+}
+
+void primer::emulator::freeOnDevice(Call& call, void* pointer) {
+    if (pointer != nullptr) waitAndRelease(call, requireFreeable(pointer, false));
+}
+
+void primer::emulator::allocateInStream(Call& call, void** pointer, size_t bytes,
+                                        cudaStream_t stream) {
+    const int device = call.stream(stream).identity.device;
+    if (device != call.device.number) {
+        throw Refusal{cudaErrorNotSupported, "The emulator allocates only on the current device.",
+                      "select the stream's device with cudaSetDevice first."};
+    }
+    if (const Region* region = place(call, pointer, bytes, Space::Device))
+        call.submit(call.stream(stream), Allocate{region->start});
+}
+
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
     return serve([&](Call& call) { allocate(call, pointer, bytes, Space::Device); });
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-    return serve([&](Call& call) {
-        const int device = call.stream(stream).identity.device;
-        if (device != call.device.number) {
-            throw Refusal{cudaErrorNotSupported,
-                          "The emulator allocates only on the current device.",
-                          "select the stream's device with cudaSetDevice first."};
-        }
-        if (const Region* region = allocate(call, pointer, bytes, Space::Device))
-            call.submit(call.stream(stream), Allocate{region->start});
-    });
+    return serve([&](Call& call) { allocateInStream(call, pointer, bytes, stream); });
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
@@ -130,9 +150,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 }
 
 cudaError_t cudaFree(void* pointer) {
-    return serve([&](Call& call) {
-        if (pointer != nullptr) waitAndRelease(call, requireFreeable(pointer, false));
-    });
+    return serve([&](Call& call) { freeOnDevice(call, pointer); });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {

@@ -1,6 +1,7 @@
 #include "api/call.hpp"
 
 #include "api/backlog.hpp"
+#include "api/capture.hpp"
 #include "api/errors.hpp"
 #include "api/pauses.hpp"
 #include "model/device_output.hpp"
@@ -60,8 +61,13 @@ const std::shared_ptr<Event>& Call::event(cudaEvent_t handle) {
 }
 
 void Call::submit(Stream& stream, Work work, Then then) {
+    if (capture(stream, work, caller)) return;
+    start(stream, {std::move(work), caller}, then);
+}
+
+void Call::start(Stream& stream, Operation description, Then then) {
     Device& on = machine().devices[stream.identity.device];
-    const auto operation = std::make_shared<Operation>(Operation{std::move(work), caller});
+    const auto operation = std::make_shared<Operation>(std::move(description));
     machine().order.enqueue(stream, operation);
     runOrQueue(operation, then == Then::Wait);
     noteWorkEnded();

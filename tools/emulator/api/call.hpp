@@ -19,9 +19,10 @@ public:
     Stream& stream(cudaStream_t handle);
     static const std::shared_ptr<Event>& event(cudaEvent_t handle);
 
-    // Puts the work in the stream, and runs it.
+    // Puts the work in the stream, and runs it. A stream that is being captured only notes it.
     enum class Then { Return, Wait };
     void submit(Stream& stream, Work work, Then then = Then::Return);
+    static void start(Stream& stream, Operation description, Then then = Then::Return);
 
     // Waiting also shows what kernels printed, and throws the error of one that failed.
     enum class Wait { Implicit, Explicit };

@@ -1,4 +1,5 @@
 // cudaMemcpy, cudaMemset and their relatives.
+#include "api/boxes.hpp"
 #include "api/transfers.hpp"
 #include "emulator/checks.h"
 #include "model/fault.hpp"
@@ -8,37 +9,8 @@ using namespace primer::emulator;
 
 namespace {
 
-constexpr const char* kPitchFix =
-    "give the width and both pitches in bytes. A plain array's pitch is the size of one row.";
-
 Copy copyOf(void* to, const void* from, size_t bytes) {
     return {rowsAt(to), rowsAt(from), {bytes}};
-}
-
-Copy checkedRows(const Copy& copy) {
-    for (const size_t pitch : {copy.to.pitch, copy.from.pitch}) {
-        const bool isOneRow = copy.box.height == 1 && copy.box.depth == 1;
-        if (copy.box.isEmpty() || copy.box.width <= pitch || (isOneRow && pitch == 0)) continue;
-        throw Refusal{isOneRow ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
-                      "The rows are " + std::to_string(copy.box.width) +
-                          " bytes wide, but a pitch is only " + std::to_string(pitch) + ".",
-                      kPitchFix};
-    }
-    return copy;
-}
-
-Rows cornerOf(const cudaPitchedPtr& array, cudaPos corner, const Box& box) {
-    requirePointer(array.ptr);
-    if (box.depth > 1 && corner.y + box.height > array.ysize) {
-        throw Refusal{cudaErrorInvalidPitchValue, "The extent is higher than the array's slices.",
-                      "give make_cudaPitchedPtr the number of rows in one slice."};
-    }
-    require(box.width > array.pitch || corner.x + box.width <= array.pitch,
-            "The rows run past the pitch.", kPitchFix);
-    const size_t slicePitch = array.pitch * array.ysize;
-    return {
-        static_cast<char*>(array.ptr) + corner.z * slicePitch + corner.y * array.pitch + corner.x,
-        array.pitch, slicePitch};
 }
 
 void copyBetweenPeers(Call& call, const Copy& copy, int toDevice, int fromDevice, Timing timing,
@@ -88,12 +60,15 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
     return serve([&](Call& call) {
-        requirePointer(parameters);
-        const cudaMemcpy3DParms& p = *parameters;
-        const Box box{p.extent.width, p.extent.height, p.extent.depth};
-        if (box.isEmpty()) return;
-        const Copy copy{cornerOf(p.dstPtr, p.dstPos, box), cornerOf(p.srcPtr, p.srcPos, box), box};
-        submitCopy(call, checkedRows(copy), p.kind, Timing::Blocking);
+        const Copy copy = copyDescribedBy(parameters);
+        submitCopy(call, copy, parameters->kind, Timing::Blocking);
+    });
+}
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
+    return serve([&](Call& call) {
+        const Copy copy = copyDescribedBy(parameters);
+        submitCopy(call, copy, parameters->kind, Timing::Async, stream);
     });
 }
 
@@ -126,6 +101,20 @@ cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stre
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
     return serve([&](Call& call) {
         submitFill(call, {rowsAt(to, pitch), {width, height}, value}, Timing::Blocking);
+    });
+}
+
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+    return serve([&](Call& call) {
+        submitFill(call, {rowsAt(to, pitch), {width, height}, value}, Timing::Async, stream);
+    });
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+    return serve([&](Call& call) {
+        const Box box{extent.width, extent.height, extent.depth};
+        if (!box.isEmpty()) submitFill(call, {cornerOf(to, {}, box), box, value}, Timing::Blocking);
     });
 }
 

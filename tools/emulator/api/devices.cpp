@@ -1,6 +1,7 @@
 // Choosing, setting up and resetting a device.
 #include "api/backlog.hpp"
 #include "api/call.hpp"
+#include "api/capture.hpp"
 #include "model/device_output.hpp"
 #include "model/memory.hpp"
 #include "model/variables.hpp"
@@ -33,6 +34,7 @@ void reset(Call& call) {
 }
 
 void synchronise(Call& call) {
+    requireNoCaptureOn(call.device);
     Call::waitForAllOn(call.device, Call::Wait::Explicit);
 }
 
@@ -131,6 +133,7 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 cudaError_t cudaDeviceSynchronize() { return serve(synchronise); }
 cudaError_t cudaThreadSynchronize() { return serve(synchronise); }
 cudaError_t cudaDeviceReset() { return serveAlways(reset); }
+cudaError_t cudaThreadExit() { return serveAlways(reset); }
 cudaError_t cudaProfilerStart() { return serve([](Call&) {}); }
 cudaError_t cudaProfilerStop() { return serve([](Call&) {}); }
 // clang-format on

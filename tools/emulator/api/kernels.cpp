@@ -6,25 +6,19 @@
 
 using namespace primer::emulator;
 
-namespace {
-
-int blocksPerMultiprocessor(const Device& device, const Kernel& kernel, int threads,
-                            size_t dynamicBytes) {
-    constexpr size_t kReservedSharedBytes = 1024;  // the driver's, in each block
-    const cudaDeviceProp& p = deviceProperties();
-    if (threads > p.maxThreadsPerBlock || dynamicBytes > device.dynamicSharedLimit(kernel))
-        return 0;
-    const int byWarps = p.maxThreadsPerMultiProcessor / warpSize / ((threads - 1) / warpSize + 1);
-    const size_t sharedBytes = kReservedSharedBytes + kernel.staticSharedBytes + dynamicBytes;
-    const auto byShared = static_cast<int>(p.sharedMemPerMultiprocessor / sharedBytes);
-    return std::min({byWarps, byShared, p.maxBlocksPerMultiProcessor});
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+    return serve([&](Call& call) {
+        const Kernel& identity = *kernelAt(kernel).identity;
+        const auto dynamicLimit = static_cast<int>(call.device.dynamicSharedLimit(identity));
+        const int version = 10 * deviceProperties().major;
+        call.store(attributes, cudaFuncAttributes{identity.staticSharedBytes, identity.maxThreads,
+                                                  dynamicLimit, version, version, 32, 0, 0});
+    });
 }
-
-}  // namespace
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return serve([&](Call& call) {
-        const Kernel& identity = kernelAt(kernel);
+        const Kernel& identity = *kernelAt(kernel).identity;
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
             requireKnownFlags(attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
                               value >= -1 && value <= 100);
@@ -48,9 +42,10 @@ cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference)
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                           int threads, size_t sharedBytes) {
     return serve([&](Call& call) {
-        const Kernel& identity = kernelAt(kernel);
+        const Kernel& identity = *kernelAt(kernel).identity;
         require(threads > 0, "The block has no threads.", "pass the size of the launch's blocks.");
-        call.store(blocks, blocksPerMultiprocessor(call.device, identity, threads, sharedBytes));
+        call.device.wasAskedForOccupancy = true;
+        call.store(blocks, call.device.blocksPerMultiprocessor(identity, threads, sharedBytes));
     });
 }
 
@@ -58,18 +53,19 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 cudaError_t primer::emulator::suggestBlockSize(int* blocks, int* threads, const void* kernel,
                                                size_t sharedBytes, int threadLimit) {
     const auto suggest = [&](Call& call) {
-        const Kernel& identity = kernelAt(kernel);
+        const Kernel& identity = *kernelAt(kernel).identity;
         const int most =
             threadLimit > 0 ? std::min(threadLimit, identity.maxThreads) : identity.maxThreads;
         int bestSize = 0;
         int bestCount = 0;
         for (int size = most; size > 0; size = (size - 1) / warpSize * warpSize) {
-            const int count = blocksPerMultiprocessor(call.device, identity, size, sharedBytes);
+            const int count = call.device.blocksPerMultiprocessor(identity, size, sharedBytes);
             if (size * count <= bestSize * bestCount) continue;
             bestSize = size;
             bestCount = count;
         }
         call.store(threads, bestSize);
+        call.device.wasAskedForOccupancy = true;
         call.store(blocks, bestCount * deviceProperties().multiProcessorCount);
     };
     return serve(suggest, {"cudaOccupancyMaxPotentialBlockSize", __builtin_return_address(0)});

@@ -1,4 +1,3 @@
-// Checks a launch against the device's limits, and puts it in its stream.
 #include "api/launches.hpp"
 
 #include "api/call.hpp"
@@ -13,7 +12,7 @@ namespace {
 using std::to_string;
 
 thread_local Launch* innermostLaunch = nullptr;
-thread_local const Kernel** askedForIdentity = nullptr;
+thread_local KernelFunction* askedForIdentity = nullptr;
 
 std::string textOf(dim3 shape) {
     if (shape.y == 1 && shape.z == 1) return to_string(shape.x);
@@ -65,26 +64,60 @@ std::optional<Refusal> whyNotLegal(const Launch& launch, const Kernel& kernel,
     return std::nullopt;
 }
 
-void submitLaunch(Call& call, const Launch& launch, const Kernel& kernel,
-                  const KernelArguments& arguments) {
+// The emulated device is tiny. A program that did not ask how many blocks fit was written for a
+// real one, so it may have as many as fit on an H100.
+void requireRoomForAllBlocks(const Grid& grid, const Device& device) {
+    const uint64_t multiprocessors =
+        device.wasAskedForOccupancy ? deviceProperties().multiProcessorCount : 132;
+    const uint64_t most =
+        multiprocessors * device.blocksPerMultiprocessor(*grid.kernel,
+                                                         static_cast<int>(volumeOf(grid.threads)),
+                                                         grid.dynamicSharedBytes);
+    if (volumeOf(grid.blocks) <= most) return;
+    throw Refusal{cudaErrorCooperativeLaunchTooLarge,
+                  "All " + textOf(grid.blocks) + " blocks must run at once, but only " +
+                      to_string(most) + " fit on " + to_string(multiprocessors) +
+                      " multiprocessors.",
+                  "launch at most multiProcessorCount times the result of "
+                  "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and give each thread a loop."};
+}
+
+}  // namespace
+
+Grid checkedGrid(Call& call, const Launch& launch, const Kernel& kernel,
+                 const KernelArguments& arguments) {
     call.launchedKernel = &kernel;
     if (const std::optional<Refusal> refusal = whyNotLegal(launch, kernel, call.device)) {
         notify(&Observer::launchRefused, launch);
         throw Refusal(*refusal);
     }
-    Stream& stream = call.stream(launch.stream);
+    const size_t sharedLimit = call.device.dynamicSharedLimits.count(&kernel) > 0
+                                   ? deviceProperties().sharedMemPerBlockOptin
+                                   : kMaxStaticSharedBytes;
+    return {&kernel, launch.grid, launch.block, launch.sharedBytes, sharedLimit, arguments};
+}
+
+Grid checkedGrid(Call& call, const Launch& launch, const void* function, void** values) {
+    KernelFunction kernel = kernelAt(function);
+    for (Argument& parameter : kernel.parameters) {
+        requirePointer(static_cast<const void*>(values));
+        requirePointer(*values);
+        parameter.address = parameter.isReference ? *static_cast<void**>(*values) : *values;
+        ++values;
+    }
+    return checkedGrid(call, launch, *kernel.identity,
+                       {kernel.parameters.data(), kernel.parameters.size()});
+}
+
+void submitGrid(Call& call, const Grid& grid, cudaStream_t handle) {
+    if (grid.isCooperative) requireRoomForAllBlocks(grid, call.device);
+    Stream& stream = call.stream(handle);
     if (stream.identity.device != call.device.number) {
         throw Refusal{cudaErrorInvalidResourceHandle, "The stream belongs to another device.",
                       "select the stream's device with cudaSetDevice before the launch."};
     }
-    const size_t sharedLimit = call.device.dynamicSharedLimits.count(&kernel) > 0
-                                   ? deviceProperties().sharedMemPerBlockOptin
-                                   : kMaxStaticSharedBytes;
-    call.submit(stream, Grid{&kernel, launch.grid, launch.block, launch.sharedBytes, sharedLimit,
-                             arguments});
+    call.submit(stream, grid);
 }
-
-}  // namespace
 
 Launch::Launch(dim3 gridShape, dim3 blockShape, size_t dynamicSharedBytes, cudaStream_t inStream)
     : grid(gridShape),
@@ -102,12 +135,12 @@ Launch::~Launch() {
 
 // All that a rewritten kernel does is to call callKernel, with its arguments' addresses. So it can
 // be called with no arguments, to see what it passes.
-const Kernel& kernelAt(const void* function) {
-    const Kernel* kernel = nullptr;
+KernelFunction kernelAt(const void* function) {
+    KernelFunction kernel;
     askedForIdentity = &kernel;
     if (function != nullptr) reinterpret_cast<void (*)()>(const_cast<void*>(function))();
     askedForIdentity = nullptr;
-    if (kernel != nullptr) return *kernel;
+    if (kernel.identity != nullptr) return kernel;
     throw Refusal{cudaErrorInvalidDeviceFunction, "The function is not a kernel.",
                   "pass a function that is marked __global__."};
 }
@@ -128,12 +161,15 @@ void callKernel(Kernel& kernel, const Kernel& description, const Argument* argum
                   description.runThread};
     }
     if (askedForIdentity != nullptr) {
-        *askedForIdentity = &kernel;
+        *askedForIdentity = {&kernel, {arguments, arguments + count}};
         return;
     }
     const Launch& launch = *innermostLaunch;
-    serve([&](Call& call) { submitLaunch(call, launch, kernel, {arguments, count}); },
-          {"the launch", launch.site});
+    serve(
+        [&](Call& call) {
+            submitGrid(call, checkedGrid(call, launch, kernel, {arguments, count}), launch.stream);
+        },
+        {"the launch", launch.site});
     resultIgnored();  // a launch has no result: only cudaGetLastError can tell
 }
 

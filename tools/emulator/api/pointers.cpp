@@ -19,6 +19,10 @@ void requireManaged(const void* pointer, size_t bytes) {
             "use it only on memory from cudaMallocManaged, and give the size in bytes.");
 }
 
+int deviceAt(cudaMemLocation place) {
+    return place.type == cudaMemLocationTypeHost ? cudaCpuDeviceId : place.id;
+}
+
 cudaPointerAttributes attributesOf(void* pointer) {
     const Region* region = liveRegionAt(pointer);
     if (region == nullptr) return {cudaMemoryTypeUnregistered, -2, nullptr, pointer};
@@ -51,11 +55,12 @@ cudaError_t cudaHostGetDevicePointer(void** pointer, void* onHost, unsigned flag
     });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
-                                 cudaStream_t stream) {
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation place,
+                                 unsigned flags, cudaStream_t stream) {
     return serve([&](Call& call) {
         requireManaged(pointer, bytes);
-        if (device != cudaCpuDeviceId) Call::deviceNumbered(device);
+        requireKnownFlags(flags == 0);
+        if (deviceAt(place) != cudaCpuDeviceId) Call::deviceNumbered(place.id);
         // It changes no data, but takes its turn in the stream like any other work.
         call.submit(call.stream(stream), Fill{{nullptr}, {0, 0}, 0});
     });
@@ -72,8 +77,10 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
     });
 }
 
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                          cudaMemLocation place) {
     return serve([&](Call&) {
+        const int device = deviceAt(place);
         requireManaged(pointer, bytes);
         requireKnownFlags(advice >= cudaMemAdviseSetReadMostly &&
                           advice <= cudaMemAdviseUnsetAccessedBy);

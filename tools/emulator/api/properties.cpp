@@ -37,6 +37,16 @@ size_t attributeOf(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrComputeCapabilityMinor: return p.minor;
     case cudaDevAttrManagedMemory: return p.managedMemory;
     case cudaDevAttrConcurrentManagedAccess: return p.concurrentManagedAccess;
+    case cudaDevAttrMaxTexture1DWidth: return p.maxTexture1D;
+    case cudaDevAttrMaxTexture2DWidth: return p.maxTexture2D[0];
+    case cudaDevAttrMaxTexture2DHeight: return p.maxTexture2D[1];
+    case cudaDevAttrTexturePitchAlignment: return p.texturePitchAlignment;
+    case cudaDevAttrSurfaceAlignment: return p.surfaceAlignment;
+    case cudaDevAttrStreamPrioritiesSupported: return p.streamPrioritiesSupported;
+    case cudaDevAttrCooperativeLaunch: return p.cooperativeLaunch;
+    case cudaDevAttrHostRegisterSupported: return p.hostRegisterSupported;
+    case cudaDevAttrReservedSharedMemoryPerBlock: return p.reservedSharedMemPerBlock;
+    case cudaDevAttrMemoryPoolsSupported: return p.memoryPoolsSupported;
     default: return 0;
     }
     // clang-format on

@@ -4,6 +4,8 @@
 
 #include "api/backlog.hpp"
 #include "api/call.hpp"
+#include "api/capture.hpp"
+#include "api/handles.hpp"
 #include "api/pauses.hpp"
 
 using namespace primer::emulator;
@@ -11,13 +13,6 @@ using namespace primer::emulator;
 namespace {
 
 constexpr int kGreatestPriority = -5;
-
-// No number is used twice, so a destroyed handle stays invalid. Small ones are likely garbage.
-template <typename Handle>
-Handle newHandle() {
-    static uintptr_t next = 0x57a0000;
-    return reinterpret_cast<Handle>(next += 16);  // NOLINT(performance-no-int-to-ptr)
-}
 
 void createStream(Call& call, cudaStream_t* stream, unsigned flags) {
     requireKnownFlags(flags <= cudaStreamNonBlocking);
@@ -36,6 +31,7 @@ void createEvent(Call& call, cudaEvent_t* event, unsigned flags) {
 }
 
 Clock workBefore(const Event& event) {
+    requireNotCaptured(event);
     return event.recording ? event.recording->clock : Clock();
 }
 
@@ -53,6 +49,7 @@ bool query(const Clock& work, int device, Serial& lastQueried) {
 
 const Event::Recording& requireTime(cudaEvent_t handle) {
     const Event& event = *Call::event(handle);
+    requireNotCaptured(event);
     if (event.keepsTime && event.recording) return *event.recording;
     throw Refusal{cudaErrorInvalidResourceHandle,
                   event.keepsTime ? "An event was never recorded."
@@ -81,6 +78,13 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     });
 }
 
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+    return serve([&](Call& call) {
+        const bool isBlocking = call.stream(stream).identity.kind != Stream::Kind::NonBlocking;
+        call.store(flags, isBlocking ? cudaStreamDefault : cudaStreamNonBlocking);
+    });
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return serve([&](Call& call) {
         call.stream(stream);
@@ -93,6 +97,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return serve([&](Call& call) {
         const Stream& queue = call.stream(stream);
+        requireNotCaptured(queue);
         Call::waitFor(machine().order.workOf(queue), Call::deviceNumbered(queue.identity.device),
                       Call::Wait::Explicit);
     });
@@ -102,6 +107,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     bool isReady = true;
     const cudaError_t error = serve([&](Call& call) {
         Stream& queue = call.stream(stream);
+        requireNotCaptured(queue);
         isReady = query(machine().order.workOf(queue), queue.identity.device, queue.lastQueried);
     });
     return isReady ? error : cudaErrorNotReady;
@@ -127,9 +133,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
     return serve([&](Call& call) {
         requirePointer(reinterpret_cast<const void*>(function));
-        call.submit(call.stream(stream), Callback{[=](cudaError_t status) {
-                        if (status == cudaSuccess) function(data);
-                    }});
+        call.submit(call.stream(stream), Callback::of(function, data));
     });
 }
 

@@ -80,9 +80,7 @@ bool waitIfElsewhere(const Call& call, const Region* region) {
 
 }  // namespace
 
-void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, Timing timing,
-                cudaStream_t stream) {
-    Stream& queue = call.stream(stream);
+void requireLegal(const Call& call, const Copy& copy, cudaMemcpyKind kind) {
     if (copy.box.isEmpty()) return;
     if (kind > cudaMemcpyDefault) {
         throw Refusal{cudaErrorInvalidMemcpyDirection, "The direction is not a cudaMemcpyKind.",
@@ -95,6 +93,23 @@ void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, Timing timing
         refuseHostPointer(copy.to.start, "destination", from != nullptr);
     if (from == nullptr && (isWithin || kind == cudaMemcpyDeviceToHost))
         refuseHostPointer(copy.from.start, "source", to != nullptr);
+}
+
+void requireLegal(const Call& call, const Fill& fill) {
+    if (fill.box.isEmpty()) return;
+    require(fill.box.height == 1 || fill.box.width <= fill.to.pitch,
+            "The rows are wider than the pitch.", "give both in bytes.");
+    if (requireUsable(call, fill.to, fill.box, "destination") == nullptr)
+        refuseHostPointer(fill.to.start, "destination", false);
+}
+
+void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, Timing timing,
+                cudaStream_t stream) {
+    Stream& queue = call.stream(stream);
+    if (copy.box.isEmpty()) return;
+    requireLegal(call, copy, kind);
+    const Region* to = memory().find(copy.to.start);
+    const Region* from = memory().find(copy.from.start);
 
     // The driver goes by where the memory really is, whatever direction the call gives.
     bool waits = to == nullptr || (isOnHost(to) && isOnHost(from));
@@ -108,10 +123,8 @@ void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, Timing timing
 void submitFill(Call& call, const Fill& fill, Timing timing, cudaStream_t stream) {
     Stream& queue = call.stream(stream);
     if (fill.box.isEmpty()) return;
-    require(fill.box.height == 1 || fill.box.width <= fill.to.pitch,
-            "The rows are wider than the pitch.", "give both in bytes.");
-    const Region* to = requireUsable(call, fill.to, fill.box, "destination");
-    if (to == nullptr) refuseHostPointer(fill.to.start, "destination", false);
+    requireLegal(call, fill);
+    const Region* to = memory().find(fill.to.start);
     const bool waits = timing == Timing::Blocking && (!isOnDevice(to) || waitIfElsewhere(call, to));
     call.submit(queue, fill, waits ? Call::Then::Wait : Call::Then::Return);
 }

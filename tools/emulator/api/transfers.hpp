@@ -8,6 +8,9 @@ namespace primer::emulator {
 // cudaMemcpy is Blocking and cudaMemcpyAsync is Async, though neither always does as its name says.
 enum class Timing { Blocking, Async };
 
+void requireLegal(const Call& call, const Copy& copy, cudaMemcpyKind kind);
+void requireLegal(const Call& call, const Fill& fill);
+
 void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, Timing timing,
                 cudaStream_t stream = nullptr);
 void submitFill(Call& call, const Fill& fill, Timing timing, cudaStream_t stream = nullptr);

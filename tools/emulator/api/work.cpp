@@ -26,8 +26,12 @@ struct Runner {
     }
 
     void operator()(const Fill& fill) const {
-        for (size_t row = 0; row < fill.box.height * fill.box.depth; ++row)
-            std::memset(fill.to.row(fill.box, row), fill.value, fill.box.width);
+        for (size_t row = 0; row < fill.box.height * fill.box.depth; ++row) {
+            char* start = fill.to.row(fill.box, row);
+            std::memset(start, fill.value, fill.box.width);
+            for (size_t at = 0; fill.valueBytes > 1 && at < fill.box.width; at += fill.valueBytes)
+                std::memcpy(start + at, &fill.value, fill.valueBytes);
+        }
     }
 
     void operator()(const Routine& routine) const {

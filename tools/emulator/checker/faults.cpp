@@ -233,9 +233,11 @@ void narrowScope(const Access& atomic, const Region& region, const Running& thre
     report({"race on global memory",
             callersFrom(atomic.site),
             {"With an atomic, it " + describe(atomic, region) + ".",
-             lineOf(earlier.site) + ": " + describeThread(*thread.grid, earlier.block, earlier.thread) +
+             lineOf(earlier.site) + ": " +
+                 describeThread(*thread.grid, earlier.block, earlier.thread) +
                  " updates the same place.",
-             "They are in different blocks, and at least one of them is atomic only within its block."},
+             "They are in different blocks, and at least one of them is atomic only within its "
+             "block."},
             "use the device's scope for both: atomicAdd in place of atomicAdd_block.",
             thread});
 }

@@ -9,6 +9,8 @@ namespace primer::emulator::faults {
 namespace {
 
 Text nameOf(const Stream::Identity& stream) {
+    if (stream.isBranchOfGraph)
+        return "a branch of the graph instantiated at " + lineOf(stream.createdAt);
     if (stream.createdAt != nullptr) {
         return (stream.kind == Stream::Kind::NonBlocking ? "the non-blocking stream created at "
                                                          : "the stream created at ") +
@@ -57,6 +59,17 @@ std::optional<Advice> adviceOnEvents(const Operation& earlier, const Operation* 
 }
 
 Advice adviceFor(const Operation& earlier, const Operation* later) {
+    if (earlier.graphLaunch != nullptr && later == nullptr) {
+        return {"The graph was launched at " + lineOf(earlier.graphLaunch) +
+                    ", and that call returns before the work is done.",
+                "call cudaStreamSynchronize on the launch's stream between the two."};
+    }
+    if (earlier.graphLaunch != nullptr && earlier.graphLaunch == later->graphLaunch &&
+        (earlier.stream.isBranchOfGraph || later->stream.isBranchOfGraph)) {
+        return {"Both are nodes of a graph, and neither depends on the other.",
+                "add a dependency between the nodes. In a capture, put both in one stream, or join "
+                "their streams with cudaEventRecord and cudaStreamWaitEvent."};
+    }
     if (std::optional<Advice> advice = adviceOnEvents(earlier, later)) return *advice;
     if (later == nullptr && machine().devices.size() > 1 && earlier.stream.createdAt == nullptr) {
         return {

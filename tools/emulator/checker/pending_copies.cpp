@@ -36,18 +36,19 @@ bool PendingCopies::objectTo(const Access& access, const Region& region,
 
     const bool isCommitted = threads_[copy.thread].groups > copy.group;
     const bool isOwn = copy.thread == current.thread;
-    report({"asynchronous copy not waited for",
-            callersFrom(access.site),
-            {"It " + faults::describe(access, region) + ".",
-             lineOf(copy.site) + ": " +
-                 (isOwn ? "this thread" : describeThread(*current.grid, current.block, copy.thread)) +
-                 " started a copy to the same place, and " +
-                 (isCommitted ? "has not waited for its group." : "has not even committed it."),
-             "__syncthreads() does not wait for copies. A wait covers only the thread's own "
-             "committed groups, and leaves out as many of the newest as its argument says."},
-            "commit the copy and wait for its group, with __pipeline_wait_prior or "
-            "cp.async.wait_group. If other threads use the data, put __syncthreads() after that.",
-            current});
+    report(
+        {"asynchronous copy not waited for",
+         callersFrom(access.site),
+         {"It " + faults::describe(access, region) + ".",
+          lineOf(copy.site) + ": " +
+              (isOwn ? "this thread" : describeThread(*current.grid, current.block, copy.thread)) +
+              " started a copy to the same place, and " +
+              (isCommitted ? "has not waited for its group." : "has not even committed it."),
+          "__syncthreads() does not wait for copies. A wait covers only the thread's own "
+          "committed groups, and leaves out as many of the newest as its argument says."},
+         "commit the copy and wait for its group, with __pipeline_wait_prior or "
+         "cp.async.wait_group. If other threads use the data, put __syncthreads() after that.",
+         current});
     return true;
 }
 

@@ -14,7 +14,7 @@ class Sites {
 public:
     struct Entry {
         Site site;
-        bool isPeek;  // a read that only decides whether, or with what, to call an atomic
+        bool isPeek;         // a read that only decides whether, or with what, to call an atomic
         bool isBlockScoped;  // an atomic such as atomicAdd_block
     };
 

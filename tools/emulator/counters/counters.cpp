@@ -25,7 +25,8 @@ public:
         std::deque<Request>& held = held_[request.step.isShared ? 1 : 0];
         if (request.step.kind != Access::Kind::Read)
             held.clear();  // the store may overlap any of them
-        if (request.step.kind == Access::Kind::Atomic || isNeverLeftOut(request.step.manner)) return false;
+        if (request.step.kind == Access::Kind::Atomic || isNeverLeftOut(request.step.manner))
+            return false;
         if (std::any_of(held.begin(), held.end(),
                         [&](const Request& earlier) { return covers(earlier, request); }))
             return true;

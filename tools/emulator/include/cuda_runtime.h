@@ -13,6 +13,8 @@
 
 #include "emulator/api.h"
 #include "emulator/api_overloads.h"
+#include "emulator/graph_api.h"
+#include "emulator/texture_api.h"
 #include "emulator/vector_types.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -32,6 +34,7 @@
 #include "emulator/intrinsics.h"
 #include "emulator/kernel.h"
 #include "emulator/launch.h"
+#include "emulator/texture_reads.h"
 #include "emulator/variables.h"
 #include "emulator/warp.h"
 #else

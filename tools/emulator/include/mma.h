@@ -78,8 +78,8 @@ public:
     PRIMER_INLINE fragment() { __builtin_memset(static_cast<void*>(x), 0xff, sizeof(x)); }
 
     PRIMER_INLINE primer::emulator::Fragment share() const {
-        return {kRole,       detail::Stored<T>::element, m, n, k, const_cast<storage_element_type*>(x),
-                num_elements};
+        return {kRole, detail::Stored<T>::element,           m,           n,
+                k,     const_cast<storage_element_type*>(x), num_elements};
     }
 
     alignas(4) storage_element_type x[num_elements];
@@ -110,7 +110,8 @@ PRIMER_INLINE void store_matrix_sync(T* to, const fragment<accumulator, m, n, k,
     storeFragment(to, from.share(), stride, layout == mem_col_major);
 }
 
-template <int m, int n, int k, typename D, typename T, typename LayoutA, typename LayoutB, typename C>
+template <int m, int n, int k, typename D, typename T, typename LayoutA, typename LayoutB,
+          typename C>
 PRIMER_INLINE void mma_sync(fragment<accumulator, m, n, k, D>& d,
                             const fragment<matrix_a, m, n, k, T, LayoutA>& a,
                             const fragment<matrix_b, m, n, k, T, LayoutB>& b,

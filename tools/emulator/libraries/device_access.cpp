@@ -16,7 +16,8 @@ void watch(const void* address, size_t bytes, Access::Kind kind, const Origin& o
                      memory().find(address));
 }
 
-void watchAtomic(const void* address, size_t bytes, Atomic kind, Scope scope, const Origin& origin) {
+void watchAtomic(const void* address, size_t bytes, Atomic kind, Scope scope,
+                 const Origin& origin) {
     if (!isObserved()) return;
     noteKernelAccess({static_cast<const char*>(address), bytes, bytes, Access::Kind::Atomic,
                       Access::Manner::Plain, kind, origin.site, origin.frame, scope},
@@ -31,7 +32,8 @@ void refuse(const Origin& origin, const char* title, const Text& what, const Tex
 
 void requireKernel(const Origin& origin) {
     if (!inKernel())
-        stop("error: " + std::string(origin.function) + " is for kernels, but the host called it\n");
+        stop("error: " + std::string(origin.function) +
+             " is for kernels, but the host called it\n");
 }
 
 void requireAligned(const void* address, size_t alignment, const Origin& origin) {

@@ -18,9 +18,11 @@ struct Origin {
 void watch(const void* address, size_t bytes, Access::Kind kind, const Origin& origin,
            Access::Manner manner = Access::Manner::Explicit);
 void watchAtomic(const void* address, size_t bytes, Atomic kind, Scope scope, const Origin& origin);
+void watchAtomicLoad(const void* address, size_t bytes, Scope scope, const Origin& origin);
 
 // Ends the program with a fault at the origin's line.
-[[noreturn]] void refuse(const Origin& origin, const char* title, const Text& what, const Text& fix);
+[[noreturn]] void refuse(const Origin& origin, const char* title, const Text& what,
+                         const Text& fix);
 
 void requireKernel(const Origin& origin);
 void requireAligned(const void* address, size_t alignment, const Origin& origin);

@@ -61,7 +61,8 @@ void watchTile(const Tile& tile, Access::Kind kind, const Origin& origin) {
     const unsigned length = tile.isColumnMajor ? shape.row : shape.column;
     for (unsigned line = running.lane() / 4; line < lines; line += 8) {
         for (unsigned along = running.lane() % 4 * 2; along < length; along += 8)
-            watch(tile.at(line, along), 2 * tile.elementBytes(), kind, origin, Access::Manner::Tile);
+            watch(tile.at(line, along), 2 * tile.elementBytes(), kind, origin,
+                  Access::Manner::Tile);
     }
 }
 

@@ -80,7 +80,8 @@ void setValue(const Fragment& fragment, int index, double sum, bool saturates) {
     auto value = static_cast<float>(sum);
     if (std::fabs(value) > std::fabs(sum) && std::fabs(sum) < 0x1p128)
         value = std::nextafter(value, 0.0F);
-    static_cast<float*>(fragment.values)[index] = std::isnan(sum) ? widen(Format::Half, 0x7fff) : value;
+    static_cast<float*>(fragment.values)[index] =
+        std::isnan(sum) ? widen(Format::Half, 0x7fff) : value;
 }
 
 }  // namespace

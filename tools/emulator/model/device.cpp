@@ -1,5 +1,6 @@
 #include "model/device.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "emulator/variables.h"
@@ -8,7 +9,7 @@
 namespace primer::emulator {
 namespace {
 
-// The limits are those of compute capability 8.0. It has no clocks, caches or textures to report.
+// The limits are those of compute capability 8.0. It has no clocks or caches to report.
 cudaDeviceProp describeDevice() {
     cudaDeviceProp p{};
     std::strcpy(p.name, "CPU emulator");
@@ -21,7 +22,11 @@ cudaDeviceProp describeDevice() {
     p.sharedMemPerMultiprocessor = 164 << 10;
     p.memPitch = p.maxGridSize[0] = 2147483647;
     p.maxGridSize[1] = p.maxGridSize[2] = 65535;
-    p.textureAlignment = 512;
+    p.reservedSharedMemPerBlock = 1024;
+    p.textureAlignment = p.surfaceAlignment = 512;
+    p.texturePitchAlignment = 32;
+    p.maxTexture1D = p.maxTexture2D[0] = 131072;
+    p.maxTexture2D[1] = 65536;
     p.warpSize = warpSize;
     p.regsPerBlock = p.regsPerMultiprocessor = 65536;
     p.maxThreadsPerBlock = p.maxThreadsDim[0] = p.maxThreadsDim[1] = 1024;
@@ -29,7 +34,8 @@ cudaDeviceProp describeDevice() {
     p.maxThreadsPerMultiProcessor = 2048;
     p.maxBlocksPerMultiProcessor = 32;
     p.deviceOverlap = p.asyncEngineCount = p.canMapHostMemory = p.unifiedAddressing = 1;
-    p.managedMemory = p.concurrentManagedAccess = 1;
+    p.managedMemory = p.concurrentManagedAccess = p.hostRegisterSupported = 1;
+    p.cooperativeLaunch = p.memoryPoolsSupported = p.streamPrioritiesSupported = 1;
     return p;
 }
 
@@ -44,6 +50,16 @@ size_t Device::dynamicSharedLimit(const Kernel& kernel) const {
     const auto changed = dynamicSharedLimits.find(&kernel);
     return changed != dynamicSharedLimits.end() ? changed->second
                                                 : kMaxStaticSharedBytes - kernel.staticSharedBytes;
+}
+
+int Device::blocksPerMultiprocessor(const Kernel& kernel, int threads, size_t dynamicBytes) const {
+    const cudaDeviceProp& p = deviceProperties();
+    if (threads > p.maxThreadsPerBlock || dynamicBytes > dynamicSharedLimit(kernel)) return 0;
+    const int byWarps = p.maxThreadsPerMultiProcessor / warpSize / ((threads - 1) / warpSize + 1);
+    const size_t sharedBytes =
+        p.reservedSharedMemPerBlock + kernel.staticSharedBytes + dynamicBytes;
+    const auto byShared = static_cast<int>(p.sharedMemPerMultiprocessor / sharedBytes);
+    return std::min({byWarps, byShared, p.maxBlocksPerMultiProcessor});
 }
 
 Machine::Machine() {

@@ -22,6 +22,7 @@ struct Device {
     Stream legacyStream;
     std::array<size_t, 3> limits{1024, 8650752, 8 << 20};  // by cudaLimit
     bool hasUsedHeap = false;
+    bool wasAskedForOccupancy = false;
     std::set<int> peers{};  // whose memory its kernels may use
     std::map<const Kernel*, size_t> dynamicSharedLimits{};
 
@@ -32,6 +33,7 @@ struct Device {
 
     // 48 KiB less the static part, until cudaFuncSetAttribute changes it.
     size_t dynamicSharedLimit(const Kernel& kernel) const;
+    int blocksPerMultiprocessor(const Kernel& kernel, int threads, size_t dynamicBytes) const;
 };
 
 struct Machine {

@@ -26,7 +26,7 @@ struct Access {
     Manner manner;
     Atomic atomic;
     Site site;
-    const void* frame;  // the program's stack pointer
+    const void* frame;            // the program's stack pointer
     Scope scope = Scope::Device;  // of an atomic
 
     bool isVolatile() const { return manner == Manner::Volatile; }

@@ -83,9 +83,11 @@ struct Fill {
     Rows to;
     Box box;
     int value;
+    size_t valueBytes = 1;  // only a graph's node can have more
 };
 
-// A library's work, such as a cuBLAS call. It runs on the CPU as a whole, and lists what it touches.
+// A library's work, such as a cuBLAS call. It runs on the CPU as a whole, and lists what it
+// touches.
 struct Routine {
     struct Area {
         Rows rows;
@@ -99,6 +101,13 @@ struct Routine {
 
 struct Callback {
     std::function<void(cudaError_t status)> function;
+
+    // A host function is skipped after a kernel has failed.
+    static Callback of(cudaHostFn_t hostFunction, void* data) {
+        return {[=](cudaError_t status) {
+            if (status == cudaSuccess) hostFunction(data);
+        }};
+    }
 };
 
 // cudaMallocAsync's memory exists only from its place in the stream, and until its Release.
@@ -118,7 +127,8 @@ struct WaitForEvent {
     std::shared_ptr<Event> event;
 };
 
-using Work = std::variant<Grid, Copy, Fill, Routine, Callback, Allocate, Release, RecordEvent, WaitForEvent>;
+using Work =
+    std::variant<Grid, Copy, Fill, Routine, Callback, Allocate, Release, RecordEvent, WaitForEvent>;
 
 // The API call that a program made.
 struct Caller {
@@ -129,6 +139,7 @@ struct Caller {
 struct Operation {
     Work work;
     Caller caller;
+    Site graphLaunch = nullptr;  // for a graph's node, whose caller is the call that made the node
 
     // WorkOrder sets these.
     Stream::Identity stream{};

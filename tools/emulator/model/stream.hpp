@@ -2,12 +2,15 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 
 #include "model/clock.hpp"
 #include "model/text.hpp"
 
 namespace primer::emulator {
+
+struct CapturePoint;  // a place in a graph that is being captured
 
 struct Stream {
     // The legacy default stream takes turns with its device's blocking streams, and ignores the
@@ -20,11 +23,13 @@ struct Stream {
         Kind kind;
         int device;
         Site createdAt;  // null for a default stream
+        bool isBranchOfGraph = false;
     };
 
     Identity identity;
     Clock clock{};  // everything that its next operation must follow
     Serial lastQueried = 0;
+    std::shared_ptr<CapturePoint> captured{};
 };
 
 struct Event {
@@ -39,6 +44,7 @@ struct Event {
     bool keepsTime;
     std::optional<Recording> recording{};
     Serial lastQueried = 0;
+    std::shared_ptr<CapturePoint> captured{};  // in place of a recording
 
     // For advice only.
     struct Wait {

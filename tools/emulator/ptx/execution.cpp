@@ -37,7 +37,8 @@ Word bitsOf(double value, Type type, Rounding rounding) {
     if (type.bits == 16) return narrow(formatOf(type), value, rounding);
     if (type.bits == 64) return wordOf(value);
     const auto single = static_cast<float>(value);
-    return std::isnan(value) ? 0x7fffffff : wordOf(type.kind == Type::Kind::Tf32 ? roundToTf32(single) : single);
+    return std::isnan(value) ? 0x7fffffff
+                             : wordOf(type.kind == Type::Kind::Tf32 ? roundToTf32(single) : single);
 }
 
 bool Execution::isSkipped() const {
@@ -48,8 +49,8 @@ void Execution::requireLength(size_t operand, size_t expected) const {
     if (length(operand) == expected) return;
     refuse(origin_, "invalid PTX",
            "Operand " + std::to_string(operand + 1) + " of " + instruction_.name + " must list " +
-               std::to_string(expected) + " registers, and not " +
-               std::to_string(length(operand)) + ". nvcc refuses this too.",
+               std::to_string(expected) + " registers, and not " + std::to_string(length(operand)) +
+               ". nvcc refuses this too.",
            "look the instruction's shape up in the PTX manual.");
 }
 
@@ -58,7 +59,8 @@ Word Execution::read(const Value& value) const {
         return value.isNegated ? ~registers_[value.number] : registers_[value.number];
     if (value.kind == Value::Kind::Special) return kSpecialValues[value.number]();
     if (value.kind == Value::Kind::Integer) return value.number;
-    return bitsOf(value.real, {Type::Kind::Float, !instruction_.types.empty() && type().bits == 64 ? 64 : 32});
+    return bitsOf(value.real,
+                  {Type::Kind::Float, !instruction_.types.empty() && type().bits == 64 ? 64 : 32});
 }
 
 Word Execution::bits(size_t operand, size_t index) const {
@@ -78,7 +80,9 @@ void Execution::set(Word value, size_t index) const {
 }
 
 double Execution::flushed(double value) const {
-    const double least = type().kind == Type::Kind::Half ? 0x1p-14 : type().bits == 64 ? DBL_MIN : FLT_MIN;
+    const double least = type().kind == Type::Kind::Half ? 0x1p-14
+                         : type().bits == 64             ? DBL_MIN
+                                                         : FLT_MIN;
     return std::fabs(value) < least && has("ftz") ? value * 0 : value;
 }
 
@@ -119,7 +123,7 @@ void Execution::convert() const {
                               : has("rp") || has("rpi") ? Rounding::Up
                                                         : Rounding::Nearest;
     if (type().isInteger()) {
-        set(to.isInteger() ? Word(integerIn(integer(1), to))
+        set(to.isInteger()  ? Word(integerIn(integer(1), to))
             : to.bits == 32 ? wordOf(static_cast<float>(integer(1)))
                             : wordOf(static_cast<double>(integer(1))));
     } else if (to.isInteger()) {

@@ -39,20 +39,22 @@ unsigned lookUpBits(unsigned a, unsigned b, unsigned c, Word table) {
     unsigned result = 0;
     for (int row = 0; row < 8; ++row) {
         if ((table >> row & 1) != 0)
-            result |= ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+            result |=
+                ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
     }
     return result;
 }
 
 #define UNUSED [[maybe_unused]]
-#define ACTION(required, optional, types, operands, ...) [](UNUSED const Execution& x) { __VA_ARGS__; },
-#define INTEGER(required, optional, types, operands, ...) \
-    [](const Execution& x) { \
+#define ACTION(required, optional, types, operands, ...) \
+    [](UNUSED const Execution& x) { __VA_ARGS__; },
+#define INTEGER(required, optional, types, operands, ...)                       \
+    [](const Execution& x) {                                                    \
         UNUSED const Wide a = x.integer(1), b = x.integer(2), c = x.integer(3); \
-        x.set(static_cast<Word>(__VA_ARGS__)); \
+        x.set(static_cast<Word>(__VA_ARGS__));                                  \
     },
-#define REAL(required, optional, types, operands, ...) \
-    [](const Execution& x) { \
+#define REAL(required, optional, types, operands, ...)                                      \
+    [](const Execution& x) {                                                                \
         x.setReal([&](double a, UNUSED double b, UNUSED double c) { return __VA_ARGS__; }); \
     },
 constexpr void (*kEffects[])(const Execution&) = {

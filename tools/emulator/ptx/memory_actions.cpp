@@ -78,17 +78,14 @@ void load(const Execution& x) {
     const size_t size = x.type().bytes();
     const size_t bytes = size * countOf(x);
     char* address = checkedAddress(x, 1, bytes);
-    const bool isSignal = x.has("volatile") || isOrdered(x);
-    if (isSignal) {
+    if (isOrdered(x)) {
+        watchAtomicLoad(address, bytes, scopeOf(x), x.origin());
+    } else if (x.has("volatile")) {
         stepWithWarp();
         notePoll(address, bytes);
-    }
-    // In shared memory the checker takes a volatile read for a missing barrier.
-    if (isOrdered(x) && isInSharedMemory(address)) {
-        watchAtomic(address, bytes, Atomic::Conditional, scopeOf(x), x.origin());
+        watch(address, bytes, Access::Kind::Read, x.origin(), Access::Manner::Volatile);
     } else {
-        watch(address, bytes, Access::Kind::Read, x.origin(),
-              isSignal ? Access::Manner::Volatile : Access::Manner::Explicit);
+        watch(address, bytes, Access::Kind::Read, x.origin());
     }
     Word values[4]{};
     std::memcpy(values, address, bytes);  // at once, as another core may be storing it
@@ -132,8 +129,8 @@ void update(const Execution& x, size_t addressOperand) {
         if (x.has("cas")) return a == b ? x.bits(addressOperand + 2) : old;
         return x.has("and") ? a & b : x.has("or") ? a | b : x.has("xor") ? a ^ b : b;
     };
-    const Atomic kind = x.has("exch")                  ? Atomic::Exchange
-                        : x.has("min") || x.has("max") ? Atomic::Extreme
+    const Atomic kind = x.has("exch")                                 ? Atomic::Exchange
+                        : x.has("min") || x.has("max")                ? Atomic::Extreme
                         : x.has("cas") || x.has("and") || x.has("or") ? Atomic::Conditional
                                                                       : Atomic::Accumulate;
     const Word old = changeAtomically(x, address, x.type().bytes(), kind, change);
@@ -143,7 +140,8 @@ void update(const Execution& x, size_t addressOperand) {
 void startCopy(const Execution& x) {
     const size_t bytes = static_cast<uint32_t>(x.bits(2));
     if (x.has("cg") && bytes != 16) {
-        refuse(x.origin(), "invalid PTX", "cp.async.cg copies only 16 bytes. nvcc refuses this too.",
+        refuse(x.origin(), "invalid PTX",
+               "cp.async.cg copies only 16 bytes. nvcc refuses this too.",
                "use cp.async.ca for 4 or 8 bytes.");
     }
     size_t sourceBytes = x.operands() > 3 ? static_cast<uint32_t>(x.bits(3)) : bytes;

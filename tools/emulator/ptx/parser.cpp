@@ -82,7 +82,8 @@ private:
     bool isAtEnd() const { return next_ == tokens_.size() || tokens_[next_] == ";"; }
 
     const std::string& take() {
-        if (next_ == tokens_.size()) throw Unsupported{"PTX that ends in the middle of an instruction"};
+        if (next_ == tokens_.size())
+            throw Unsupported{"PTX that ends in the middle of an instruction"};
         return tokens_[next_++];
     }
 

@@ -39,7 +39,7 @@ using Operand = std::vector<Value>;
 
 struct Instruction {
     std::string name;
-    size_t row = 0;  // in instructions.def
+    size_t row = 0;                  // in instructions.def
     std::vector<std::string> words;  // the opcode and the modifiers
     std::vector<Type> types;
     std::optional<Value> guard;

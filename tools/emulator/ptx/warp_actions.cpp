@@ -42,11 +42,11 @@ void loadMatrices(const Execution& x) {
 
 void multiply(const Execution& x, int depth) {
     std::array<Registers, 4> values{};
-    emulator::multiply({fragmentIn(x, 0, Role::Accumulator, depth, values[0]),
-                        fragmentIn(x, 1, Role::A, depth, values[1]),
-                        fragmentIn(x, 2, Role::B, depth, values[2]),
-                        fragmentIn(x, 3, Role::Accumulator, depth, values[3]), false},
-                       x.origin());
+    emulator::multiply(
+        {fragmentIn(x, 0, Role::Accumulator, depth, values[0]),
+         fragmentIn(x, 1, Role::A, depth, values[1]), fragmentIn(x, 2, Role::B, depth, values[2]),
+         fragmentIn(x, 3, Role::Accumulator, depth, values[3]), false},
+        x.origin());
     setAll(x, values[0]);
 }
 

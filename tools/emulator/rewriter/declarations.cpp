@@ -113,8 +113,9 @@ bool Declaration::has(const Tokens& tokens, std::string_view specifier) const {
 
 bool startsAttribute(const Tokens& tokens, size_t at) {
     const std::string_view word = tokens[at];
-    return tokens[at + 1] == "(" && (word == "__attribute__" || word == "alignas" ||
-                                     word == "__launch_bounds__" || word == "__maxnreg__" || word == "decltype");
+    return tokens[at + 1] == "(" &&
+           (word == "__attribute__" || word == "alignas" || word == "__launch_bounds__" ||
+            word == "__maxnreg__" || word == "decltype");
 }
 
 Declaration declarationAround(const Tokens& tokens, size_t keyword) {

@@ -65,8 +65,9 @@ void rewriteAsm(Tokens& tokens, size_t keyword, bool mayBeForHost) {
     }
     for (const size_t at : constraints) {
         const char mode = tokens[at][1];
-        tokens.replace(at, std::string(", ::primer::emulator::ptx::") +
-                               (mode == '=' ? "out" : mode == '+' ? "inOut" : "in"));
+        tokens.replace(at, std::string(", ::primer::emulator::ptx::") + (mode == '='   ? "out"
+                                                                         : mode == '+' ? "inOut"
+                                                                                       : "in"));
     }
 }
 

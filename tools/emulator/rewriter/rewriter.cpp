@@ -46,7 +46,8 @@ public:
                 visitNameInHostCode(at);
             }
         }
-        return {tokens_.render() + deviceHeap_.definitions(), usesVolatile_, usesActiveMask_, tokens_.userFiles()};
+        return {tokens_.render() + deviceHeap_.definitions(), usesVolatile_, usesActiveMask_,
+                tokens_.userFiles()};
     }
 
 private:
@@ -60,7 +61,8 @@ private:
             tokens_.erase(at, at);
         if (isVolatileQualifier(at) && !tokens_.isInSystemHeader(at)) noteVolatileName(at);
         if (word == "new" || word == "delete") deviceHeap_.visit(at, function_.has_value());
-        if (asksWhichLanesAreActive(word) && !tokens_.isInEmulatorHeader(at)) usesActiveMask_ = true;
+        if (asksWhichLanesAreActive(word) && !tokens_.isInEmulatorHeader(at))
+            usesActiveMask_ = true;
 
         const bool isStaticLocal = word == "static" && function_ &&
                                    at > function_->body.value_or(SIZE_MAX) &&
@@ -120,7 +122,8 @@ private:
     void visitNameInDeviceCode(const Declaration& function, size_t at) {
         const std::string_view name = tokens_[at];
         if (volatileNames_.count(name) > 0 || isVolatileQualifier(at)) usesVolatile_ = true;
-        if (isAsm(at) && at > function.body) rewriteAsm(tokens_, at, function.has(tokens_, "__host__"));
+        if (isAsm(at) && at > function.body)
+            rewriteAsm(tokens_, at, function.has(tokens_, "__host__"));
         // A kernel's arguments are stored without it. Before a *, it is part of the signature.
         if (tokens_.isOneOf(at, {"__restrict", "__restrict__"}) && tokens_[at + 1] != "*")
             tokens_.erase(at, at);
@@ -145,7 +148,9 @@ private:
     }
 
     bool isAsm(size_t at) const { return tokens_.isOneOf(at, {"asm", "__asm", "__asm__"}); }
-    bool isVolatileQualifier(size_t at) const { return tokens_[at] == "volatile" && !isAsm(at - 1); }
+    bool isVolatileQualifier(size_t at) const {
+        return tokens_[at] == "volatile" && !isAsm(at - 1);
+    }
 
     // A variable, member or typedef may be declared volatile far from the kernel that uses it.
     void noteVolatileName(size_t at) {

@@ -3,9 +3,11 @@
 namespace primer::emulator {
 
 void watchVectorCast(Tokens& tokens, size_t name) {
-    if (!tokens.isOneOf(name, {"char4", "uchar4", "short2", "ushort2", "short4", "ushort4",
-                               "float2", "int2", "uint2", "float4", "int4", "uint4", "double2",
-                               "long2", "ulong2", "longlong2", "ulonglong2", "half2", "__half2", "nv_bfloat162", "__nv_bfloat162"}))
+    if (!tokens.isOneOf(
+            name, {"char4",   "uchar4",       "short2",        "ushort2",   "short4",     "ushort4",
+                   "float2",  "int2",         "uint2",         "float4",    "int4",       "uint4",
+                   "double2", "long2",        "ulong2",        "longlong2", "ulonglong2", "half2",
+                   "__half2", "nv_bfloat162", "__nv_bfloat162"}))
         return;
     const size_t open = name - (tokens[name - 1] == "const" ? 2 : 1);
     const size_t close = name + (tokens[name + 1] == "const" ? 3 : 2);

@@ -13,8 +13,9 @@ PRIMER_INLINE const void* symbolOf(const T& variable) {
     return (const void*)__builtin_addressof(variable);
 }
 
-inline int deviceAt(cudaMemLocation place) {
-    return place.type == cudaMemLocationTypeHost ? cudaCpuDeviceId : place.id;
+PRIMER_INLINE cudaMemLocation placeOfDevice(int device) {
+    return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
+            device};
 }
 
 }  // namespace emulator
@@ -50,14 +51,26 @@ PRIMER_INLINE cudaError_t cudaHostGetDevicePointer(T** pointer, void* onHost, un
     return cudaHostGetDevicePointer((void**)pointer, onHost, flags);
 }
 
-PRIMER_INLINE cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes,
-                                               cudaMemLocation place, unsigned /*flags*/,
-                                               cudaStream_t stream = nullptr) {
-    return cudaMemPrefetchAsync(pointer, bytes, primer::emulator::deviceAt(place), stream);
+template <typename T>
+PRIMER_INLINE cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t bytes, cudaMemPool_t pool,
+                                                  cudaStream_t stream) {
+    return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
 }
+template <typename T>
+PRIMER_INLINE cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaMemPool_t pool,
+                                          cudaStream_t stream) {
+    return cudaMallocFromPoolAsync((void**)pointer, bytes, pool, stream);
+}
+
+PRIMER_REMOVED("a cudaMemLocation and flags of 0 in place of the device's number")
+PRIMER_INLINE cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
+                                               cudaStream_t stream = nullptr) {
+    return cudaMemPrefetchAsync(pointer, bytes, primer::emulator::placeOfDevice(device), 0, stream);
+}
+PRIMER_REMOVED("a cudaMemLocation in place of the device's number")
 PRIMER_INLINE cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
-                                        cudaMemLocation place) {
-    return cudaMemAdvise(pointer, bytes, advice, primer::emulator::deviceAt(place));
+                                        int device) {
+    return cudaMemAdvise(pointer, bytes, advice, primer::emulator::placeOfDevice(device));
 }
 
 template <typename T>
@@ -97,6 +110,33 @@ PRIMER_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, s
                                      stream);
 }
 
+template <typename... Parameters>
+PRIMER_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                                           void** arguments, size_t sharedBytes = 0,
+                                           cudaStream_t stream = nullptr) {
+    return cudaLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, arguments,
+                            sharedBytes, stream);
+}
+template <typename... Parameters>
+PRIMER_INLINE cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid,
+                                                      dim3 block, void** arguments,
+                                                      size_t sharedBytes = 0,
+                                                      cudaStream_t stream = nullptr) {
+    return cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), grid, block,
+                                       arguments, sharedBytes, stream);
+}
+template <typename... Parameters>
+PRIMER_INLINE cudaError_t
+cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...),
+                   typename std::common_type<Parameters>::type... values) {
+    void* arguments[] = {(void*)__builtin_addressof(values)..., nullptr};
+    return cudaLaunchKernelExC(config, reinterpret_cast<const void*>(kernel), arguments);
+}
+template <typename... Parameters>
+PRIMER_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
+                                                void (*kernel)(Parameters...)) {
+    return cudaFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
+}
 template <typename... Parameters>
 PRIMER_INLINE cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...),
                                                cudaFuncAttribute attribute, int value) {

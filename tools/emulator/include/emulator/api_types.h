@@ -4,14 +4,24 @@
 #include <stddef.h>
 
 #include "errors.h"
+#include "vector_types.h"
 
 #define CUDART_VERSION 13000
 #define CUDA_VERSION CUDART_VERSION
 #define CUDART_CB
 
+// cpu-nvcc defines PRIMER_EMULATOR, so only programs get these warnings.
+#ifdef PRIMER_EMULATOR
+#define PRIMER_WARN_ON_USE(text) __attribute__((deprecated(text)))
+#else
+#define PRIMER_WARN_ON_USE(text)
+#endif
+#define PRIMER_REMOVED(replacement) PRIMER_WARN_ON_USE("CUDA 13 removed it; use " replacement)
+
 // NOLINTBEGIN(readability-identifier-naming)
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
+using cudaMemPool_t = struct CUmemPoolHandle_st*;
 using cudaHostFn_t = void (*)(void*);
 using cudaStreamCallback_t = void (*)(cudaStream_t, cudaError_t, void*);
 
@@ -26,10 +36,11 @@ constexpr unsigned
     cudaMemAttachGlobal = 1, cudaMemAttachHost = 2, cudaMemAttachSingle = 4,
     cudaStreamDefault = 0, cudaStreamNonBlocking = 1,
     cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2,
-    cudaEventInterprocess = 4, cudaEventWaitDefault = 0,
+    cudaEventInterprocess = 4, cudaEventWaitDefault = 0, cudaEventRecordDefault = 0,
+    cudaOccupancyDefault = 0, cudaDeviceBlockingSync = 4,
     cudaDeviceScheduleAuto = 0, cudaDeviceScheduleSpin = 1, cudaDeviceScheduleYield = 2,
     cudaDeviceScheduleBlockingSync = 4, cudaDeviceMapHost = 8, cudaDeviceLmemResizeToMax = 16;
-constexpr int cudaCpuDeviceId = -1;
+constexpr int cudaCpuDeviceId = -1, cudaInvalidDeviceId = -2;
 
 enum cudaMemcpyKind : unsigned {
     cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice,
@@ -43,6 +54,12 @@ enum cudaMemoryAdvise : unsigned {
     cudaMemAdviseUnsetPreferredLocation, cudaMemAdviseSetAccessedBy, cudaMemAdviseUnsetAccessedBy
 };
 enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost };
+enum cudaMemAllocationType { cudaMemAllocationTypePinned = 1 };
+enum cudaMemAllocationHandleType { cudaMemHandleTypeNone };
+enum cudaMemPoolAttr : unsigned { cudaMemPoolAttrReleaseThreshold = 4 };
+enum cudaSharedCarveout {
+    cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared = 100
+};
 enum cudaLimit : unsigned { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 enum cudaComputeMode {
     cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
@@ -65,49 +82,100 @@ enum cudaDeviceAttr : unsigned {
     cudaDevAttrMaxPitch, cudaDevAttrMaxRegistersPerBlock, cudaDevAttrClockRate,
     cudaDevAttrTextureAlignment, cudaDevAttrGpuOverlap, cudaDevAttrMultiProcessorCount,
     cudaDevAttrKernelExecTimeout, cudaDevAttrIntegrated, cudaDevAttrCanMapHostMemory,
-    cudaDevAttrComputeMode, cudaDevAttrConcurrentKernels = 31, cudaDevAttrEccEnabled,
-    cudaDevAttrMemoryClockRate = 36, cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize,
+    cudaDevAttrComputeMode, cudaDevAttrMaxTexture1DWidth, cudaDevAttrMaxTexture2DWidth,
+    cudaDevAttrMaxTexture2DHeight, cudaDevAttrSurfaceAlignment = 30, cudaDevAttrConcurrentKernels,
+    cudaDevAttrEccEnabled, cudaDevAttrPciBusId, cudaDevAttrPciDeviceId, cudaDevAttrTccDriver,
+    cudaDevAttrMemoryClockRate, cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize,
     cudaDevAttrMaxThreadsPerMultiProcessor, cudaDevAttrAsyncEngineCount,
-    cudaDevAttrUnifiedAddressing, cudaDevAttrComputeCapabilityMajor = 75,
-    cudaDevAttrComputeCapabilityMinor, cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
+    cudaDevAttrUnifiedAddressing, cudaDevAttrPciDomainId = 50, cudaDevAttrTexturePitchAlignment,
+    cudaDevAttrComputeCapabilityMajor = 75,
+    cudaDevAttrComputeCapabilityMinor, cudaDevAttrStreamPrioritiesSupported = 78,
+    cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
     cudaDevAttrMaxRegistersPerMultiprocessor, cudaDevAttrManagedMemory,
-    cudaDevAttrConcurrentManagedAccess = 89, cudaDevAttrCooperativeLaunch = 95,
-    cudaDevAttrMaxSharedMemoryPerBlockOptin = 97, cudaDevAttrMaxBlocksPerMultiprocessor = 106
+    cudaDevAttrHostNativeAtomicSupported = 86, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+    cudaDevAttrPageableMemoryAccess, cudaDevAttrConcurrentManagedAccess, cudaDevAttrCooperativeLaunch = 95,
+    cudaDevAttrMaxSharedMemoryPerBlockOptin = 97, cudaDevAttrHostRegisterSupported = 99,
+    cudaDevAttrMaxBlocksPerMultiprocessor = 106, cudaDevAttrReservedSharedMemoryPerBlock = 111,
+    cudaDevAttrMemoryPoolsSupported = 115, cudaDevAttrClusterLaunch = 120
 };
 
-// It keeps the fields that CUDA 13 removed, such as clockRate, because textbooks use them.
+struct cudaUUID_t { char bytes[16]; };
+
 struct cudaDeviceProp {
     char name[256];
+    cudaUUID_t uuid;
     size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerBlockOptin,
-        sharedMemPerMultiprocessor, memPitch, textureAlignment, texturePitchAlignment,
-        surfaceAlignment;
+        sharedMemPerMultiprocessor, reservedSharedMemPerBlock, memPitch, textureAlignment,
+        texturePitchAlignment, surfaceAlignment;
     int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor,
         maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
-        maxThreadsDim[3], maxGridSize[3], clockRate, memoryClockRate, memoryBusWidth, l2CacheSize,
+        maxThreadsDim[3], maxGridSize[3], memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize,
         maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2],
-        maxTexture2DLayered[3], deviceOverlap, asyncEngineCount, concurrentKernels,
-        kernelExecTimeoutEnabled, integrated, canMapHostMemory, computeMode, ECCEnabled,
-        unifiedAddressing, managedMemory, concurrentManagedAccess, pageableMemoryAccess,
-        computePreemptionSupported, cooperativeLaunch, isMultiGpuBoard, tccDriver, pciDomainID,
-        pciBusID, pciDeviceID;
+        maxTexture2DLayered[3], asyncEngineCount, concurrentKernels, integrated, canMapHostMemory,
+        ECCEnabled, unifiedAddressing, managedMemory, concurrentManagedAccess, pageableMemoryAccess,
+        hostNativeAtomicSupported, hostRegisterSupported, memoryPoolsSupported,
+        streamPrioritiesSupported, globalL1CacheSupported, localL1CacheSupported,
+        computePreemptionSupported, cooperativeLaunch, clusterLaunch, isMultiGpuBoard, tccDriver,
+        pciDomainID, pciBusID, pciDeviceID;
+
+    // Textbooks use these.
+#define PRIMER_NOW(attribute) PRIMER_REMOVED("cudaDeviceGetAttribute with " #attribute)
+    int clockRate PRIMER_NOW(cudaDevAttrClockRate);
+    int memoryClockRate PRIMER_NOW(cudaDevAttrMemoryClockRate);
+    int computeMode PRIMER_NOW(cudaDevAttrComputeMode);
+    int kernelExecTimeoutEnabled PRIMER_NOW(cudaDevAttrKernelExecTimeout);
+    int singleToDoublePrecisionPerfRatio PRIMER_NOW(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+    int deviceOverlap PRIMER_REMOVED("asyncEngineCount");
+    int cooperativeMultiDeviceLaunch PRIMER_REMOVED("a cooperative launch on each device");
+#undef PRIMER_NOW
+};
+
+struct cudaFuncAttributes {
+    size_t sharedSizeBytes;
+    int maxThreadsPerBlock, maxDynamicSharedSizeBytes, ptxVersion, binaryVersion;
+    int numRegs PRIMER_WARN_ON_USE("the emulator has no registers, and always reports 32");
+    size_t localSizeBytes PRIMER_WARN_ON_USE("the emulator cannot know this, and reports 0");
+    size_t constSizeBytes PRIMER_WARN_ON_USE("the emulator cannot know this, and reports 0");
 };
 
 struct cudaPointerAttributes { cudaMemoryType type; int device; void *devicePointer, *hostPointer; };
 struct cudaMemLocation { cudaMemLocationType type; int id; };
+struct cudaMemPoolProps {
+    cudaMemAllocationType allocType; cudaMemAllocationHandleType handleTypes; cudaMemLocation location;
+};
 struct cudaExtent { size_t width, height, depth; };
 struct cudaPos { size_t x, y, z; };
 struct cudaPitchedPtr { void* ptr; size_t pitch, xsize, ysize; };
 // clang-format on
 
 struct cudaMemcpy3DParms {
-    void* srcArray;
+    struct cudaArray* srcArray;
     cudaPos srcPos;
     cudaPitchedPtr srcPtr;
-    void* dstArray;
+    struct cudaArray* dstArray;
     cudaPos dstPos;
     cudaPitchedPtr dstPtr;
     cudaExtent extent;
     cudaMemcpyKind kind;
+};
+
+enum cudaLaunchAttributeID { cudaLaunchAttributeCooperative = 2, cudaLaunchAttributePriority = 8 };
+
+struct cudaLaunchAttribute {
+    cudaLaunchAttributeID id;
+    union {
+        int cooperative;
+        int priority;
+    } val;
+};
+
+struct cudaLaunchConfig_t {
+    dim3 gridDim;
+    dim3 blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+    cudaLaunchAttribute* attrs;
+    unsigned numAttrs;
 };
 
 inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {

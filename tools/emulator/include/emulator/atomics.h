@@ -17,6 +17,7 @@ enum class Target { Shared, Global, Contended };
 
 // Tells the checker, and lets other threads run if this one seems to be waiting for them.
 Target beforeAtomic(const void* address, size_t bytes, Atomic kind, Scope scope);
+void beforeAtomicLoad(const void* address, size_t bytes, Scope scope);
 
 // On failure, `expected` receives the value that was found.
 bool compareAndSwap(void* address, void* expected, const void* desired, size_t bytes);
@@ -71,18 +72,19 @@ struct OneOf<T, First, Rest...> : OneOf<T, Rest...> {};
 
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 // They are templates so that a program may define its own overloads, as textbooks do for double.
-#define PRIMER_ATOMIC_IN_SCOPE(name, scope, kind, result, ...) \
-    template <typename T> \
+#define PRIMER_ATOMIC_IN_SCOPE(name, scope, kind, result, ...)                                   \
+    template <typename T>                                                                        \
     PRIMER_INLINE T name(T* address, typename primer::emulator::OneOf<T, __VA_ARGS__>::Type v) { \
-        return primer::emulator::atomicUpdate( \
-            address, v, primer::emulator::Atomic::kind, \
-            [](T old, T value, primer::emulator::Target target) -> T { \
-                (void)old, (void)target; \
-                return result; \
-            }, primer::emulator::Scope::scope); \
+        return primer::emulator::atomicUpdate(                                                   \
+            address, v, primer::emulator::Atomic::kind,                                          \
+            [](T old, T value, primer::emulator::Target target) -> T {                           \
+                (void)old, (void)target;                                                         \
+                return result;                                                                   \
+            },                                                                                   \
+            primer::emulator::Scope::scope);                                                     \
     }
-#define PRIMER_ATOMIC(name, ...) \
-    PRIMER_ATOMIC_IN_SCOPE(name, Device, __VA_ARGS__) \
+#define PRIMER_ATOMIC(name, ...)                             \
+    PRIMER_ATOMIC_IN_SCOPE(name, Device, __VA_ARGS__)        \
     PRIMER_ATOMIC_IN_SCOPE(name##_block, Block, __VA_ARGS__) \
     PRIMER_ATOMIC_IN_SCOPE(name##_system, Device, __VA_ARGS__)
 #define PRIMER_WORDS int, unsigned, unsigned long long
@@ -99,11 +101,18 @@ PRIMER_ATOMIC(atomicMin, Extreme, value < old ? value : old, PRIMER_WORDS, long 
 PRIMER_ATOMIC(atomicMax, Extreme, value > old ? value : old, PRIMER_WORDS, long long)
 PRIMER_ATOMIC(atomicExch, Exchange, value, PRIMER_WORDS, float)
 
-#define PRIMER_COMPARE_AND_SWAP(name, scope) \
-    template <typename T> \
-    PRIMER_INLINE T name(T* address, typename primer::emulator::OneOf<T, PRIMER_WORDS, unsigned short>::Type expected, typename std::common_type<T>::type desired) { \
-        return primer::emulator::atomicUpdate(address, desired, primer::emulator::Atomic::Conditional, \
-        [=](T old, T value, primer::emulator::Target) { return old == expected ? value : old; }, primer::emulator::Scope::scope); \
+#define PRIMER_COMPARE_AND_SWAP(name, scope)                                              \
+    template <typename T>                                                                 \
+    PRIMER_INLINE T name(                                                                 \
+        T* address,                                                                       \
+        typename primer::emulator::OneOf<T, PRIMER_WORDS, unsigned short>::Type expected, \
+        typename std::common_type<T>::type desired) {                                     \
+        return primer::emulator::atomicUpdate(                                            \
+            address, desired, primer::emulator::Atomic::Conditional,                      \
+            [=](T old, T value, primer::emulator::Target) {                               \
+                return old == expected ? value : old;                                     \
+            },                                                                            \
+            primer::emulator::Scope::scope);                                              \
     }
 PRIMER_COMPARE_AND_SWAP(atomicCAS, Device)
 PRIMER_COMPARE_AND_SWAP(atomicCAS_block, Block)

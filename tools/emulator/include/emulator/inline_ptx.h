@@ -29,9 +29,8 @@ struct Output {
 template <typename T>
 PRIMER_INLINE Input in(T value) {
     const Word bits = wordOf(value);
-    const Word sign = std::is_integral<T>::value && std::is_signed<T>::value
-                          ? Word(1) << (8 * sizeof(T) - 1)
-                          : 0;
+    const Word sign =
+        std::is_integral<T>::value && std::is_signed<T>::value ? Word(1) << (8 * sizeof(T) - 1) : 0;
     return {(bits ^ sign) - sign};
 }
 template <typename T>

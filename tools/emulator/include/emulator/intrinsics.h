@@ -26,6 +26,10 @@ Integer saturate(double whole, Integer least, Integer most, Integer forNan) {
     return whole <= double(least) ? least : whole >= double(most) ? most : Integer(whole);
 }
 
+double inverseErf(double x);
+double inverseErfc(double x);
+unsigned findSetBit(unsigned bits, unsigned start, int count);
+
 // A GPU works __powf out as 2^(y log x), which has no value for a negative x or for 0^0.
 inline float fastPower(float x, float y) {
     return x < 0 || (x == 0 && y == 0) ? NAN : powf(x, y);
@@ -58,6 +62,10 @@ PRIMER_FLOAT_MIN_MAX(double, double, float, )
 #undef PRIMER_MIN_MAX
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+inline long long llmin(long long a, long long b) { return min(a, b); }
+inline long long llmax(long long a, long long b) { return max(a, b); }
+inline unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
+inline unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
 
 // Templates, so that they give way to the C library's own where a new one has them.
 #define PRIMER_MATHS(name, result)                                                     \
@@ -70,8 +78,12 @@ PRIMER_MATHS(rcbrt, 1 / cbrt(x))
 PRIMER_MATHS(sinpi, x == rint(x) ? x * 0 : sin(M_PI * remainder(x, 2)))
 PRIMER_MATHS(cospi, sinpi(0.5 - fabs(remainder(x, 2))))
 PRIMER_MATHS(normcdf, erfc(-x * M_SQRT1_2) / 2)
+PRIMER_MATHS(erfcinv, primer::emulator::inverseErfc(x))
+PRIMER_MATHS(erfinv, primer::emulator::inverseErf(x))
+PRIMER_MATHS(normcdfinv, -M_SQRT2 * erfcinv(2 * x))
 #undef PRIMER_MATHS
 inline void sincospif(float x, float* sine, float* cosine) { *sine = sinpif(x); *cosine = cospif(x); }
+inline void sincospi(double x, double* sine, double* cosine) { *sine = sinpi(x); *cosine = cospi(x); }
 inline float norm3df(float x, float y, float z) { return hypotf(hypotf(x, y), z); }
 inline float rhypotf(float x, float y) { return float(1 / hypot(double(x), double(y))); }
 inline float fdividef(float x, float y) { return x / y; }
@@ -129,10 +141,15 @@ inline float __uint_as_float(unsigned x) { return primer::emulator::bitCast<floa
 inline long long __double_as_longlong(double x) { return primer::emulator::bitCast<long long>(x); }
 inline double __longlong_as_double(long long x) { return primer::emulator::bitCast<double>(x); }
 
+inline int __double2hiint(double x) { return int(__double_as_longlong(x) >> 32); }
+inline int __double2loint(double x) { return int(__double_as_longlong(x)); }
+inline double __hiloint2double(int high, int low) { return primer::emulator::bitCast<double>((unsigned long long)high << 32 | unsigned(low)); }
+
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
+inline unsigned __fns(unsigned bits, unsigned start, int count) { return primer::emulator::findSetBit(bits, start, count); }
 inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
 inline int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
 inline int __mul24(int a, int b) { return int((long long)(int(unsigned(a) << 8) >> 8) * (int(unsigned(b) << 8) >> 8)); }
@@ -181,6 +198,10 @@ inline int __dp4a(int a, int b, int sum) {
 template <typename T> PRIMER_INLINE T __ldg(const T* address) { return *address; }
 template <typename T> PRIMER_INLINE T __ldcg(const T* address) { return *address; }
 template <typename T> PRIMER_INLINE T __ldcs(const T* address) { return *address; }
+template <typename T> PRIMER_INLINE T __ldca(const T* address) { return *address; }
+template <typename T> PRIMER_INLINE T __ldlu(const T* address) { return *address; }
+template <typename T, typename U> PRIMER_INLINE void __stwb(T* address, U value) { *address = value; }
+template <typename T, typename U> PRIMER_INLINE void __stwt(T* address, U value) { *address = value; }
 template <typename T, typename U> PRIMER_INLINE void __stcg(T* address, U value) { *address = value; }
 template <typename T, typename U> PRIMER_INLINE void __stcs(T* address, U value) { *address = value; }
 // clang-format on
