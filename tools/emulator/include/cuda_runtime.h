@@ -11,6 +11,9 @@
 #include <string.h>
 #include <time.h>
 
+#include <new>
+#include <utility>
+
 #include "emulator/api.h"
 #include "emulator/api_overloads.h"
 #include "emulator/graph_api.h"

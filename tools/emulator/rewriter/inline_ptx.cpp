@@ -64,7 +64,9 @@ void rewriteAsm(Tokens& tokens, size_t keyword, bool mayBeForHost) {
         if (tokens[at] != "(") tokens.erase(at, at);
     }
     for (const size_t at : constraints) {
-        const char mode = tokens[at][1];
+        size_t first = at;  // a macro may have put the constraint together from several strings
+        while (isString(tokens[first - 1])) --first;
+        const char mode = tokens[first][1];
         tokens.replace(at, std::string(", ::primer::emulator::ptx::") + (mode == '='   ? "out"
                                                                          : mode == '+' ? "inOut"
                                                                                        : "in"));
