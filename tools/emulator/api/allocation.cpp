@@ -100,6 +100,7 @@ char* primer::emulator::allocateOnDevice(Call& call, size_t bytes) {
 }
 
 void primer::emulator::freeOnDevice(Call& call, void* pointer) {
+    requireSafeForCaptures();
     if (pointer != nullptr) waitAndRelease(call, requireFreeable(pointer, false));
 }
 

@@ -26,6 +26,8 @@ struct CapturePoint {
 
 namespace {
 
+constexpr const char* kRecordOutside = "record it outside the capture, around cudaGraphLaunch.";
+
 std::list<std::shared_ptr<Capture>>& captures() {
     static auto& active = *new std::list<std::shared_ptr<Capture>>;
     return active;
@@ -69,6 +71,14 @@ void requireIndependentOfCaptures(const Stream& stream) {
              "give the call the captured stream: as a launch's fourth value, or through a function "
              "such as cudaMemcpyAsync.");
     }
+}
+
+void requireUsable(const Event& event) {
+    if (!event.captured || event.recording || captureOf(event.captured)) return;
+    throw Refusal{cudaErrorInvalidValue,
+                  "The event was recorded in a capture. There it only orders the graph's nodes, "
+                  "and a launch does not record it again.",
+                  kRecordOutside};
 }
 
 // Waiting for a captured event makes the stream a part of that capture.
@@ -125,6 +135,7 @@ bool capture(Stream& stream, const Work& work, const Caller& caller) {
         return own != nullptr;
     }
     const auto* wait = std::get_if<WaitForEvent>(&work);
+    if (wait != nullptr) requireUsable(*wait->event);
     if (wait != nullptr && (own || captureOf(wait->event->captured))) {
         captureWait(stream, *wait->event);
         return true;
@@ -147,13 +158,21 @@ void requireNotCaptured(const Stream& stream) {
 
 void requireNotCaptured(const Event& event) {
     if (const std::shared_ptr<Capture> own = captureOf(event.captured))
-        ruin(*own, cudaErrorCapturedEvent, "The event was recorded in",
-             "record it outside the capture, around cudaGraphLaunch.");
-    if (!event.captured || event.recording) return;
-    throw Refusal{cudaErrorInvalidValue,
-                  "The event was recorded in a capture. There it only orders the graph's nodes, "
-                  "and a launch does not record it again.",
-                  "record it outside the capture, around cudaGraphLaunch."};
+        ruin(*own, cudaErrorCapturedEvent, "The event was recorded in", kRecordOutside);
+    requireUsable(event);
+}
+
+void requireNoCapturedTime(const Event& event) {
+    requireUsable(event);
+    if (const std::shared_ptr<Capture> own = captureOf(event.captured)) {
+        throw Refusal{cudaErrorCapturedEvent,
+                      "An event was recorded in " + nameOf(*own) + ", so it has no time.",
+                      kRecordOutside};
+    }
+}
+
+void ruinCaptureOf(const Stream& stream) {
+    if (const std::shared_ptr<Capture> own = captureOf(stream.captured)) own->isRuined = true;
 }
 
 void requireNoCaptureOn(const Device& device) {
@@ -171,7 +190,7 @@ void requireSafeForCaptures() {
              capture->thread != std::this_thread::get_id()))
             continue;
         ruin(*capture, cudaErrorStreamCaptureUnsupported, "The call is not allowed during",
-             "allocate before the capture, and free after the graph's last launch.");
+             "move this call before cudaStreamBeginCapture, or after cudaStreamEndCapture.");
     }
 }
 

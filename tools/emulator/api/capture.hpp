@@ -13,9 +13,13 @@ bool capture(Stream& stream, const Work& work, const Caller& caller);
 // For calls that wait for work, or ask about it.
 void requireNotCaptured(const Stream& stream);
 void requireNotCaptured(const Event& event);
+void requireNoCapturedTime(const Event& event);
 void requireNoCaptureOn(const Device& device);
 
 // For calls such as cudaMalloc, which a program might expect the graph to repeat.
 void requireSafeForCaptures();
+
+// For a launch that failed. It does not throw.
+void ruinCaptureOf(const Stream& stream);
 
 }  // namespace primer::emulator

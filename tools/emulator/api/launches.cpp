@@ -1,6 +1,6 @@
 #include "api/launches.hpp"
 
-#include "api/call.hpp"
+#include "api/capture.hpp"
 #include "emulator/checks.h"
 #include "emulator/variables.h"
 #include "model/fault.hpp"
@@ -89,6 +89,7 @@ Grid checkedGrid(Call& call, const Launch& launch, const Kernel& kernel,
     call.launchedKernel = &kernel;
     if (const std::optional<Refusal> refusal = whyNotLegal(launch, kernel, call.device)) {
         notify(&Observer::launchRefused, launch);
+        ruinCaptureOf(call.stream(launch.stream));
         throw Refusal(*refusal);
     }
     const size_t sharedLimit = call.device.dynamicSharedLimits.count(&kernel) > 0

@@ -31,7 +31,6 @@ void createEvent(Call& call, cudaEvent_t* event, unsigned flags) {
 }
 
 Clock workBefore(const Event& event) {
-    requireNotCaptured(event);
     return event.recording ? event.recording->clock : Clock();
 }
 
@@ -49,7 +48,7 @@ bool query(const Clock& work, int device, Serial& lastQueried) {
 
 const Event::Recording& requireTime(cudaEvent_t handle) {
     const Event& event = *Call::event(handle);
-    requireNotCaptured(event);
+    requireNoCapturedTime(event);
     if (event.keepsTime && event.recording) return *event.recording;
     throw Refusal{cudaErrorInvalidResourceHandle,
                   event.keepsTime ? "An event was never recorded."
@@ -98,6 +97,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return serve([&](Call& call) {
         const Stream& queue = call.stream(stream);
         requireNotCaptured(queue);
+        requireSafeForCaptures();
         Call::waitFor(machine().order.workOf(queue), Call::deviceNumbered(queue.identity.device),
                       Call::Wait::Explicit);
     });
@@ -108,6 +108,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     const cudaError_t error = serve([&](Call& call) {
         Stream& queue = call.stream(stream);
         requireNotCaptured(queue);
+        requireSafeForCaptures();
         isReady = query(machine().order.workOf(queue), queue.identity.device, queue.lastQueried);
     });
     return isReady ? error : cudaErrorNotReady;
@@ -125,6 +126,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     return serve([&](Call& call) {
         requirePointer(reinterpret_cast<const void*>(callback));
         requireKnownFlags(flags == 0);
+        requireNotCaptured(call.stream(stream));
         call.submit(call.stream(stream),
                     Callback{[=](cudaError_t status) { callback(stream, status, data); }});
     });
@@ -168,6 +170,8 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return serve([&](Call& call) {
         Event& marker = *Call::event(event);
         marker.lastWait = {0, call.caller.site};
+        requireNotCaptured(marker);
+        requireSafeForCaptures();
         Call::waitFor(workBefore(marker), Call::deviceNumbered(marker.device),
                       Call::Wait::Explicit);
     });
@@ -177,6 +181,8 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
     bool isReady = true;
     const cudaError_t error = serve([&](Call&) {
         Event& marker = *Call::event(event);
+        requireNotCaptured(marker);
+        requireSafeForCaptures();
         isReady = query(workBefore(marker), marker.device, marker.lastQueried);
     });
     return isReady ? error : cudaErrorNotReady;

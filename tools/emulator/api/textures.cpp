@@ -44,9 +44,8 @@ Image imageOf(const cudaResourceDesc& resource) {
     const auto& [start, format, width, height, pitch] = resource.res.pitch2D;
     requireKnownFormat(&format);
     const Image image{requireTextureMemory(start), format, width, height, pitch};
-    require(width > 0 && height > 0 && image.rowBytes() <= pitch &&
-                pitch % deviceProperties().texturePitchAlignment == 0,
-            "The size is zero, or the pitch is too small or not a multiple of 32 bytes.",
+    require(width > 0 && height > 0 && pitch % deviceProperties().texturePitchAlignment == 0,
+            "The size is zero, or the pitch is not a multiple of 32 bytes.",
             "give the width in elements, and use the pitch that cudaMallocPitch gave.");
     return image;
 }
@@ -58,15 +57,15 @@ void requireReadable(const Texture& texture) {
                       sampling.readMode <= cudaReadModeNormalizedFloat);
     const bool isFloat = format.f == cudaChannelFormatKindFloat;
     const bool isScaled = sampling.readMode == cudaReadModeNormalizedFloat;
-    if (isScaled && format.x == 32) {
-        throw Refusal{cudaErrorInvalidNormSetting,
-                      "Only integers of 8 or 16 bits can be read as normalised floats.",
-                      "set readMode to cudaReadModeElementType."};
-    }
-    if (sampling.filterMode == cudaFilterModeLinear && !isFloat && !isScaled) {
+    if (sampling.filterMode == cudaFilterModeLinear && !isFloat && (!isScaled || format.x == 32)) {
         throw Refusal{cudaErrorInvalidFilterSetting,
                       "Linear filtering needs a texture that is read as floats.",
                       "store floats, or set readMode to cudaReadModeNormalizedFloat."};
+    }
+    if (isScaled && (isFloat || format.x == 32)) {
+        throw Refusal{cudaErrorInvalidNormSetting,
+                      "Only integers of 8 or 16 bits can be read as normalised floats.",
+                      "set readMode to cudaReadModeElementType."};
     }
     if (sampling.sRGB != 0) stop("error: the emulator does not support sRGB textures\n");
 }

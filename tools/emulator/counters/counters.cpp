@@ -69,6 +69,8 @@ public:
 
     void accessed(const Access& access, Region* region) override {
         if (region == nullptr || region->space == Space::Constant) return;
+        // Nsight Compute counts no bank conflicts for what cp.async writes.
+        if (access.manner == Access::Manner::Async && access.writes()) return;
         for (size_t offset = 0; offset < access.bytes; offset += access.alignment) {
             trace({access.site, access.address + offset, depthOf(access.frame),
                    static_cast<uint8_t>(access.alignment), access.kind,

@@ -56,6 +56,13 @@ unsigned short narrow(Format format, double value, Rounding rounding) {
     return sign | std::min(magnitude, mayOverflow ? infinity : infinity - 1);
 }
 
+unsigned short narrowDouble(Format format, double value) {
+    if (!std::isnan(value)) return narrow(format, value);
+    const auto bits = withSameBits<uint64_t>(value);
+    return (bits >> 48 & kSign) |
+           (format == Format::Half ? 0x7e00 | (bits >> 42 & 0x3ff) : 0x7fc0 | (bits >> 45 & 0x7f));
+}
+
 unsigned short narrowInteger(Format format, long double value, Rounding rounding) {
     const auto nearest = static_cast<double>(value);
     return narrow(format, oddNeighbour(nearest, value - nearest), rounding);

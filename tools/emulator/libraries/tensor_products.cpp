@@ -23,6 +23,11 @@ struct Number {
 
 using Matrix = std::array<std::array<Number, 32>, 32>;
 
+Number numberOf(float value, Element element) {
+    if (value == 0 || !std::isfinite(value)) return {value, kNoExponent};
+    return {value, std::max(std::ilogb(value), element == Element::Half ? -14 : -126)};
+}
+
 Number numberIn(const Fragment& fragment, int index) {
     float value = 0;
     if (sizeOf(fragment.element) == 2) {
@@ -33,8 +38,7 @@ Number numberIn(const Fragment& fragment, int index) {
         if (fragment.element == Element::Tf32) bits &= ~0x1fffU;
         std::memcpy(&value, &bits, sizeof(value));
     }
-    if (value == 0 || !std::isfinite(value)) return {value, kNoExponent};
-    return {value, std::max(std::ilogb(value), fragment.element == Element::Half ? -14 : -126)};
+    return numberOf(value, fragment.element);
 }
 
 void gather(Matrix& matrix, void* const* products, Fragment Product::* which) {
@@ -50,10 +54,10 @@ void gather(Matrix& matrix, void* const* products, Fragment Product::* which) {
 
 // The products are exact. All terms are lined up with the largest, cut off 25 bits below its
 // point, and then added with no further loss.
-double dotProduct(const Matrix& a, const Matrix& b, Number start, Place place, int depth) {
+double dotProduct(const Matrix& a, const Matrix& b, Number start, Place place, int first, int end) {
     int largest = start.exponent;
     double plainSum = start.value;
-    for (int i = 0; i < depth; ++i) {
+    for (int i = first; i < end; ++i) {
         const Number& left = a[place.row][i];
         const Number& right = b[i][place.column];
         largest = std::max(largest, left.exponent + right.exponent);
@@ -63,9 +67,16 @@ double dotProduct(const Matrix& a, const Matrix& b, Number start, Place place, i
     if (largest < kNoExponent / 2) return 0;
     const double scale = std::ldexp(1, kKeptBits - largest);
     auto sum = static_cast<int64_t>(start.value * scale);
-    for (int i = 0; i < depth; ++i)
+    for (int i = first; i < end; ++i)
         sum += static_cast<int64_t>(a[place.row][i].value * b[i][place.column].value * scale);
     return static_cast<double>(sum) / scale;
+}
+
+float cutOff(double sum) {
+    if (std::isnan(sum)) return widen(Format::Half, 0x7fff);
+    const auto value = static_cast<float>(sum);
+    const bool grew = std::fabs(value) > std::fabs(sum) && std::fabs(sum) < 0x1p128;
+    return grew ? std::nextafter(value, 0.0F) : value;
 }
 
 // A float result is cut off, where a half result is rounded to the nearest.
@@ -77,11 +88,7 @@ void setValue(const Fragment& fragment, int index, double sum, bool saturates) {
         static_cast<unsigned short*>(fragment.values)[index] = narrow(Format::Half, sum);
         return;
     }
-    auto value = static_cast<float>(sum);
-    if (std::fabs(value) > std::fabs(sum) && std::fabs(sum) < 0x1p128)
-        value = std::nextafter(value, 0.0F);
-    static_cast<float*>(fragment.values)[index] =
-        std::isnan(sum) ? widen(Format::Half, 0x7fff) : value;
+    static_cast<float*>(fragment.values)[index] = cutOff(sum);
 }
 
 }  // namespace
@@ -97,12 +104,16 @@ void multiply(const Product& own, const Origin& origin) {
     gather(a, products, &Product::a);
     gather(b, products, &Product::b);
     gather(c, products, &Product::c);
+    // WMMA does TF32 in two instructions, and rounds between them.
+    const int split = own.a.element == Element::Tf32 && own.a.n == 16 ? 4 : 0;
     for (unsigned lane = 0; lane < kLanes; ++lane) {
         const Fragment& d = static_cast<const Product*>(products[lane])->d;
         for (int index = 0; index < d.count; ++index) {
             const Place place = placeOf(d, static_cast<int>(lane), index);
-            setValue(d, index, dotProduct(a, b, c[place.row][place.column], place, d.k),
-                     own.saturates);
+            Number start = c[place.row][place.column];
+            if (split > 0)
+                start = numberOf(cutOff(dotProduct(a, b, start, place, 0, split)), Element::Float);
+            setValue(d, index, dotProduct(a, b, start, place, split, d.k), own.saturates);
         }
     }
 }

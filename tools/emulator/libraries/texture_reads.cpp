@@ -1,67 +1,20 @@
-// A kernel's reads of a texture: addressing, conversion and filtering, as an H100 does them.
+// A kernel's reads of a texture: which texels a coordinate means, and with which weights.
 #include "emulator/texture_reads.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstring>
 
 #include "api/textures.hpp"
-#include "emulator/narrow_floats.h"
-#include "emulator/warp.h"
 #include "libraries/device_access.hpp"
+#include "libraries/texel_values.hpp"
 
 namespace primer::emulator {
 namespace {
 
-constexpr int kSteps = 256;  // a position between two texels has 8 bits
 constexpr int64_t kOutside = -1;
 
-// Four channels, each an integer or the bits of a float.
-using Channels = std::array<uint32_t, 4>;
-
-uint32_t bitsOfFloat(double value) {
-    return static_cast<uint32_t>(wordOf(static_cast<float>(value)));
-}
-
-const Texture& requireTexture(cudaTextureObject_t handle, const Origin& origin) {
-    requireKernel(origin);
-    const Unwatched unwatched;
-    if (const Texture* texture = findTexture(handle)) return *texture;
-    refuse(origin, "invalid texture",
-           "The texture object was never created, or has been destroyed.",
-           "test the result of cudaCreateTextureObject, and pass the object by value.");
-}
-
-uint32_t channelAt(const char* bytes, const Texture& texture) {
-    const cudaChannelFormatDesc& format = texture.image.format;
-    uint32_t bits = 0;
-    std::memcpy(&bits, bytes, format.x / 8);
-    if (format.x == 32) return bits;
-    if (format.f == cudaChannelFormatKindFloat) return bitsOfFloat(widen(Format::Half, bits));
-    const int sign = format.f == cudaChannelFormatKindSigned ? 1 << (format.x - 1) : 0;
-    const int value = (static_cast<int>(bits) ^ sign) - sign;
-    if (texture.sampling.readMode == cudaReadModeElementType) return value;
-    const double largest = (1 << format.x) - sign - 1;
-    return bitsOfFloat(std::max(value / largest, -1.0));
-}
-
-Channels texelAt(const Texture& texture, int64_t x, int64_t y, const Origin& origin) {
-    const Image& image = texture.image;
-    const size_t channelBytes = image.format.x / 8;
-    Channels channels{};
-    if (x == kOutside || y == kOutside) {
-        std::memcpy(channels.data(), texture.sampling.borderColor,
-                    image.elementBytes() / channelBytes * sizeof(float));
-        return channels;
-    }
-    watch(image.at(x, y), image.elementBytes(), Access::Kind::Read, origin);
-    for (size_t i = 0; i * channelBytes < image.elementBytes(); ++i)
-        channels[i] = channelAt(image.at(x, y) + i * channelBytes, texture);
-    return channels;
-}
-
-// A coordinate, as the texel at or before it and the way on to the next.
+// A coordinate, as the texel at or before it and the weight of the next.
 class Axis {
 public:
     Axis(float coordinate, size_t size, cudaTextureAddressMode mode,
@@ -71,14 +24,14 @@ public:
         if (!isNormalised && mode != cudaAddressModeBorder) mode_ = cudaAddressModeClamp;
         double position = std::isnan(coordinate) ? 0 : std::clamp(coordinate, -0x1p30F, 0x1p30F);
         if (isNormalised) position *= static_cast<double>(size);
-        if (sampling.filterMode == cudaFilterModeLinear)
-            position = std::floor((position - 0.5) * kSteps + 0.5) / kSteps;
+        if (sampling.filterMode == cudaFilterModeLinear) {
+            position = std::floor((position - 0.5) * kWholeWeight + 0.5) / kWholeWeight;
+            weightOfNext = static_cast<int>((position - std::floor(position)) * kWholeWeight);
+        }
         first_ = static_cast<int64_t>(std::floor(position));
-        if (sampling.filterMode == cudaFilterModeLinear)
-            steps = static_cast<int>((position - std::floor(position)) * kSteps);
     }
 
-    int64_t index(int offset) const {
+    int64_t index(unsigned offset) const {
         const int64_t wanted = first_ + offset;
         if (mode_ == cudaAddressModeClamp) return std::clamp<int64_t>(wanted, 0, size_ - 1);
         if (mode_ == cudaAddressModeBorder)
@@ -88,7 +41,7 @@ public:
         return wrapped < size_ ? wrapped : period - 1 - wrapped;
     }
 
-    int steps = 0;
+    int weightOfNext = 0;
 
 private:
     int64_t size_;
@@ -96,60 +49,102 @@ private:
     int64_t first_;
 };
 
-Channels filter(const Texture& texture, const Axis& x, const Axis& y, const Origin& origin) {
-    const int far = (x.steps * y.steps + kSteps / 2) / kSteps;
-    const int weights[2][2] = {{kSteps - x.steps - y.steps + far, x.steps - far},
-                               {y.steps - far, far}};
-    std::array<double, 4> sums{};
-    for (int row = 0; row < 2; ++row) {
-        for (int column = 0; column < 2; ++column) {
-            if (weights[row][column] == 0) continue;
-            const Channels texel = texelAt(texture, x.index(column), y.index(row), origin);
-            for (size_t i = 0; i < sums.size(); ++i)
-                sums[i] += double{Bits<float>{texel[i]}.value} * weights[row][column];
-        }
+class TextureRead {
+public:
+    TextureRead(cudaTextureObject_t handle, Texel result, const Origin& origin)
+        : texture(requireTexture(handle, origin)), result_(result), origin_(origin) {
+        std::memset(result.bytes, 0, result.channels * result.channelBytes);
     }
-    Channels result{};
-    for (size_t i = 0; i < sums.size(); ++i) result[i] = bitsOfFloat(sums[i] / kSteps);
-    return result;
-}
 
-void deliver(const Channels& channels, const Texel& result) {
-    for (size_t i = 0; i < result.channels; ++i)
-        std::memcpy(static_cast<char*>(result.bytes) + i * result.channelBytes, &channels[i],
-                    result.channelBytes);
-}
+    void requireResource(bool isRight) const {
+        if (isRight) return;
+        const Unwatched unwatched;
+        refuse(origin_, "wrong kind of texture",
+               std::string(origin_.function) + " cannot read the texture created at " +
+                   lineOf(texture.createdAt) + ". CUDA leaves the result undefined.",
+               "read linear memory with tex1Dfetch, and an array or pitched memory with tex1D or "
+               "tex2D.");
+    }
 
-[[noreturn]] void refuseResource(const Texture& texture, const Origin& origin) {
-    const Unwatched unwatched;
-    refuse(
-        origin, "wrong kind of texture",
-        std::string(origin.function) + " cannot read the texture created at " +
-            lineOf(texture.createdAt) + ". A GPU gives wrong values here, with no error.",
-        "read linear memory with tex1Dfetch, and an array or pitched memory with tex1D or tex2D.");
-}
+    void takeOne(int64_t x, int64_t y) const {
+        const std::array<Stored, 4> texel = load(x, y);
+        for (size_t channel = 0; channel < channels(); ++channel)
+            deliver(channel, convert(texel[channel], texture));
+    }
+
+    // The weight of the far corner is rounded, and the others make up the whole.
+    void blendFour(const Axis& x, const Axis& y) const {
+        const int far = (x.weightOfNext * y.weightOfNext + kWholeWeight / 2) / kWholeWeight;
+        const int weights[] = {kWholeWeight - x.weightOfNext - y.weightOfNext + far,
+                               x.weightOfNext - far, y.weightOfNext - far, far};
+        std::array<std::array<Weighted, 4>, 4> byChannel{};
+        for (unsigned corner = 0; corner < 4; ++corner) {
+            if (weights[corner] == 0) continue;
+            const std::array<Stored, 4> texel = load(x.index(corner % 2), y.index(corner / 2));
+            for (size_t channel = 0; channel < channels(); ++channel)
+                byChannel[channel][corner] = {texel[channel], weights[corner]};
+        }
+        for (size_t channel = 0; channel < channels(); ++channel)
+            deliver(channel, blend(byChannel[channel], texture.image.format));
+    }
+
+    const Texture& texture;
+
+private:
+    static const Texture& requireTexture(cudaTextureObject_t handle, const Origin& origin) {
+        requireKernel(origin);
+        const Unwatched unwatched;
+        if (const Texture* found = findTexture(handle)) return *found;
+        refuse(origin, "invalid texture",
+               "The texture object was never created, or has been destroyed.",
+               "test the result of cudaCreateTextureObject, and pass the object by value.");
+    }
+
+    size_t channelBytes() const { return texture.image.format.x / 8; }
+    size_t channels() const {
+        return std::min(result_.channels, texture.image.elementBytes() / channelBytes());
+    }
+
+    std::array<Stored, 4> load(int64_t x, int64_t y) const {
+        const Image& image = texture.image;
+        const bool isBorder = x == kOutside || y == kOutside;
+        if (!isBorder) watch(image.at(x, y), image.elementBytes(), Access::Kind::Read, origin_);
+        std::array<Stored, 4> texel{};
+        for (size_t channel = 0; channel < channels(); ++channel)
+            texel[channel] =
+                isBorder ? borderOf(texture, channel)
+                         : storedAt(image.at(x, y) + channel * channelBytes(), image.format);
+        return texel;
+    }
+
+    void deliver(size_t channel, uint32_t bits) const {
+        std::memcpy(static_cast<char*>(result_.bytes) + channel * result_.channelBytes, &bits,
+                    result_.channelBytes);
+    }
+
+    Texel result_;
+    Origin origin_;
+};
 
 }  // namespace
 
-void fetchFromTexture(Texel result, cudaTextureObject_t handle, int index) {
-    const Origin origin = PRIMER_ORIGIN("tex1Dfetch");
-    const Texture& texture = requireTexture(handle, origin);
-    if (texture.resource != cudaResourceTypeLinear) refuseResource(texture, origin);
-    const bool isInside = index >= 0 && static_cast<size_t>(index) < texture.image.width;
-    deliver(isInside ? texelAt(texture, index, 0, origin) : Channels{}, result);
+void fetchFromTexture(Texel result, cudaTextureObject_t texture, int index) {
+    const TextureRead read(texture, result, PRIMER_ORIGIN("tex1Dfetch"));
+    read.requireResource(read.texture.resource == cudaResourceTypeLinear);
+    if (index >= 0 && static_cast<size_t>(index) < read.texture.image.width) read.takeOne(index, 0);
 }
 
-void sampleTexture(Texel result, cudaTextureObject_t handle, float x, float y, bool is1D) {
-    const Origin origin = PRIMER_ORIGIN(is1D ? "tex1D" : "tex2D");
-    const Texture& texture = requireTexture(handle, origin);
-    if (texture.resource == cudaResourceTypeLinear) refuseResource(texture, origin);
-    const cudaTextureDesc& sampling = texture.sampling;
-    const Axis column(x, texture.image.width, sampling.addressMode[0], sampling);
-    const Axis row(y, texture.image.height, sampling.addressMode[1], sampling);
-    deliver(sampling.filterMode == cudaFilterModeLinear
-                ? filter(texture, column, row, origin)
-                : texelAt(texture, column.index(0), row.index(0), origin),
-            result);
+void sampleTexture(Texel result, cudaTextureObject_t texture, float x, float y, bool is1D) {
+    const TextureRead read(texture, result, PRIMER_ORIGIN(is1D ? "tex1D" : "tex2D"));
+    read.requireResource(read.texture.resource != cudaResourceTypeLinear);
+    const cudaTextureDesc& sampling = read.texture.sampling;
+    const Axis column(x, read.texture.image.width, sampling.addressMode[0], sampling);
+    const Axis row(y, read.texture.image.height, sampling.addressMode[1], sampling);
+    if (sampling.filterMode == cudaFilterModeLinear) {
+        read.blendFour(column, row);
+    } else {
+        read.takeOne(column.index(0), row.index(0));
+    }
 }
 
 }  // namespace primer::emulator

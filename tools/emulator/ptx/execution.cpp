@@ -37,8 +37,8 @@ Word bitsOf(double value, Type type, Rounding rounding) {
     if (type.bits == 16) return narrow(formatOf(type), value, rounding);
     if (type.bits == 64) return wordOf(value);
     const auto single = static_cast<float>(value);
-    return std::isnan(value) ? 0x7fffffff
-                             : wordOf(type.kind == Type::Kind::Tf32 ? roundToTf32(single) : single);
+    if (type.kind == Type::Kind::Tf32) return wordOf(roundToTf32(single));
+    return std::isnan(value) ? 0x7fffffff : wordOf(single);
 }
 
 bool Execution::isSkipped() const {

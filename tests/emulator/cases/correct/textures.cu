@@ -24,12 +24,15 @@ __global__ void fetch(cudaTextureObject_t texture, uint4* out) {
 }
 
 __global__ void paint(cudaSurfaceObject_t surface) {
-    surf2Dwrite(int(threadIdx.x * 10 + threadIdx.y), surface, (int(threadIdx.x) - 1) * 4, threadIdx.y, cudaBoundaryModeZero);
+    surf2Dwrite(int(threadIdx.x * 10 + threadIdx.y), surface, (int(threadIdx.x) - 1) * 4,
+                threadIdx.y, cudaBoundaryModeZero);
 }
 
 __global__ void readBack(cudaSurfaceObject_t surface, uint4* out) {
     const int x = (int(threadIdx.x) - 1) * 4, y = int(threadIdx.y) - 1;
-    out[threadIdx.y * blockDim.x + threadIdx.x] = {surf2Dread<unsigned>(surface, x, y, cudaBoundaryModeClamp), surf2Dread<unsigned>(surface, x, y, cudaBoundaryModeZero), 0, 0};
+    out[threadIdx.y * blockDim.x + threadIdx.x] = {
+        surf2Dread<unsigned>(surface, x, y, cudaBoundaryModeClamp),
+        surf2Dread<unsigned>(surface, x, y, cudaBoundaryModeZero), 0, 0};
 }
 
 uint4* out;
@@ -38,32 +41,41 @@ cudaResourceDesc arrayOf(cudaChannelFormatDesc format, const void* data, int hei
     cudaResourceDesc resource{};
     cudaMallocArray(&resource.res.array.array, &format, kWidth, height, cudaArraySurfaceLoadStore);
     const size_t rowBytes = kWidth * (format.x + format.y + format.z + format.w) / 8;
-    cudaMemcpy2DToArray(resource.res.array.array, 0, 0, data, rowBytes, rowBytes, max(height, 1), cudaMemcpyHostToDevice);
+    cudaMemcpy2DToArray(resource.res.array.array, 0, 0, data, rowBytes, rowBytes, max(height, 1),
+                        cudaMemcpyHostToDevice);
     return resource;
 }
 
-void tryEverySampling(const char* name, const cudaResourceDesc& resource, cudaTextureReadMode readMode, int filters, bool is1D = false) {
+void tryEverySampling(const char* name, const cudaResourceDesc& resource,
+                      cudaTextureReadMode readMode, int filters, bool is1D = false) {
     for (int number = 0; number < 8 * filters; ++number) {
         cudaTextureDesc sampling{};
         sampling.addressMode[0] = sampling.addressMode[1] = cudaTextureAddressMode(number % 4);
         sampling.normalizedCoords = number / 4 % 2;
         sampling.filterMode = cudaTextureFilterMode(number / 8);
         sampling.readMode = readMode;
-        if (readMode == cudaReadModeElementType) sampling.borderColor[0] = 2;
+        sampling.borderColor[0] = 0.3F;
+        sampling.borderColor[1] = -0.7F;
         cudaTextureObject_t texture;
-        if (cudaCreateTextureObject(&texture, &resource, &sampling, nullptr) != cudaSuccess) exit(1);
-        sample<<<COUNT / 128, 128>>>(texture, sampling.normalizedCoords ? float2{1, 1} : float2{4, 2}, is1D, out + number * COUNT);
+        if (cudaCreateTextureObject(&texture, &resource, &sampling, nullptr) != cudaSuccess)
+            exit(1);
+        sample<<<COUNT / 128, 128>>>(texture,
+                                     sampling.normalizedCoords ? float2{1, 1} : float2{4, 2}, is1D,
+                                     out + number * COUNT);
         cudaDeviceSynchronize();
         cudaDestroyTextureObject(texture);
     }
-    for (int filter = 0; filter < filters; ++filter) printDigest(name, &out[filter * 8 * COUNT].x, 8 * COUNT * 4);
+    for (int filter = 0; filter < filters; ++filter)
+        printDigest(name, &out[filter * 8 * COUNT].x, 8 * COUNT * 4);
 }
 
 void tryLinearMemory(void* data) {
     cudaResourceDesc resource{cudaResourceTypeLinear};
     cudaTextureDesc sampling{};
     cudaTextureObject_t texture;
-    const auto create = [&] { return cudaCreateTextureObject(&texture, &resource, &sampling, nullptr); };
+    const auto create = [&] {
+        return cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+    };
     resource.res.linear = {data, cudaCreateChannelDesc<short2>(), 40};
     SHOW(create());
     fetch<<<1, 16>>>(texture, out);
@@ -75,7 +87,8 @@ void tryLinearMemory(void* data) {
     SHOW((resource.res.linear.desc = cudaCreateChannelDesc<float>(), create()));
     SHOW((resource.res.linear.desc = cudaCreateChannelDescHalf(), create()));
     SHOW((sampling = {}, resource.res.linear.desc = cudaCreateChannelDesc<double>(), create()));
-    SHOW((resource.res.linear = {static_cast<char*>(data) + 4, cudaCreateChannelDesc<int>(), 40}, create()));
+    SHOW((resource.res.linear = {static_cast<char*>(data) + 4, cudaCreateChannelDesc<int>(), 40},
+          create()));
     SHOW((resource.res.linear.devPtr = static_cast<char*>(data) + 32, create()));
     SHOW((resource.res.linear.devPtr = static_cast<char*>(data) + 256, create()));
     SHOW((resource.res.linear.devPtr = nullptr, create()));
@@ -100,7 +113,8 @@ void trySurface(const cudaResourceDesc& resource) {
     SHOW(cudaDestroySurfaceObject(surface));
     SHOW(cudaFreeArray(array));
     SHOW(cudaFreeArray(nullptr));
-    const cudaChannelFormatDesc three = cudaCreateChannelDesc<float3>(), one = cudaCreateChannelDesc<float>();
+    const cudaChannelFormatDesc three = cudaCreateChannelDesc<float3>(),
+                                one = cudaCreateChannelDesc<float>();
     SHOW(cudaMallocArray(&array, &three, 4, 4));
     SHOW(cudaMallocArray(&array, &one, 0, 4));
     SHOW(cudaMallocArray(&array, &one, 4, 70000));
@@ -117,13 +131,17 @@ int main() {
         corners[i] = i % 4 == i / 4 % kWidth % 2 + i / 4 / kWidth % 2 * 2;  // each shows one weight
     }
     const auto element = cudaReadModeElementType, scaled = cudaReadModeNormalizedFloat;
-    tryEverySampling("weights", arrayOf(cudaCreateChannelDesc<float4>(), corners, kHeight), element, 2);
+    tryEverySampling("weights", arrayOf(cudaCreateChannelDesc<float4>(), corners, kHeight), element,
+                     2);
     tryEverySampling("float", arrayOf(cudaCreateChannelDesc<float>(), floats, kHeight), element, 2);
-    tryEverySampling("float in 1D", arrayOf(cudaCreateChannelDesc<float>(), floats, 0), element, 2, true);
+    tryEverySampling("float in 1D", arrayOf(cudaCreateChannelDesc<float>(), floats, 0), element, 2,
+                     true);
     tryEverySampling("half", arrayOf(cudaCreateChannelDescHalf(), halves, kHeight), element, 2);
     tryEverySampling("uchar4", arrayOf(cudaCreateChannelDesc<uchar4>(), bits, kHeight), scaled, 2);
-    tryEverySampling("signed char", arrayOf(cudaCreateChannelDesc<signed char>(), bits, kHeight), scaled, 2);
-    tryEverySampling("ushort", arrayOf(cudaCreateChannelDesc<unsigned short>(), bits, kHeight), scaled, 2);
+    tryEverySampling("signed char", arrayOf(cudaCreateChannelDesc<signed char>(), bits, kHeight),
+                     scaled, 2);
+    tryEverySampling("ushort", arrayOf(cudaCreateChannelDesc<unsigned short>(), bits, kHeight),
+                     scaled, 2);
     tryEverySampling("short2", arrayOf(cudaCreateChannelDesc<short2>(), bits, kHeight), scaled, 2);
     tryEverySampling("char2", arrayOf(cudaCreateChannelDesc<char2>(), bits, kHeight), element, 1);
 

@@ -3,10 +3,10 @@
 // clang-format off
 // Each of these defines a function for one value, and its twin for a pair.
 #define PRIMER_UNARY(one, two, result)                             \
-    PRIMER_INLINE PRIMER_ONE one(PRIMER_ONE value) { const float a = value; return result; } \
+    PRIMER_INLINE PRIMER_ONE one(PRIMER_ONE value) { const float a = value; return PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, result)}; } \
     PRIMER_INLINE PRIMER_TWO two(PRIMER_TWO a) { return {one(a.x), one(a.y)}; }
 #define PRIMER_BINARY(one, two, result)                            \
-    PRIMER_INLINE PRIMER_ONE one(PRIMER_ONE first, PRIMER_ONE second) { const float a = first, b = second; return result; } \
+    PRIMER_INLINE PRIMER_ONE one(PRIMER_ONE first, PRIMER_ONE second) { const float a = first, b = second; return PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, result)}; } \
     PRIMER_INLINE PRIMER_TWO two(PRIMER_TWO a, PRIMER_TWO b) { return {one(a.x, b.x), one(a.y, b.y)}; }
 #define PRIMER_FUSED(suffix, result)                               \
     PRIMER_INLINE PRIMER_ONE __hfma##suffix(PRIMER_ONE x, PRIMER_ONE y, PRIMER_ONE z) { \

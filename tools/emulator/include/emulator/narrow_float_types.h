@@ -17,7 +17,7 @@ struct alignas(2) PRIMER_ONE {
     PRIMER_ONE() = default;
     PRIMER_INLINE constexpr PRIMER_ONE(PRIMER_ONE_RAW raw) : __x(raw.x) {}
     PRIMER_INLINE PRIMER_ONE(float value) : __x(narrow(PRIMER_FORMAT, value)) {}
-    PRIMER_INLINE PRIMER_ONE(double value) : __x(narrow(PRIMER_FORMAT, value)) {}
+    PRIMER_INLINE PRIMER_ONE(double value) : __x(narrowDouble(PRIMER_FORMAT, value)) {}
     template <typename T, IfInteger<T> = 0>
     PRIMER_INLINE PRIMER_ONE(T value) : __x(narrowInteger(PRIMER_FORMAT, value)) {}
 

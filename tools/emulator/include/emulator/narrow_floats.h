@@ -12,6 +12,9 @@ float widen(Format format, unsigned short bits);
 // Every NaN becomes 0x7fff.
 unsigned short narrow(Format format, double value, Rounding rounding = Rounding::Nearest);
 
+// From a double, a NaN keeps its sign and the start of its fraction.
+unsigned short narrowDouble(Format format, double value);
+
 // A long double holds any 64-bit integer exactly, which a double does not.
 unsigned short narrowInteger(Format format, long double value,
                              Rounding rounding = Rounding::Nearest);
