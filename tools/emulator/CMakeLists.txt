@@ -16,6 +16,8 @@ target_link_libraries(primer_emulator PRIVATE
   "${PRIMER_BOOST_CONTEXT}" nlohmann_json::nlohmann_json Threads::Threads)
 # With no line numbers of its own, a report's search for the student's line passes over it.
 target_compile_options(primer_emulator PRIVATE -O2 -g0 -fno-stack-protector)
+set_source_files_properties(scheduler/built_in_variables.cpp PROPERTIES
+  COMPILE_OPTIONS "-g2;-gdwarf-4" SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(primer_emulator PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${PRIMER_EMULATOR_DIR}>"
   UNITY_BUILD ${PRIMER_UNITY_BUILD} UNITY_BUILD_MODE GROUP)

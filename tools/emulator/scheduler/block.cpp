@@ -5,11 +5,6 @@
 
 #include "model/fault.hpp"
 
-__thread uint3 threadIdx;
-__thread uint3 blockIdx;
-__thread dim3 blockDim;
-__thread dim3 gridDim;
-
 namespace primer::emulator {
 namespace {
 
