@@ -36,7 +36,7 @@ function(primer_emulate_source target source flags)
   cmake_path(GET source STEM stem)
   set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}.${stem}.o")
   add_custom_command(OUTPUT "${object}" DEPENDS "${source}" cpu-nvcc DEPFILE "${object}.d"
-    COMMAND cpu-nvcc ${flags} -std=c++14 -Wno-cuda-arch $<$<CONFIG:Debug>:-G>
+    COMMAND cpu-nvcc ${flags} -std=c++14 -DPRIMER_WITHOUT_HOPPER $<$<CONFIG:Debug>:-G>
             -Xcompiler -Wall,-Wextra$<$<BOOL:${PRIMER_WARNINGS_AS_ERRORS}>:,-Werror>
             -I "${PROJECT_SOURCE_DIR}/common/include" -MD -MF "${object}.d"
             -c "${source}" -o "${object}"
@@ -66,17 +66,16 @@ function(primer_target_kernels target)
   primer_enable_warnings(${target})
 endfunction()
 
-# primer_add_sample(NAME [KERNELS file.cu...] [HOST file.cpp...] [NO_PROGRAM] [TENSOR_CORES])
+# primer_add_sample(NAME [KERNELS file.cu...] [HOST file.cpp...] [NO_PROGRAM]
+#                   [TENSOR_CORES [HOPPER_KERNELS file.cu...]])
 # Builds the program NAME from main.cpp. The rest goes into libraries that the tests link too:
 # NAME_kernels and NAME_host. A minimal.cu in the folder becomes the program NAME-minimal.
 # A sample that needs TENSOR_CORES is left out, with a note, where they cannot be compiled for.
+# The emulator lacks Hopper's instructions, so its build leaves HOPPER_KERNELS out.
 function(primer_add_sample name)
-  cmake_parse_arguments(PARSE_ARGV 1 sample "NO_PROGRAM;TENSOR_CORES" "" "KERNELS;HOST")
-  if(sample_TENSOR_CORES)
-    if(PRIMER_BACKEND STREQUAL cpu)
-      message(STATUS "${name} is left out: the emulator has no tensor cores")
-      return()
-    endif()
+  cmake_parse_arguments(PARSE_ARGV 1 sample "NO_PROGRAM;TENSOR_CORES" "" "KERNELS;HOPPER_KERNELS;HOST")
+  if(sample_TENSOR_CORES AND PRIMER_BACKEND STREQUAL cuda)
+    list(APPEND sample_KERNELS ${sample_HOPPER_KERNELS})
     # Targets that this function adds take their architectures from this variable.
     primer_tensor_core_architectures("${CMAKE_CUDA_ARCHITECTURES}" CMAKE_CUDA_ARCHITECTURES)
     if(CMAKE_CUDA_ARCHITECTURES STREQUAL "" OR CUDAToolkit_VERSION VERSION_LESS 12.0)

@@ -10,10 +10,10 @@ std::vector<Variant> variants() {
             {"fused", launchFused, Needs::Volta},
             {"mma", launchMma, Needs::Turing},
             {"staged", launchStaged, Needs::Ampere},
-            {"wgmma", launchWgmma, Needs::Hopper},
-            {"overlapped", launchOverlapped, Needs::Hopper},
-            {"persistent", launchPersistent, Needs::Hopper},
-            {"ping-pong", launchPingPong, Needs::Hopper}};
+            {"wgmma", PRIMER_IF_BUILT(launchWgmma), Needs::Hopper},
+            {"overlapped", PRIMER_IF_BUILT(launchOverlapped), Needs::Hopper},
+            {"persistent", PRIMER_IF_BUILT(launchPersistent), Needs::Hopper},
+            {"ping-pong", PRIMER_IF_BUILT(launchPingPong), Needs::Hopper}};
 }
 
 std::string whySkipped(const Variant& variant) {

@@ -11,10 +11,10 @@ std::vector<Variant> variants() {
             {"swizzled", launchSwizzled, Needs::Turing},
             {"staged", launchStaged, Needs::Ampere},
             {"pipelined", launchPipelined, Needs::Ampere},
-            {"wgmma", launchWgmma, Needs::Hopper},
-            {"specialised", launchSpecialised, Needs::Hopper},
-            {"persistent", launchPersistent, Needs::Hopper},
-            {"clustered", launchClustered, Needs::Hopper}};
+            {"wgmma", PRIMER_IF_BUILT(launchWgmma), Needs::Hopper},
+            {"specialised", PRIMER_IF_BUILT(launchSpecialised), Needs::Hopper},
+            {"persistent", PRIMER_IF_BUILT(launchPersistent), Needs::Hopper},
+            {"clustered", PRIMER_IF_BUILT(launchClustered), Needs::Hopper}};
 }
 
 std::string whySkipped(const Variant& variant) {

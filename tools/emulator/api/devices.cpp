@@ -85,14 +85,14 @@ cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks) {
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
     return serve([&](Call& call) {
-        requireKnownFlags(limit < call.device.limits.size());
+        requireKnownFlags(call.device.limits.count(limit) > 0);
         call.store(value, call.device.limits[limit]);
     });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     return serve([&](Call& call) {
-        requireKnownFlags(limit < call.device.limits.size());
+        requireKnownFlags(call.device.limits.count(limit) > 0);
         require(limit != cudaLimitMallocHeapSize || !call.device.hasUsedHeap,
                 "A kernel has already called malloc, so the heap's size is fixed.",
                 "set the limit before the first launch.");
@@ -134,6 +134,7 @@ cudaError_t cudaDeviceSynchronize() { return serve(synchronise); }
 cudaError_t cudaThreadSynchronize() { return serve(synchronise); }
 cudaError_t cudaDeviceReset() { return serveAlways(reset); }
 cudaError_t cudaThreadExit() { return serveAlways(reset); }
+cudaError_t cudaCtxResetPersistingL2Cache() { return serve([](Call&) {}); }
 cudaError_t cudaProfilerStart() { return serve([](Call&) {}); }
 cudaError_t cudaProfilerStop() { return serve([](Call&) {}); }
 // clang-format on

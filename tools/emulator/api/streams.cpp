@@ -84,6 +84,15 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
     });
 }
 
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue* value) {
+    return serve([&](Call& call) {
+        call.stream(stream);
+        requirePointer(value);
+        requireKnownFlags(attribute != cudaLaunchAttributeCooperative);
+    });
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return serve([&](Call& call) {
         call.stream(stream);

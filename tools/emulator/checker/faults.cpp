@@ -140,7 +140,9 @@ void useAfterFree(Site site, const Region& region, const Where& where) {
     report({"use after free",
             callersFrom(site),
             {"It uses " + region.title() + ", which was freed at " + lineOf(region.freedAt) + "."},
-            "call cudaFree only after the last kernel and copy that use the memory.",
+            region.origin == Region::Origin::Heap
+                ? "call free or delete only after the last use, by any thread."
+                : "call cudaFree only after the last kernel and copy that use the memory.",
             where.thread});
 }
 
@@ -210,8 +212,9 @@ void race(const Access& access, const Region& region, const Running& thread, con
           bool launchSignals) {
     if (!isFirst(access.site)) return;
     const std::string order =
-        earlier.block == thread.block
-            ? "put __syncthreads() between them."
+        earlier.block == thread.block ? "put __syncthreads() between them."
+        : thread.grid->isCooperative
+            ? "put grid.sync() between them."
             : "blocks cannot wait for each other, so use two launches or a separate output array.";
     report({"race on " + spaceOf(region) + " memory",
             callersFrom(access.site),

@@ -43,16 +43,16 @@ void* device::malloc(size_t bytes) {
 }
 
 void device::free(void* pointer) {
-    const Unwatched unwatched;
-    if (!inKernel()) {
-        std::free(pointer);
-    } else if (Region* region = memory().find(pointer); region != nullptr && region->isLive()) {
-        memory().release(*region, __builtin_return_address(0));
-    }
+    deleteObject(pointer, __builtin_return_address(0));
 }
 
-void device::deleteObject(void* pointer) {
-    Memory::reserved.holds(pointer) ? free(pointer) : std::free(pointer);
+void device::deleteObject(void* pointer, const void* site) {
+    if (!Memory::reserved.holds(pointer) || !inKernel()) {
+        std::free(pointer);
+    } else if (Region* region = memory().find(pointer); region != nullptr && region->isLive()) {
+        const Unwatched unwatched;
+        memory().release(*region, site);
+    }
 }
 
 void device::assertFailed(const char* test, const char* file, unsigned line, const char* function) {

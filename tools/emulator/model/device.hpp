@@ -1,7 +1,6 @@
 // The emulated devices, and the streams and events that the program has made on them.
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -20,7 +19,10 @@ const cudaDeviceProp& deviceProperties();
 struct Device {
     int number;
     Stream legacyStream;
-    std::array<size_t, 3> limits{1024, 8650752, 8 << 20};  // by cudaLimit
+    std::map<cudaLimit, size_t> limits{{cudaLimitStackSize, 1024},
+                                       {cudaLimitPrintfFifoSize, 8650752},
+                                       {cudaLimitMallocHeapSize, 8 << 20},
+                                       {cudaLimitPersistingL2CacheSize, 0}};
     bool hasUsedHeap = false;
     bool wasAskedForOccupancy = false;
     std::set<int> peers{};  // whose memory its kernels may use

@@ -12,11 +12,19 @@ void DeviceHeapUse::visit(size_t keyword, bool isInDeviceCode) {
     }
 }
 
-// The C++ library's other forms of delete all call this one.
 std::string DeviceHeapUse::definitions() const {
-    if (!isUsed_ || hasOwnOperators_) return "";
-    return "\n# 1 \"<emulator>\" 3\n__attribute__((weak)) void operator delete(void* object) "
-           "noexcept { ::primer::emulator::device::deleteObject(object); }\n";
+    std::string text;
+    if (!isUsed_ || hasOwnOperators_) return text;
+    for (const char* form : {"(void* object)", "[](void* object)", "(void* object, size_t)",
+                             "[](void* object, size_t)"}) {
+        text +=
+            std::string(
+                "\n# 1 \"<emulator>\" 3\n__attribute__((weak, noinline)) void operator delete") +
+            form +
+            " noexcept { ::primer::emulator::device::deleteObject(object, "
+            "__builtin_return_address(0)); }\n";
+    }
+    return text;
 }
 
 }  // namespace primer::emulator

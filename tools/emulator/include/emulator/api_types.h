@@ -60,7 +60,13 @@ enum cudaMemPoolAttr : unsigned { cudaMemPoolAttrReleaseThreshold = 4 };
 enum cudaSharedCarveout {
     cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1, cudaSharedmemCarveoutMaxShared = 100
 };
-enum cudaLimit : unsigned { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaLimit : unsigned {
+    cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize,
+    cudaLimitPersistingL2CacheSize = 6
+};
+enum cudaAccessProperty {
+    cudaAccessPropertyNormal, cudaAccessPropertyStreaming, cudaAccessPropertyPersisting
+};
 enum cudaComputeMode {
     cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
     cudaComputeModeExclusiveProcess
@@ -110,7 +116,7 @@ struct cudaDeviceProp {
     int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor,
         maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
         maxThreadsDim[3], maxGridSize[3], memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize,
-        maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2],
+        accessPolicyMaxWindowSize,        maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2],
         maxTexture2DLayered[3], asyncEngineCount, concurrentKernels, integrated, canMapHostMemory,
         ECCEnabled, unifiedAddressing, managedMemory, concurrentManagedAccess, pageableMemoryAccess,
         hostNativeAtomicSupported, hostRegisterSupported, memoryPoolsSupported,
@@ -159,14 +165,34 @@ struct cudaMemcpy3DParms {
     cudaMemcpyKind kind;
 };
 
-enum cudaLaunchAttributeID { cudaLaunchAttributeCooperative = 2, cudaLaunchAttributePriority = 8 };
+// All but the cooperative launch are hints, which change no result.
+enum cudaLaunchAttributeID {
+    cudaLaunchAttributeAccessPolicyWindow = 1,
+    cudaLaunchAttributeCooperative,
+    cudaLaunchAttributePriority = 8
+};
+
+struct cudaAccessPolicyWindow {
+    void* base_ptr;
+    size_t num_bytes;
+    float hitRatio;
+    cudaAccessProperty hitProp, missProp;
+};
+
+union cudaLaunchAttributeValue {
+    cudaAccessPolicyWindow accessPolicyWindow;
+    int cooperative;
+    int priority;
+};
+
+using cudaStreamAttrID = cudaLaunchAttributeID;
+using cudaStreamAttrValue = cudaLaunchAttributeValue;
+constexpr cudaStreamAttrID cudaStreamAttributeAccessPolicyWindow =
+    cudaLaunchAttributeAccessPolicyWindow;
 
 struct cudaLaunchAttribute {
     cudaLaunchAttributeID id;
-    union {
-        int cooperative;
-        int priority;
-    } val;
+    cudaLaunchAttributeValue val;
 };
 
 struct cudaLaunchConfig_t {

@@ -59,7 +59,7 @@ namespace device {
 int printf(const char* format, ...) __attribute__((format(printf, 1, 2)));
 void* malloc(size_t bytes);
 void free(void* pointer);
-void deleteObject(void* pointer);  // from either side's new
+void deleteObject(void* pointer, const void* site);  // from either side's new
 [[noreturn]] void assertFailed(const char* test, const char* file, unsigned line,
                                const char* function);
 }  // namespace device
