@@ -5,6 +5,8 @@
 #include "checker/missing_waits.hpp"
 #include "checker/shadow.hpp"
 #include "checker/unwritten_copies.hpp"
+#include "libraries/nvidia/call_chains.hpp"
+#include "libraries/nvidia/thrust_work.hpp"
 #include "model/device.hpp"
 #include "model/fault.hpp"
 #include "model/memory.hpp"
@@ -13,6 +15,12 @@ namespace primer::emulator {
 namespace {
 
 using Kind = Access::Kind;
+
+// Thrust's templates may lie deeper than a report looks for the program's own line.
+Access withOwnLine(Access access) {
+    if (runningAlgorithm != nullptr) access.site = callChains().capture(access.site);
+    return access;
+}
 
 class HostChecks final : public Observer {
 public:
@@ -40,9 +48,15 @@ public:
             Region* to = transfer(*operation, copy->to, copy->box, Kind::Write, hostWillWait);
             unwritten_.follow(*copy, to, from, operation->caller);
         } else if (const auto* fill = std::get_if<Fill>(&work)) {
-            Region* to = transfer(*operation, fill->to, fill->box, Kind::Write, hostWillWait);
-            for (size_t row = 0; to != nullptr && row < fill->box.height * fill->box.depth; ++row)
-                shadowOf(*to).markSet(to->offsetOf(fill->to.row(fill->box, row)), fill->box.width);
+            overwrite(*operation, fill->to, fill->box, hostWillWait);
+        } else if (const auto* routine = std::get_if<Routine>(&work)) {
+            for (const Routine::Area& area : routine->reads) {
+                if (Region* from =
+                        transfer(*operation, area.rows, area.box, Kind::Read, hostWillWait))
+                    requireWritten(area, *from, operation->caller);
+            }
+            for (const Routine::Area& area : routine->writes)
+                overwrite(*operation, area.rows, area.box, hostWillWait);
         } else if (const auto* allocate = std::get_if<Allocate>(&work)) {
             const Region& region = *memory().find(allocate->address);
             transfer(*operation, {region.start}, {region.bytes}, Kind::Write, false);
@@ -70,22 +84,27 @@ public:
         } else if (access.bytes >= 4 && !hasLostThreads &&
                    looksFresh(access.address, access.bytes) &&
                    isUnwritten(*region, region->offsetOf(access.address))) {
-            faults::uninitialised(access, *region, {});
+            if (runningAlgorithm != nullptr) {
+                reportUnwrittenInput(runningAlgorithm->caller, *region,
+                                     region->offsetOf(access.address));
+            } else {
+                faults::uninitialised(access, *region, {});
+            }
         }
     }
 
 private:
     static bool isUsable(const Access& access, const Region& region) {
         if (!region.isLive()) {
-            faults::useAfterFree(access.site, region, {});
-        } else if (!region.isVisibleToHost()) {
+            faults::useAfterFree(withOwnLine(access).site, region, {});
+        } else if (!region.isVisibleToHost() && runningAlgorithm == nullptr) {
             faults::devicePointerOnHost(access, region);
         } else if (region.holds(access.address, access.bytes)) {
             return true;
         } else if (region.origin == Region::Origin::Registration) {
             return false;  // the rest is the program's own memory
         } else {
-            faults::outOfBounds(access, region, {});
+            faults::outOfBounds(withOwnLine(access), region, {});
         }
         if (!AddressSpace::isMapped(region, access.address, access.bytes))
             stop("The program cannot go on after this fault.\n");
@@ -106,6 +125,13 @@ private:
         return region;
     }
 
+    void overwrite(const Operation& operation, const Rows& rows, const Box& box,
+                   bool hostWillWait) {
+        Region* region = transfer(operation, rows, box, Kind::Write, hostWillWait);
+        for (size_t row = 0; region != nullptr && row < box.height * box.depth; ++row)
+            shadowOf(*region).markSet(region->offsetOf(rows.row(box, row)), box.width);
+    }
+
     // `later` is the operation that makes the access, or null for the host's own code.
     void checkOrder(const Access& access, Region& region, const Operation* later) {
         const Shadow& shadow = shadowOf(region);
@@ -120,7 +146,8 @@ private:
                 rival = timeline_.history.rivalOf(earlier, later);
                 if (rival == nullptr) return;
                 if (!access.isVolatile()) {
-                    faults::missingWait(access, region, later,
+                    faults::missingWait(withOwnLine(access), region,
+                                        later != nullptr ? later : runningAlgorithm,
                                         {rival, timeline_.sites[earlier.site()].site, wrote});
                 } else if (wrote && access.kind != Kind::Write) {
                     // Spinning on a flag in pinned or managed memory is one way to wait.

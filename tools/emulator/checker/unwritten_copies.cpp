@@ -31,6 +31,28 @@ void forEachRun(Region* region, const char* row, size_t width, Visit visit) {
 
 }  // namespace
 
+void requireWritten(const Routine::Area& area, Region& region, const Caller& caller) {
+    for (size_t row = 0; row < area.box.height * area.box.depth; ++row) {
+        const char* start = area.rows.row(area.box, row);
+        forEachRun(&region, start, area.box.width,
+                   [&](size_t first, size_t length, bool hasNoValue) {
+                       // No element is a single byte.
+                       if (hasNoValue && length > 1)
+                           reportUnwrittenInput(caller, region, region.offsetOf(start + first));
+                   });
+    }
+}
+
+void reportUnwrittenInput(const Caller& reader, const Region& region, size_t offset) {
+    if (hasLostThreads || !faults::isFirst(reader.site)) return;
+    report({"read of uninitialised global memory",
+            callersFrom(reader.site),
+            {reader.function + (" reads byte " + std::to_string(offset) + " of " + region.title()) +
+             ", which nothing has written. New memory is not zero."},
+            "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded and "
+            "counted bytes, not elements."});
+}
+
 void UnwrittenCopies::follow(const Copy& copy, Region* to, Region* from, const Caller& caller) {
     const size_t rows = copy.box.height * copy.box.depth;
     const size_t span = copy.to.row(copy.box, rows - 1) + copy.box.width - copy.to.start;

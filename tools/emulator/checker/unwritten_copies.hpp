@@ -10,6 +10,12 @@
 
 namespace primer::emulator {
 
+// A library's work uses every value that it reads, so there the fault is immediate.
+void requireWritten(const Routine::Area& area, Region& region, const Caller& caller);
+
+// `reader` is a library's function, and `offset` is where the value lies in the region.
+void reportUnwrittenInput(const Caller& reader, const Region& region, size_t offset);
+
 class UnwrittenCopies {
 public:
     // Passes on which bytes have a value, before the copy runs. A null region is ordinary memory.

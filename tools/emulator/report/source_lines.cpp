@@ -1,9 +1,11 @@
 #include "report/source_lines.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <sstream>
 
+#include "libraries/nvidia/call_chains.hpp"
 #include "model/program_image.hpp"
 #include "support/process.hpp"
 
@@ -11,9 +13,11 @@ namespace primer::emulator {
 namespace {
 
 bool isProgramsOwn(const std::string& file) {
+    const auto libraryFolders = {"/include/c++/", "/cuda-primer/emulator/", "/include/cccl/",
+                                 "/include/thrust/", "/include/cuda/std/"};
     return file[0] != '?' && file.rfind("/usr/include/", 0) != 0 &&
-           file.find("/include/c++/") == std::string::npos &&
-           file.find("/cuda-primer/emulator/") == std::string::npos;
+           std::none_of(libraryFolders.begin(), libraryFolders.end(),
+                        [&](const char* folder) { return file.find(folder) != std::string::npos; });
 }
 
 std::string relativeToHere(const std::string& file) {
@@ -59,8 +63,10 @@ std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
     static auto& known = *new std::map<Site, SourceLine>;
     std::vector<Site> unknown;
     for (const Site site : sites) {
-        if (known.try_emplace(site).second && programImage().whole.holds(site))
-            unknown.push_back(site);
+        for (const Site call : callChains().expand(site)) {
+            if (known.try_emplace(call).second && programImage().whole.holds(call))
+                unknown.push_back(call);
+        }
     }
     if (!unknown.empty()) {
         const std::vector<SourceLine> found = askAddr2line(unknown);
@@ -68,7 +74,12 @@ std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
     }
     std::vector<SourceLine> lines;
     lines.reserve(sites.size());
-    for (const Site site : sites) lines.push_back(known[site]);
+    for (const Site site : sites) {
+        SourceLine& line = lines.emplace_back();
+        for (const Site call : callChains().expand(site)) {
+            if (line.file.empty()) line = known[call];
+        }
+    }
     return lines;
 }
 

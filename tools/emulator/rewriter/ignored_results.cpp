@@ -18,6 +18,18 @@ void IgnoredResults::visitCall(size_t name) {
     }
 }
 
+void IgnoredResults::visitLibraryName(size_t name) {
+    const std::string_view library = tokens_[name].substr(0, 6);
+    if ((library != "cublas" && library != "curand") || tokens_[name + 1] != "(") return;
+    if (tokens_.isInEmulatorHeader(name)) {
+        if (tokens_.isOneOf(name - 1, {"cublasStatus_t", "curandStatus_t"}))
+            apiFunctions_.insert(tokens_[name]);
+    } else if (apiFunctions_.count(tokens_[name]) > 0 && isWholeStatement(name)) {
+        tokens_.insertAfter(tokens_.partner(name + 1),
+                            ", ::primer::emulator::libraryResultIgnored()");
+    }
+}
+
 // A cast to void says that the result is ignored on purpose. In ({ ... }), the last one is used.
 bool IgnoredResults::isWholeStatement(size_t name) const {
     const bool followsCondition =

@@ -15,6 +15,9 @@ public:
     // For each name that starts with "cuda" and is followed by a bracket, in order.
     void visitCall(size_t name);
 
+    // The same for cuBLAS and cuRAND. It takes any name.
+    void visitLibraryName(size_t name);
+
 private:
     bool isWholeStatement(size_t name) const;
 

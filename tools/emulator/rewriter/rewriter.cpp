@@ -10,6 +10,7 @@
 #include "rewriter/inline_ptx.hpp"
 #include "rewriter/kernels.hpp"
 #include "rewriter/launches.hpp"
+#include "rewriter/thrust_algorithms.hpp"
 #include "rewriter/unset_locals.hpp"
 #include "rewriter/unsupported.hpp"
 #include "rewriter/variables.hpp"
@@ -103,6 +104,8 @@ private:
 
     void visitNameInHostCode(size_t at) {
         const std::string_view name = tokens_[at];
+        markThrustAlgorithm(tokens_, at);
+        if (options_.check) ignoredResults_.visitLibraryName(at);
         if (name.substr(0, 4) != "cuda" || tokens_[at + 1] != "(") return;
         const bool takesPointers =
             (name.substr(0, 10) == "cudaMemcpy" || name.substr(0, 10) == "cudaMemset") &&

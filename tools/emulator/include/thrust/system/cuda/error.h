@@ -1,0 +1,29 @@
+// Stands in for Thrust's header of the same name: CUDA's errors in a thrust::system_error.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <thrust/system_error.h>
+
+#include <string>
+
+// NOLINTBEGIN(readability-identifier-naming)
+THRUST_NAMESPACE_BEGIN
+namespace system {
+
+inline const error_category& cuda_category() {
+    struct Category : error_category {
+        const char* name() const override { return "cuda"; }
+        std::string message(int code) const override {
+            const auto error = static_cast<cudaError_t>(code);
+            return std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error);
+        }
+    };
+    static const Category category;
+    return category;
+}
+
+}  // namespace system
+
+using system::cuda_category;
+THRUST_NAMESPACE_END
+// NOLINTEND(readability-identifier-naming)

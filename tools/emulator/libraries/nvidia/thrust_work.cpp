@@ -1,0 +1,70 @@
+#include "libraries/nvidia/thrust_work.hpp"
+
+#include <utility>
+
+#include "api/call.hpp"
+#include "emulator/thrust_work.h"
+#include "libraries/nvidia/call_chains.hpp"
+#include "model/memory.hpp"
+#include "scheduler/crashes.hpp"
+#include "scheduler/scheduler.hpp"
+
+namespace primer::emulator {
+namespace {
+
+// Only an observer's reports are worth the time that a chain takes.
+Caller thrustCaller(const char* name) {
+    const Unwatched unwatched;
+    return {name, isObserved() ? callChains().capture() : __builtin_return_address(0)};
+}
+
+}  // namespace
+
+bool isInKernel() {
+    return inKernel();
+}
+
+bool isInDeviceCode() {
+    return inKernel() || runningAlgorithm != nullptr;
+}
+
+// A real algorithm waits for its stream at its end. Waiting first orders it in the same way.
+cudaError_t beginThrustWork(const char* name, cudaStream_t handle) {
+    const auto takeTurn = [&](Call& call) {
+        Stream& stream = call.stream(handle);
+        call.submit(stream, Routine{[] {}, {}, {}}, Call::Then::Wait);
+        runningAlgorithm = new Operation{Routine{}, call.caller, stream.identity};
+    };
+    return serve(takeTurn, thrustCaller(name));
+}
+
+void endThrustWork() {
+    const Unwatched unwatched;
+    delete std::exchange(runningAlgorithm, nullptr);
+}
+
+cudaError_t allocateForThrust(void** pointer, size_t bytes, bool isManaged) {
+    const auto allocate = [&](Call& call) {
+        *pointer = nullptr;
+        if (bytes == 0) return;
+        catchCrashes();
+        const Region* region =
+            memory().allocate({bytes, isManaged ? Space::Managed : Space::Device,
+                               Region::Origin::Allocation, call.device.number, call.caller.site});
+        if (region == nullptr) throw Refusal{cudaErrorMemoryAllocation, {}, {}};
+        *pointer = region->start;
+    };
+    return serve(allocate, thrustCaller("Thrust's allocator"));
+}
+
+cudaError_t freeForThrust(void* pointer) {
+    const cudaError_t error = cudaFree(pointer);
+    if (error == cudaSuccess && pointer != nullptr) {
+        const Unwatched unwatched;
+        const MachineLock lock;
+        if (Region* region = memory().find(pointer)) region->freedAt = thrustCaller(nullptr).site;
+    }
+    return error;
+}
+
+}  // namespace primer::emulator
