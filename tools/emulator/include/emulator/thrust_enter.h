@@ -19,6 +19,11 @@
 #define __device__
 // NOLINTEND(bugprone-reserved-identifier)
 
+// With CUDA 13, it would need that version's new vector types.
+#pragma push_macro("CUDART_VERSION")
+#undef CUDART_VERSION
+#define CUDART_VERSION 12080
+
 // Its support for 16-bit floats needs NVIDIA's own headers.
 #ifndef CCCL_DISABLE_FP16_SUPPORT
 #define CCCL_DISABLE_FP16_SUPPORT

@@ -3,6 +3,7 @@
 
 #undef PRIMER_IN_THRUST
 
+#pragma pop_macro("CUDART_VERSION")
 #pragma pop_macro("__device__")
 #pragma pop_macro("__host__")
 #pragma pop_macro("__NVCC__")
