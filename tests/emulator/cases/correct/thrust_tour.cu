@@ -78,6 +78,7 @@ void vectors() {
 
     const thrust::host_vector<thrust::complex<float>> start(2, thrust::complex<float>(1, 2));
     thrust::device_vector<thrust::complex<float>> numbers = start;
+    printf("same on both sides: %d\n", start == numbers);
     square<<<1, 2>>>(numbers.data().get());
     const thrust::complex<float> last = numbers.back();
     printf("square %g%+gi\n", last.real(), last.imag());

@@ -22,6 +22,14 @@ public:
         if (error != cudaSuccess) fail(error, name);
         hasBegun_ = true;
     }
+
+    // For an algorithm whose input must be on the device.
+    template <typename Policy, typename Iterator>
+    ThrustScope(const Policy& policy, const char* name, const Iterator& first, const Iterator& last)
+        : ThrustScope(policy, name) {
+        if (hasBegun_) checkInput(first, last);
+    }
+
     ThrustScope(const ThrustScope&) = delete;
     ThrustScope& operator=(const ThrustScope&) = delete;
     ~ThrustScope() {
@@ -35,6 +43,13 @@ private:
     static bool isOnDevice(const void* /*policy*/) { return false; }
     static cudaStream_t streamOf(const InStream* policy) { return policy->stream; }
     static cudaStream_t streamOf(const void* /*policy*/) { return nullptr; }
+
+    template <typename T>
+    static void checkInput(T* first, T* last) {
+        if (first != last) requireThrustInputOnDevice(first);
+    }
+    template <typename Iterator>
+    static void checkInput(const Iterator& /*first*/, const Iterator& /*last*/) {}
 
     bool hasBegun_ = false;
 };

@@ -21,13 +21,21 @@ struct tag;
 template <typename Policy>
 struct execution_policy;
 
+template <typename Policy>
+struct device_policy_base : cpp::execution_policy<Policy>, ::primer::emulator::OnDevice {
+    // Thrust would take this conversion to mean that the host can read the device's memory.
+    operator cpp::tag() const = delete;
+};
+
 template <>
-struct execution_policy<tag> : cpp::execution_policy<tag>, ::primer::emulator::OnDevice {};
+struct execution_policy<tag> : device_policy_base<tag> {
+    using tag_type = tag;
+};
 
 struct tag : execution_policy<tag> {};
 
 template <typename Policy>
-struct execution_policy : cpp::execution_policy<Policy>, ::primer::emulator::OnDevice {
+struct execution_policy : device_policy_base<Policy> {
     using tag_type = tag;
     operator tag() const { return {}; }
 };
@@ -69,6 +77,18 @@ template <typename Policy, typename First, typename Second>
 void iter_swap(execution_policy<Policy>& policy, First first, Second second) {
     const ::primer::emulator::ThrustScope scope(policy, "Thrust");
     iter_swap(onCpu(policy), first, second);
+}
+
+// A .cpp file may copy a device_vector too, and the rewriter does not see such a file.
+template <typename Policy, typename From, typename To>
+To copy(execution_policy<Policy>& policy, From first, From last, To to) {
+    const ::primer::emulator::ThrustScope scope(policy, "thrust::copy");
+    return copy(onCpu(policy), first, last, to);
+}
+template <typename Policy, typename From, typename Size, typename To>
+To copy_n(execution_policy<Policy>& policy, From first, Size count, To to) {
+    const ::primer::emulator::ThrustScope scope(policy, "thrust::copy_n");
+    return copy_n(onCpu(policy), first, count, to);
 }
 
 // A GPU adds in a tree. A float sum from left to right would be far less exact, and stop at 2^24.

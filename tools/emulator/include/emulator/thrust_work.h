@@ -12,6 +12,7 @@ bool isInKernel();
 bool isInDeviceCode();
 
 cudaError_t beginThrustWork(const char* name, cudaStream_t stream);
+void requireThrustInputOnDevice(const volatile void* first);
 void endThrustWork();
 
 // As cudaMalloc and cudaFree, but a report about the memory names the program's line, not Thrust's.

@@ -2,6 +2,8 @@
 //
 // A step only shifts and XORs the 160 bits of the five words, so it is a linear map: a matrix of
 // bits. Squaring that matrix again and again gives the maps for 2, 4, 8... steps.
+#include <cstring>
+
 #include "emulator/random_engines.h"
 
 namespace primer::emulator {
@@ -65,6 +67,28 @@ struct Jumps {
     LinearMap maps[kSubsequenceLog2 + 64];
 };
 
+Xorwow jumped(Xorwow engine, unsigned long long count, int unitLog2) {
+    if (count == 0) return engine;
+    static const Jumps jumps;
+    for (; count != 0; count &= count - 1)
+        engine = jumps.maps[unitLog2 + __builtin_ctzll(count)](engine);
+    return engine;
+}
+
+// Thread after thread asks for the next subsequence, which is one jump from the last answer.
+Xorwow atSubsequence(const Xorwow& start, unsigned long long number) {
+    static thread_local Xorwow lastStart{};
+    static thread_local Xorwow lastAnswer{};
+    static thread_local unsigned long long lastNumber = 0;
+    const bool followsLast =
+        number - 1 == lastNumber && std::memcmp(&start, &lastStart, sizeof(start)) == 0;
+    lastAnswer =
+        jumped(followsLast ? lastAnswer : start, followsLast ? 1 : number, kSubsequenceLog2);
+    lastStart = start;
+    lastNumber = number;
+    return lastAnswer;
+}
+
 }  // namespace
 
 // Marsaglia's first state, mixed with each half of the seed in the way that gives cuRAND's numbers.
@@ -76,14 +100,10 @@ Xorwow seededXorwow(unsigned long long seed) {
 }
 
 Xorwow skipped(Xorwow engine, unsigned long long subsequences, unsigned long long steps) {
-    if (subsequences == 0 && steps == 0) return engine;
-    static const Jumps jumps;
     // Over a whole subsequence, the counter comes round to where it was.
+    if (subsequences != 0) engine = atSubsequence(engine, subsequences);
     engine.counter += kXorwowIncrement * static_cast<unsigned>(steps);
-    for (; steps != 0; steps &= steps - 1) engine = jumps.maps[__builtin_ctzll(steps)](engine);
-    for (; subsequences != 0; subsequences &= subsequences - 1)
-        engine = jumps.maps[kSubsequenceLog2 + __builtin_ctzll(subsequences)](engine);
-    return engine;
+    return jumped(engine, steps, 0);
 }
 
 }  // namespace primer::emulator

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "api/capture.hpp"
 #include "model/fault.hpp"
 #include "model/memory.hpp"
 
@@ -73,6 +74,7 @@ void RoutineBuilder::writes(const char* name, const Routine::Area& area) {
 void RoutineBuilder::submit(cudaStream_t stream, std::function<void()> function, Call::Then then) {
     if (call_.device.stickyError != cudaSuccess)
         throw Refusal{call_.device.stickyError, {}, {}, true};
+    if (then == Call::Then::Wait) requireNotCaptured(call_.stream(stream));
     routine_.function = std::move(function);
     call_.submit(call_.stream(stream), std::move(routine_), then);
 }

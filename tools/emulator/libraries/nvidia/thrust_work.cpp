@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "api/call.hpp"
+#include "api/capture.hpp"
 #include "emulator/thrust_work.h"
 #include "libraries/nvidia/call_chains.hpp"
+#include "model/fault.hpp"
 #include "model/memory.hpp"
 #include "scheduler/crashes.hpp"
 #include "scheduler/scheduler.hpp"
@@ -32,10 +34,24 @@ bool isInDeviceCode() {
 cudaError_t beginThrustWork(const char* name, cudaStream_t handle) {
     const auto takeTurn = [&](Call& call) {
         Stream& stream = call.stream(handle);
+        requireNotCaptured(stream);
         call.submit(stream, Routine{[] {}, {}, {}}, Call::Then::Wait);
-        runningAlgorithm = new Operation{Routine{}, call.caller, stream.identity};
+        auto* algorithm = new Operation{Routine{}, call.caller};
+        algorithm->stream = stream.identity;
+        runningAlgorithm = algorithm;
     };
     return serve(takeTurn, thrustCaller(name));
+}
+
+void requireThrustInputOnDevice(const volatile void* first) {
+    const Unwatched unwatched;
+    const MachineLock lock;
+    if (memory().find(const_cast<const void*>(first)) != nullptr) return;
+    reportAndEnd({{"host-pointer-used-in-a-kernel", "host pointer given to a library"},
+                  {callChains().capture()},
+                  {std::string(runningAlgorithm->caller.function) +
+                   " runs on the device here, but its input is in memory that belongs to the CPU."},
+                  "copy the data to a thrust::device_vector, or use the policy thrust::host."});
 }
 
 void endThrustWork() {
@@ -46,6 +62,7 @@ void endThrustWork() {
 cudaError_t allocateForThrust(void** pointer, size_t bytes, bool isManaged) {
     const auto allocate = [&](Call& call) {
         *pointer = nullptr;
+        requireSafeForCaptures();
         if (bytes == 0) return;
         catchCrashes();
         const Region* region =
