@@ -2,6 +2,7 @@
 # wrapper, which hides CUDA from it.
 #   BEFORE  a header of ours that it needs first
 #   AFTER   a header that the CUDA back end would bring in too, and that programs rely on
+# Without Thrust, the include of a file that cannot exist stops the compiler at the first error.
 function(primer_wrap_thrust)
   cmake_parse_arguments(PARSE_ARGV 0 with "" "BEFORE;AFTER" "")
   foreach(place BEFORE AFTER)
@@ -61,6 +62,7 @@ primer_wrap_thrust(BEFORE emulator/thrust_pointers.h universal_ptr)
 primer_wrap_thrust(BEFORE emulator/thrust_memory.h mr/device_memory_resource universal_allocator)
 
 primer_stand_in("#include <thrust/execution_policy.h>" thrust/system/cuda/execution_policy.h)
+primer_stand_in("#include <thrust/system_error.h>" thrust/system/cuda/error.h)
 primer_refuse("Thrust's asynchronous algorithms" thrust/async/copy.h thrust/async/for_each.h
   thrust/async/reduce.h thrust/async/scan.h thrust/async/sort.h thrust/async/transform.h
   thrust/event.h thrust/future.h)
