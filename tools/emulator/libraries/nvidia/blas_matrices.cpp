@@ -40,15 +40,14 @@ double termOf(double factor, const Matrix& matrix, int row, int column) {
     return factor == 0 ? 0 : factor * matrix.at(row, column);
 }
 
-cublasStatus_t geam(cublasHandle_t handle, const char* routine, cublasOperation_t transa,
-                    cublasOperation_t transb, int m, int n, const void* alphaAt, const Storage& aAt,
-                    const void* betaAt, const Storage& bAt, const Storage& cAt,
-                    Caller caller = PRIMER_LIBRARY_CALLER) {
+cublasStatus_t geam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
+                    int m, int n, const void* alphaAt, const Storage& aAt, const void* betaAt,
+                    const Storage& bAt, const Storage& cAt, Caller caller = PRIMER_LIBRARY_CALLER) {
     const auto body = [&](BlasCall& blas) {
         const Matrix a = matrixAt(aAt, transa, m, n);
         const Matrix b = matrixAt(bAt, transb, m, n);
         const Matrix c = matrixAt(cAt, CUBLAS_OP_N, m, n);
-        const Parameters parameters(routine);
+        const Parameters parameters("GEAM ");
         parameters.requireOperation(1, transa);
         parameters.requireOperation(2, transb);
         parameters.requireSize(3, "m", m);
@@ -96,7 +95,7 @@ cublasStatus_t cublasSgeam(cublasHandle_t handle, cublasOperation_t transa,
                            cublasOperation_t transb, int m, int n, const float* alpha,
                            const float* a, int lda, const float* beta, const float* b, int ldb,
                            float* c, int ldc) {
-    return geam(handle, "SGEAM ", transa, transb, m, n, alpha, {a, CUDA_R_32F, lda}, beta,
+    return geam(handle, transa, transb, m, n, alpha, {a, CUDA_R_32F, lda}, beta,
                 {b, CUDA_R_32F, ldb}, {c, CUDA_R_32F, ldc});
 }
 
@@ -104,6 +103,6 @@ cublasStatus_t cublasDgeam(cublasHandle_t handle, cublasOperation_t transa,
                            cublasOperation_t transb, int m, int n, const double* alpha,
                            const double* a, int lda, const double* beta, const double* b, int ldb,
                            double* c, int ldc) {
-    return geam(handle, "DGEAM ", transa, transb, m, n, alpha, {a, CUDA_R_64F, lda}, beta,
+    return geam(handle, transa, transb, m, n, alpha, {a, CUDA_R_64F, lda}, beta,
                 {b, CUDA_R_64F, ldb}, {c, CUDA_R_64F, ldc});
 }

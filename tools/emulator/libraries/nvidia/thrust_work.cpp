@@ -31,13 +31,13 @@ bool isInDeviceCode() {
 }
 
 // A real algorithm waits for its stream at its end. Waiting first orders it in the same way.
-cudaError_t beginThrustWork(const char* name, cudaStream_t handle) {
+cudaError_t beginThrustWork(const char* name, cudaStream_t stream) {
     const auto takeTurn = [&](Call& call) {
-        Stream& stream = call.stream(handle);
-        requireNotCaptured(stream);
-        call.submit(stream, Routine{[] {}, {}, {}}, Call::Then::Wait);
+        Stream& queue = call.stream(stream);
+        requireNotCaptured(queue);
+        call.submit(queue, Routine{[] {}, {}, {}}, Call::Then::Wait);
         auto* algorithm = new Operation{Routine{}, call.caller};
-        algorithm->stream = stream.identity;
+        algorithm->stream = queue.identity;
         runningAlgorithm = algorithm;
     };
     return serve(takeTurn, thrustCaller(name));
