@@ -29,6 +29,17 @@ struct Case : testing::TestWithParam<fs::path> {
         return app::readFile(fs::path(GetParam()).replace_extension(extension), 1 << 20);
     }
 
+    // A case's first line may give flags of its own.
+    support::Outcome buildAndRun(const char* mode) const {
+        Arguments arguments{mode, GetParam()};
+        const std::string source = sibling(".cu");
+        std::istringstream words(source.substr(0, source.find('\n')));
+        if (std::string slashes, label; words >> slashes >> label && label == "Flags:") {
+            for (std::string flag; words >> flag;) arguments.push_back(flag);
+        }
+        return program.buildAndRun(arguments);
+    }
+
     StudentProgram program;
 };
 
@@ -39,7 +50,7 @@ struct ReportedCase : Case {
         ASSERT_TRUE(
             std::regex_search(source, expected, std::regex(R"(// Expect ([a-z-]+):? ?(.*))")));
 
-        const support::Outcome outcome = program.buildAndRun({"--check", GetParam()});
+        const support::Outcome outcome = buildAndRun("--check");
         SCOPED_TRACE(outcome.err);
         EXPECT_EQ(outcome.code, exitCode);
         EXPECT_TRUE(has(outcome.err, expected[2]));
@@ -67,7 +78,7 @@ struct AccessCase : Case {};
 
 TEST_P(CorrectCase, PrintsWhatTheGpuPrintedAndGetsNoReport) {
     for (const char* mode : {"-O2", "--check"}) {
-        const support::Outcome outcome = program.buildAndRun({mode, GetParam()});
+        const support::Outcome outcome = buildAndRun(mode);
         EXPECT_EQ(outcome.out, sibling(".out")) << mode;
         EXPECT_EQ(outcome.err, "") << mode;
         EXPECT_EQ(outcome.code, 0) << mode;
@@ -83,7 +94,7 @@ TEST_P(WarnedCase, GetsAWarningAtAMarkedLineAndStillPasses) {
 }
 
 TEST_P(AccessCase, MatchesNsightCompute) {
-    const support::Outcome outcome = program.buildAndRun({"--profile", GetParam()});
+    const support::Outcome outcome = buildAndRun("--profile");
     EXPECT_TRUE(has(outcome.err, GetParam().filename().string() + ":"));
     const app::Json counted = app::readJson(program.folder() / "profile.json");
     const app::Json measured = app::Json::parse(sibling(".json"));

@@ -15,7 +15,7 @@ function(primer_refuse feature)
 endfunction()
 
 primer_stand_in("#include <cuda_runtime.h>"
-  builtin_types.h channel_descriptor.h cuda.h cuda_device_runtime_api.h cuda_profiler_api.h
+  builtin_types.h channel_descriptor.h cuda_device_runtime_api.h cuda_profiler_api.h
   cuda_runtime_api.h cuda_surface_types.h cuda_texture_types.h device_atomic_functions.h
   device_functions.h device_launch_parameters.h device_types.h driver_functions.h driver_types.h
   host_defines.h math_functions.h sm_20_atomic_functions.h sm_20_intrinsics.h sm_30_intrinsics.h

@@ -1,6 +1,7 @@
 // The few of CUDA's maths and bit functions that are too long for their header.
 #include "emulator/intrinsics.h"
 
+#include <cfenv>
 #include <cstdint>
 
 namespace primer::emulator {
@@ -18,7 +19,31 @@ double largestPassing(double limit, Test passes) {
     return bitCast<double>(low);
 }
 
+// The volatile variables keep the compiler from moving the work past either change of mode.
+template <typename Result, typename T>
+Result inDirection(Formula formula, char direction, volatile T a, volatile T b, volatile T c) {
+    const int usual = std::fegetround();
+    std::fesetround(direction == 'z' ? FE_TOWARDZERO : direction == 'd' ? FE_DOWNWARD : FE_UPWARD);
+    const volatile auto result = static_cast<Result>(formula == Formula::ProductPlus ? fma(a, b, c)
+                                                     : formula == Formula::Quotient  ? a / b
+                                                                                     : sqrt(a));
+    std::fesetround(usual);
+    return result;
+}
+
 }  // namespace
+
+float rounded(Formula formula, char direction, float a, float b, float c) {
+    return inDirection<float>(formula, direction, a, b, c);
+}
+
+double rounded(Formula formula, char direction, double a, double b, double c) {
+    return inDirection<double>(formula, direction, a, b, c);
+}
+
+float roundedToFloat(char direction, double value) {
+    return inDirection<float>(Formula::Quotient, direction, value, 1.0, 0.0);
+}
 
 double inverseErf(double x) {
     if (!(fabs(x) <= 0.5)) return copysign(inverseErfc(1 - fabs(x)), x);

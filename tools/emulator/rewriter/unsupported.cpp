@@ -33,6 +33,8 @@ constexpr Feature kFeatures[] = {
     {"cudaGraphicsResource", "interoperation with graphics"},
     {"cudaIpcGetMemHandle", "memory shared between processes"},
     {"cudaIpcMemHandle_t", "memory shared between processes"},
+    {"cudaMemAccessDesc", "access to another device's pool"},
+    {"block_tile_memory", "tiles of more than 32 threads"},
     {"__cluster_dims__", "thread block clusters"},
     {"this_cluster", "thread block clusters"},
     {"cudaLaunchAttributeClusterDimension", "thread block clusters"},

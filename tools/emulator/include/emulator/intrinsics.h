@@ -28,6 +28,13 @@ Integer saturate(double whole, Integer least, Integer most, Integer forNan) {
 
 double inverseErf(double x);
 double inverseErfc(double x);
+
+// a * b + c, a / b or the root of a, rounded as the last letter of an intrinsic's name says.
+enum class Formula { ProductPlus, Quotient, Root };
+float rounded(Formula formula, char direction, float a, float b = 0, float c = 0);
+double rounded(Formula formula, char direction, double a, double b = 0, double c = 0);
+float roundedToFloat(char direction, double value);
+
 unsigned findSetBit(unsigned bits, unsigned start, int count);
 
 // A GPU works __powf out as 2^(y log x), which has no value for a negative x or for 0^0.
@@ -113,6 +120,23 @@ inline float __saturatef(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 PRIMER_ROUNDED(__f, float)
 PRIMER_ROUNDED(__d, double)
 #undef PRIMER_ROUNDED
+#define PRIMER_FORMULA(formula, letter, ...) return primer::emulator::rounded(primer::emulator::Formula::formula, #letter[0], __VA_ARGS__)
+#define PRIMER_DIRECTED(prefix, fused, T, letter)                                                   \
+    inline T fused##_r##letter(T a, T b, T c) { PRIMER_FORMULA(ProductPlus, letter, a, b, c); }      \
+    inline T prefix##add_r##letter(T a, T b) { return fused##_r##letter(a, 1, b); }                  \
+    inline T prefix##sub_r##letter(T a, T b) { return fused##_r##letter(a, 1, -b); }                 \
+    inline T prefix##mul_r##letter(T a, T b) { return fused##_r##letter(a, b, copysign(T(0), a * b)); } \
+    inline T prefix##div_r##letter(T a, T b) { PRIMER_FORMULA(Quotient, letter, a, b); }             \
+    inline T prefix##rcp_r##letter(T a) { return prefix##div_r##letter(1, a); }                      \
+    inline T prefix##sqrt_r##letter(T a) { PRIMER_FORMULA(Root, letter, a); }
+#define PRIMER_DIRECTION(letter)                                                                     \
+    PRIMER_DIRECTED(__f, __fmaf, float, letter) PRIMER_DIRECTED(__d, __fma, double, letter)          \
+    inline float __double2float_r##letter(double x) { return primer::emulator::roundedToFloat(#letter[0], x); } \
+    inline float __int2float_r##letter(int x) { return __double2float_r##letter(x); }
+PRIMER_DIRECTION(z) PRIMER_DIRECTION(d) PRIMER_DIRECTION(u)
+#undef PRIMER_DIRECTION
+#undef PRIMER_DIRECTED
+#undef PRIMER_FORMULA
 inline float __frsqrt_rn(float x) { return rsqrtf(x); }
 inline float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
 inline double __fma_rn(double a, double b, double c) { return fma(a, b, c); }
