@@ -139,6 +139,38 @@ std::string Tokens::text(size_t first, size_t last) const {
     return joined;
 }
 
+std::vector<std::string_view> Tokens::pragmasBefore(size_t index) const {
+    const char* start = (*this)[index - 1].data() + (*this)[index - 1].size();
+    const std::string_view gap(start, (*this)[index].data() - start);
+    std::vector<std::string_view> pragmas;
+    for (size_t at = 0; (at = gap.find("#pragma", at)) != std::string_view::npos; ++at)
+        pragmas.push_back(gap.substr(at, gap.find('\n', at) - at));
+    return pragmas;
+}
+
+std::string Tokens::markerFor(size_t index) const {
+    const Token& token = tokens_.at(index);
+    const size_t offset = token.text.data() - source_.data();
+    const size_t column = offset - (source_.rfind('\n', offset) + 1);
+    std::ostringstream marker;
+    marker << "\n# " << token.line << ' ' << std::quoted(files_[token.file])
+           << (token.inSystemHeader ? " 3\n" : "\n") << std::string(column, ' ');
+    return marker.str();
+}
+
+// The source's own markers also enter and leave files, which would not nest in another text.
+std::string Tokens::excerpt(size_t first, size_t last) const {
+    std::string copy = markerFor(first) + std::string((*this)[first]);
+    for (size_t at = first + 1; at <= last; ++at) {
+        const char* start = (*this)[at - 1].data() + (*this)[at - 1].size();
+        const std::string gap(start, (*this)[at].data());
+        for (const std::string_view pragma : pragmasBefore(at)) copy += '\n' + std::string(pragma);
+        copy += gap.find('#') == std::string::npos ? gap : markerFor(at);
+        copy += (*this)[at];
+    }
+    return copy;
+}
+
 Tokens::Edit& Tokens::edit(size_t index) {
     const std::string_view text = tokens_.at(index).text;
     return edits_.try_emplace(text.data(), Edit{text.size(), "", std::string(text), ""})
@@ -152,6 +184,14 @@ void Tokens::replace(size_t index, std::string text) {
 // Spaces keep the columns in compiler messages right.
 void Tokens::erase(size_t first, size_t last) {
     for (size_t at = first; at <= last; ++at) replace(at, std::string((*this)[at].size(), ' '));
+}
+
+void Tokens::eraseWithPragmas(size_t first, size_t last) {
+    erase(first, last);
+    for (size_t at = first + 1; at <= last; ++at) {
+        for (const std::string_view pragma : pragmasBefore(at))
+            edits_[pragma.data()] = {pragma.size(), "", "", ""};
+    }
 }
 
 void Tokens::insertBefore(size_t index, const std::string& text) {

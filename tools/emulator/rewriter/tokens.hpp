@@ -34,6 +34,7 @@ public:
     bool isOneOf(size_t index, std::initializer_list<std::string_view> words) const;
     bool isInSystemHeader(size_t index) const { return tokens_[index].inSystemHeader; }
     bool isInEmulatorHeader(size_t index) const;
+    const std::string& fileOf(size_t index) const { return files_[tokens_[index].file]; }
 
     // Whether the name follows ., -> or ::, and so is not the variable of that name.
     bool isQualified(size_t index) const { return isOneOf(index - 1, {".", "->", "::"}); }
@@ -50,8 +51,15 @@ public:
     // Tokens first to last, on one line.
     std::string text(size_t first, size_t last) const;
 
+    // Tokens first to last with line markers, so that they keep their lines in any other text.
+    std::string excerpt(size_t first, size_t last) const;
+
+    // Text after which the next token has this token's file, line and column.
+    std::string markerFor(size_t index) const;
+
     void replace(size_t index, std::string text);
     void erase(size_t first, size_t last);
+    void eraseWithPragmas(size_t first, size_t last);
     void insertBefore(size_t index, const std::string& text);
     void insertAfter(size_t index, const std::string& text);
 
@@ -74,6 +82,7 @@ private:
     };
 
     Edit& edit(size_t index);
+    std::vector<std::string_view> pragmasBefore(size_t index) const;
     void readDirective(std::string_view directive, Token& position);
 
     std::string_view source_;
