@@ -1,6 +1,7 @@
 # The build folder is laid out like an installation, where cpu-nvcc looks for these files.
 set(PRIMER_EMULATOR_DIR "${PROJECT_BINARY_DIR}/lib/cuda-primer/emulator")
 include(headers.cmake)
+include(toolkit.cmake)
 configure_file("${PRIMER_BOOST_CONTEXT}" "${PRIMER_EMULATOR_DIR}/libboost_context.a" COPYONLY)
 
 # What every emulated program links.
@@ -42,4 +43,5 @@ foreach(target primer_rewriter cpu-nvcc)
 endforeach()
 
 install(TARGETS cpu-nvcc DESTINATION bin)
-install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer)
+install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN nvcc EXCLUDE)
+install(PROGRAMS driver/nvcc DESTINATION lib/cuda-primer/emulator/bin)

@@ -1,171 +1,258 @@
 #include "driver/arguments.hpp"
 
-#include <algorithm>
-#include <initializer_list>
-#include <sstream>
-#include <string_view>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+
+#include "driver/ignored_options.hpp"
+#include "support/installation.hpp"
 
 namespace primer::emulator {
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
+using Names = OptionReader::Names;
 
-class Reader {
-public:
-    explicit Reader(const Words& words) : words_(words) {}
-
-    bool done() const { return next_ == words_.size(); }
-    const std::string& take() { return words_[next_++]; }
-    const std::string& value() const { return value_; }
-
-    bool flag(Names names) {
-        if (std::find(names.begin(), names.end(), words_[next_]) == names.end()) return false;
-        value_ = take();
-        return true;
-    }
-
-    // Takes "-name value" and "-name=value", and "-Nvalue" for one-letter names.
-    bool option(Names names) {
-        const std::string& word = words_[next_];
-        for (const std::string_view name : names) {
-            if (word.compare(0, name.size(), name) != 0) continue;
-            const std::string rest = word.substr(name.size());
-            if (!rest.empty() && rest[0] != '=' && name.size() > 2) continue;
-            take();
-            if (rest.empty() && done()) throw ArgumentError(word + " needs a value");
-            value_ = rest.empty() ? take() : rest.substr(rest[0] == '=' ? 1 : 0);
-            return true;
-        }
-        return false;
-    }
-
-private:
-    const Words& words_;
-    size_t next_ = 0;
-    std::string value_;
-};
-
-// nvcc takes lists, as in -Xcompiler "-Wall,-fopenmp -g" or -lm,pthread.
-void appendEach(Words& list, const std::string& prefix, std::string values) {
-    std::replace(values.begin(), values.end(), ',', ' ');
-    std::istringstream items(values);
-    for (std::string item; items >> item;) list.push_back(prefix + item);
-}
-
-void addLibraries(Arguments& arguments, const std::string& names) {
-    Words libraries;
-    appendEach(libraries, "", names);
-    for (const std::string& name : libraries) {
-        if (name == "cuda" || name == "cudart" || name == "cudart_static" || name == "cudadevrt")
+Words withOptionsFilesRead(const Words& words, int depth = 0) {
+    Words all;
+    for (OptionReader in(words); !in.done();) {
+        if (!in.option({"--options-file", "-optf"})) {
+            all.push_back(in.take());
             continue;
-        for (const char* prefix :
-             {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "npp", "nccl"}) {
-            if (name.rfind(prefix, 0) == 0)
-                throw ArgumentError("the emulator does not support the library " + name);
         }
-        arguments.inputs.push_back("-l" + name);
+        for (const std::string& name : in.values()) {
+            std::ifstream file(name);
+            if (!file || std::filesystem::is_directory(name))
+                throw ArgumentError("cannot read the options file " + name);
+            if (depth == 16) throw ArgumentError("the options file " + name + " includes itself");
+            const std::string text(std::istreambuf_iterator<char>(file), {});
+            all = all + withOptionsFilesRead(splitAtSpaces(text), depth + 1);
+        }
+    }
+    return all;
+}
+
+// nvcc gives these to a shell, so -Xcompiler "-Wall,-fopenmp -g" is three flags.
+void appendEach(Words& list, const std::string& prefix, const OptionReader& in) {
+    for (const std::string& item : in.values()) {
+        for (const std::string& word : splitAtSpaces(item)) list.push_back(prefix + word);
     }
 }
 
-// These tune code for a real GPU.
-bool skipGpuFlag(Reader& in) {
-    return in.flag({"-lineinfo", "--generate-line-info", "-m64", "-use_fast_math",
-                    "--use_fast_math", "-Wno-deprecated-gpu-targets",
-                    "--Wno-deprecated-gpu-targets", "--extended-lambda", "-extended-lambda",
-                    "--expt-extended-lambda", "-res-usage", "--resource-usage",
-                    "-allow-unsupported-compiler", "--allow-unsupported-compiler",
-                    "-forward-unknown-to-host-compiler", "-link", "--link"}) ||
-           in.option({"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode",
-                      "--generate-code", "-Xptxas", "--ptxas-options", "-Xcudafe", "-maxrregcount",
-                      "--maxrregcount", "-rdc", "--relocatable-device-code", "-cudart", "--cudart",
-                      "-fmad", "--fmad", "-ftz", "--ftz", "-prec-div", "--prec-div", "-prec-sqrt",
-                      "--prec-sqrt", "--threads", "--machine", "-diag-suppress", "--diag-suppress",
-                      "-Werror", "--Werror",
-                      // Kernels are optimised whatever -O says, as under nvcc. -G turns that off.
-                      "-O", "--optimize"});
+// A path that exists is no list, even if it has a comma.
+Words pathsIn(const OptionReader& in) {
+    std::error_code ignored;
+    return std::filesystem::exists(in.value(), ignored) ? Words{in.value()} : in.values();
 }
 
-bool readSwitch(Reader& in, Arguments& arguments) {
+void addLibrary(Arguments& arguments, const std::string& name) {
+    for (const std::string emulated :
+         {"cuda", "cudart", "cudadevrt", "culibos", "cublas", "curand", "nvToolsExt"}) {
+        if (name == emulated || name == emulated + "_static") return;
+    }
+    for (const char* prefix : {"cublas", "cufft", "cusparse", "cusolver", "cudnn", "cutensor",
+                               "cupti", "npp", "nccl", "nvrtc", "nvjpeg", "nvidia-ml"}) {
+        if (name.rfind(prefix, 0) == 0)
+            throw ArgumentError("the emulator does not support the library " + name);
+    }
+    arguments.inputs.push_back("-l" + name);
+}
+
+bool readSwitch(OptionReader& in, Arguments& arguments) {
     const auto sets = [&](Names names, bool& setting) {
         return in.flag(names) && (setting = true);
     };
     return sets({"--check"}, arguments.check) || sets({"--profile"}, arguments.profile) ||
            sets({"--keep-going"}, arguments.keepGoing) ||
-           sets({"-c", "--compile", "-dc", "--device-c"}, arguments.compileOnly) ||
            sets({"-G", "--device-debug"}, arguments.debug) ||
            sets({"--expt-relaxed-constexpr", "-expt-relaxed-constexpr"},
                 arguments.relaxedConstexpr) ||
+           sets({"-shared", "--shared"}, arguments.shared) ||
            sets({"-run", "--run"}, arguments.run) ||
            sets({"-w", "--disable-warnings"}, arguments.quiet) ||
            sets({"-v", "--verbose"}, arguments.verbose) || sets({"-h", "--help"}, arguments.help) ||
            sets({"-V", "--version"}, arguments.version);
 }
 
-bool readPreprocessorFlag(Reader& in, Arguments& arguments) {
-    const auto pass = [&](Names names) {
+bool readText(OptionReader& in, Arguments& arguments) {
+    const auto sets = [&](Names names, std::string& setting) {
         if (!in.option(names)) return false;
-        arguments.preprocessorFlags.insert(arguments.preprocessorFlags.end(),
-                                           {std::string(*names.begin()), in.value()});
+        setting = in.value();
         return true;
     };
-    if (in.flag({"-M", "-MM", "-MD", "-MMD", "-MP"})) {
-        arguments.dependenciesOnly =
-            arguments.dependenciesOnly || in.value() == "-M" || in.value() == "-MM";
-        arguments.preprocessorFlags.push_back(in.value());
+    return sets({"-std", "--std"}, arguments.standard) ||
+           sets({"-ccbin", "--compiler-bindir"}, arguments.compiler) ||
+           sets({"-MF", "--dependency-output"}, arguments.dependencyFile) ||
+           sets({"-MT", "--dependency-target-name"}, arguments.dependencyTarget) ||
+           sets({"-odir", "--output-directory"}, arguments.outputFolder) ||
+           sets({"-o", "--output-file"}, arguments.output) ||
+           sets({"-x", "--x"}, arguments.language);
+}
+
+bool readProduct(OptionReader& in, Arguments& arguments) {
+    const auto asksFor = [&](Names names, Product product) {
+        if (!in.flag(names)) return false;
+        arguments.product = std::min(arguments.product, product);
+        return true;
+    };
+    if (in.flag({"-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin", "-cuda", "--cuda",
+                 "-optix-ir", "--optix-ir", "-ltoir", "--ltoir"})) {
+        throw ArgumentError("the emulator does not support " + in.value() +
+                            ": it makes no code for a GPU");
+    }
+    return asksFor({"-E", "--preprocess"}, Product::PreprocessedText) ||
+           asksFor({"-c", "--compile", "-dc", "--device-c", "-dw", "--device-w"},
+                   Product::Objects) ||
+           asksFor({"-dlink", "--device-link"}, Product::DeviceLink) ||
+           asksFor({"-lib", "--lib"}, Product::Archive);
+}
+
+bool readDependencyFlag(OptionReader& in, Arguments& arguments) {
+    const auto pass = [&](Names names) {
+        if (!in.flag(names)) return false;
+        arguments.dependencyFlags.emplace_back(*names.begin());
+        return true;
+    };
+    if (pass({"-M", "--generate-dependencies"}) ||
+        pass({"-MM", "--generate-nonsystem-dependencies"})) {
+        arguments.product = Product::Dependencies;
+        return true;
+    }
+    return pass({"-MD", "--generate-dependencies-with-compile"}) ||
+           pass({"-MMD", "--generate-nonsystem-dependencies-with-compile"}) ||
+           pass({"-MP", "--generate-dependency-targets"});
+}
+
+bool readPreprocessorFlag(OptionReader& in, Arguments& arguments) {
+    Words& flags = arguments.preprocessorFlags;
+    const auto pass = [&](Names names) {
+        if (!in.option(names)) return false;
+        const std::string flag(*names.begin());
+        for (const std::string& value : pathsIn(in)) {
+            // The emulator's headers come first already, and -isystem would move them back.
+            std::error_code ignored;
+            if (std::filesystem::equivalent(value, support::emulatorFolder() / "include", ignored))
+                continue;
+            flags.insert(flags.end(), {flag, value});
+            if (flag == "-isystem") arguments.systemFolders.push_back(value);
+        }
+        return true;
+    };
+    if (in.option({"-default-stream", "--default-stream"})) {
+        if (in.value() == "per-thread") flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
         return true;
     }
     return pass({"-I", "--include-path"}) || pass({"-D", "--define-macro"}) ||
-           pass({"-U", "--undefine-macro"}) || pass({"-isystem"}) ||
-           pass({"-include", "--pre-include"}) || pass({"-MF"}) || pass({"-MT"});
+           pass({"-U", "--undefine-macro"}) || pass({"-isystem", "--system-include"}) ||
+           pass({"-include", "--pre-include"});
 }
 
-void readOne(Reader& in, Arguments& arguments) {
-    if (in.flag({"-O"}) || skipGpuFlag(in) || readSwitch(in, arguments) ||
-        readPreprocessorFlag(in, arguments))
-        return;
+bool readCompilerFlag(OptionReader& in, Arguments& arguments) {
+    Words& flags = arguments.compilerFlags;
     if (in.flag({"-g", "--debug"})) {
-        arguments.compilerFlags.emplace_back("-g");
-    } else if (in.flag({"-Wno-cuda-arch"})) {
-        arguments.warnOfCudaArch = false;
-    } else if (in.flag({"-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "-dlink", "-shared",
-                        "--shared", "-lib"})) {
-        throw ArgumentError("the emulator does not support " + in.value() +
-                            ": it builds objects and programs");
-    } else if (in.option({"-default-stream", "--default-stream"})) {
-        if (in.value() == "per-thread")
-            arguments.preprocessorFlags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
-    } else if (in.option({"-std", "--std"})) {
-        arguments.standard = in.value();
-    } else if (in.option({"-ccbin", "--compiler-bindir"})) {
-        arguments.compiler = in.value();
+        flags.emplace_back("-g");
+    } else if (in.flag({"-pg"})) {
+        flags.emplace_back("-pg");
+    } else if (in.flag({"-Wno-deprecated-declarations", "--Wno-deprecated-declarations"})) {
+        flags.emplace_back("-Wno-deprecated-declarations");
+    } else if (in.option({"-ftemplate-depth", "--ftemplate-depth"})) {
+        flags.push_back("-ftemplate-depth=" + in.value());
     } else if (in.option({"-Xcompiler", "--compiler-options"})) {
-        appendEach(arguments.compilerFlags, "", in.value());
-    } else if (in.option({"-Xlinker", "--linker-options"})) {
-        appendEach(arguments.linkerFlags, "-Wl,", in.value());
-    } else if (in.option({"-o", "--output-file"})) {
-        arguments.output = in.value();
-    } else if (in.option({"-x", "--x"})) {
-        arguments.everySourceIsCuda = in.value() == "cu";
-    } else if (in.option({"-L", "--library-path"})) {
-        arguments.linkerFlags.push_back("-L" + in.value());
-    } else if (in.option({"-l", "--library"})) {
-        addLibraries(arguments, in.value());
+        appendEach(flags, "", in);
+    } else if (in.numberOption("-m") || in.option({"--machine"})) {
+        if (in.value() != "64") throw ArgumentError("the emulator builds only for 64 bits (-m64)");
     } else {
-        const std::string& word = in.take();
-        if (word.empty() || word[0] == '-') {
-            throw ArgumentError("unknown option '" + word +
-                                "'; give the host compiler's options with -Xcompiler");
-        }
-        arguments.inputs.push_back(word);
+        return false;
     }
+    return true;
+}
+
+bool readLinkerFlag(OptionReader& in, Arguments& arguments) {
+    if (in.option({"-Xlinker", "--linker-options"})) {
+        appendEach(arguments.linkerFlags, "-Wl,", in);
+    } else if (in.option({"-L", "--library-path"})) {
+        for (const std::string& path : pathsIn(in)) arguments.linkerFlags.push_back("-L" + path);
+    } else if (in.option({"-l", "--library"})) {
+        for (const std::string& name : in.values()) addLibrary(arguments, name);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool readRequest(OptionReader& in, Arguments& arguments) {
+    if (in.option({"-run-args", "--run-args"})) {
+        appendEach(arguments.runArguments, "", in);
+    } else if (in.flag({"-arch-ls", "--list-gpu-arch"})) {
+        arguments.architecturesToList = "compute";
+    } else if (in.flag({"-code-ls", "--list-gpu-code"})) {
+        arguments.architecturesToList = "sm";
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void readOptions(const Words& words, Arguments& arguments) {
+    Words unknown;
+    bool forwardsUnknown = false;
+    for (OptionReader in(words); !in.done();) {
+        // Whole names come before -l and -o, which would take -lib or -objtemp for their own.
+        if (skipIgnoredOption(in) || readSwitch(in, arguments) || readProduct(in, arguments) ||
+            readDependencyFlag(in, arguments) || readPreprocessorFlag(in, arguments) ||
+            readCompilerFlag(in, arguments) || readRequest(in, arguments) ||
+            readText(in, arguments) || readLinkerFlag(in, arguments))
+            continue;
+        if (in.flag({"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler",
+                     "-forward-unknown-to-host-linker", "--forward-unknown-to-host-linker",
+                     "-forward-unknown-opts", "--forward-unknown-opts"})) {
+            forwardsUnknown = true;
+            continue;
+        }
+        const std::string& word = in.take();
+        (word.empty() || word[0] == '-' ? unknown : arguments.inputs).push_back(word);
+    }
+    if (!unknown.empty() && !forwardsUnknown) {
+        throw ArgumentError("unknown option '" + unknown.front() +
+                            "'; give the host compiler's options with -Xcompiler");
+    }
+    arguments.compilerFlags = arguments.compilerFlags + unknown;
+}
+
+void requireSoundOptions(const Arguments& arguments) {
+    if (arguments.keepGoing && !arguments.check) throw ArgumentError("--keep-going needs --check");
+    if (!arguments.command.empty() && !arguments.inputs.empty())
+        throw ArgumentError("only options may come before --as-nvcc, not " + arguments.inputs[0]);
+    if (arguments.shared && arguments.product == Product::Program)
+        throw ArgumentError("the emulator does not support -shared; -lib makes a static library");
+    const std::string& language = arguments.language;
+    if (!language.empty() && language != "cu" && language != "c++" && language != "c")
+        throw ArgumentError("-x takes cu, c++ or c, not '" + language + "'");
 }
 
 }  // namespace
 
-Arguments parseArguments(const Words& words) {
+Arguments parseArguments(Words words) {
     Arguments arguments;
-    for (Reader in(words); !in.done();) readOne(in, arguments);
-    if (arguments.keepGoing && !arguments.check) throw ArgumentError("--keep-going needs --check");
+    // The script that stands in for nvcc adds this word.
+    if (!words.empty() && words.front() == "--called-as-nvcc") {
+        arguments.calledAsNvcc = true;
+        words.erase(words.begin());
+        words = splitAtSpaces(support::environmentVariable("PRIMER_NVCC_FLAGS")) + words;
+    }
+    if (const auto split = std::find(words.begin(), words.end(), "--as-nvcc");
+        split != words.end()) {
+        arguments.command.assign(split + 1, words.end());
+        if (arguments.command.empty() || arguments.command[0].rfind('-', 0) == 0) {
+            throw ArgumentError(
+                "--as-nvcc needs a command after it, as in: cpu-nvcc --check --as-nvcc make");
+        }
+        words.erase(split, words.end());
+        arguments.flagsForCommand = words;
+    }
+    readOptions(withOptionsFilesRead(words), arguments);
+    // The emulator's headers need C++11.
+    if (arguments.standard == "c++03") arguments.standard = "c++11";
+    requireSoundOptions(arguments);
     return arguments;
 }
 

@@ -13,17 +13,30 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// What a command makes. Given two, it stops at the earlier one.
+enum class Product { Dependencies, PreprocessedText, Objects, DeviceLink, Archive, Program };
+
 struct Arguments {
     Words inputs;  // files and -l libraries, in the order given
     Words preprocessorFlags;
-    Words compilerFlags;  // also used to preprocess and to link
+    Words systemFolders;    // those of -isystem, which are also in preprocessorFlags
+    Words dependencyFlags;  // such as -MD
+    Words compilerFlags;    // also used to preprocess and to link
     Words linkerFlags;
+    Words runArguments;
+    Words command;          // what follows --as-nvcc
+    Words flagsForCommand;  // what comes before it
+    Product product = Product::Program;
     std::string output;
+    std::string outputFolder;
+    std::string dependencyFile;
+    std::string dependencyTarget;
     std::string compiler;
     std::string standard = "c++17";
-    bool everySourceIsCuda = false;
-    bool compileOnly = false;
-    bool dependenciesOnly = false;
+    std::string language;             // of -x; empty if each file's name decides
+    std::string architecturesToList;  // "compute" or "sm"
+    bool calledAsNvcc = false;
+    bool shared = false;
     bool debug = false;
     bool check = false;
     bool keepGoing = false;
@@ -31,7 +44,6 @@ struct Arguments {
     bool relaxedConstexpr = false;
     bool run = false;
     bool quiet = false;
-    bool warnOfCudaArch = true;
     bool verbose = false;
     bool help = false;
     bool version = false;
@@ -39,6 +51,6 @@ struct Arguments {
     bool watched() const { return check || profile; }
 };
 
-Arguments parseArguments(const Words& words);
+Arguments parseArguments(Words words);
 
 }  // namespace primer::emulator

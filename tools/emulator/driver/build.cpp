@@ -1,126 +1,115 @@
 #include "driver/build.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <future>
 #include <iostream>
-#include <sstream>
 
-#include "driver/host_compiler.hpp"
 #include "driver/instrumentation.hpp"
+#include "driver/nvcc_identity.hpp"
+#include "driver/preprocess.hpp"
 #include "driver/side_check.hpp"
+#include "driver/toolchain.hpp"
 #include "rewriter/rewriter.hpp"
-#include "support/installation.hpp"
 #include "support/process.hpp"
-#include "support/scratch_folder.hpp"
 
 namespace primer::emulator {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct StepFailed {};  // the step has printed its own message
+enum class Language { Cuda, Cpp, C, None };
 
-std::string contentOf(const fs::path& path) {
-    std::ostringstream content;
-    content << std::ifstream(path, std::ios::binary).rdbuf();
-    return content.str();
+Language languageOf(const std::string& input, const std::string& chosen) {
+    const std::string type = fs::path(input).extension();
+    const bool isBuilt = input[0] == '-' || type == ".o" || type == ".obj" || type == ".a" ||
+                         type == ".so" || input.find(".so.") != std::string::npos;
+    if (!chosen.empty() && !isBuilt)
+        return chosen == "cu" ? Language::Cuda : chosen == "c" ? Language::C : Language::Cpp;
+    if (type == ".cu" || type == ".CU") return Language::Cuda;
+    if (type == ".cc" || type == ".cpp" || type == ".cxx") return Language::Cpp;
+    return type == ".c" ? Language::C : Language::None;
 }
 
 class Builder {
 public:
-    explicit Builder(const Arguments& arguments)
-        : arguments_(arguments), compiler_(findHostCompiler(arguments.compiler)) {}
+    explicit Builder(const Arguments& arguments) : arguments_(arguments), tools_(arguments) {}
 
     int run() {
-        Words linkInputs;
-        for (const std::string& input : arguments_.inputs) {
-            const std::string type = fs::path(input).extension();
-            const bool isSource = type == ".cu" || type == ".CU" || type == ".c" || type == ".cc" ||
-                                  type == ".cpp" || type == ".cxx";
-            if (!isSource) {
-                linkInputs.push_back(input);
-                continue;
-            }
-            const std::string object = objectFor(input, linkInputs.size());
-            if (type == ".cu" || type == ".CU" || arguments_.everySourceIsCuda) {
-                compileAndCheckCuda(input, object);
-            } else {
-                compileHost(input, object, type == ".c");
-            }
-            linkInputs.push_back(object);
+        if (arguments_.product == Product::DeviceLink) {
+            // Device code is linked along with the host's, so this object has nothing to hold.
+            tools_.step(
+                {compiler_.program, "-c", "-x", "c", "/dev/null", "-o", outputOr("a_dlink.o")});
+            return 0;
         }
-        if (arguments_.compileOnly || arguments_.dependenciesOnly) return 0;
-
-        const std::string program = arguments_.output.empty() ? "a.out" : arguments_.output;
-        step(Words{compiler_.program, "-o", program} + arguments_.compilerFlags +
-             arguments_.linkerFlags + linkInputs +
-             Words{home_ / "libprimer_emulator.a", home_ / "libboost_context.a", "-pthread"} +
-             (compiler_.needsFilesystemLibrary ? Words{"-lstdc++fs"} : Words{}));
-        return arguments_.run ? support::runAttached({fs::absolute(program)}) : 0;
+        Words built;
+        for (const std::string& input : arguments_.inputs) {
+            const Language language = languageOf(input, arguments_.language);
+            built.push_back(language == Language::None ? input : objectFor(input, built.size()));
+            if (language != Language::None) translate(input, language, built.back());
+        }
+        if (arguments_.product == Product::Archive) archive(built);
+        return arguments_.product == Product::Program ? linkAndRun(built) : 0;
     }
 
 private:
+    std::string inOutputFolder(const std::string& name) const {
+        return fs::path(arguments_.outputFolder) / name;
+    }
+
+    std::string outputOr(const std::string& name) const {
+        return arguments_.output.empty() ? inOutputFolder(name) : arguments_.output;
+    }
+
     std::string objectFor(const fs::path& source, size_t number) const {
-        if (!arguments_.compileOnly) return scratch_ / (std::to_string(number) + ".o");
-        return arguments_.output.empty() ? source.stem().string() + ".o" : arguments_.output;
+        const std::string name = source.stem().string() + ".o";
+        if (arguments_.product < Product::Objects) return inOutputFolder(name);
+        if (arguments_.product == Product::Objects) return outputOr(name);
+        return tools_.scratch / (std::to_string(number) + "-" + name);
     }
 
-    void step(const Words& command) const {
-        if (arguments_.verbose) {
-            for (const std::string& word : command) std::cerr << word << ' ';
-            std::cerr << '\n';
+    void translate(const std::string& source, Language language, const std::string& object) {
+        if (arguments_.product < Product::Objects) {
+            preprocessOnly(source, language, object);
+        } else if (language == Language::Cuda) {
+            compileAndCheckCuda(source, object);
+        } else {
+            compileHost(source, language, object);
         }
-        if (support::runAttached(command) != 0) throw StepFailed{};
     }
 
-    // The student's own flags come last, so that they win.
-    Words compilerWith(const Words& defaults) const {
-        const bool optimise = !arguments_.debug && !arguments_.watched();
-        return Words{compiler_.program,
-                     optimise ? "-O2" : "-O0",
-                     "-gdwarf-4",
-                     arguments_.debug ? "-g" : "-g1",
-                     "-fno-strict-aliasing",
-                     "-U_FORTIFY_SOURCE"} +
-               defaults + (arguments_.quiet ? Words{"-w"} : Words{}) + arguments_.compilerFlags;
+    Words hostCompilerFor(Language language) const {
+        return tools_.compilerWith(language == Language::C
+                                       ? Words{"-x", "c"}
+                                       : Words{"-x", "c++", "-std=" + arguments_.standard}) +
+               tools_.preprocessorFlags();
     }
 
-    // Our headers come before any real toolkit's that a Makefile names.
-    Words preprocessorFlags(const std::string& object) const {
-        Words flags =
-            Words{"-I", home_ / "include", "-DPRIMER_EMULATOR"} + arguments_.preprocessorFlags;
-        const auto given = [&](const char* flag) {
-            return std::count(flags.begin(), flags.end(), flag) > 0;
-        };
-        if (given("-MD") || given("-MMD")) {
-            if (!given("-MF"))
-                flags = flags + Words{"-MF", fs::path(object).replace_extension(".d")};
-            if (!given("-MT")) flags = flags + Words{"-MT", object};
+    void preprocessOnly(const std::string& source, Language language,
+                        const std::string& object) const {
+        Words command = language == Language::Cuda ? cudaPreprocessor(tools_)
+                                                   : hostCompilerFor(language) + Words{"-E"};
+        if (arguments_.product == Product::Dependencies) {
+            command = command + tools_.dependencyFlags(object, arguments_.dependencyFile);
+        } else if (language == Language::Cuda) {
+            command.push_back(deviceArchitectureMacro());  // nvcc -E shows the device's text
         }
-        return flags;
+        tools_.step(command + Words{source} +
+                    (arguments_.output.empty() ? Words{} : Words{"-o", arguments_.output}));
     }
 
-    Words dependencyOutput() const {
-        return arguments_.output.empty() ? Words{} : Words{"-o", arguments_.output};
-    }
-
-    void compileHost(const std::string& source, const std::string& object, bool isC) const {
-        const Words language = isC ? Words{"-x", "c"} : Words{"-std=" + arguments_.standard};
-        const Words command = compilerWith(language) + preprocessorFlags(object);
-        if (arguments_.dependenciesOnly) {
-            step(command + Words{source} + dependencyOutput());
-            return;
-        }
-        step(command + (arguments_.check ? instrumentationFlags(arguments_, compiler_) : Words{}) +
-             Words{"-c", source, "-o", object});
-        if (arguments_.check) step(redirectLibraryCalls(object));
+    void compileHost(const std::string& source, Language language,
+                     const std::string& object) const {
+        tools_.step(hostCompilerFor(language) +
+                    tools_.dependencyFlags(object, tools_.dependencyFileFor(object)) +
+                    (arguments_.check ? instrumentationFlags(arguments_, compiler_) : Words{}) +
+                    Words{"-c", source, "-o", object});
+        if (arguments_.check) tools_.step(redirectLibraryCalls(object));
     }
 
     // clang reads the file while the host compiler works, so a second core hides its time.
     void compileAndCheckCuda(const std::string& source, const std::string& object) {
-        if (!arguments_.check || arguments_.dependenciesOnly) {
+        if (!arguments_.check) {
             compileCuda(source, object);
             return;
         }
@@ -142,28 +131,18 @@ private:
     }
 
     void compileCuda(const std::string& source, const std::string& object) const {
-        const Words compiler = compilerWith({"-std=" + arguments_.standard});
-        Words preprocess =
-            compiler + preprocessorFlags(object) +
-            Words{"-E", "-D__CUDACC__", "-include", home_ / "include/cuda_runtime.h"};
-        if (arguments_.check) preprocess.emplace_back("-DPRIMER_EMULATOR_CHECK");
-        if (arguments_.keepGoing) preprocess.emplace_back("-DPRIMER_EMULATOR_KEEP_GOING");
-        if (arguments_.profile) preprocess.emplace_back("-DPRIMER_EMULATOR_PROFILE");
-        preprocess = preprocess + Words{"-x", "c++", source};
-        if (arguments_.dependenciesOnly) {
-            step(preprocess + dependencyOutput());
-            return;
-        }
-
-        const std::string plain = scratch_ / "plain.ii";
-        step(preprocess + Words{"-o", plain});
-        const Rewritten rewritten =
-            rewrite(contentOf(plain), {arguments_.check, arguments_.watched() && !compiler_.isClang,
-                                       arguments_.check && compiler_.isClang});
+        const MergedSides preprocessed = preprocessCuda(tools_, source, object);
+        // A .cpp file's copy of an inline function has only the host's body, and the linker may
+        // choose that copy. A call that is inlined leaves it no choice.
+        const bool inlineDeviceFunctions =
+            preprocessed.hasFunctionWithTwoBodies || (arguments_.watched() && !compiler_.isClang);
+        const Rewritten rewritten = rewrite(
+            preprocessed.source,
+            {arguments_.check, inlineDeviceFunctions, arguments_.check && compiler_.isClang});
+        const std::string plain = tools_.scratch / "plain.ii";
         if (!(std::ofstream(plain, std::ios::binary) << rewritten.source << std::flush)) {
             throw std::runtime_error("cannot write " + plain);
         }
-        warnOfCudaArch(rewritten.userFiles);
         if (rewritten.usesVolatile && !compiler_.seesVolatile) {
             throw SourceError(
                 source +
@@ -172,38 +151,43 @@ private:
 
         const bool instrument = arguments_.watched() || rewritten.usesVolatile;
         // After preprocessing, clang takes the brackets that macros leave for mistakes.
-        step(compiler +
-             (compiler_.isClang
-                  ? Words{"-Wno-parentheses-equality", "-Wno-unused-command-line-argument"}
-                  : Words{}) +
-             (instrument ? instrumentationFlags(arguments_, compiler_) : Words{}) +
-             // Lanes are told apart by their calls, which an optimiser would merge.
-             (rewritten.usesActiveMask ? Words{"-O0"} : Words{}) +
-             Words{"-fno-builtin-fminf", "-fno-builtin-fmaxf", "-c", plain, "-o", object});
-        if (arguments_.watched()) step(redirectLibraryCalls(object));
+        tools_.step(tools_.compilerWith({"-std=" + arguments_.standard}) +
+                    (compiler_.isClang
+                         ? Words{"-Wno-parentheses-equality", "-Wno-unused-command-line-argument"}
+                         : Words{}) +
+                    (instrument ? instrumentationFlags(arguments_, compiler_) : Words{}) +
+                    (inlineDeviceFunctions ? Words{"-Wno-attributes"} : Words{}) +
+                    // Lanes are told apart by their calls, which an optimiser would merge.
+                    (rewritten.usesActiveMask ? Words{"-O0"} : Words{}) +
+                    Words{"-fno-builtin-fminf", "-fno-builtin-fmaxf", "-c", plain, "-o", object});
+        if (arguments_.watched()) tools_.step(redirectLibraryCalls(object));
     }
 
-    void warnOfCudaArch(const Words& files) const {
-        if (arguments_.quiet || !arguments_.warnOfCudaArch) return;
-        for (const std::string& file : files) {
-            std::ifstream lines(file);
-            int number = 1;
-            for (std::string line; std::getline(lines, line); ++number) {
-                if (line.find("__CUDA_ARCH__") == std::string::npos ||
-                    line.find('#') == std::string::npos)
-                    continue;
-                std::cerr << file << ':' << number
-                          << ": warning: the emulator leaves __CUDA_ARCH__ undefined, also in "
-                             "kernels [-Wno-cuda-arch]\n";
-            }
+    void archive(const Words& built) const {
+        const std::string library = outputOr("a.a");
+        Words command{"ar", "rcs", library};
+        for (const std::string& input : built) {
+            if (input[0] != '-') command.push_back(input);
         }
+        if (fs::is_regular_file(library)) fs::remove(library);  // ar would keep its old members
+        tools_.step(command);
+    }
+
+    // Our folder of libraries comes first, so this libcudart_static is the emulator.
+    int linkAndRun(const Words& built) const {
+        const std::string program = outputOr("a.out");
+        tools_.step(Words{compiler_.program, "-o", program, libraryFolderFlag()} +
+                    arguments_.compilerFlags + arguments_.linkerFlags + built +
+                    Words{"-lcudart_static", "-pthread"} +
+                    (compiler_.needsFilesystemLibrary ? Words{"-lstdc++fs"} : Words{}));
+        if (!arguments_.run) return 0;
+        return support::runAttached(Words{fs::absolute(program)} + arguments_.runArguments);
     }
 
     const Arguments& arguments_;
-    HostCompiler compiler_;
+    Toolchain tools_;
+    const HostCompiler& compiler_ = tools_.compiler;
     bool saidCheckIsOff_ = false;
-    fs::path home_ = support::emulatorFolder();
-    support::ScratchFolder scratch_;
 };
 
 void requireSoundFiles(const Arguments& arguments) {
@@ -217,9 +201,11 @@ void requireSoundFiles(const Arguments& arguments) {
             throw ArgumentError("-o would overwrite the input " + input);
     }
     if (files == 0) throw ArgumentError("no input files (see --help)");
-    if (arguments.compileOnly && !arguments.output.empty() && files > 1) {
-        throw ArgumentError("-c with -o takes one source file");
-    }
+    if (arguments.product <= Product::Objects && !arguments.output.empty() && files > 1)
+        throw ArgumentError("-c with -o takes one source file, and so do -E and -M");
+    if (!arguments.outputFolder.empty() && arguments.product >= Product::Objects &&
+        !fs::is_directory(arguments.outputFolder))
+        throw ArgumentError("there is no folder " + arguments.outputFolder + " for -odir");
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include <iostream>
 
 #include "driver/arguments.hpp"
+#include "driver/as_nvcc.hpp"
 #include "driver/build.hpp"
+#include "driver/nvcc_identity.hpp"
 #include "rewriter/tokens.hpp"
 
 namespace {
@@ -9,20 +11,23 @@ namespace {
 constexpr const char* kHelp =
     R"(Builds a CUDA program that runs on the CPU, with no GPU and no CUDA Toolkit.
 Usage: cpu-nvcc [OPTIONS] FILE...
+       cpu-nvcc [OPTIONS] --as-nvcc COMMAND...
 
   --check       The program stops at its first fault: a memory error, a race, a missing wait,
                 a divergent barrier or an ignored CUDA error. Host code used on the device,
                 and the reverse, fails to build (needs clang)
   --keep-going  With --check: report each fault once, and exit with 1 at the end
   --profile     The program counts global sectors and shared bank conflicts for each line
+  --as-nvcc     Run a command, such as make, cmake or jupyter, for which nvcc is cpu-nvcc
+                with these options
   -G            Do not optimise, so that gdb can step through kernels
   -ccbin CXX    The host compiler (default: $PRIMER_CXX, else the one this was built with)
   -v            Show each command
   --version     Show the version
 
-As with nvcc: -o -c -dc -I -D -U -g -std -l -L -x -w -run -Xcompiler -Xlinker -M -MD -MF
-              --default-stream
-Accepted and ignored: -O -arch -gencode -lineinfo, and other tuning for a real GPU
+As with nvcc: -o -odir -c -dc -dlink -lib -E -I -D -U -g -std -l -L -x -w -run -Xcompiler
+              -Xlinker -M -MD -MF --default-stream --options-file, and lists such as -Ia,b
+Accepted and ignored: -O -arch -gencode -lineinfo -rdc -t -m64, and other tuning for a real GPU
 
 The built program reads these from its environment:
   PRIMER_FAULTS_JSON=FILE    Save the faults as JSON; PRIMER_PROFILE_JSON saves the profile
@@ -30,17 +35,33 @@ The built program reads these from its environment:
   PRIMER_EMULATOR_DEVICES=N  Have N devices
 
 Example: cpu-nvcc --check saxpy.cu -o saxpy && ./saxpy
+Example: cpu-nvcc --check --as-nvcc make
 )";
+
+int carryOut(const primer::emulator::Arguments& arguments) {
+    using namespace primer::emulator;
+    if (arguments.help) {
+        std::cout << kHelp;
+    } else if (arguments.version) {
+        std::cout << (arguments.calledAsNvcc ? nvccVersionText()
+                                             : "cpu-nvcc (CUDA Primer) " PRIMER_VERSION "\n");
+    } else if (!arguments.architecturesToList.empty()) {
+        std::cout << architectureName(arguments.architecturesToList) << '\n';
+    } else if (!arguments.command.empty()) {
+        return runAsNvcc(arguments);
+    } else {
+        if (arguments.verbose && arguments.calledAsNvcc) std::cerr << nvccSettingsText();
+        return build(arguments);
+    }
+    return 0;
+}
 
 }  // namespace
 
 int main(int argc, char** argv) {
     using namespace primer::emulator;
     try {
-        const Arguments arguments = parseArguments({argv + 1, argv + argc});
-        if (!arguments.help && !arguments.version) return build(arguments);
-        std::cout << (arguments.help ? kHelp : "cpu-nvcc (CUDA Primer) " PRIMER_VERSION "\n");
-        return 0;
+        return carryOut(parseArguments({argv + 1, argv + argc}));
     } catch (const SourceError& error) {
         std::cerr << error.what() << '\n';
         return 1;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <fstream>
 
+#include "driver/nvcc_identity.hpp"
 #include "driver/refusals.hpp"
+#include "driver/thrust_folder.hpp"
 #include "support/installation.hpp"
 #include "support/process.hpp"
 #include "support/scratch_folder.hpp"
@@ -14,17 +16,9 @@ namespace {
 constexpr const char* kDeviceSide = "--cuda-device-only";
 constexpr const char* kHostSide = "--cuda-host-only";
 
-// The user's -I and -D, without the flags that write dependency files.
+// The -I and -D flags of the real build.
 Words userFlagsFor(const Arguments& arguments) {
-    Words flags;
-    const Words& given = arguments.preprocessorFlags;
-    for (size_t i = 0; i < given.size(); ++i) {
-        if (given[i] == "-MF" || given[i] == "-MT") {
-            ++i;
-        } else if (given[i].rfind("-M", 0) != 0) {
-            flags.push_back(given[i]);
-        }
-    }
+    Words flags = nvccMacros() + arguments.preprocessorFlags + thrustFlags();
     for (const std::string& flag : arguments.compilerFlags) {
         const std::string start = flag.substr(0, 2);
         if (flag.size() > 2 && (start == "-D" || start == "-U" || start == "-I"))

@@ -3,11 +3,6 @@
 #pragma once
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-// A program may test these before it defines a macro as __device__.
-#define __NVCC__ 1
-#define __CUDACC_VER_MAJOR__ 13
-#define __CUDACC_VER_MINOR__ 0
-
 #define __host__ __attribute__((host))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
@@ -15,6 +10,8 @@
 #define __managed__ __attribute__((device))
 #define __grid_constant__
 #define __launch_bounds__(...)
+#define __maxnreg__(...)
+#define __cluster_dims__(...)
 #define __noinline__
 
 // clang reports a __host__ __device__ function's mistakes only if device code reaches it.

@@ -1,0 +1,17 @@
+# Makes the emulator's folder look like a CUDA Toolkit, for builds that run under --as-nvcc.
+configure_file(driver/nvcc "${PRIMER_EMULATOR_DIR}/bin/nvcc" COPYONLY
+  FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
+    WORLD_EXECUTE)
+file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/nvvm/libdevice/README"
+  CONTENT "CMake takes a folder for a CUDA Toolkit only if it has nvvm/libdevice.\n")
+
+# Each library is a linker script, which names the files that do the work. It includes the C++
+# library, because a project may link with gcc.
+set(members "../libprimer_emulator.a ../libboost_context.a -lstdc++ -lm -lpthread")
+if(PRIMER_FILESYSTEM_LIBRARY)
+  string(APPEND members " -lstdc++fs")
+endif()
+foreach(library cuda cudart cudart_static cudadevrt culibos cublas cublas_static curand
+                curand_static nvToolsExt)
+  file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/lib64/lib${library}.a" CONTENT "GROUP(${members})\n")
+endforeach()
