@@ -11,7 +11,11 @@ set(members "../libprimer_emulator.a ../libboost_context.a -lstdc++ -lm -lpthrea
 if(PRIMER_FILESYSTEM_LIBRARY)
   string(APPEND members " -lstdc++fs")
 endif()
-foreach(library cuda cudart cudart_static cudadevrt culibos cublas cublas_static curand
-                curand_static nvToolsExt)
-  file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/lib64/lib${library}.a" CONTENT "GROUP(${members})\n")
+# CMake links cublasLt and culibos along with cuBLAS, and must not find a real toolkit's.
+foreach(library cuda cudart cudart_static cudadevrt cublas cublas_static cublasLt cublasLt_static
+                culibos curand curand_static nvToolsExt)
+  foreach(folder lib lib64)
+    file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/${folder}/lib${library}.a"
+      CONTENT "GROUP(${members})\n")
+  endforeach()
 endforeach()

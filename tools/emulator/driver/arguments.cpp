@@ -182,6 +182,10 @@ bool readLinkerFlag(OptionReader& in, Arguments& arguments) {
 bool readRequest(OptionReader& in, Arguments& arguments) {
     if (in.option({"-run-args", "--run-args"})) {
         appendEach(arguments.runArguments, "", in);
+    } else if (in.option({"-gencode", "--generate-code"})) {
+        for (const std::string& part : in.values()) {
+            if (part.rfind("arch=", 0) == 0) arguments.targets.insert(part.substr(5));
+        }
     } else if (in.flag({"-arch-ls", "--list-gpu-arch"})) {
         arguments.architecturesToList = "compute";
     } else if (in.flag({"-code-ls", "--list-gpu-code"})) {

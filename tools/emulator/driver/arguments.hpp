@@ -1,6 +1,7 @@
 // Reads nvcc's command line. Its forms (-Xcompiler, -lineinfo beside -lm) are beyond CLI11.
 #pragma once
 
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -24,8 +25,9 @@ struct Arguments {
     Words compilerFlags;    // also used to preprocess and to link
     Words linkerFlags;
     Words runArguments;
-    Words command;          // what follows --as-nvcc
-    Words flagsForCommand;  // what comes before it
+    std::set<std::string> targets;  // of -gencode, such as compute_75
+    Words command;                  // what follows --as-nvcc
+    Words flagsForCommand;          // what comes before it
     Product product = Product::Program;
     std::string output;
     std::string outputFolder;

@@ -1,16 +1,15 @@
 #include "driver/as_nvcc.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
-#include <functional>
 #include <iostream>
 
 #include "driver/thrust_folder.hpp"
+#include "driver/toolkit_folder.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -25,46 +24,26 @@ void putFirstIn(const char* searchPath, const std::string& folder) {
     setVariable(searchPath, rest.empty() ? folder : folder + ':' + rest);
 }
 
-// Makefiles write $(CUDA_PATH)/bin/nvcc with no quotes, so a path with spaces gets a link that has
-// none. The link's name is the same each time, because a build folder may remember it.
-std::filesystem::path withoutSpaces(const std::filesystem::path& toolkit) {
-    namespace fs = std::filesystem;
-    if (toolkit.string().find_first_of(" \t:;'\"\\$#&()") == std::string::npos) return toolkit;
-
-    const fs::path links = "/tmp/cuda-primer-" + std::to_string(getuid());
-    mkdir(links.c_str(), S_IRWXU);
-    struct stat facts{};
-    if (lstat(links.c_str(), &facts) != 0 || !S_ISDIR(facts.st_mode) || facts.st_uid != getuid() ||
-        (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
-        throw std::runtime_error("--as-nvcc needs " + links.string() +
-                                 " to be a folder that only you can change");
-    }
-    fs::path link = links / std::to_string(std::hash<std::string>()(toolkit));
-    std::error_code error;
-    fs::create_directory_symlink(toolkit, link, error);
-    if (error && error != std::errc::file_exists)
-        throw std::system_error(error, "cannot create " + link.string());
-    return link;
-}
-
 void pointBuildToolsAt(const std::filesystem::path& toolkit) {
     putFirstIn("PATH", toolkit / "bin");
     setVariable("CUDACXX", toolkit / "bin/nvcc");
-    for (const char* name : {"CUDA_ROOT", "CUDA_BIN_PATH"}) setVariable(name, toolkit);
-    unsetenv("CUDAToolkit_ROOT");  // CMake would prefer it to PATH
+    for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDA_BIN_PATH"}) setVariable(name, toolkit);
+    // Without these, CMake would prefer a real toolkit's folder or its libraries.
+    unsetenv("CUDAToolkit_ROOT");
+    unsetenv("CUDA_ROOT");
+    putFirstIn("CMAKE_LIBRARY_PATH", toolkit / "lib64");
 
     // make takes those in MAKEFLAGS as if they were on its command line, so they also win over a
     // Makefile's own `CUDA_PATH = /usr/local/cuda`.
     std::string makeFlags = support::environmentVariable("MAKEFLAGS");
-    for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDA_INSTALL_PATH"}) {
-        setVariable(name, toolkit);
+    for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_INSTALL_PATH"})
         makeFlags += ' ' + std::string(name) + '=' + toolkit.string();
-    }
     setVariable("MAKEFLAGS", makeFlags);
 
-    // For a project that runs g++ itself, and names a toolkit folder that is not there.
+    // For a project that runs g++ itself, and names a toolkit folder that is not there. CMake
+    // leaves a folder of LIBRARY_PATH out of its commands, so this must not be lib64 too.
     putFirstIn("CPATH", toolkit / "include");
-    putFirstIn("LIBRARY_PATH", toolkit / "lib64");
+    putFirstIn("LIBRARY_PATH", toolkit / "lib");
 }
 
 }  // namespace
@@ -72,7 +51,7 @@ void pointBuildToolsAt(const std::filesystem::path& toolkit) {
 int runAsNvcc(const Arguments& arguments) {
     // The search needs the variables as they are now.
     setVariable("PRIMER_THRUST_DIR", findThrustFolder());
-    pointBuildToolsAt(withoutSpaces(support::emulatorFolder()));
+    pointBuildToolsAt(toolkitFolder());
     setVariable("PRIMER_NVCC_FLAGS", commandLine(arguments.flagsForCommand));
 
     Words command = arguments.command;

@@ -176,10 +176,11 @@ private:
     // Our folder of libraries comes first, so this libcudart_static is the emulator.
     int linkAndRun(const Words& built) const {
         const std::string program = outputOr("a.out");
-        tools_.step(Words{compiler_.program, "-o", program, libraryFolderFlag()} +
-                    arguments_.compilerFlags + arguments_.linkerFlags + built +
-                    Words{"-lcudart_static", "-pthread"} +
-                    (compiler_.needsFilesystemLibrary ? Words{"-lstdc++fs"} : Words{}));
+        tools_.step(
+            Words{compiler_.program, "-o", program, libraryFolderFlag(arguments_.calledAsNvcc)} +
+            arguments_.compilerFlags + arguments_.linkerFlags + built +
+            Words{"-lcudart_static", "-pthread"} +
+            (compiler_.needsFilesystemLibrary ? Words{"-lstdc++fs"} : Words{}));
         if (!arguments_.run) return 0;
         return support::runAttached(Words{fs::absolute(program)} + arguments_.runArguments);
     }

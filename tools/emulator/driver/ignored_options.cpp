@@ -18,7 +18,6 @@ bool skipGpuTuning(OptionReader& in) {
                     "--resource-usage", "-res-usage"}) ||
            in.option({"--gpu-architecture", "-arch",
                       "--gpu-code", "-code",
-                      "--generate-code", "-gencode",
                       "--ptxas-options", "-Xptxas",
                       "--nvlink-options", "-Xnvlink",
                       "--maxrregcount", "-maxrregcount",

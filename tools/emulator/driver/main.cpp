@@ -50,7 +50,8 @@ int carryOut(const primer::emulator::Arguments& arguments) {
     } else if (!arguments.command.empty()) {
         return runAsNvcc(arguments);
     } else {
-        if (arguments.verbose && arguments.calledAsNvcc) std::cerr << nvccSettingsText();
+        if (arguments.verbose && arguments.calledAsNvcc)
+            std::cerr << nvccSettingsText(arguments.targets);
         return build(arguments);
     }
     return 0;

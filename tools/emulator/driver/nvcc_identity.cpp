@@ -1,5 +1,6 @@
 #include "driver/nvcc_identity.hpp"
 
+#include "driver/toolkit_folder.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -31,21 +32,21 @@ std::string nvccVersionText() {
            "Build cuda_13.0.r13.0/cpu-nvcc\n";
 }
 
-std::string nvccSettingsText() {
-    const std::filesystem::path toolkit = support::emulatorFolder();
+std::string nvccSettingsText(std::set<std::string> targets) {
+    const std::filesystem::path toolkit = toolkitFolder();
+    Words settings{"TOP=" + toolkit.string(), "PATH=" + support::environmentVariable("PATH"),
+                   "INCLUDES=" + commandLine({"-I" + (toolkit / "include").string()}),
+                   "LIBRARIES=" + commandLine({libraryFolderFlag(true)})};
+    if (targets.empty()) targets.insert(architectureName("compute"));
+    for (const std::string& target : targets) settings.push_back("TARGET=-arch " + target);
+
     std::string text;
-    for (const std::string& line :
-         {"TOP=" + toolkit.string(), "PATH=" + support::environmentVariable("PATH"),
-          "INCLUDES=" + commandLine({"-I" + (toolkit / "include").string()}),
-          "LIBRARIES=" + commandLine({libraryFolderFlag()}),
-          "TARGET=-arch " + architectureName("compute")}) {
-        text += "#$ " + line + '\n';
-    }
+    for (const std::string& setting : settings) text += "#$ " + setting + '\n';
     return text;
 }
 
-std::string libraryFolderFlag() {
-    return "-L" + (support::emulatorFolder() / "lib64").string();
+std::string libraryFolderFlag(bool calledAsNvcc) {
+    return "-L" + (calledAsNvcc ? toolkitFolder() : support::emulatorFolder()).string() + "/lib64";
 }
 
 }  // namespace primer::emulator
