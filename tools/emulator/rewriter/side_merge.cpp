@@ -164,7 +164,7 @@ private:
 
     void note(const SideText& text, const ScopeItem& item, const Scope& scope, bool Name::* fact) {
         for (const size_t at : item.names) {
-            Name& name = names_[scope.prefix + std::string(text[at])];
+            Name& name = names_[scope.prefix + text.text(at, text[at] == "operator" ? at + 1 : at)];
             name.*fact = true;
             if (&text == &device_) name.onDevice = at;
             name.isClass = name.isClass || item.kind == Kind::Class;
