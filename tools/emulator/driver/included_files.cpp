@@ -44,14 +44,15 @@ std::string LibraryInclude::nameAsWritten() const {
 
 IncludedFiles readIncludedFiles(std::string_view preprocessed, const Words& ownSystemFolders) {
     const std::string emulatorHeaders = support::emulatorFolder() / "include";
-    const auto entersOwnFile = [&](const LineMarker& marker) {
+    const auto entersOwnFile = [&](const LineMarker& marker, bool isFromOwnFile) {
         const auto holds = [&](const std::string& folder) {
             return marker.file.rfind(folder, 0) == 0;
         };
-        if (holds(emulatorHeaders) || marker.file[0] == '<') return false;
-        return !marker.isSystem ||
-               (marker.file.find("/thrust/") == std::string::npos &&
-                std::any_of(ownSystemFolders.begin(), ownSystemFolders.end(), holds));
+        // Eigen has other classes on each side, for the same results.
+        const bool isEigen = ("/" + marker.file).find("/Eigen/") != std::string::npos;
+        if (holds(emulatorHeaders) || marker.file[0] == '<' || isEigen) return false;
+        return !marker.isSystem || (isFromOwnFile && std::any_of(ownSystemFolders.begin(),
+                                                                 ownSystemFolders.end(), holds));
     };
 
     struct OpenFile {
@@ -65,7 +66,7 @@ IncludedFiles readIncludedFiles(std::string_view preprocessed, const Words& ownS
         const LineMarker marker =
             readLineMarker(preprocessed.substr(at, preprocessed.find('\n', at) - at));
         if (marker.enters) {
-            open.push_back({marker.file, entersOwnFile(marker)});
+            open.push_back({marker.file, entersOwnFile(marker, open.back().isOwn)});
         } else if (marker.returns && open.size() > 1) {
             const OpenFile left = open.back();
             open.pop_back();

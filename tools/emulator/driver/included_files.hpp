@@ -27,8 +27,8 @@ struct IncludedFiles {
     std::vector<LibraryInclude> libraries;
 };
 
-// The emulator's headers and the system's are libraries. The files in `ownSystemFolders`, which the
-// program names with -isystem, are its own.
+// The emulator's headers, the system's and Eigen's are libraries. The files in `ownSystemFolders`,
+// which the program names with -isystem, are its own.
 IncludedFiles readIncludedFiles(std::string_view preprocessed, const Words& ownSystemFolders);
 
 }  // namespace primer::emulator

@@ -23,8 +23,8 @@ public:
             const bool hasTwoVersions = name.hasHostOnlyItem && name.hasDeviceOnlyItem;
             const bool hasExtraOverload =
                 name.hasCommonItem && (name.hasHostOnlyItem || name.hasDeviceOnlyItem);
-            if (!name.onDevice || !(hasTwoVersions || (hasExtraOverload && !name.isFixed)))
-                continue;
+            const bool clashes = hasTwoVersions || (hasExtraOverload && !name.isFixed);
+            if (!name.onDevice || !clashes) continue;
             if (name.isClass || name.isFixed)
                 device_.refuse(*name.onDevice, "a declaration of '" + fullName + "'");
             device_.renameForDevice(*name.onDevice);

@@ -139,9 +139,13 @@ std::string Tokens::text(size_t first, size_t last) const {
     return joined;
 }
 
-std::vector<std::string_view> Tokens::pragmasBefore(size_t index) const {
+std::string_view Tokens::gapBefore(size_t index) const {
     const char* start = (*this)[index - 1].data() + (*this)[index - 1].size();
-    const std::string_view gap(start, (*this)[index].data() - start);
+    return {start, static_cast<size_t>((*this)[index].data() - start)};
+}
+
+std::vector<std::string_view> Tokens::pragmasBefore(size_t index) const {
+    const std::string_view gap = gapBefore(index);
     std::vector<std::string_view> pragmas;
     for (size_t at = 0; (at = gap.find("#pragma", at)) != std::string_view::npos; ++at)
         pragmas.push_back(gap.substr(at, gap.find('\n', at) - at));
@@ -162,8 +166,7 @@ std::string Tokens::markerFor(size_t index) const {
 std::string Tokens::excerpt(size_t first, size_t last) const {
     std::string copy = markerFor(first) + std::string((*this)[first]);
     for (size_t at = first + 1; at <= last; ++at) {
-        const char* start = (*this)[at - 1].data() + (*this)[at - 1].size();
-        const std::string gap(start, (*this)[at].data());
+        const std::string gap(gapBefore(at));
         for (const std::string_view pragma : pragmasBefore(at)) copy += '\n' + std::string(pragma);
         copy += gap.find('#') == std::string::npos ? gap : markerFor(at);
         copy += (*this)[at];

@@ -82,6 +82,7 @@ private:
     };
 
     Edit& edit(size_t index);
+    std::string_view gapBefore(size_t index) const;
     std::vector<std::string_view> pragmasBefore(size_t index) const;
     void readDirective(std::string_view directive, Token& position);
 
