@@ -49,6 +49,19 @@ TEST(ModernFeatures, ACallThatCuda13RemovedWorksWithAWarningThatNamesItsReplacem
     EXPECT_EQ(program.run().code, 0);
 }
 
+TEST(ModernFeatures, FilesShareADeviceVariableOnlyThroughExtern) {
+    const StudentProgram program;
+    const std::string own = "static __device__ int own;\n";
+    program.write("a.cu", own +
+                              "__device__ int total = 5;\n__global__ void add() { total += ++own; "
+                              "}\nvoid launch() { add<<<1, 1>>>(); }\n");
+    program.write("b.cu", own + R"(extern __device__ int total;
+        void launch();
+        __global__ void show() { printf("%d %d", total, own); }
+        int main() { launch(); show<<<1, 1>>>(); return cudaDeviceSynchronize(); })");
+    EXPECT_EQ(program.buildAndRun({"-rdc=true", "a.cu", "b.cu"}).out, "6 0");
+}
+
 TEST(ModernFeatures, AnUnknownInstructionIsRefusedOnlyWhereItIsUsed) {
     const std::string wrapper =
         "inline __device__ void fence() { asm volatile(\"wgmma.fence.sync.aligned;\"); }\n";

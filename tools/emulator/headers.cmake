@@ -38,5 +38,7 @@ primer_refuse("this part of libcu++" cuda/barrier cuda/pipeline cuda/ptx cuda/se
 primer_refuse("8-bit and 4-bit floats" cuda_fp8.h cuda_fp4.h)
 primer_refuse("the driver API" cudaTypedefs.h nvrtc.h)
 primer_refuse("OpenGL interoperation" cuda_gl_interop.h)
-primer_refuse("this library of NVIDIA's"
-  cublas.h cublasLt.h cublasXt.h cudnn.h cufft.h cusolverDn.h cusparse.h nccl.h npp.h nvml.h)
+primer_refuse("the old cuBLAS interface; use cublas_v2.h" cublas.h)
+foreach(library cublasXt cudnn cufft cusolverDn cusparse nccl npp nvml)
+  primer_refuse("the library ${library}" ${library}.h)
+endforeach()

@@ -99,9 +99,16 @@ bool readProduct(OptionReader& in, Arguments& arguments) {
         throw ArgumentError("the emulator does not support " + in.value() +
                             ": it makes no code for a GPU");
     }
+    if (in.option({"-rdc", "--relocatable-device-code"})) {
+        arguments.relocatable = in.value() == "true";
+        return true;
+    }
+    if (asksFor({"-dc", "--device-c"}, Product::Objects)) {
+        arguments.relocatable = true;
+        return true;
+    }
     return asksFor({"-E", "--preprocess"}, Product::PreprocessedText) ||
-           asksFor({"-c", "--compile", "-dc", "--device-c", "-dw", "--device-w"},
-                   Product::Objects) ||
+           asksFor({"-c", "--compile", "-dw", "--device-w"}, Product::Objects) ||
            asksFor({"-dlink", "--device-link"}, Product::DeviceLink) ||
            asksFor({"-lib", "--lib"}, Product::Archive);
 }

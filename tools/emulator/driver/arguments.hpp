@@ -44,6 +44,7 @@ struct Arguments {
     bool keepGoing = false;
     bool profile = false;
     bool relaxedConstexpr = false;
+    bool relocatable = false;
     bool run = false;
     bool quiet = false;
     bool verbose = false;

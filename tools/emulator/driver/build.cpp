@@ -137,8 +137,8 @@ private:
         const bool inlineDeviceFunctions =
             preprocessed.hasFunctionWithTwoBodies || (arguments_.watched() && !compiler_.isClang);
         const Rewritten rewritten = rewrite(
-            preprocessed.source,
-            {arguments_.check, inlineDeviceFunctions, arguments_.check && compiler_.isClang});
+            preprocessed.source, {arguments_.check, inlineDeviceFunctions,
+                                  arguments_.check && compiler_.isClang, arguments_.relocatable});
         const std::string plain = tools_.scratch / "plain.ii";
         if (!(std::ofstream(plain, std::ios::binary) << rewritten.source << std::flush)) {
             throw std::runtime_error("cannot write " + plain);

@@ -39,8 +39,7 @@ bool skipDefault(OptionReader& in) {
                     "--expt-extended-lambda", "-expt-extended-lambda",
                     "--allow-unsupported-compiler", "-allow-unsupported-compiler",
                     "--no-device-link", "-nodlink"}) ||
-           in.option({"--relocatable-device-code", "-rdc",
-                      "--cudart", "-cudart",
+           in.option({"--cudart", "-cudart",
                       "--cudadevrt", "-cudadevrt",
                       "--static-global-template-stub", "-static-global-template-stub",
                       "--device-entity-has-hidden-visibility",

@@ -27,7 +27,7 @@ Usage: cpu-nvcc [OPTIONS] FILE...
 
 As with nvcc: -o -odir -c -dc -dlink -lib -E -I -D -U -g -std -l -L -x -w -run -Xcompiler
               -Xlinker -M -MD -MF --default-stream --options-file, and lists such as -Ia,b
-Accepted and ignored: -O -arch -gencode -lineinfo -rdc -t -m64, and other tuning for a real GPU
+Accepted and ignored: -O -arch -gencode -lineinfo -t -m64, and other tuning for a real GPU
 
 The built program reads these from its environment:
   PRIMER_FAULTS_JSON=FILE    Save the faults as JSON; PRIMER_PROFILE_JSON saves the profile

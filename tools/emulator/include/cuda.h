@@ -3,8 +3,10 @@
 
 #include <cuda_runtime.h>
 
+#include "emulator/library_calls.h"
+
 // NOLINTBEGIN(readability-identifier-naming)
-#define PRIMER_DRIVER_API _Pragma("GCC error \"the emulator does not support the driver API\"") int
+#define PRIMER_DRIVER_API PRIMER_MISSING("the emulator does not support the driver API") int
 #define CUcontext PRIMER_DRIVER_API
 #define CUdevice PRIMER_DRIVER_API
 #define CUdeviceptr PRIMER_DRIVER_API

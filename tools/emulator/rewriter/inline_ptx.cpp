@@ -1,6 +1,6 @@
 #include "rewriter/inline_ptx.hpp"
 
-#include <optional>
+#include <algorithm>
 
 #include "ptx/program.hpp"
 
@@ -21,6 +21,13 @@ std::string contentOf(std::string_view literal) {
     for (size_t at = 1; at + 1 < literal.size(); ++at)
         content += literal[at] != '\\' ? literal[at] : literal[++at] == 'n' ? '\n' : ' ';
     return content;
+}
+
+// A PTX instruction has modifiers after dots, and ends in a semicolon.
+bool looksLikePtx(const std::string& text) {
+    const size_t start = std::min(text.find_first_not_of("{ \n"), text.size());
+    const size_t dot = text.find('.', start + 1);
+    return dot < text.find_first_of(" \n;", start) && text.find(';') != std::string::npos;
 }
 
 // A header may wrap instructions that the program never uses, so this is an error only where the
@@ -53,7 +60,8 @@ void rewriteAsm(Tokens& tokens, size_t keyword, bool mayBeForHost) {
     try {
         ptx::parse(text, constraints.size());
     } catch (const ptx::Unsupported& unsupported) {
-        if (!mayBeForHost) refuseIfUsed(tokens, keyword, close, unsupported.what);
+        if (!mayBeForHost || looksLikePtx(text))
+            refuseIfUsed(tokens, keyword, close, unsupported.what);
         return;
     }
     if (mayBeForHost && text.empty()) return;

@@ -5,8 +5,8 @@
 
 namespace primer::emulator {
 
-// In a __host__ __device__ function, a statement that is not known PTX may be for the CPU, and
-// stays as it is.
+// In a __host__ __device__ function, a statement that does not look like PTX may be for the CPU,
+// and stays as it is.
 void rewriteAsm(Tokens& tokens, size_t keyword, bool mayBeForHost);
 
 }  // namespace primer::emulator

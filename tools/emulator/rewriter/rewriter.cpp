@@ -47,8 +47,7 @@ public:
                 visitNameInHostCode(at);
             }
         }
-        return {tokens_.render() + deviceHeap_.definitions(), usesVolatile_, usesActiveMask_,
-                tokens_.userFiles()};
+        return {tokens_.render() + deviceHeap_.definitions(), usesVolatile_, usesActiveMask_};
     }
 
 private:
@@ -164,7 +163,7 @@ private:
     Tokens tokens_;
     RewriteOptions options_;
     SharedVariables sharedVariables_{tokens_};
-    DeviceVariables variables_{tokens_};
+    DeviceVariables variables_{tokens_, options_.isRelocatable};
     DeviceHeapUse deviceHeap_{tokens_};
     IgnoredResults ignoredResults_{tokens_};
     std::optional<Declaration> function_;  // the device function being read

@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "rewriter/tokens.hpp"
 
@@ -13,7 +12,6 @@ struct Rewritten {
     std::string source;
     bool usesVolatile = false;  // in device code, where it means that threads wait for each other
     bool usesActiveMask = false;
-    std::vector<std::string> userFiles;
 };
 
 struct RewriteOptions {
@@ -23,6 +21,8 @@ struct RewriteOptions {
     bool inlineDeviceFunctions = false;
     // For clang, which does not check the alignment of a struct that is copied.
     bool watchVectorCasts = false;
+    // As with -rdc, other files may use this one's device variables.
+    bool isRelocatable = false;
 };
 
 // Throws SourceError.

@@ -85,9 +85,6 @@ void Tokens::readDirective(std::string_view directive, Token& position) {
     std::getline(words, flags);
     if (files_.back() != second) files_.push_back(second);
     position = {{}, files_.size() - 1, std::stoi(first) - 1, flags.find('3') != std::string::npos};
-    if (!position.inSystemHeader && std::count(userFiles_.begin(), userFiles_.end(), second) == 0) {
-        userFiles_.push_back(second);
-    }
 }
 
 bool Tokens::isName(size_t index) const {

@@ -64,7 +64,6 @@ public:
     void insertAfter(size_t index, const std::string& text);
 
     std::string render() const;
-    const std::vector<std::string>& userFiles() const { return userFiles_; }
     [[noreturn]] void fail(size_t index, const std::string& message) const;
 
 private:
@@ -89,7 +88,6 @@ private:
     std::string_view source_;
     std::vector<Token> tokens_;
     std::vector<std::string> files_{"<source>"};
-    std::vector<std::string> userFiles_;
     std::map<const char*, Edit> edits_;  // by where they start in the source
 };
 

@@ -94,20 +94,27 @@ void DeviceVariables::rewrite(const Declaration& declaration, bool isInFunction)
         }
         return;
     }
-    if (has("extern") || has("template")) {
-        tokens_.fail(declaration.first,
-                     "the emulator does not support extern or template device variables");
-    }
+    if (has("template"))
+        tokens_.fail(declaration.first, "the emulator does not support template device variables");
 
     const bool isSetLate = !isInFunction && mentionsVariable(declaration);
-    eraseStorageClass(tokens_, declaration);
-    tokens_.insertBefore(declaration.first, "static ");
+    // Files that share a variable share its host side, and so get references to the same memory.
+    const bool isShared =
+        !isInFunction && (isRelocatable_ || has("extern") ||
+                          declaredExtern_.count(tokens_[declaration.names.front()]) > 0);
+    if (!isShared) {
+        eraseStorageClass(tokens_, declaration);
+        tokens_.insertBefore(declaration.first, "static ");
+    }
     for (const size_t at : declaration.names) {
         const std::string name(tokens_[at]);
         const std::string onHost = name + "_initial_value";
         tokens_.replace(at, onHost);
-        std::string code = referenceTo(name, "::primer::emulator::deviceVariable<" + space +
-                                                 ">(\"" + name + "\", " + onHost + ")");
+        std::string code;
+        if (isInFunction || declaredExtern_.count(tokens_[at]) == 0)
+            code = referenceTo(name, "::primer::emulator::deviceVariable<" + space + ">(\"" + name +
+                                         "\", " + onHost + ")");
+        if (has("extern")) declaredExtern_.insert(tokens_[at]);
         if (isSetLate) {
             code += " __attribute__((unused)) static const bool " + name +
                     "_is_set = ::primer::emulator::copyFirstValue(&" + onHost + ");";

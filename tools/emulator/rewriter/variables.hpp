@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "rewriter/declarations.hpp"
@@ -27,7 +28,8 @@ private:
 // __device__ int n = 7;  becomes  static int initial = 7; static thread_local auto& n = ...;
 class DeviceVariables {
 public:
-    explicit DeviceVariables(Tokens& tokens) : tokens_(tokens) {}
+    DeviceVariables(Tokens& tokens, bool isRelocatable)
+        : tokens_(tokens), isRelocatable_(isRelocatable) {}
 
     void rewrite(const Declaration& declaration, bool isInFunction);
 
@@ -44,7 +46,9 @@ private:
     bool mentionsVariable(const Declaration& declaration) const;
 
     Tokens& tokens_;
+    bool isRelocatable_;
     std::map<std::string_view, Variable> known_;
+    std::set<std::string_view> declaredExtern_;
 };
 
 }  // namespace primer::emulator

@@ -119,6 +119,7 @@ struct cudaDeviceProp {
         accessPolicyMaxWindowSize,        maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2],
         maxTexture2DLayered[3], asyncEngineCount, concurrentKernels, integrated, canMapHostMemory,
         ECCEnabled, unifiedAddressing, managedMemory, concurrentManagedAccess, pageableMemoryAccess,
+        pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost,
         hostNativeAtomicSupported, hostRegisterSupported, memoryPoolsSupported,
         streamPrioritiesSupported, globalL1CacheSupported, localL1CacheSupported,
         computePreemptionSupported, cooperativeLaunch, clusterLaunch, isMultiGpuBoard, tccDriver,

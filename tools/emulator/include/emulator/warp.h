@@ -57,17 +57,17 @@ PRIMER_INLINE T reduce(unsigned mask, T value, Combine combine) {
 // The unary plus widens bool, char and short to int, as CUDA's overloads do.
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
 // readability-identifier-naming)
-#define PRIMER_SHUFFLE(name, kind)                                                               \
-    template <typename T>                                                                        \
-    PRIMER_INLINE auto name(unsigned mask, T value, int operand, int width = 32)                 \
-        -> decltype(+value) {                                                                    \
-        return primer::emulator::shuffle(primer::emulator::Shuffle::kind, mask, +value, operand, \
-                                         width);                                                 \
+#define PRIMER_SHUFFLE(name, kind, Operand)                                             \
+    template <typename T>                                                               \
+    PRIMER_INLINE auto name(unsigned mask, T value, Operand operand, int width = 32)    \
+        -> decltype(+value) {                                                           \
+        return primer::emulator::shuffle(primer::emulator::Shuffle::kind, mask, +value, \
+                                         int(operand), width);                          \
     }
-PRIMER_SHUFFLE(__shfl_sync, Index)
-PRIMER_SHUFFLE(__shfl_up_sync, Up)
-PRIMER_SHUFFLE(__shfl_down_sync, Down)
-PRIMER_SHUFFLE(__shfl_xor_sync, Xor)
+PRIMER_SHUFFLE(__shfl_sync, Index, int)
+PRIMER_SHUFFLE(__shfl_up_sync, Up, unsigned)
+PRIMER_SHUFFLE(__shfl_down_sync, Down, unsigned)
+PRIMER_SHUFFLE(__shfl_xor_sync, Xor, int)
 #undef PRIMER_SHUFFLE
 
 #define PRIMER_REDUCE(name, result)                                                     \
