@@ -39,7 +39,7 @@ endif()
 if(PRIMER_BACKEND STREQUAL cpu)
   list(TRANSFORM kernel_samples APPEND _checked_kernels OUTPUT_VARIABLE checked_libraries)
   primer_add_tests(checked_kernel_tests PREFIX checked.
-    LIBRARIES kernel_test_objects ${checked_libraries})
+    LIBRARIES kernel_test_objects ${checked_libraries} attention_host)
   return()
 endif()
 

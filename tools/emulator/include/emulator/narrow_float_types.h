@@ -7,6 +7,14 @@
 
 #include "narrow_floats.h"
 
+// Programs pass these functions to std::transform, where g++ -O1 cannot obey always_inline. Only
+// the checker needs it, and that compiles without optimisation.
+#pragma push_macro("PRIMER_INLINE")
+#ifdef __OPTIMIZE__
+#undef PRIMER_INLINE
+#define PRIMER_INLINE inline
+#endif
+
 // clang-format off
 struct alignas(2) PRIMER_ONE_RAW { unsigned short x; };
 struct alignas(4) PRIMER_TWO_RAW { unsigned short x, y; };
@@ -97,6 +105,7 @@ PRIMER_INLINE PRIMER_TWO __lowhigh2highlow(PRIMER_TWO a) { return {a.y, a.x}; }
 
 #include "narrow_float_arithmetic.h"
 
+#pragma pop_macro("PRIMER_INLINE")
 #undef PRIMER_NAMED
 #undef PRIMER_TWO_RAW
 #undef PRIMER_ONE_RAW
