@@ -6,7 +6,7 @@ namespace matrix_mul {
 namespace {
 
 template <typename T, bool kAligned>
-__global__ void __launch_bounds__(T::kThreads, 2) multiplyAsync(Product p) {
+__global__ void __launch_bounds__(T::kThreads, kAligned ? 2 : 3) multiplyAsync(Product p) {
     __shared__ Slice<T> slices[2];
     Source<T, kAligned> source(p);
     source.startFirst(slices[0], p);
@@ -51,14 +51,15 @@ void launchAsync(const Product& p) {
     if (p.rows == 0 || p.columns == 0 || p.depth == 0) return launchPipelined(p);
 
     using Large = Tiling<128, 128, 16, 16, 8>;
-    using LargeWithMoreThreads = Tiling<128, 128, 16, 8, 8>;  // to share the many 4-byte copies
+    // Unaligned rows need 4-byte copies of B. With fewer sums, a third block fits and hides them.
+    using Medium = Tiling<96, 128, 16, 12, 8>;
     using Small = Tiling<64, 128, 16, 8, 8>;
     const bool isAligned = p.columns % 4 == 0;
     // Large tiles load the least, but a small product has too few to keep the whole GPU busy.
     const dim3 tiles = Large::blocksFor(p);
     const size_t multiprocessors = primer::deviceAttribute(cudaDevAttrMultiProcessorCount);
     if (size_t{tiles.x} * tiles.y * tiles.z > multiprocessors) {
-        isAligned ? launchWith<Large, true>(p) : launchWith<LargeWithMoreThreads, false>(p);
+        isAligned ? launchWith<Large, true>(p) : launchWith<Medium, false>(p);
     } else {
         isAligned ? launchWith<Small, true>(p) : launchWith<Small, false>(p);
     }

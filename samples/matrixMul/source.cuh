@@ -35,7 +35,8 @@ inline __device__ void waitForCopies() {
 template <typename T, bool kAligned>
 class Source {
 public:
-    static constexpr int kParts = 8;  // in which the copies for a slice are started
+    // The copies for a slice are started in parts. Unaligned rows need more copies, so more parts.
+    static constexpr int kParts = kAligned ? 10 : 14;
 
     // If the slices do not divide the depth, the first one is the short one. So the others, which
     // the main loop copies, need no tests.

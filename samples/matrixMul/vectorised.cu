@@ -5,7 +5,7 @@
 namespace matrix_mul {
 namespace {
 
-using Tile = Tiling<128, 128, 8, 8, 16>;
+using Tile = Tiling<128, 128, 8, 16, 8>;
 
 template <bool kAligned>
 __global__ void __launch_bounds__(Tile::kThreads, 2) multiplyVectorised(Product p) {

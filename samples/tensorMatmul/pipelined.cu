@@ -26,31 +26,42 @@ __global__ void __launch_bounds__(WarpTile<kColumns>::kThreads) multiplyPipeline
     ptx::copyTileAsync<kThreads>(current->a, p.a, top, last * kSliceDepth);
     ptx::copyTileAsync<kThreads>(current->b, p.b, last * kSliceDepth, left);
     ptx::commitCopies();
-    for (int part = 0; part < source.kParts; ++part) source.startCopying(stages[1], last - 1, part);
+    for (int part = 0; part < source.kParts; ++part) {
+        if (last > 0) source.startCopying(stages[1], last - 1, part);
+    }
     ptx::commitCopies();
     ptx::waitForCopies<1>();
     __syncthreads();
 
     WarpTile<kColumns> sums;
+    const auto moveOn = [&] {
+        vacant = current;
+        current = current == &stages[kStages - 1] ? &stages[0] : current + 1;
+    };
     auto now = sums.load(*current, 0);
-    for (int n = last; n >= 0; --n) {
+    for (int n = last; n >= 2; --n) {
 #pragma unroll
         for (int part = 0; part < source.kParts; ++part) {
             const auto next = sums.load(*current, part + 1);
-            source.startCopying(*vacant, n - 2, part);
             sums.addProductOf(now);
+            source.startCopying(*vacant, n - 2, part);
             now = next;
         }
         // The last step's fragments are in registers already, so we can move to the next stage.
         ptx::commitCopies();
         ptx::waitForCopies<1>();
         __syncthreads();
-        vacant = current;
-        current = current == &stages[kStages - 1] ? &stages[0] : current + 1;
+        moveOn();
         const auto next = sums.load(*current, 0);
         sums.addProductOf(now);
         now = next;
     }
+
+    // For the two slices that remain, there is nothing more to copy.
+    ptx::waitForCopies<0>();
+    __syncthreads();
+#pragma unroll 1
+    for (int n = last > 0 ? 1 : 0; n >= 0; --n, moveOn()) sums.addProductOf(*current);
     sums.store(p.c, top, left);
 }
 

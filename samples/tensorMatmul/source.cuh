@@ -22,10 +22,8 @@ public:
 
     static constexpr int kParts = 3;
 
-    // Starts part of the copies for slice n, if n is not negative. Part 0 is A, and the other two
-    // are the halves of B.
+    // Starts part of the copies for slice n. Part 0 is A, and the other two are the halves of B.
     __device__ void startCopying(Slice<kTileColumns>& slice, int n, int part) const {
-        if (n < 0) return;
         const unsigned start = n * kSliceDepth;
         if (part == 0) {
             half* to = slice.a.chunkAt(aRow_, aColumn_);

@@ -54,11 +54,14 @@ TEST_F(TensorMatmulGpu, TheLastTwoVariantsAreRightWithManyTiles) {
     variants.erase(variants.begin(), variants.end() - 2);
     const int rows = 2 * 128 * deviceAttribute(cudaDevAttrMultiProcessorCount) - 51;
     expectHalvesMultiplied({{rows, 251, 67}, {rows, 211, 67}, {rows, 13, 131}}, variants);
+    // Some blocks go from whole tiles to the thin ones at the right and bottom edges.
+    if (variants.back().needs == ptx::InstructionSet::Hopper)
+        expectHalvesMultiplied({{4101, 4103, 9}}, variants);
 }
 
 TEST_F(TensorMatmulGpu, TheCheckCatchesZerosADroppedTileAndADroppedStep) {
     using tensor_matmul::Product;
-    tensor_matmul::Problem problem(256, 256, 4096);
+    tensor_matmul::Problem problem(128, 128, 4096);
     const auto isAccepted = [&](auto launch) {
         problem.poison();
         launch(problem.floats());
@@ -72,7 +75,7 @@ TEST_F(TensorMatmulGpu, TheCheckCatchesZerosADroppedTileAndADroppedStep) {
         };
     };
     EXPECT_TRUE(isAccepted(tensor_matmul::launchTiled));
-    EXPECT_FALSE(isAccepted(withZeroCorner(256)));
+    EXPECT_FALSE(isAccepted(withZeroCorner(128)));
     EXPECT_FALSE(isAccepted(withZeroCorner(8)));
     EXPECT_FALSE(isAccepted([](Product p) {
         p.a.columns = p.b.rows = 4095;

@@ -21,10 +21,10 @@ public:
     }
 
     // For the producer: waits until the consumers have finished with the stage's last contents.
-    // The producer must then have TMA write every byte of it, and report to filled(turn).
-    __device__ Stage& startFilling(unsigned turn) {
+    // The producer must then have TMA write `bytes` of it, and report to filled(turn).
+    __device__ Stage& startFilling(unsigned turn, unsigned bytes = sizeof(Stage)) {
         if (turn >= kStages) emptied(turn).wait(turn / kStages - 1);
-        filled(turn).arriveAndExpect(sizeof(Stage));
+        filled(turn).arriveAndExpect(bytes);
         return stages_[turn % kStages];
     }
 

@@ -95,6 +95,16 @@ enum Layout { kTransposed = 0, kPlain = 1 };
 #define PRIMER_SUMS_32(i) PRIMER_SUMS_16(i), PRIMER_SUMS_16((i) + 4)
 
 template <Layout kLayoutOfB>
+__device__ void wgmma(Sums (&sums)[8], Descriptor a, Descriptor b, bool adds) {
+    PRIMER_HOPPER_ASM(
+        "{\n.reg .pred adds;\nsetp.ne.b32 adds, %34, 0;\n"
+        "wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 "
+        "{" PRIMER_NAMES_32 "}, %32, %33, adds, 1, 1, 0, %35;\n}"
+        : PRIMER_SUMS_32(0)
+        : "l"(a.bits), "l"(b.bits), "r"(int{adds}), "n"(int{kLayoutOfB}));
+}
+
+template <Layout kLayoutOfB>
 __device__ void wgmma(Sums (&sums)[16], Descriptor a, Descriptor b, bool adds) {
     PRIMER_HOPPER_ASM(
         "{\n.reg .pred adds;\nsetp.ne.b32 adds, %66, 0;\n"
