@@ -45,6 +45,11 @@ void run(const Options& options, Report& report) {
             : defaultSize(device, device.multiprocessors >= 64 ? 4096 : 1024, 16, perPosition);
     requireMemory(device, perPosition.times(length));
 
+    // Refused now, because the CPU's reference for such a length takes long.
+    const std::string whyNotUnfused = whyScoresDoNotFit(device, length);
+    if (options.variant == "unfused" && !whyNotUnfused.empty())
+        throw std::runtime_error("unfused cannot run: " + whyNotUnfused);
+
     const attention::Shape shape{static_cast<int>(heads), static_cast<int>(length), options.width,
                                  options.causal};
     report.set("size", length);
@@ -66,7 +71,7 @@ void run(const Options& options, Report& report) {
     for (const auto& variant : chooseVariants(attention::variants(), options.variant)) {
         const bool storesScores = variant.launch == attention::launchUnfused;
         std::string reason = attention::whySkipped(variant);
-        if (reason.empty() && storesScores) reason = whyScoresDoNotFit(device, shape.length);
+        if (reason.empty() && storesScores) reason = whyNotUnfused;
         if (!reason.empty()) {
             ladder.skip(variant.name, reason);
             continue;

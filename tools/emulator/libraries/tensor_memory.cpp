@@ -66,8 +66,14 @@ void watchTile(const Tile& tile, Access::Kind kind, const Origin& origin) {
     }
 }
 
+// With a size that the compiler knows, memcpy is one instruction.
+void copyElement(char* to, const char* from, size_t bytes) {
+    bytes == 2 ? std::memcpy(to, from, 2) : std::memcpy(to, from, 4);
+}
+
 void moveTile(const Tile& own, Access::Kind kind, const Origin& origin) {
     requireLegal(own, origin);
+    const Places* places = nullptr;
     const auto move = [&](const Tile& tile, unsigned lane, void* const* /*all*/) {
         if (tile.start != own.start || tile.stride != own.stride) {
             refuse(origin, "divergent warp instruction",
@@ -76,11 +82,12 @@ void moveTile(const Tile& own, Access::Kind kind, const Origin& origin) {
                    "pass the address of the whole tile in every lane. Work it out from the warp's "
                    "number, threadIdx.x / 32, and not from the thread's.");
         }
+        if (places == nullptr) places = &placesOf(own.fragment);
         auto* value = static_cast<char*>(tile.fragment.values);
         for (int index = 0; index < tile.fragment.count; ++index, value += tile.elementBytes()) {
-            char* inMemory = tile.at(placeOf(tile.fragment, static_cast<int>(lane), index));
+            char* inMemory = tile.at((*places)[lane][index]);
             const bool loads = kind == Access::Kind::Read;
-            std::memcpy(loads ? value : inMemory, loads ? inMemory : value, tile.elementBytes());
+            copyElement(loads ? value : inMemory, loads ? inMemory : value, tile.elementBytes());
         }
     };
     moveTogether(own, origin, [&] { watchTile(own, kind, origin); }, move);

@@ -1,10 +1,9 @@
 // D = A B + C, with the rounding of an H100's tensor cores.
 #include <algorithm>
-#include <array>
 #include <cfloat>
 #include <cmath>
-#include <cstring>
 
+#include "emulator/intrinsics.h"
 #include "emulator/narrow_floats.h"
 #include "libraries/fragment_layout.hpp"
 #include "libraries/tensor_cores.hpp"
@@ -13,70 +12,81 @@
 namespace primer::emulator {
 namespace {
 
-constexpr int kNoExponent = -1000;  // of zero, which takes no part in the alignment
+constexpr int16_t kNoExponent = -1000;  // of zero, which takes no part in the alignment
 constexpr int kKeptBits = 25;
 
-struct Number {
-    double value;
-    int exponent;
+// A row of A or a column of B.
+struct Line {
+    double values[16];
+    int16_t exponents[16];
 };
 
-using Matrix = std::array<std::array<Number, 32>, 32>;
-
-Number numberOf(float value, Element element) {
-    if (value == 0 || !std::isfinite(value)) return {value, kNoExponent};
-    return {value, std::max(std::ilogb(value), element == Element::Half ? -14 : -126)};
-}
-
-Number numberIn(const Fragment& fragment, int index) {
-    float value = 0;
+float valueIn(const Fragment& fragment, int index) {
     if (sizeOf(fragment.element) == 2) {
-        value = widen(fragment.element == Element::Half ? Format::Half : Format::Bfloat,
-                      static_cast<const unsigned short*>(fragment.values)[index]);
-    } else {
-        uint32_t bits = static_cast<const uint32_t*>(fragment.values)[index];
-        if (fragment.element == Element::Tf32) bits &= ~0x1fffU;
-        std::memcpy(&value, &bits, sizeof(value));
+        return widen(fragment.element == Element::Half ? Format::Half : Format::Bfloat,
+                     static_cast<const uint16_t*>(fragment.values)[index]);
     }
-    return numberOf(value, fragment.element);
+    const uint32_t bits = static_cast<const uint32_t*>(fragment.values)[index];
+    return bitCast<float>(fragment.element == Element::Tf32 ? bits & ~0x1fffU : bits);
 }
 
-void gather(Matrix& matrix, void* const* products, Fragment Product::* which) {
+int16_t exponentOf(float value, Element element) {
+    const int exponent = static_cast<int>(bitCast<uint32_t>(value) >> 23 & 0xff) - 127;
+    return value == 0 ? kNoExponent : std::max(exponent, element == Element::Half ? -14 : -126);
+}
+
+const Product& productOf(void* const* products, unsigned lane) {
+    return *static_cast<const Product*>(products[lane]);
+}
+
+void gather(Line* lines, void* const* products, Fragment Product::* which) {
+    const Fragment& first = productOf(products, 0).*which;
+    const Places& places = placesOf(first);
+    const int distinctValues = shapeOf(first).row * shapeOf(first).column / 32;
     for (unsigned lane = 0; lane < kLanes; ++lane) {
-        const Fragment& fragment = static_cast<const Product*>(products[lane])->*which;
-        const Place shape = shapeOf(fragment);
-        for (int index = 0; index < shape.row * shape.column / 32; ++index) {
-            const Place place = placeOf(fragment, static_cast<int>(lane), index);
-            matrix[place.row][place.column] = numberIn(fragment, index);
+        for (int index = 0; index < distinctValues; ++index) {
+            const Place place = places[lane][index];
+            const float value = valueIn(productOf(products, lane).*which, index);
+            Line& line = lines[first.role == Role::A ? place.row : place.column];
+            const int along = first.role == Role::A ? place.column : place.row;
+            line.values[along] = value;
+            line.exponents[along] = exponentOf(value, first.element);
         }
     }
 }
 
 // The products are exact. All terms are lined up with the largest, cut off 25 bits below its
 // point, and then added with no further loss.
-double dotProduct(const Matrix& a, const Matrix& b, Number start, Place place, int first, int end) {
-    int largest = start.exponent;
-    double plainSum = start.value;
-    for (int i = first; i < end; ++i) {
-        const Number& left = a[place.row][i];
-        const Number& right = b[i][place.column];
-        largest = std::max(largest, left.exponent + right.exponent);
-        plainSum += left.value * right.value;
-    }
-    if (!std::isfinite(plainSum)) return plainSum;
-    if (largest < kNoExponent / 2) return 0;
-    const double scale = std::ldexp(1, kKeptBits - largest);
-    auto sum = static_cast<int64_t>(start.value * scale);
+template <int first, int end>
+double dotProduct(const Line& a, const Line& b, float start, Element element) {
+    int16_t largest = exponentOf(start, element);
     for (int i = first; i < end; ++i)
-        sum += static_cast<int64_t>(a[place.row][i].value * b[i][place.column].value * scale);
+        largest = std::max<int16_t>(largest, a.exponents[i] + b.exponents[i]);
+    if (largest < kNoExponent / 2) largest = 0;
+    const auto scale = bitCast<double>(static_cast<uint64_t>(1023 + kKeptBits - largest) << 52);
+    double plainSum = start;
+    for (int i = first; i < end; ++i) plainSum += a.values[i] * b.values[i];
+    if (!std::isfinite(plainSum)) return plainSum;
+    int64_t sum = static_cast<int32_t>(start * scale);
+    for (int i = first; i < end; ++i)
+        sum += static_cast<int32_t>(a.values[i] * b.values[i] * scale);
     return static_cast<double>(sum) / scale;
 }
 
 float cutOff(double sum) {
-    if (std::isnan(sum)) return widen(Format::Half, 0x7fff);
+    if (std::isnan(sum)) return bitCast<float>(0x7fffffff);
     const auto value = static_cast<float>(sum);
     const bool grew = std::fabs(value) > std::fabs(sum) && std::fabs(sum) < 0x1p128;
-    return grew ? std::nextafter(value, 0.0F) : value;
+    return bitCast<float>(bitCast<uint32_t>(value) - (grew ? 1 : 0));
+}
+
+double sumOf(const Product& product, const Line& a, const Line& b, float start) {
+    const Element element = product.c.element;
+    if (product.a.k == 16) return dotProduct<0, 16>(a, b, start, element);
+    // WMMA does TF32 in two instructions, and rounds between them.
+    if (product.a.n == 16)
+        return dotProduct<4, 8>(a, b, cutOff(dotProduct<0, 4>(a, b, start, element)), element);
+    return dotProduct<0, 8>(a, b, start, element);
 }
 
 // A float result is cut off, where a half result is rounded to the nearest.
@@ -85,10 +95,10 @@ void setValue(const Fragment& fragment, int index, double sum, bool saturates) {
     const double largest = isHalf ? 65504 : FLT_MAX;
     if (saturates) sum = std::isnan(sum) ? 0 : std::clamp(sum, -largest, largest);
     if (isHalf) {
-        static_cast<unsigned short*>(fragment.values)[index] = narrow(Format::Half, sum);
-        return;
+        static_cast<uint16_t*>(fragment.values)[index] = narrow(Format::Half, sum);
+    } else {
+        static_cast<float*>(fragment.values)[index] = cutOff(sum);
     }
-    static_cast<float*>(fragment.values)[index] = cutOff(sum);
 }
 
 }  // namespace
@@ -98,22 +108,18 @@ void multiply(const Product& own, const Origin& origin) {
     void* const* products = meetWholeWarp(origin.function, &own, origin.site);
     if (products == nullptr) return;
     const Unwatched unwatched;
-    static thread_local Matrix a;
-    static thread_local Matrix b;
-    static thread_local Matrix c;
-    gather(a, products, &Product::a);
-    gather(b, products, &Product::b);
-    gather(c, products, &Product::c);
-    // WMMA does TF32 in two instructions, and rounds between them.
-    const int split = own.a.element == Element::Tf32 && own.a.n == 16 ? 4 : 0;
+    static thread_local Line rows[32];
+    static thread_local Line columns[32];
+    gather(rows, products, &Product::a);
+    gather(columns, products, &Product::b);
+    const Places& places = placesOf(own.d);
     for (unsigned lane = 0; lane < kLanes; ++lane) {
-        const Fragment& d = static_cast<const Product*>(products[lane])->d;
-        for (int index = 0; index < d.count; ++index) {
-            const Place place = placeOf(d, static_cast<int>(lane), index);
-            Number start = c[place.row][place.column];
-            if (split > 0)
-                start = numberOf(cutOff(dotProduct(a, b, start, place, 0, split)), Element::Float);
-            setValue(d, index, dotProduct(a, b, start, place, split, d.k), own.saturates);
+        const Product& product = productOf(products, lane);
+        for (int index = 0; index < own.d.count; ++index) {
+            const Place place = places[lane][index];
+            const double sum =
+                sumOf(own, rows[place.row], columns[place.column], valueIn(product.c, index));
+            setValue(product.d, index, sum, own.saturates);
         }
     }
 }

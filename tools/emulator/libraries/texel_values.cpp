@@ -74,7 +74,7 @@ Stored storedAt(const char* bytes, const Layout& format) {
 Stored borderOf(const Texture& texture, size_t channel) {
     const Layout& format = texture.image.format;
     const float& colour = texture.sampling.borderColor[channel];
-    if (holdsFloats(format) && format.x == 16) return narrow(Format::Half, colour);
+    if (holdsFloats(format) && format.x == 16) return narrow(Format::Half, colour, Rounding::Zero);
     if (texture.sampling.readMode == cudaReadModeElementType)
         return storedAt(reinterpret_cast<const char*>(&colour), format);
     const float least = format.f == cudaChannelFormatKindSigned ? -1 : 0;

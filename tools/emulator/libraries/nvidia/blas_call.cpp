@@ -78,7 +78,9 @@ void Parameters::requireStep(int number, const char* name, int step) const {
 }
 
 void Parameters::refuse(int number, const Text& cause, const Text& fix) const {
-    std::printf(" ** On entry to %s parameter number %d had an illegal value\n", routine_, number);
+    if (routine_ != nullptr)
+        std::printf(" ** On entry to %s parameter number %d had an illegal value\n", routine_,
+                    number);
     throw LibraryRefusal{PRIMER_STATUS(CUBLAS_STATUS_INVALID_VALUE), cause, fix};
 }
 

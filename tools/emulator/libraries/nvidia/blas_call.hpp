@@ -54,7 +54,8 @@ cublasStatus_t serveBlas(cublasHandle_t handle, const std::function<void(BlasCal
 // Throws CUBLAS_STATUS_INVALID_VALUE unless all is well.
 void requireValid(bool isValid, const Text& cause, const Text& fix);
 
-// The same for a matrix function, where cuBLAS also prints the wrong parameter's number.
+// The same for a matrix function, where cuBLAS also prints the routine's name and the wrong
+// parameter's number. gemv prints nothing, and so gives no name.
 class Parameters {
 public:
     explicit Parameters(const char* routine) : routine_(routine) {}

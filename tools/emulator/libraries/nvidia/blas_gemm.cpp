@@ -107,9 +107,9 @@ cublasStatus_t cublasSgemmStridedBatched(cublasHandle_t handle, cublasOperation_
                                          long long strideA, const float* b, int ldb,
                                          long long strideB, const float* beta, float* c, int ldc,
                                          long long strideC, int count) {
-    return gemm(handle, {"SGEMM ", 8, 10, 13}, {transa, transb, m, n, k, count}, CUDA_R_32F, alpha,
-                {a, CUDA_R_32F, lda, strideA}, {b, CUDA_R_32F, ldb, strideB}, beta,
-                {c, CUDA_R_32F, ldc, strideC});
+    return gemm(handle, {"SgemmStridedBatched", 8, 10, 13}, {transa, transb, m, n, k, count},
+                CUDA_R_32F, alpha, {a, CUDA_R_32F, lda, strideA}, {b, CUDA_R_32F, ldb, strideB},
+                beta, {c, CUDA_R_32F, ldc, strideC});
 }
 
 cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
@@ -118,9 +118,9 @@ cublasStatus_t cublasDgemmStridedBatched(cublasHandle_t handle, cublasOperation_
                                          long long strideA, const double* b, int ldb,
                                          long long strideB, const double* beta, double* c, int ldc,
                                          long long strideC, int count) {
-    return gemm(handle, {"DGEMM ", 8, 10, 13}, {transa, transb, m, n, k, count}, CUDA_R_64F, alpha,
-                {a, CUDA_R_64F, lda, strideA}, {b, CUDA_R_64F, ldb, strideB}, beta,
-                {c, CUDA_R_64F, ldc, strideC});
+    return gemm(handle, {"DgemmStridedBatched", 8, 10, 13}, {transa, transb, m, n, k, count},
+                CUDA_R_64F, alpha, {a, CUDA_R_64F, lda, strideA}, {b, CUDA_R_64F, ldb, strideB},
+                beta, {c, CUDA_R_64F, ldc, strideC});
 }
 
 cublasStatus_t cublasHgemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa,
@@ -129,9 +129,9 @@ cublasStatus_t cublasHgemmStridedBatched(cublasHandle_t handle, cublasOperation_
                                          long long strideA, const __half* b, int ldb,
                                          long long strideB, const __half* beta, __half* c, int ldc,
                                          long long strideC, int count) {
-    return gemm(handle, {"HGEMM ", 8, 10, 13}, {transa, transb, m, n, k, count}, CUDA_R_16F, alpha,
-                {a, CUDA_R_16F, lda, strideA}, {b, CUDA_R_16F, ldb, strideB}, beta,
-                {c, CUDA_R_16F, ldc, strideC});
+    return gemm(handle, {"HgemmStridedBatched", 8, 10, 13}, {transa, transb, m, n, k, count},
+                CUDA_R_16F, alpha, {a, CUDA_R_16F, lda, strideA}, {b, CUDA_R_16F, ldb, strideB},
+                beta, {c, CUDA_R_16F, ldc, strideC});
 }
 
 cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa,
@@ -139,7 +139,7 @@ cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa,
                              const void* a, cudaDataType aType, int lda, const void* b,
                              cudaDataType bType, int ldb, const float* beta, void* c,
                              cudaDataType cType, int ldc) {
-    return gemm(handle, {"SGEMM_EX ", 9, 12, 16}, {transa, transb, m, n, k}, CUDA_R_32F, alpha,
+    return gemm(handle, {"SGEMM_EX ", 8, 10, 13}, {transa, transb, m, n, k}, CUDA_R_32F, alpha,
                 {a, aType, lda}, {b, bType, ldb}, beta, {c, cType, ldc});
 }
 
@@ -161,7 +161,7 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
                                           const void* beta, void* c, cudaDataType cType, int ldc,
                                           long long strideC, int count, cublasComputeType_t compute,
                                           cublasGemmAlgo_t /*algorithm*/) {
-    return gemm(handle, {"GEMM_EX ", 9, 12, 16}, {transa, transb, m, n, k, count},
+    return gemm(handle, {"GEMM_EX ", 9, 13, 18}, {transa, transb, m, n, k, count},
                 scalarTypeOf(compute), alpha, {a, aType, lda, strideA}, {b, bType, ldb, strideB},
                 beta, {c, cType, ldc, strideC});
 }
@@ -181,6 +181,6 @@ cublasStatus_t cublasGemmStridedBatchedEx(
     const void* alpha, const void* a, cudaDataType aType, int lda, long long strideA, const void* b,
     cudaDataType bType, int ldb, long long strideB, const void* beta, void* c, cudaDataType cType,
     int ldc, long long strideC, int count, cudaDataType compute, cublasGemmAlgo_t /*algorithm*/) {
-    return gemm(handle, {"GEMM_EX ", 9, 12, 16}, {transa, transb, m, n, k, count}, compute, alpha,
+    return gemm(handle, {"GEMM_EX ", 9, 13, 18}, {transa, transb, m, n, k, count}, compute, alpha,
                 {a, aType, lda, strideA}, {b, bType, ldb, strideB}, beta, {c, cType, ldc, strideC});
 }

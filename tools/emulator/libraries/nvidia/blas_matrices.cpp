@@ -4,21 +4,19 @@
 namespace primer::emulator::blas {
 namespace {
 
-cublasStatus_t gemv(cublasHandle_t handle, const char* routine, cudaDataType type,
-                    cublasOperation_t trans, int m, int n, const void* alphaAt, const void* aAt,
-                    int lda, const void* x, int incx, const void* betaAt, void* y, int incy,
-                    Caller caller = PRIMER_LIBRARY_CALLER) {
+cublasStatus_t gemv(cublasHandle_t handle, cudaDataType type, cublasOperation_t trans, int m, int n,
+                    const void* alphaAt, const void* aAt, int lda, const void* x, int incx,
+                    const void* betaAt, void* y, int incy, Caller caller = PRIMER_LIBRARY_CALLER) {
     const auto body = [&](BlasCall& blas) {
         // Unlike gemm's, these sizes are those before the operation.
         const int rows = trans == CUBLAS_OP_N ? m : n;
         const int columns = trans == CUBLAS_OP_N ? n : m;
         const Matrix a = matrixAt({aAt, type, lda}, trans, rows, columns);
-        const Parameters parameters(routine);
+        const Parameters parameters(nullptr);
         parameters.requireOperation(1, trans);
         parameters.requireSize(2, "m", m);
         parameters.requireSize(3, "n", n);
         parameters.requireLeading(6, "lda", a);
-        parameters.requireStep(8, "incx", incx);
         parameters.requireStep(11, "incy", incy);
         if (m == 0 || n == 0) return;
         const Scalar alpha = blas.scalar("alpha", alphaAt, type);
@@ -47,7 +45,7 @@ cublasStatus_t geam(cublasHandle_t handle, cublasOperation_t transa, cublasOpera
         const Matrix a = matrixAt(aAt, transa, m, n);
         const Matrix b = matrixAt(bAt, transb, m, n);
         const Matrix c = matrixAt(cAt, CUBLAS_OP_N, m, n);
-        const Parameters parameters("GEAM ");
+        const Parameters parameters(c.type == CUDA_R_32F ? "SGEAM " : "DGEAM ");
         parameters.requireOperation(1, transa);
         parameters.requireOperation(2, transb);
         parameters.requireSize(3, "m", m);
@@ -82,13 +80,13 @@ using namespace primer::emulator::blas;
 cublasStatus_t cublasSgemv(cublasHandle_t handle, cublasOperation_t trans, int m, int n,
                            const float* alpha, const float* a, int lda, const float* x, int incx,
                            const float* beta, float* y, int incy) {
-    return gemv(handle, "SGEMV ", CUDA_R_32F, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
+    return gemv(handle, CUDA_R_32F, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 cublasStatus_t cublasDgemv(cublasHandle_t handle, cublasOperation_t trans, int m, int n,
                            const double* alpha, const double* a, int lda, const double* x, int incx,
                            const double* beta, double* y, int incy) {
-    return gemv(handle, "DGEMV ", CUDA_R_64F, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
+    return gemv(handle, CUDA_R_64F, trans, m, n, alpha, a, lda, x, incx, beta, y, incy);
 }
 
 cublasStatus_t cublasSgeam(cublasHandle_t handle, cublasOperation_t transa,
