@@ -92,6 +92,14 @@ TEST(CpuNvcc, OnlyWarnsOfADeprecatedCallUnderWerror) {
     EXPECT_TRUE(has(outcome.err, "deprecated"));
 }
 
+TEST(CpuNvcc, KeepsWhatAProgramUsesOfCmath) {
+    const auto printing = [](const std::string& value) {
+        return runSource("int main() { printf(\"%g\", " + value + "); }\n").out;
+    };
+    EXPECT_EQ(printing("std::legendre(2, 3.0)"), "13");
+    EXPECT_EQ(printing("std::min(2.0, std::numeric_limits<double>::max())"), "2");
+}
+
 TEST(CpuNvcc, LendsAToolkitsThrustButNotItsNeighbours) {
     const StudentProgram program;
     for (const char* folder : {"cccl/thrust", "cccl/cub"})

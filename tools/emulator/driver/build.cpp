@@ -11,6 +11,7 @@
 #include "driver/side_check.hpp"
 #include "driver/toolchain.hpp"
 #include "rewriter/rewriter.hpp"
+#include "rewriter/special_functions.hpp"
 #include "support/process.hpp"
 
 namespace primer::emulator {
@@ -136,9 +137,10 @@ private:
         // choose that copy. A call that is inlined leaves it no choice.
         const bool inlineDeviceFunctions =
             preprocessed.hasFunctionWithTwoBodies || (arguments_.watched() && !compiler_.isClang);
-        const Rewritten rewritten = rewrite(
-            preprocessed.source, {arguments_.check, inlineDeviceFunctions,
-                                  arguments_.check && compiler_.isClang, arguments_.relocatable});
+        const Rewritten rewritten =
+            rewrite(withoutUnusedSpecialFunctions(preprocessed.source),
+                    {arguments_.check, inlineDeviceFunctions, arguments_.check && compiler_.isClang,
+                     arguments_.relocatable});
         const std::string plain = tools_.scratch / "plain.ii";
         if (!(std::ofstream(plain, std::ios::binary) << rewritten.source << std::flush)) {
             throw std::runtime_error("cannot write " + plain);

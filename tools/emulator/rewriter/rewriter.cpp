@@ -59,7 +59,7 @@ private:
             tokens_.erase(at, tokens_.partner(at + 1));
         if (word == "__noinline__" && tokens_[at - 1] != "(" && tokens_[at - 1] != ",")
             tokens_.erase(at, at);
-        if (isVolatileQualifier(at) && !tokens_.isInSystemHeader(at)) noteVolatileName(at);
+        if (isVolatileQualifier(at)) noteVolatileName(at);
         if (word == "new" || word == "delete") deviceHeap_.visit(at, function_.has_value());
         if (asksWhichLanesAreActive(word) && !tokens_.isInEmulatorHeader(at))
             usesActiveMask_ = true;
@@ -156,6 +156,7 @@ private:
 
     // A variable, member or typedef may be declared volatile far from the kernel that uses it.
     void noteVolatileName(size_t at) {
+        if (tokens_.isInSystemHeader(at) || tokens_.isInEmulatorHeader(at)) return;
         while (tokens_.isName(at + 1) || tokens_[at + 1] == "*" || tokens_[at + 1] == "::") ++at;
         volatileNames_.insert(tokens_[at]);
     }
