@@ -48,7 +48,8 @@ public:
             for (const size_t earlier : node.after) {
                 if (branchOf_[earlier] != number) await(branch, ends[earlier]);
             }
-            if (node.work) Call::start(branch, {*node.work, node.caller, call.caller.site});
+            if (const auto& work = node.work)
+                Call::start(branch, {*work, node.caller, call.caller.site});
             ends.push_back(sideStreams_.empty() ? nullptr : markIn(branch));
         }
         for (Stream& branch : sideStreams_) await(stream, markIn(branch));

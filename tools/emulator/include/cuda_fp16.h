@@ -13,8 +13,8 @@ using half = __half;
 using half2 = __half2;
 using nv_half = __half;
 using nv_half2 = __half2;
-using __nv_half = __half;
-using __nv_half2 = __half2;
+using __nv_half = __half;    // NOLINT(bugprone-reserved-identifier)
+using __nv_half2 = __half2;  // NOLINT(bugprone-reserved-identifier)
 
 #define CUDART_INF_FP16 __ushort_as_half(0x7c00)
 #define CUDART_NAN_FP16 __ushort_as_half(0x7fff)

@@ -51,7 +51,7 @@ double inverseErf(double x) {
 }
 
 double inverseErfc(double x) {
-    if (!(x >= 0 && x <= 2)) return NAN;
+    if (isnan(x) || x < 0 || x > 2) return NAN;
     if (x >= 0.5) return x <= 1.5 ? inverseErf(1 - x) : -inverseErfc(2 - x);
     return x == 0 ? INFINITY : largestPassing(28, [&](double y) { return erfc(y) >= x; });
 }
@@ -60,7 +60,8 @@ unsigned findSetBit(unsigned bits, unsigned start, int count) {
     if (count == 0) return (bits >> start & 1) != 0 ? start : ~0U;
     const int step = count > 0 ? 1 : -1;
     for (unsigned bit = start; bit < 32; bit += step) {
-        if ((bits >> bit & 1) != 0 && (count -= step) == 0) return bit;
+        if ((bits >> bit & 1) != 0) count -= step;
+        if (count == 0) return bit;
     }
     return ~0U;
 }

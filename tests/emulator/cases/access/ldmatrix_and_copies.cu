@@ -5,20 +5,30 @@
 template <int kChunks, int kPadding, int kSwizzle, bool kTransposes>
 __global__ void readTile(const uint4* in, uint32_t* out) {
     __shared__ uint4 tile[16][kChunks + kPadding];  // a chunk is 8 values
-    const auto place = [&](int row, int chunk) { return uint32_t(__cvta_generic_to_shared(&tile[row][chunk ^ (row & kSwizzle)])); };
+    const auto place = [&](int row, int chunk) {
+        return uint32_t(__cvta_generic_to_shared(&tile[row][chunk ^ (row & kSwizzle)]));
+    };
     for (int i = threadIdx.x; i < 16 * kChunks; i += 32)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place(i / kChunks, i % kChunks)), "l"(in + i));
+        asm volatile(
+            "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place(i / kChunks, i % kChunks)),
+            "l"(in + i));
     asm volatile("cp.async.wait_all;" ::: "memory");
     __syncthreads();
     uint32_t a, b, c, d, sum = 0;
     for (int chunk = 0; chunk < kChunks; chunk += 2) {
         const uint32_t row = place(threadIdx.x % 16, chunk + threadIdx.x / 16);
         if (kTransposes) {
-            asm volatile("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%0,%1}, [%2];" : "=r"(a), "=r"(b) : "r"(row));
-            asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(c) : "r"(place(threadIdx.x / 2, chunk)));
+            asm volatile("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%0,%1}, [%2];"
+                         : "=r"(a), "=r"(b)
+                         : "r"(row));
+            asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];"
+                         : "=r"(c)
+                         : "r"(place(threadIdx.x / 2, chunk)));
             d = 0;
         } else {
-            asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];" : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "r"(row));
+            asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
+                         : "=r"(a), "=r"(b), "=r"(c), "=r"(d)
+                         : "r"(row));
         }
         sum += a + b + c + d;
     }

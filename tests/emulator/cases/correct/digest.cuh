@@ -36,7 +36,7 @@ inline __host__ __device__ uint32_t scrambled(uint32_t x) {
 template <typename T>
 __device__ uint64_t bitsOf(T value) {
     uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof(T));
+    memcpy(&bits, static_cast<const void*>(&value), sizeof(T));
     return bits;
 }
 
@@ -46,17 +46,21 @@ struct Table {
     static constexpr int kNameLength = 96;
 
     explicit Table(int threads)
-        : columns(threads), cells(managed<uint64_t>(kRows * threads)), names(managed<char>(kRows * kNameLength)) {}
+        : columns(threads),
+          cells(managed<uint64_t>(kRows * threads)),
+          names(managed<char>(kRows * kNameLength)) {}
 
     __device__ void add(const char* name, uint64_t bits) {
         const int column = blockIdx.x * blockDim.x + threadIdx.x;
-        for (int i = 0; column == 0 && i < kNameLength - 1 && name[i] != 0; ++i) names[row * kNameLength + i] = name[i];
+        for (int i = 0; column == 0 && i < kNameLength - 1 && name[i] != 0; ++i)
+            names[row * kNameLength + i] = name[i];
         cells[row++ * columns + column] = bits;
     }
 
     void print() const {
         if (cudaDeviceSynchronize() != cudaSuccess) exit(1);
-        for (int i = 0; names[i * kNameLength] != 0; ++i) printDigest(&names[i * kNameLength], &cells[i * columns], columns);
+        for (int i = 0; names[i * kNameLength] != 0; ++i)
+            printDigest(&names[i * kNameLength], &cells[i * columns], columns);
         cudaFree(cells);
         cudaFree(names);
     }

@@ -106,7 +106,8 @@ void duringCapture(const char* name, const std::function<cudaError_t()>& call) {
         cudaEventRecord(event, second);
         cudaDeviceSynchronize();
         cudaGetLastError();
-        cudaStreamBeginCapture(first, variant == 2 ? cudaStreamCaptureModeRelaxed : cudaStreamCaptureModeGlobal);
+        cudaStreamBeginCapture(
+            first, variant == 2 ? cudaStreamCaptureModeRelaxed : cudaStreamCaptureModeGlobal);
         apply<<<1, 32, 0, first>>>(values, {1, 0});
         const cudaError_t error = call();
         cudaStreamCaptureStatus status;
@@ -157,7 +158,8 @@ void tryForbiddenCalls(cudaGraphExec_t executable) {
     DURING_CAPTURE(cudaMemcpy(pageable, values, 4, cudaMemcpyDeviceToHost));
     DURING_CAPTURE(cudaMemset(values, 0, 4));
     DURING_CAPTURE(cudaMemcpyAsync(pageable, values, 4, cudaMemcpyDeviceToHost, first));
-    DURING_CAPTURE(cudaStreamAddCallback(first, [](cudaStream_t, cudaError_t, void*) {}, nullptr, 0));
+    DURING_CAPTURE(
+        cudaStreamAddCallback(first, [](cudaStream_t, cudaError_t, void*) {}, nullptr, 0));
     DURING_CAPTURE(cudaGraphLaunch(executable, first));
     DURING_CAPTURE(cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal));
     DURING_CAPTURE(launchIn(nullptr));

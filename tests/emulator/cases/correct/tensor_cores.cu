@@ -22,7 +22,8 @@ template <typename Fragment, typename T>
 __device__ void showPlaces(const T* numbers, int stride, float* out) {
     Fragment fragment;
     load_matrix_sync(fragment, numbers, stride);
-    for (int i = 0; i < fragment.num_elements; ++i) out[threadIdx.x * 16 + i] = float(fragment.x[i]) + 1;
+    for (int i = 0; i < fragment.num_elements; ++i)
+        out[threadIdx.x * 16 + i] = float(fragment.x[i]) + 1;
 }
 
 template <int m, int n, int k, typename Use, typename T>
@@ -50,7 +51,8 @@ __global__ void product(const T* a, const T* b, Sum* c, float* out) {
     for (int i = threadIdx.x; i < 256; i += 32) numbers[i] = Sum(float(i));
     __syncwarp();
     load_matrix_sync(sums, numbers, n, mem_row_major);
-    for (int i = 0; blockIdx.x == 0 && i < sums.num_elements; ++i) out[threadIdx.x * 8 + i] = sums.x[i];
+    for (int i = 0; blockIdx.x == 0 && i < sums.num_elements; ++i)
+        out[threadIdx.x * 8 + i] = sums.x[i];
 }
 
 template <int m, int n, int k, typename Use, typename T, typename Sum>
@@ -59,7 +61,8 @@ void tryShape(const char* name) {
     Sum* c = managed<Sum>(WARPS * kTile);
     float* out = managed<float>(5 * kTile);
     printf("%d x %d x %d, %s\n", m, n, k, name);
-    for (int i = 0; i < 2 * kTile; ++i) a[i] = T(float(i % kTile % 256 * (i % kTile < 256 ? 1 : -1)));
+    for (int i = 0; i < 2 * kTile; ++i)
+        a[i] = T(float(i % kTile % 256 * (i % kTile < 256 ? 1 : -1)));
     places<m, n, k, Use><<<1, 32>>>(a, out);
     cudaDeviceSynchronize();
     printDigest("places in A and B", out, 4 * kTile);
@@ -86,28 +89,47 @@ __global__ void instructions(Table table) {
 
 #define SUMS "=f"(s[0]), "=f"(s[1]), "=f"(s[2]), "=f"(s[3])
 #define START "f"(c[0]), "f"(c[1]), "f"(c[2]), "f"(c[3])
-#define SHOW(name, values) table.add(name, bitsOf(values[0]) << 32 | bitsOf(values[1])), table.add(name, bitsOf(values[2]) << 32 | bitsOf(values[3]))
-#define LARGE(name, x) asm(name " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%10,%11,%12,%13};" : SUMS : "r"(x[0]), "r"(x[1]), "r"(x[2]), "r"(x[3]), "r"(x[4]), "r"(x[5]), START); SHOW(name, s)
-#define SMALL(name, x) asm(name " {%0,%1,%2,%3}, {%4,%5}, {%6}, {%7,%8,%9,%10};" : SUMS : "r"(x[0]), "r"(x[1]), "r"(x[2]), START); SHOW(name, s)
+#define SHOW(name, values)                                        \
+    table.add(name, bitsOf(values[0]) << 32 | bitsOf(values[1])), \
+        table.add(name, bitsOf(values[2]) << 32 | bitsOf(values[3]))
+#define LARGE(name, x)                                                              \
+    asm(name " {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%10,%11,%12,%13};"           \
+        : SUMS                                                                      \
+        : "r"(x[0]), "r"(x[1]), "r"(x[2]), "r"(x[3]), "r"(x[4]), "r"(x[5]), START); \
+    SHOW(name, s)
+#define SMALL(name, x)                                        \
+    asm(name " {%0,%1,%2,%3}, {%4,%5}, {%6}, {%7,%8,%9,%10};" \
+        : SUMS                                                \
+        : "r"(x[0]), "r"(x[1]), "r"(x[2]), START);            \
+    SHOW(name, s)
     LARGE("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32", h);
     LARGE("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32", b);
     LARGE("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32", t);
     SMALL("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32", h);
     SMALL("mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32", b);
-    asm("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%8,%9};"
-        : "=r"(d[0]), "=r"(d[1]) : "r"(h[0]), "r"(h[1]), "r"(h[2]), "r"(h[3]), "r"(h[4]), "r"(h[5]), "r"(h[6]), "r"(h[7]));
+    asm("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3,%4,%5}, {%6,%7}, "
+        "{%8,%9};"
+        : "=r"(d[0]), "=r"(d[1])
+        : "r"(h[0]), "r"(h[1]), "r"(h[2]), "r"(h[3]), "r"(h[4]), "r"(h[5]), "r"(h[6]), "r"(h[7]));
     asm("mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3}, {%4}, {%5,%6};"
-        : "=r"(d[2]), "=r"(d[3]) : "r"(h[0]), "r"(h[1]), "r"(h[2]), "r"(h[6]), "r"(h[7]));
+        : "=r"(d[2]), "=r"(d[3])
+        : "r"(h[0]), "r"(h[1]), "r"(h[2]), "r"(h[6]), "r"(h[7]));
     SHOW("sums in half", d);
 
     __shared__ __align__(16) uint16_t rows[32][8];
     for (int i = 0; i < 8; ++i) rows[threadIdx.x][i] = threadIdx.x * 8 + i;
     __syncwarp();
     const uint32_t row = __cvta_generic_to_shared(rows[threadIdx.x * 7 % 32]);
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];" : "=r"(d[0]), "=r"(d[1]), "=r"(d[2]), "=r"(d[3]) : "r"(row));
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
+                 : "=r"(d[0]), "=r"(d[1]), "=r"(d[2]), "=r"(d[3])
+                 : "r"(row));
     SHOW("ldmatrix.x4", d);
-    asm volatile("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%0,%1}, [%2];" : "=r"(d[0]), "=r"(d[1]) : "r"(row));
-    asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];" : "=r"(d[2]) : "l"(rows[threadIdx.x ^ 5]));
+    asm volatile("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%0,%1}, [%2];"
+                 : "=r"(d[0]), "=r"(d[1])
+                 : "r"(row));
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];"
+                 : "=r"(d[2])
+                 : "l"(rows[threadIdx.x ^ 5]));
     SHOW("ldmatrix.x2.trans and x1", d);
 }
 

@@ -1,6 +1,7 @@
 // Arithmetic on a 16-bit float and on its pair type. narrow_float_types.h includes this.
 
 // clang-format off
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
 // Each of these defines a function for one value, and its twin for a pair.
 #define PRIMER_UNARY(one, two, result)                             \
     PRIMER_INLINE PRIMER_ONE one(PRIMER_ONE value) { const float a = value; return PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, result)}; } \
@@ -81,6 +82,7 @@ PRIMER_ATOMIC_ADD(PRIMER_ONE)
 PRIMER_ATOMIC_ADD(PRIMER_TWO)
 #undef PRIMER_ATOMIC_ADD
 #endif
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
 // clang-format on
 
 #undef PRIMER_OPERATORS

@@ -15,6 +15,8 @@
 #define PRIMER_INLINE inline
 #endif
 
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+
 // clang-format off
 struct alignas(2) PRIMER_ONE_RAW { unsigned short x; };
 struct alignas(4) PRIMER_TWO_RAW { unsigned short x, y; };
@@ -104,6 +106,7 @@ PRIMER_INLINE PRIMER_TWO __lowhigh2highlow(PRIMER_TWO a) { return {a.y, a.x}; }
 // clang-format on
 
 #include "narrow_float_arithmetic.h"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 #pragma pop_macro("PRIMER_INLINE")
 #undef PRIMER_NAMED
