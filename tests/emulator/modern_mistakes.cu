@@ -22,7 +22,7 @@ __global__ void loadTile(const half* in, int stride, int offsetPerLane) {
 
 __global__ void storeSameTile(float* out) {
     Sums sums;
-    wmma::fill_fragment(sums, float(threadIdx.x / 32));
+    wmma::fill_fragment(sums, threadIdx.x < 32 ? 0.0F : 1.0F);
     wmma::store_matrix_sync(out, sums, 16, wmma::mem_row_major);  // sameTile race-on-global-memory
 }
 
