@@ -7,7 +7,7 @@ void DeviceHeapUse::visit(size_t keyword, bool isInDeviceCode) {
     if (tokens_[keyword - 1] == "operator") {
         hasOwnOperators_ = true;
     } else if (isInDeviceCode && tokens_[keyword] == "new" && tokens_[keyword + 1] != "(") {
-        tokens_.insertAfter(keyword, hasOwnOperators_ ? "" : " (::primer::emulator::DeviceHeap())");
+        tokens_.insertAfter(keyword, hasOwnOperators_ ? "" : " (::primer::emulator::DeviceHeap{})");
         isUsed_ = true;
     }
 }

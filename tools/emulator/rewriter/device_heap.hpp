@@ -1,4 +1,4 @@
-// new T  in device code becomes  new (DeviceHeap()) T, and delete learns to give such memory back.
+// new T  in device code becomes  new (DeviceHeap{}) T, and delete learns to give such memory back.
 #pragma once
 
 #include <string>
