@@ -46,12 +46,12 @@ std::optional<Finding> diagnoseCount(const Limit& limit, const Activity& activit
 
 class EmulatorPass {
 public:
-    EmulatorPass(const Harness& harness, const Exam& exam, const std::string& source)
+    EmulatorPass(const Harness& harness, const Exam& exam, const Answer& answer)
         : harness_(harness),
           lab_(harness.lab),
           exam_(exam),
-          source_(source),
-          checked_(harness, lab_.sourceName(), source, "--check") {}
+          answer_(answer),
+          checked_(harness, lab_.sourceName(), answer, "--check") {}
 
     std::optional<Finding> mark(size_t caseIndex) {
         if (auto finding = diagnoseCompilation(checked_.compilation(), lab_)) return finding;
@@ -108,13 +108,13 @@ private:
     const Program& profiled() {
         const std::lock_guard<std::mutex> lock(mutex_);
         return profiled_ ? *profiled_
-                         : profiled_.emplace(harness_, lab_.sourceName(), source_, "--profile");
+                         : profiled_.emplace(harness_, lab_.sourceName(), answer_, "--profile");
     }
 
     const Harness& harness_;
     const Lab& lab_;
     const Exam& exam_;
-    const std::string& source_;
+    const Answer& answer_;
     Program checked_;
     std::mutex mutex_;
     std::optional<Program> profiled_;
@@ -122,9 +122,9 @@ private:
 
 }  // namespace
 
-void markOnEmulator(const Harness& harness, const Exam& exam, const std::string& source,
+void markOnEmulator(const Harness& harness, const Exam& exam, const Answer& answer,
                     unsigned threads, Marks& marks) {
-    EmulatorPass pass(harness, exam, source);
+    EmulatorPass pass(harness, exam, answer);
     inParallel(marks.cases.size(), threads,
                [&](size_t i) { marks.cases[i].finding = pass.mark(i); });
 }

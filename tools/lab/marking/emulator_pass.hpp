@@ -8,7 +8,7 @@
 namespace primer::lab {
 
 // Sets the finding of each case that fails.
-void markOnEmulator(const Harness& harness, const Exam& exam, const std::string& source,
+void markOnEmulator(const Harness& harness, const Exam& exam, const Answer& answer,
                     unsigned threads, Marks& marks);
 
 }  // namespace primer::lab

@@ -17,7 +17,7 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
             throw app::UsageError(file.string() + ": " + finding->what + "\n" + finding->evidence);
     };
     // Plain loops will do for a reference: unchecked, the emulator's device memory is the host's.
-    const Program reference(harness, file.filename(), readText(file));
+    const Program reference(harness, file.filename(), {readText(file)});
     refuse(diagnoseCompilation(reference.compilation(), lab_));
     inParallel(problems_.size(), threads, [&](size_t i) {
         const Run run = reference.run(problems_[i]);

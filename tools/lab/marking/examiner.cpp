@@ -80,10 +80,10 @@ Marks Examiner::blankMarks() const {
     return marks;
 }
 
-Marks Examiner::mark(const std::string& source, unsigned threads) const {
+Marks Examiner::mark(const Answer& answer, unsigned threads) const {
     Marks marks = blankMarks();
-    markOnEmulator(harness_, exam_, source, threads, marks);
-    if (gpuPass_) gpuPass_->mark(exam_, source, threads, marks);
+    markOnEmulator(harness_, exam_, answer, threads, marks);
+    if (gpuPass_) gpuPass_->mark(exam_, answer, threads, marks);
     for (CaseMark& mark : marks.cases) {
         if (!mark.finding) continue;
         const auto advice = lab_.advice.find(mark.finding->diagnosis);

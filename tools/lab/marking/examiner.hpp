@@ -29,8 +29,12 @@ class Examiner {
 public:
     Examiner(const Lab& lab, const Conditions& conditions);
 
-    // Several threads may call this at once.
-    Marks mark(const std::string& source, unsigned threads) const;
+    // Several threads may call this at once. Throws std::runtime_error if the answer cannot be
+    // marked through no fault of the student's.
+    Marks mark(const Answer& answer, unsigned threads) const;
+    Marks mark(const std::string& source, unsigned threads) const {
+        return mark(Answer{source}, threads);
+    }
 
     std::vector<std::string> checkedOn() const;
 

@@ -54,15 +54,14 @@ std::vector<std::optional<Finding>> runUnder(const std::string& tool, const Prog
 
 GpuPass::GpuPass(const Lab& lab, const Sandbox& sandbox, const Gpu& gpu)
     : harness_(lab, sandbox, requireToolkit(gpu)), gpuName_(gpu.name) {
-    const Program trial(harness_, "trial.cpp", lab.signature() + " {}\n");
+    const Program trial(harness_, "trial.cpp", {lab.signature() + " {}\n"});
     const Ending ending = trial.compilation().succeeded() ? trial.tryDevice() : trial.compilation();
     if (!ending.succeeded())
         throw std::runtime_error("a trial kernel failed: " + excerpt(app::trimmed(ending.err), 3));
     usesSanitizer_ = !gpu.sanitizer.empty() && trial.tryDevice("memcheck").succeeded();
 }
 
-void GpuPass::mark(const Exam& exam, const std::string& source, unsigned threads,
-                   Marks& marks) const {
+void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Marks& marks) const {
     std::vector<size_t> cases;
     for (size_t i = 0; i < marks.cases.size(); ++i) {
         if (!marks.cases[i].finding) cases.push_back(i);
@@ -75,7 +74,7 @@ void GpuPass::mark(const Exam& exam, const std::string& source, unsigned threads
         kept->what = "It passed on the emulator, but not on the " + gpuName_ + ". " + kept->what;
     };
 
-    const Program program(harness_, harness_.lab.sourceName(), source);
+    const Program program(harness_, harness_.lab.sourceName(), answer);
     if (!program.compilation().succeeded()) {
         for (const size_t i : cases)
             fail(i, diagnoseCompilation(program.compilation(), harness_.lab));

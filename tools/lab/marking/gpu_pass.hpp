@@ -17,7 +17,7 @@ public:
     bool usesSanitizer() const { return usesSanitizer_; }
 
     // It can only take marks away.
-    void mark(const Exam& exam, const std::string& source, unsigned threads, Marks& marks) const;
+    void mark(const Exam& exam, const Answer& answer, unsigned threads, Marks& marks) const;
 
 private:
     Harness harness_;

@@ -13,6 +13,21 @@ namespace {
 constexpr double kGpuStartSeconds = 10;
 constexpr const char* kProduct = "build/product";
 
+// lab's own files have hidden names, so that none of a student's can take their place.
+constexpr const char* kHarnessObject = ".harness.o";
+
+bool hasRoomFor(const WorkFolder& folder, const fs::path& file) {
+    if (file.is_absolute() || !file.has_filename()) return false;
+    fs::path reached = folder.path();
+    std::error_code error;
+    for (const fs::path& name : file.lexically_normal()) {
+        if (app::startsWith(name.string(), ".") || fs::is_regular_file(reached, error))
+            return false;
+        reached /= name;
+    }
+    return !fs::exists(reached, error);
+}
+
 // The definitions that harness.cu declares. Argument N is allocated on line N of "/lab/argument".
 std::string glueFor(const Lab& lab) {
     std::string allocations;
@@ -80,19 +95,23 @@ Harness::Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu>
     object = folder.read(kProduct);
 }
 
-Program::Program(const Harness& harness, const std::string& fileName, const std::string& source,
+Program::Program(const Harness& harness, const std::string& fileName, const Answer& answer,
                  const std::string& flag)
     : harness_(harness) {
-    folder_.write(fileName, source);
-    folder_.write("harness.o", harness.object);
+    folder_.write(fileName, answer.source);
+    for (const auto& [path, text] : answer.otherFiles) {
+        if (hasRoomFor(folder_, path)) folder_.write(fs::path(path).lexically_normal(), text);
+    }
+    folder_.write(kHarnessObject, harness.object);
     // Students keep a main() of their own for trying things out.
-    std::vector<std::string> flags{"-Dmain=ownMain", "-I", headerFolder(), fileName, "harness.o"};
+    std::vector<std::string> flags{"-Dmain=ownMain", "-I", headerFolder(), fileName,
+                                   kHarnessObject};
     if (!flag.empty()) flags.push_back(flag);
     compilation_ = compileIn(folder_, harness, flags);
 }
 
 std::string Program::newFile(const std::string& content) const {
-    std::string name = "file" + std::to_string(files_++);
+    std::string name = ".file" + std::to_string(files_++);
     folder_.write(name, content);
     return name;
 }

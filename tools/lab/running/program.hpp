@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lab/running/activity.hpp"
+#include "lab/running/answer.hpp"
 #include "lab/running/faults.hpp"
 #include "lab/running/problem.hpp"
 #include "lab/running/sandbox.hpp"
@@ -35,7 +36,7 @@ struct Run {
 class Program {
 public:
     // `flag` is cpu-nvcc's --check or --profile, or empty.
-    Program(const Harness& harness, const std::string& fileName, const std::string& source,
+    Program(const Harness& harness, const std::string& fileName, const Answer& answer,
             const std::string& flag = "");
 
     const Ending& compilation() const { return compilation_; }

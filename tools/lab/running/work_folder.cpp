@@ -3,14 +3,26 @@
 #include "app/files.hpp"
 
 namespace primer::lab {
+namespace {
+
+// Jobs may run as another user, whatever the umask is.
+void letOthersIn(const fs::path& folder) {
+    fs::permissions(folder, fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+}
+
+}  // namespace
 
 WorkFolder::WorkFolder() : path_(fs::canonical(scratch_.path()) / "work") {
     fs::create_directories(path_ / kBuild);
-    // Jobs may run as another user, whatever the umask is.
-    fs::permissions(path_, fs::perms::others_read | fs::perms::others_exec, fs::perm_options::add);
+    letOthersIn(path_);
 }
 
 void WorkFolder::write(const std::string& name, const std::string& content) const {
+    fs::path folder = path_;
+    for (const fs::path& part : fs::path(name).parent_path()) {
+        folder /= part;
+        if (fs::create_directory(folder)) letOthersIn(folder);
+    }
     app::writeFile(path_ / name, content);
     fs::permissions(path_ / name, fs::perms::others_read, fs::perm_options::add);
 }
