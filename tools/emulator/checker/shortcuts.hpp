@@ -48,7 +48,7 @@ public:
             entry.space == Space::Shared
                 ? record<kCells, kind, true>(entry, offset / kCellBytes, thread)
                 : record<kCells, kind, false>(entry, offset / kCellBytes, thread);
-        if (isRecorded) traffic.count(entry.space, kind, bytes);
+        if (isRecorded) traffic.count(entry.space, kind, bytes, thread);
         return isRecorded;
     }
 

@@ -16,7 +16,7 @@ void observe(const Access& access) {
     }
     Region* region = memory().find(access.address);
     if (inKernel()) {
-        noteKernelAccess(access, region);
+        noteKernelAccess(access, region, running.thread);
     } else if (region != nullptr ||
                (!access.writes() && shortcuts.mayBeUnwritten(access.address))) {
         notify(&Observer::hostAccessed, access, region, runningCallback);

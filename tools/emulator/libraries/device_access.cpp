@@ -13,7 +13,7 @@ void watch(const void* address, size_t bytes, Access::Kind kind, const Origin& o
     const size_t piece = bytes & -bytes;  // the largest power of two that divides it
     noteKernelAccess({static_cast<const char*>(address), bytes, piece, kind, manner,
                       Atomic::Exchange, origin.site, origin.frame},
-                     memory().find(address));
+                     memory().find(address), running.thread);
 }
 
 void watchAtomic(const void* address, size_t bytes, Atomic kind, Scope scope,
@@ -21,7 +21,7 @@ void watchAtomic(const void* address, size_t bytes, Atomic kind, Scope scope,
     if (!isObserved()) return;
     noteKernelAccess({static_cast<const char*>(address), bytes, bytes, Access::Kind::Atomic,
                       Access::Manner::Plain, kind, origin.site, origin.frame, scope},
-                     memory().find(address));
+                     memory().find(address), running.thread);
 }
 
 void refuse(const Origin& origin, const char* title, const Text& what, const Text& fix) {

@@ -5,6 +5,10 @@
 #include <cstdio>
 #include <cstdlib>
 
+#ifdef PRIMER_EMULATOR
+#include <emulator/marked_call.h>
+#endif
+
 namespace harness {
 
 constexpr int kMaxArguments = 16;
@@ -71,8 +75,14 @@ void runCase(const char* input, const char* output) {
         check(cudaMemcpy(argument.device, argument.host, argument.bytes, cudaMemcpyHostToDevice));
     }
 
+#ifdef PRIMER_EMULATOR
+    for (int i = 0; i < count; ++i)
+        primer::emulator::noteMarkedArgument(arguments[i].as<void>(), arguments[i].bytes);
+    primer::emulator::beginMarkedCall();
+#endif
     callLab(arguments);
 #ifdef PRIMER_EMULATOR
+    primer::emulator::endMarkedCall();
     primer::emulator::reportIgnoredErrors();
 #endif
     check(cudaGetLastError());
