@@ -1,5 +1,7 @@
 // lab new and verify, and a private lab in a student's hands.
 #include "desk.hpp"
+#include "lab/marking/examiner.hpp"
+#include "lab/marking/lazy_results.hpp"
 
 namespace primer::test {
 namespace {
@@ -33,6 +35,22 @@ TEST(LabVerify, FailsEachProofThatDoesNotHold) {
     EXPECT_EQ(flaws, (Arguments{"it must get full marks", "it must lose marks",
                                 "it must lose marks", "it must be diagnosed as tail-missing", ""}));
     EXPECT_EQ(json["passed"], false);
+}
+
+TEST(LabVerify, FindsAToleranceThatAcceptsZeros) {
+    const Desk desk;
+    desk.lab({"new", "mine", "mine"});
+    desk.write("mine/reference.cpp",
+               edited(desk.read("mine/reference.cpp"), "factor * in", "1e-6f * in"));
+    lab::Lab tiny = lab::loadLab(desk / "mine");
+    tiny.tolerance.absolute = 0.001;
+    const std::vector<lab::LazyResult> lazy =
+        lab::tryLazyResults(tiny, lab::Examiner(tiny, {1}).exam());
+    ASSERT_EQ(lazy.size(), 3U);
+    EXPECT_EQ(lazy[0].passes.size(), 3U);
+    EXPECT_TRUE(has(lazy[0].flaw, "relative_tolerance"));
+    EXPECT_EQ(lazy[1].flaw, "");
+    EXPECT_EQ(lazy[2].name, "a copy of `in` in `out`");
 }
 
 TEST(LabVerify, NamesWhatALabLacks) {

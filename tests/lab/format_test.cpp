@@ -24,9 +24,9 @@ std::string complaintAbout(const std::string& part, const std::string& replaceme
 TEST(LabFormat, NamesTheKeyAndTheFault) {
     EXPECT_TRUE(has(complaintAbout(R"("schema": 1)", R"("schema": 2)"), "newer CUDA Primer"));
     EXPECT_TRUE(
-        has(complaintAbout("at_least", "atleast"), R"(cases[2] has the unknown key "atleast")"));
-    EXPECT_TRUE(
-        has(complaintAbout(R"("threads")", R"("warps")"), "cases[2].at_least has the unknown"));
+        has(complaintAbout("at_most", "atmost"), R"(cases[2] has the unknown key "atmost")"));
+    EXPECT_TRUE(has(complaintAbout("busiest_thread", "warps"), "cases[2].at_most has the unknown"));
+    EXPECT_TRUE(has(complaintAbout("at_most", "at_least"), "belongs in at_most"));
     EXPECT_TRUE(has(complaintAbout(R"("points": 2)", R"("points": "2")"),
                     "cases[2].points must be a number"));
     EXPECT_TRUE(has(complaintAbout(R"("points": 2)", R"("points": 2.5)"), "whole number"));
@@ -40,6 +40,34 @@ TEST(LabFormat, NamesTheKeyAndTheFault) {
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": -1})"), "negative size"));
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": [9, 3]})"), "range that is empty"));
     EXPECT_TRUE(has(complaintAbout("[1, 8]", "[0, 0.2]"), "too narrow"));
+}
+
+TEST(LabFormat, GivesTheLineOfASyntaxError) {
+    const std::string complaint = complaintAbout(R"("order": 2,)", R"("order": 2,,)");
+    EXPECT_TRUE(has(complaint, "lab.json:4: syntax error"));
+    EXPECT_FALSE(app::contains(complaint, "UTF"));
+    EXPECT_TRUE(
+        has(complaintAbout("\"saxpy\",\n  \"order", "\"saxpy,\n  \"order"), "lab.json:3: "));
+}
+
+TEST(LabFormat, NamesSlipsButStillOpens) {
+    const Desk desk;
+    desk.write("lab.json",
+               edited(edited(saxpyFile("lab.json"), R"("n": 2049)", R"("n": 1, "n": 2)"),
+                      "global-memory", "globl-memory"));
+    const lab::Lab slipped = lab::loadLab(desk / "");
+    ASSERT_EQ(slipped.slips.size(), 2U);
+    EXPECT_TRUE(has(slipped.slips[0], "cases[3].values.n is given twice"));
+    EXPECT_TRUE(has(slipped.slips[1], R"(the nearest is "race-on-global-memory")"));
+    EXPECT_TRUE(exits(desk.lab({"verify", "."}), 2, "race-on-globl-memory"));
+}
+
+TEST(LabTolerance, CanFollowSmallValues) {
+    EXPECT_TRUE((lab::Tolerance{1e-3, 0}.allows(0, 5e-4)));
+    EXPECT_FALSE((lab::Tolerance{0, 1e-3}.allows(0, 5e-4)));
+    EXPECT_TRUE((lab::Tolerance{0, 1e-3}.allows(5.001e-4, 5e-4)));
+    EXPECT_FALSE((lab::Tolerance{1, 1}.allows(std::nan(""), 1)));
+    EXPECT_FALSE((lab::Tolerance{1, 1}.allows(1, HUGE_VAL)));
 }
 
 TEST(LabProblems, CoverTheirRangesAndNoMore) {

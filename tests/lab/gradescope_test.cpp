@@ -38,6 +38,23 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
             R"({"name": "whole blocks", "score": 2, "max_score": 2, "status": "passed", "visibility": "visible"})"));
     EXPECT_EQ(results["tests"][3]["status"], "failed");
     EXPECT_TRUE(has(results["tests"][3]["output"], "The tail of `y` is missing"));
+    EXPECT_TRUE(has(results["tests"][3]["output"], "Limit: the busiest thread"));
+
+    desk.write("root/source/lab/lab.json", "{");
+    EXPECT_TRUE(exits(desk.run({"root/run_autograder"}), 2));
+    EXPECT_TRUE(has(app::readJson(desk / "root/results/results.json")["output"], "lab.json:1"));
+    fs::remove(desk / "root/source/build");
+    EXPECT_TRUE(exits(desk.run({"root/run_autograder"}), 1));
+    EXPECT_TRUE(
+        has(app::readJson(desk / "root/results/results.json")["output"], "NOT been graded"));
+}
+
+TEST(Gradescope, RefusesALabThatDoesNotBuild) {
+    const Desk desk;
+    writeQuickLab(desk);
+    desk.write("quick/reference.cpp", "oops");
+    EXPECT_TRUE(exits(desk.lab({"gradescope", "quick", "-o", "quick.zip"}), 2, "reference.cpp:1"));
+    EXPECT_FALSE(fs::exists(desk / "quick.zip"));
 }
 
 }  // namespace

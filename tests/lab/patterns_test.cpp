@@ -28,7 +28,7 @@ lab::Finding diagnose(const std::vector<size_t>& shape, const std::optional<lab:
         got.push_back(gotAt(cell));
         expected.push_back(rightAt(cell));
     }
-    return lab::diagnoseValues({argument, shape, before, got, expected, 1e-6}, launch)
+    return lab::diagnoseValues({argument, shape, before, got, expected, {1e-6}}, launch)
         .value_or(lab::Finding{"right", ""});
 }
 

@@ -33,6 +33,15 @@ TEST(LabStart, NeverOverwritesWork) {
     EXPECT_FALSE(fs::exists(desk / "it's mine/README.md"));
 }
 
+TEST(LabStart, AddsTheLimitsToTheHandout) {
+    const Desk desk;
+    desk.lab({"start", "stencil", "work"});
+    const std::string handout = desk.read("work/README.md");
+    EXPECT_TRUE(has(handout, "may be off by 1e-05"));
+    EXPECT_TRUE(
+        has(handout, "| 3 | at most 60000 bytes read from global memory; the busiest thread"));
+}
+
 TEST(LabCheck, LeadsFromTheStarterToFullMarks) {
     const Desk desk;
     desk.lab({"start", "saxpy", "work"});

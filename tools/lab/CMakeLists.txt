@@ -1,6 +1,9 @@
 add_library(primer_lab STATIC
   content/catalogue.cpp content/field.cpp content/files.cpp content/hints.cpp content/lab.cpp
   content/text.cpp
+  content/diagnoses.cpp content/json_file.cpp
+  marking/causes.cpp marking/counted.cpp marking/host_work.cpp marking/lazy_results.cpp
+  marking/rules.cpp
   running/activity.cpp running/faults.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
   running/program.cpp running/sandbox.cpp running/usage.cpp running/work_folder.cpp
   marking/comparison.cpp marking/emulator_pass.cpp marking/endings.cpp marking/exam.cpp

@@ -8,6 +8,7 @@
 #include "lab/content/hints.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
+#include "lab/marking/lazy_results.hpp"
 #include "lab/running/parallel.hpp"
 #include "support/installation.hpp"
 
@@ -64,6 +65,23 @@ std::vector<Proof> proofsOf(const Lab& lab) {
     return mistakes;
 }
 
+void reportLazyResults(const std::vector<LazyResult>& lazyResults, app::Report& report) {
+    app::Json entries = app::Json::array();
+    report.print("\nResults that take no work, and the cases that accept their values:\n");
+    for (const LazyResult& lazy : lazyResults) {
+        report.print(
+            "  %-4s %-44s %s\n", lazy.flaw.empty() ? "ok" : "FAIL", lazy.name.c_str(),
+            lazy.passes.empty() ? "none" : printableLine(app::join(lazy.passes, "; ")).c_str());
+        entries.push_back(
+            {{"variant", lazy.name}, {"passed", lazy.flaw.empty()}, {"accepted_by", lazy.passes}});
+        if (lazy.flaw.empty()) continue;
+        report.fail();
+        entries.back()["error"] = lazy.flaw;
+        report.print("             %s.\n", lazy.flaw.c_str());
+    }
+    report.set("lazy_results", entries);
+}
+
 }  // namespace
 
 void newLab(const Request& request, app::Report& report) {
@@ -84,6 +102,7 @@ void newLab(const Request& request, app::Report& report) {
 
 void verifyLab(const Request& request, app::Report& report) {
     const Lab lab = findLab(request.lab);
+    refuseSlips(lab);
     readText(lab.folder / "README.md");
     readHints(lab);
     const std::vector<Proof> proofs = proofsOf(lab);
@@ -118,6 +137,7 @@ void verifyLab(const Request& request, app::Report& report) {
                      shellWord(request.lab).c_str(), conditions.seed);
     }
     report.set("results", results);
+    reportLazyResults(tryLazyResults(lab, examiner.exam()), report);
     report.print(report.passed() ? "\nThe lab is sound.\n" : "\nThe lab is not sound yet.\n");
 }
 

@@ -41,14 +41,16 @@ app::Json testEntry(const std::string& name, int score, int maxScore, const std:
 
 app::Json resultsFor(const Marks& marks, const Submission& submission) {
     app::Json tests = app::Json::array();
-    for (const CaseMark& mark : marks.cases)
-        tests.push_back(
-            testEntry(mark.name, mark.earned(), mark.points,
-                      mark.sizes + "\n" + (mark.finding ? findingText(*mark.finding) : "")));
+    for (const CaseMark& mark : marks.cases) {
+        std::string output = mark.sizes + "\n";
+        for (const std::string& limit : mark.limits) output += "Limit: " + limit + "\n";
+        if (mark.finding) output += findingText(*mark.finding);
+        tests.push_back(testEntry(mark.name, mark.earned(), mark.points, output));
+    }
     return {{"score", marks.score()},
             {"output", printableLine(submission.file) +
                            " was graded on the emulator. For the same inputs: lab check --seed " +
-                           std::to_string(marks.seed)},
+                           std::to_string(marks.seed) + "\n" + app::join(marks.rules, "\n")},
             {"tests", tests}};
 }
 
@@ -61,13 +63,39 @@ app::Json resultsWithoutFile(const Lab& lab, const std::string& why) {
     return {{"score", 0}, {"output", output}, {"tests", tests}};
 }
 
+// Gradescope has no way to say "pending", and it needs a score.
+app::Json resultsWithoutMarks(const std::string& why) {
+    return {{"score", 0},
+            {"output",
+             "This submission has NOT been graded, and the 0 is not your mark: " + printable(why) +
+                 "\nSubmit it again. If that does not help, tell your instructor."}};
+}
+
 app::Json autograde(const Lab& lab, const Request& request) {
     const Submission submission = findOneSubmission(request.folder, lab.name);
     if (submission.file.empty()) return resultsWithoutFile(lab, submission.note);
-    const Examiner examiner(
-        lab,
-        {request.seed.value_or(freshSeed()), GpuUse::Never, request.isolation(), {request.folder}});
-    return resultsFor(examiner.mark(submission.source, usableCores()), submission);
+    // A container may see all its host's cores, and yet have half of one and little memory.
+    constexpr unsigned kThreads = 1;
+    const Examiner examiner(lab, {request.seed.value_or(freshSeed()),
+                                  GpuUse::Never,
+                                  request.isolation(),
+                                  {request.folder},
+                                  kThreads});
+    return resultsFor(examiner.mark(submission.source, kThreads), submission);
+}
+
+// Otherwise the first to find out would be a student.
+void requireThatItBuilds(const Lab& lab, uint64_t seed) {
+    refuseSlips(lab);
+    const Examiner examiner(lab, {seed});
+    const fs::path solution = lab.folder / "solution.cu";
+    if (!fs::exists(solution)) return;
+    const Marks marks = examiner.mark(readText(solution), usableCores());
+    if (!marks.areFull()) {
+        throw app::UsageError(solution.string() +
+                              " does not get full marks, so no zip was written.\n" +
+                              app::trimmed(feedbackText(marks)));
+    }
 }
 
 }  // namespace
@@ -78,6 +106,7 @@ void packAutograder(const Request& request, app::Report& report) {
     if (support::findOnPath("cmake").empty())
         throw std::runtime_error(
             "cmake writes the zip, and it is not on PATH: sudo apt install cmake");
+    requireThatItBuilds(lab, request.seed.value_or(freshSeed()));
     const support::ScratchFolder scratch;
     writeNewFiles(autograderFor(lab, request.seed), scratch / "source");
     for (const std::string& name : kScripts)
@@ -99,12 +128,22 @@ void packAutograder(const Request& request, app::Report& report) {
 }
 
 void runAutograder(const Request& request, app::Report& report) {
-    const Lab lab = findLab(request.lab);
     app::requireWritable(request.output);
-    const app::Json results = autograde(lab, request);
-    app::writeFile(request.output, app::jsonText(results));
-    report.set("score", results["score"]);
-    report.print("Score: %d of %d\n", results["score"].get<int>(), lab.points());
+    const auto save = [&](const app::Json& results) {
+        app::writeFile(request.output, app::jsonText(results));
+    };
+    // This is what stays if lab is killed.
+    save(resultsWithoutMarks("the autograder ran out of time or memory."));
+    try {
+        const Lab lab = findLab(request.lab);
+        const app::Json results = autograde(lab, request);
+        save(results);
+        report.set("score", results["score"]);
+        report.print("Score: %d of %d\n", results["score"].get<int>(), lab.points());
+    } catch (const std::exception& error) {
+        save(resultsWithoutMarks(error.what()));
+        throw;
+    }
 }
 
 }  // namespace primer::lab

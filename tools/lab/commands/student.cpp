@@ -10,6 +10,7 @@
 #include "lab/content/hints.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
+#include "lab/marking/rules.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {
@@ -94,6 +95,7 @@ void startLab(const Request& request, app::Report& report) {
     const fs::path folder = request.folder;
     FileSet files;
     addFiles(files, lab.folder / "README.md", "README.md");
+    files["README.md"] += "\n" + rulesAsMarkdown(lab);
     addFiles(files, lab.folder / "starter.cu", lab.sourceName());
     // So that the folder can be handed out, and checked with no sight of the lab's own.
     std::error_code notShipped;
@@ -102,6 +104,7 @@ void startLab(const Request& request, app::Report& report) {
             addFiles(files, lab.folder / name, fs::path(kOwnFolder) / name);
     }
     writeNewFiles(files, folder);
+    warnOfSlips(lab);
     report.set("lab", lab.name);
     report.set("file", (folder / lab.sourceName()).string());
     report.print("Read %s, edit %s, and then run: lab check %s\n", (folder / "README.md").c_str(),

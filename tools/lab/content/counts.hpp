@@ -2,6 +2,9 @@
 #pragma once
 
 #include <array>
+#include <string>
+
+#include "lab/content/text.hpp"
 
 namespace primer::lab {
 
@@ -11,9 +14,19 @@ struct Count {
     const char* description;
     const char* whyTooMany;  // empty where there is no usual reason
     const char* whyTooFew;
+    bool isShareOfWork = false;  // a percentage that falls to the busiest thread
+
+    std::string diagnosis(bool isTooMany) const {
+        if (isShareOfWork) return "one-thread-does-too-much";
+        return (isTooMany ? "too-many-" : "too-few-") + replaced(name, "_", "-");
+    }
 };
 
-inline const std::array<Count, 10> kCounts{{
+constexpr const char* kWhyOneThreadIsBusy =
+    "a few threads loop over the data while the others are idle, or every thread repeats the same "
+    "work. Give each thread a small part of its own.";
+
+inline const std::array<Count, 13> kCounts{{
     {"launches", false, "kernel launches", "one launch can handle many elements at once.", ""},
     {"threads", false, "threads in the largest launch",
      "the grid is larger than the handout allows.",
@@ -37,6 +50,12 @@ inline const std::array<Count, 10> kCounts{{
      ""},
     {"shared_bank_conflicts", true, "bank conflicts in shared memory",
      "a warp walks down a column of a tile whose width is even. Pad each row by one element.", ""},
+    {"bytes_copied_to_host", false, "bytes of kernels' output copied to the host",
+     "the host is left to combine the threads' values. Combine them on the GPU.", ""},
+    {"busiest_thread_data_percent", false, "the reads and writes that the arrays need",
+     kWhyOneThreadIsBusy, "", true},
+    {"busiest_thread_access_percent", false, "all accesses to global and shared memory",
+     kWhyOneThreadIsBusy, "", true},
 }};
 
 }  // namespace primer::lab

@@ -59,6 +59,13 @@ std::vector<Field> Field::items(size_t least, size_t most) const {
     return fields;
 }
 
+bool Field::flag(const std::string& key) const {
+    const std::optional<Field> field = find(key);
+    if (field && !field->value_->is_boolean())
+        field->refuse("must be true or false, with no quotes");
+    return field && field->value_->get<bool>();
+}
+
 std::string Field::text() const {
     if (!isText() || app::trimmed(*value_).empty()) refuse("must be some text, in quotes");
     return *value_;

@@ -27,6 +27,9 @@ public:
     std::vector<std::pair<std::string, Field>> entriesOf(const std::string& key) const;
     std::vector<Field> items(size_t least, size_t most) const;
 
+    // False if there is no such key.
+    bool flag(const std::string& key) const;
+
     bool isText() const { return value_->is_string(); }
     bool isList() const { return value_->is_array(); }
     std::string text() const;

@@ -2,17 +2,21 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdio>
 #include <set>
 
-#include "app/files.hpp"
+#include "app/errors.hpp"
 #include "app/text.hpp"
+#include "lab/content/diagnoses.hpp"
 #include "lab/content/field.hpp"
+#include "lab/content/json_file.hpp"
 
 namespace primer::lab {
 namespace {
 
 constexpr size_t kMaxArguments = 16;
 constexpr size_t kMaxCases = 50;
+constexpr size_t kMaxVersions = 100;
 constexpr size_t kMaxNameLength = 40;
 constexpr double kDefaultSeconds = 3;
 constexpr double kMaxMagnitude = 1e15;
@@ -85,10 +89,12 @@ void readLimits(const Field& field, const std::string& key, std::vector<Limit>& 
     if (!bounds) return;
     bounds->allowOnly(namesOf(kCounts));
     for (const Count& count : kCounts) {
-        if (const auto bound = bounds->find(count.name)) {
-            limits.push_back({&count, key == "at_most",
-                              static_cast<uint64_t>(bound->wholeNumber(0, kMaxMagnitude))});
-        }
+        const std::optional<Field> bound = bounds->find(count.name);
+        if (!bound) continue;
+        if (count.isShareOfWork && key != "at_most") bound->refuse("belongs in at_most");
+        limits.push_back(
+            {&count, key == "at_most",
+             count.isShareOfWork ? bound->number(0, 100) : bound->wholeNumber(0, kMaxMagnitude)});
     }
 }
 
@@ -110,6 +116,9 @@ Case readCase(const Field& field, const Lab& lab) {
     if (values) values->allowOnly(settable);
     readLimits(field, "at_most", result.limits);
     readLimits(field, "at_least", result.limits);
+    // The first limit that fails is reported, and a count says more than a share does.
+    std::stable_partition(result.limits.begin(), result.limits.end(),
+                          [](const Limit& limit) { return !limit.count->isShareOfWork; });
     return result;
 }
 
@@ -120,7 +129,31 @@ void requireDistinct(const std::vector<std::string>& names, const Field& list) {
     }
 }
 
+std::vector<std::string> slipsIn(const Lab& lab, const TypedJson& json, const fs::path& file) {
+    std::vector<std::string> slips;
+    slips.reserve(json.repeatedKeys.size());
+    for (const std::string& key : json.repeatedKeys)
+        slips.push_back(key + " is given twice, so its first value is lost");
+    for (const auto& entry : lab.advice) {
+        if (isDiagnosis(entry.first)) continue;
+        slips.push_back("advice has \"" + entry.first +
+                        "\", which is not a diagnosis; the nearest is \"" +
+                        nearestDiagnosis(entry.first) + "\"");
+    }
+    for (std::string& slip : slips) slip = printableLine(file.string() + ": " + slip);
+    return slips;
+}
+
 }  // namespace
+
+void refuseSlips(const Lab& lab) {
+    if (!lab.slips.empty()) throw app::UsageError(app::join(lab.slips, "\n  "));
+}
+
+void warnOfSlips(const Lab& lab) {
+    for (const std::string& slip : lab.slips)
+        std::fprintf(stderr, "lab: warning: %s\n", slip.c_str());
+}
 
 bool isLabName(const std::string& name) {
     const auto isAllowed = [](unsigned char letter) {
@@ -148,11 +181,12 @@ std::string Lab::signature() const {
 }
 
 Lab loadLab(const std::filesystem::path& folder) {
-    const app::Json json = app::readJson(folder / "lab.json");
-    const Field top(json, folder / "lab.json");
+    const TypedJson json = readTypedJson(folder / "lab.json");
+    const Field top(json.value, folder / "lab.json");
     if (top["schema"].wholeNumber(1, kMaxMagnitude) > kLabSchema)
         top.refuse("is from a newer CUDA Primer: update this one to read it");
-    top.allowOnly({"schema", "name", "title", "order", "function", "tolerance", "seconds",
+    top.allowOnly({"schema", "name", "title", "order", "function", "tolerance",
+                   "relative_tolerance", "seconds", "allow_host_work", "earlier_fingerprints",
                    "arguments", "cases", "advice"});
     const auto numberOr = [&](const char* key, double usual, double least, double most) {
         const std::optional<Field> field = top.find(key);
@@ -167,7 +201,8 @@ Lab loadLab(const std::filesystem::path& folder) {
     lab.title = top["title"].text();
     lab.order = static_cast<int>(numberOr("order", 0, 0, 1000));
     lab.function = readIdentifier(top["function"]);
-    lab.tolerance = numberOr("tolerance", 0, 0, 1);
+    lab.tolerance = {numberOr("tolerance", 0, 0, 1), numberOr("relative_tolerance", 0, 0, 1)};
+    lab.allowsHostWork = top.flag("allow_host_work");
     lab.seconds = numberOr("seconds", kDefaultSeconds, 0.1, 600);
     for (const Field& field : top["arguments"].items(1, kMaxArguments))
         lab.arguments.push_back(readArgument(field, lab));
@@ -181,6 +216,11 @@ Lab loadLab(const std::filesystem::path& folder) {
     requireDistinct(namesOf(lab.cases), top["cases"]);
     for (const auto& [diagnosis, text] : top.entriesOf("advice"))
         lab.advice[diagnosis] = text.text();
+    if (const std::optional<Field> earlier = top.find("earlier_fingerprints")) {
+        for (const Field& each : earlier->items(0, kMaxVersions))
+            lab.earlierFingerprints.push_back(each.text());
+    }
+    lab.slips = slipsIn(lab, json, folder / "lab.json");
     return lab;
 }
 

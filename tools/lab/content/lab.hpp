@@ -10,6 +10,7 @@
 
 #include "lab/content/counts.hpp"
 #include "lab/content/element_type.hpp"
+#include "lab/content/tolerance.hpp"
 
 namespace primer::lab {
 
@@ -39,13 +40,14 @@ struct Argument {
     bool onHost = false;
 
     bool isArray() const { return use != Use::Value; }
+    bool isInput() const { return use == Use::In || use == Use::InOut; }
     bool isResult() const { return use == Use::Out || use == Use::InOut; }
 };
 
 struct Limit {
     const Count* count;
     bool isCeiling;
-    uint64_t bound;
+    double bound;
 };
 
 struct Case {
@@ -61,11 +63,18 @@ struct Lab {
     std::string title;
     int order = 0;
     std::string function;
-    double tolerance = 0;
+    Tolerance tolerance;
     double seconds = 0;
+    bool allowsHostWork = false;
     std::vector<Argument> arguments;
     std::vector<Case> cases;
     std::map<std::string, std::string> advice;  // by diagnosis
+
+    // Of earlier versions of this lab, whose marks folders `lab grade` may go on with.
+    std::vector<std::string> earlierFingerprints;
+
+    // Likely mistakes in lab.json that do not stop it from being used, each as a sentence.
+    std::vector<std::string> slips;
 
     std::string sourceName() const { return name + ".cu"; }
     int points() const;
@@ -79,6 +88,10 @@ inline const std::vector<std::string> kPublicFiles{"lab.json", "reference.cpp", 
 
 // Throws UsageError, with the key and the fault, unless the folder holds a sound lab.json.
 Lab loadLab(const std::filesystem::path& folder);
+
+// For an author's commands. The others only warn, since a class may be using the lab already.
+void refuseSlips(const Lab& lab);
+void warnOfSlips(const Lab& lab);
 
 bool isLabName(const std::string& name);
 

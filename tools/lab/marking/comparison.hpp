@@ -17,16 +17,14 @@ struct Comparison {
     const std::vector<double>& before;
     const std::vector<double>& got;
     const std::vector<double>& expected;
-    double tolerance;
+    Tolerance tolerance;
 
     size_t size() const { return got.size(); }
     bool isGrid() const { return shape.size() == 2; }
     size_t rows() const { return isGrid() ? shape.front() : 1; }
     size_t columns() const { return shape.back(); }
 
-    bool near(double actual, double wanted) const {
-        return isClose(actual, wanted, tolerance * std::max(1.0, std::abs(wanted)));
-    }
+    bool near(double actual, double wanted) const { return tolerance.allows(actual, wanted); }
     bool isWrong(size_t cell) const { return !near(got[cell], expected[cell]); }
     bool isWritten(size_t cell) const { return got[cell] != before[cell]; }
 

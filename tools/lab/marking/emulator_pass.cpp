@@ -1,47 +1,24 @@
 #include "lab/marking/emulator_pass.hpp"
 
-#include <algorithm>
 #include <mutex>
 
 #include "app/text.hpp"
-#include "lab/content/text.hpp"
+#include "lab/marking/causes.hpp"
+#include "lab/marking/counted.hpp"
 #include "lab/marking/endings.hpp"
+#include "lab/marking/host_work.hpp"
 #include "lab/marking/patterns.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {
 namespace {
 
-std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
-                                        const Activity& activity) {
-    bool hasInputs = false;
-    for (size_t i = 0; i < lab.arguments.size(); ++i) {
-        if (problem.inputs[i].empty())
-            return std::nullopt;  // with no data, there is nothing to launch
-        hasInputs = hasInputs || (lab.arguments[i].isArray() && lab.arguments[i].random);
-    }
-    const uint64_t touched =
-        activity.count(hasInputs ? "global_bytes_read" : "global_bytes_written") +
-        activity.count("global_atomics");
-    if (touched > 0) return std::nullopt;
-    return Finding{"no-kernel",
-                   activity.count("launches") == 0
-                       ? "No kernel was launched."
-                       : "A kernel was launched, but it did not touch the data.",
-                   "the kernel or its launch is not written yet, or the work is done on the host, "
-                   "which earns nothing."};
-}
-
-std::optional<Finding> diagnoseCount(const Limit& limit, const Activity& activity) {
-    const Count& count = *limit.count;
-    const uint64_t actual = activity.count(count.name);
-    if (limit.isCeiling ? actual <= limit.bound : actual >= limit.bound) return std::nullopt;
-    return Finding{(limit.isCeiling ? "too-many-" : "too-few-") + replaced(count.name, "_", "-"),
-                   std::string("The values are right, but the count of ") + count.description +
-                       " is " + std::to_string(actual) +
-                       (limit.isCeiling ? ", and may be at most " : ", and must be at least ") +
-                       std::to_string(limit.bound) + ".",
-                   limit.isCeiling ? count.whyTooMany : count.whyTooFew};
+// With few blocks, one shuffle often leaves the first or the last block in its place.
+unsigned shufflesFor(const Activity& activity) {
+    constexpr uint64_t kFewBlocks = 16;
+    const Launch launch = activity.largestLaunch().value_or(Launch{});
+    if (activity.count("threads") <= 1) return 0;
+    return launch.blocks() > 1 && launch.blocks() <= kFewBlocks ? 3 : 1;
 }
 
 class EmulatorPass {
@@ -56,7 +33,9 @@ public:
     std::optional<Finding> mark(size_t caseIndex) {
         if (auto finding = diagnoseCompilation(checked_.compilation(), lab_)) return finding;
         const Run run = checked_.run(exam_.problem(caseIndex));
-        std::optional<Finding> finding = diagnose(caseIndex, run);
+        std::optional<Finding> finding = diagnoseResult(caseIndex, run);
+        if (!finding) finding = diagnoseOrder(caseIndex, run.activity);
+        if (!finding) finding = diagnoseCounts(caseIndex, run.activity);
         if (finding && !run.ending.out.empty())
             finding->evidence += (finding->evidence.empty() ? "" : "\n") +
                                  ("It printed:\n" + excerpt(run.ending.out, 10));
@@ -64,17 +43,19 @@ public:
     }
 
 private:
-    std::optional<Finding> diagnose(size_t caseIndex, const Run& run) {
+    std::optional<Finding> diagnoseResult(size_t caseIndex, const Run& run) {
+        const Problem& problem = exam_.problem(caseIndex);
         std::optional<Finding> finding = exam_.judge(caseIndex, run);
         // A kernel that ran and left wrong values is better explained by those.
         if (run.outputs && (!finding || run.activity.count("launches") == 0)) {
-            if (auto onHost = diagnoseHostWork(lab_, exam_.problem(caseIndex), run.activity))
-                finding = onHost;
+            if (auto idle = diagnoseIdleKernels(lab_, problem, run.activity)) finding = idle;
+            if (!finding) return diagnoseHostWork(lab_, problem, *run.outputs, run.activity);
         }
-        if (!finding) return diagnoseCounts(caseIndex, run.activity);
+        if (!finding) return std::nullopt;
         if (auto refused = diagnoseLaunch(run.activity)) return refused;
-        return finding->diagnosis == "race-on-global-memory" ? lookBehindRace(caseIndex, *finding)
-                                                             : finding;
+        if (finding->diagnosis == "race-on-global-memory")
+            return withSeenCause(caseIndex, lookBehindRace(caseIndex, *finding), run);
+        return withSeenCause(caseIndex, *finding, run);
     }
 
     // Blocks that ignore blockIdx race with each other, but atomics are not the cure for that.
@@ -85,6 +66,42 @@ private:
         if (!pattern || pattern->diagnosis != kFirstBlockOnly) return race;
         pattern->what += " The blocks also race with each other there.";
         return *pattern;
+    }
+
+    // For a wrong value, the case is run again, and that cell is watched.
+    Finding withSeenCause(size_t caseIndex, Finding finding, const Run& run) const {
+        RunOptions closely;
+        closely.wrongCell = finding.wrongCell;
+        const bool runsAgain = finding.wrongCell && run.ending.succeeded();
+        addSeenCause(finding, lab_, answer_.source,
+                     runsAgain ? checked_.run(exam_.problem(caseIndex), closely) : run,
+                     exam_.expected(caseIndex));
+        return finding;
+    }
+
+    // The case has passed with the blocks and warps in order.
+    std::optional<Finding> diagnoseOrder(size_t caseIndex, const Activity& activity) const {
+        const Problem& problem = exam_.problem(caseIndex);
+        for (unsigned shuffle = 0; shuffle < shufflesFor(activity); ++shuffle) {
+            RunOptions shuffled;
+            shuffled.shuffleSeed = problem.shuffleSeed + shuffle;
+            std::optional<Finding> finding =
+                exam_.judge(caseIndex, checked_.run(problem, shuffled));
+            // A sum of floats may round differently in another order, and that is no mistake.
+            if (!finding || finding->diagnosis == "nearly-right") continue;
+            const std::string what =
+                "It passes when the blocks and warps run in order, but not when they are shuffled.";
+            if (!finding->wrongCell) {
+                finding->what = what + " " + finding->what;
+                return finding;
+            }
+            return Finding{
+                "depends-on-order", what,
+                "the code expects one block to run first or last, perhaps to clear or to finish a "
+                "total. A GPU runs blocks in any order. Do that step before or after the launch.",
+                finding->evidence};
+        }
+        return std::nullopt;
     }
 
     std::optional<Finding> diagnoseCounts(size_t caseIndex, const Activity& activity) {

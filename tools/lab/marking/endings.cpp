@@ -16,12 +16,22 @@ std::optional<Finding> diagnoseOverrun(const Ending& ending, const std::string& 
     const auto bytes = [](uint64_t count) { return app::bytesText(static_cast<double>(count)); };
     switch (ending.overrun) {
     case Ending::Overrun::None:
+    case Ending::Overrun::Clock:  // never the program's fault: Sandbox::run has thrown
         break;
     case Ending::Overrun::Time:
-        return Finding{"out-of-time",
-                       who + app::format(" did not finish in its %g s.", ending.budget.cpuSeconds),
-                       "a loop never ends. Check that its variable moves towards its limit, "
-                       "and that its step is never 0."};
+        return Finding{
+            "out-of-time",
+            who + app::format(" did not finish in its %g s of CPU time.", ending.budget.cpuSeconds),
+            "a loop never ends. Check that its variable moves towards its limit, "
+            "and that its step is never 0."};
+    case Ending::Overrun::Idle:
+        return Finding{
+            "out-of-time",
+            who + app::format(" waited for %g s without running.", ending.budget.idleSeconds),
+            "host code sleeps, or waits for something that never comes.",
+            "",
+            {},
+            true};
     case Ending::Overrun::Memory:
         return Finding{
             "out-of-memory",
@@ -92,7 +102,7 @@ std::optional<Finding> diagnoseCompilation(const Ending& ending, const Lab& lab)
                           app::contains(ending.err, "error: extended character");
     return Finding{
         "compile-error",
-        "The file does not compile. Mend the first error first: the others may follow from it.",
+        "The file does not compile. Fix the first error first: the others may follow from it.",
         isPasted ? "code pasted from a page or a PDF can hold odd spaces, quotes and dashes that "
                    "look like plain ones. Type that line again."
                  : "",

@@ -28,12 +28,21 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
 
 std::optional<Finding> Exam::judge(size_t caseIndex, const Run& run) const {
     if (!run.ending.succeeded() || !run.outputs) return diagnoseEnding(run);
+    return judgeValues(caseIndex, *run.outputs, run.activity.largestLaunch());
+}
+
+std::optional<Finding> Exam::judgeValues(size_t caseIndex, const Values& outputs,
+                                         const std::optional<Launch>& launch) const {
     const Problem& asked = problems_[caseIndex];
     for (size_t i = 0; i < lab_.arguments.size(); ++i) {
         if (!lab_.arguments[i].isResult()) continue;
         const Comparison array{lab_.arguments[i], asked.shapes[i],        asked.inputs[i],
-                               (*run.outputs)[i], answers_[caseIndex][i], lab_.tolerance};
-        if (auto finding = diagnoseValues(array, run.activity.largestLaunch())) return finding;
+                               outputs[i],        answers_[caseIndex][i], lab_.tolerance};
+        std::optional<Finding> finding = diagnoseValues(array, launch);
+        if (!finding) continue;
+        const size_t first = array.wrongCells().front();
+        finding->wrongCell = Cell{i, first, first / array.columns(), first % array.columns()};
+        return finding;
     }
     return std::nullopt;
 }

@@ -16,9 +16,12 @@ public:
     Exam(const Harness& harness, uint64_t seed, unsigned threads);
 
     const Problem& problem(size_t caseIndex) const { return problems_[caseIndex]; }
+    const Values& expected(size_t caseIndex) const { return answers_[caseIndex]; }
 
     // Nothing if the run ended well with the right values.
     std::optional<Finding> judge(size_t caseIndex, const Run& run) const;
+    std::optional<Finding> judgeValues(size_t caseIndex, const Values& outputs,
+                                       const std::optional<Launch>& launch = std::nullopt) const;
 
 private:
     const Lab& lab_;

@@ -8,7 +8,7 @@
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/marking/emulator_pass.hpp"
-#include "lab/running/parallel.hpp"
+#include "lab/marking/rules.hpp"
 #include "support/installation.hpp"
 
 namespace primer::lab {
@@ -45,8 +45,10 @@ Examiner::Examiner(const Lab& lab, const Conditions& conditions)
       seed_(conditions.seed),
       sandbox_(conditions.isolation, allSecrets(lab, conditions.secrets)),
       harness_(lab_, sandbox_),
-      exam_(harness_, seed_, usableCores()) {
+      exam_(harness_, seed_, conditions.threads) {
     noteIfClangIsMissing();
+    static std::once_flag warned;
+    std::call_once(warned, warnOfSlips, lab);
     if (conditions.gpu != GpuUse::Never) setUpGpu(conditions.gpu);
 }
 
@@ -73,10 +75,13 @@ std::vector<std::string> Examiner::checkedOn() const {
 }
 
 Marks Examiner::blankMarks() const {
-    Marks marks{lab_.name, seed_, checkedOn(), {}};
+    Marks marks{lab_.name, seed_, checkedOn(), {}, rulesInWords(lab_)};
     for (size_t i = 0; i < lab_.cases.size(); ++i)
-        marks.cases.push_back(
-            {lab_.cases[i].name, exam_.problem(i).sizes, lab_.cases[i].points, {}});
+        marks.cases.push_back({lab_.cases[i].name,
+                               exam_.problem(i).sizes,
+                               lab_.cases[i].points,
+                               {},
+                               limitsInWords(lab_.cases[i])});
     return marks;
 }
 
@@ -85,7 +90,7 @@ Marks Examiner::mark(const Answer& answer, unsigned threads) const {
     markOnEmulator(harness_, exam_, answer, threads, marks);
     if (gpuPass_) gpuPass_->mark(exam_, answer, threads, marks);
     for (CaseMark& mark : marks.cases) {
-        if (!mark.finding) continue;
+        if (!mark.finding || mark.finding->isReasonSeen) continue;
         const auto advice = lab_.advice.find(mark.finding->diagnosis);
         if (advice != lab_.advice.end()) mark.finding->reason = advice->second;
     }

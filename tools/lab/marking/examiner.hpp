@@ -8,6 +8,7 @@
 
 #include "lab/marking/exam.hpp"
 #include "lab/marking/gpu_pass.hpp"
+#include "lab/running/parallel.hpp"
 
 namespace primer::lab {
 
@@ -17,7 +18,8 @@ struct Conditions {
     uint64_t seed = 0;
     GpuUse gpu = GpuUse::Never;
     Isolation isolation = Isolation::None;
-    std::vector<fs::path> secrets{};  // besides the labs themselves
+    std::vector<fs::path> secrets{};   // besides the labs themselves
+    unsigned threads = usableCores();  // for working out the right answers
 };
 
 constexpr uint64_t kMaxSeed = 999'999'999'999'999;  // exact in any reader of JSON
@@ -37,6 +39,7 @@ public:
     }
 
     std::vector<std::string> checkedOn() const;
+    const Exam& exam() const { return exam_; }
 
 private:
     void setUpGpu(GpuUse use);

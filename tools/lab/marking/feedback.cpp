@@ -79,21 +79,23 @@ std::string feedbackText(const Marks& marks) {
         text += app::format("  %-4s %2d/%-2d %s%s\n", mark.finding ? "FAIL" : "ok", mark.earned(),
                             mark.points, titleOf(mark).c_str(),
                             mark.finding ? (": " + mark.finding->diagnosis).c_str() : "");
+        for (const std::string& limit : mark.limits)
+            text += "               limit: " + limit + "\n";
     }
     for (const Example& example : examplesOf(marks))
         text += "\n" + example.finding.diagnosis + ", in " + example.title + ":\n" +
                 indented(findingText(example.finding));
+    if (!marks.areFull())
+        text += "\nIn every case:\n" + indented(wrapped(app::join(marks.rules, " ")));
     return text + app::format("\nScore: %d of %d\n", marks.score(), marks.maxScore());
 }
 
 app::Json toJson(const Marks& marks) {
     app::Json cases = app::Json::array();
     for (const CaseMark& mark : marks.cases) {
-        app::Json entry{{"variant", mark.name},
-                        {"passed", !mark.finding},
-                        {"sizes", mark.sizes},
-                        {"score", mark.earned()},
-                        {"max_score", mark.points}};
+        app::Json entry{{"variant", mark.name},     {"passed", !mark.finding},
+                        {"sizes", mark.sizes},      {"score", mark.earned()},
+                        {"max_score", mark.points}, {"limits", mark.limits}};
         if (mark.finding) {
             entry["diagnosis"] = mark.finding->diagnosis;
             entry["error"] = findingText(*mark.finding);
@@ -105,6 +107,7 @@ app::Json toJson(const Marks& marks) {
             {"checked_on", marks.checkedOn},
             {"score", marks.score()},
             {"max_score", marks.maxScore()},
+            {"rules", marks.rules},
             {"results", cases}};
 }
 

@@ -39,13 +39,13 @@ std::vector<std::optional<Finding>> runUnder(const std::string& tool, const Prog
     std::vector<const Problem*> problems;
     problems.reserve(cases.size());
     for (const size_t i : cases) problems.push_back(&exam.problem(i));
-    const std::vector<Run> runs = program.run(problems, tool);
+    const std::vector<Run> runs = program.run(problems, {tool});
     std::vector<std::optional<Finding>> findings(cases.size());
     for (size_t i = 0; i < cases.size(); ++i) {
         findings[i] = judgeUnder(tool, exam, cases[i], runs[i]);
         const bool mayBeAnothers = findings[i] && !runs[i].ending.succeeded() && cases.size() > 1;
         if (mayBeAnothers)
-            findings[i] = judgeUnder(tool, exam, cases[i], program.run(*problems[i], tool));
+            findings[i] = judgeUnder(tool, exam, cases[i], program.run(*problems[i], {tool}));
     }
     return findings;
 }

@@ -6,14 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "lab/running/problem.hpp"
+
 namespace primer::lab {
 
 // Why a case failed.
 struct Finding {
     std::string diagnosis;  // such as "tail-missing"; docs/labs.md lists them
     std::string what;
-    std::string reason{};    // the likely one; empty if there is none to offer
-    std::string evidence{};  // values, a map or a tool's report, to be shown line for line
+    std::string reason{};             // the likely one; empty if there is none to offer
+    std::string evidence{};           // values, a map or a tool's report, to be shown line for line
+    std::optional<Cell> wrongCell{};  // the first, if it is the values that are wrong
+    bool isReasonSeen = false;        // and not guessed, so that a lab's advice does not replace it
 };
 
 struct CaseMark {
@@ -21,6 +25,7 @@ struct CaseMark {
     std::string sizes;
     int points = 0;
     std::optional<Finding> finding;
+    std::vector<std::string> limits{};  // in words
 
     int earned() const { return finding ? 0 : points; }
 };
@@ -30,6 +35,7 @@ struct Marks {
     uint64_t seed = 0;
     std::vector<std::string> checkedOn;
     std::vector<CaseMark> cases;
+    std::vector<std::string> rules{};  // in words, for every case
 
     int score() const {
         int total = 0;

@@ -290,12 +290,24 @@ private:
     size_t writtenColumns_ = 0;
 };
 
+std::string describeLaunch(const Launch& launch) {
+    const auto sides = [](const std::array<uint64_t, 3>& shape) {
+        return std::to_string(shape[0]) + " x " + std::to_string(shape[1]) +
+               (shape[2] == 1 ? "" : " x " + std::to_string(shape[2]));
+    };
+    return "The launch had " + sides(launch.grid) + " blocks, each of " + sides(launch.block) +
+           " threads.\n";
+}
+
 }  // namespace
 
 std::optional<Finding> diagnoseValues(const Comparison& array,
                                       const std::optional<Launch>& launch) {
     std::optional<Finding> finding = Patterns(array, launch).guess();
-    if (finding) finding->evidence = array.evidence();
+    if (!finding) return std::nullopt;
+    finding->evidence = array.evidence();
+    // A lab's advice replaces the reason, so the launch is also shown here.
+    if (launch && array.isGrid()) finding->evidence += "\n" + describeLaunch(*launch);
     return finding;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/json.hpp"
 #include "app/text.hpp"
+#include "lab/content/text.hpp"
 
 namespace primer::lab {
 namespace {
@@ -22,6 +23,32 @@ std::optional<Launch> launchFrom(const nlohmann::json& json) {
     }
 }
 
+Place placeFrom(const nlohmann::json& json) {
+    constexpr size_t kLongestName = 200;
+    return {printableLine(json.at("file").get<std::string>().substr(0, kLongestName)),
+            json.at("line")};
+}
+
+Clues cluesFrom(const nlohmann::json& json) {
+    try {
+        Clues clues;
+        json.at("ready_made_results").get_to(clues.readyMadeResults);
+        if (const auto clue = json.find("freed_array"); clue != json.end())
+            clues.freedArray = Clues::FreedArray{clue->at("argument"), clue->at("by_reset"),
+                                                 placeFrom(clue->at("place"))};
+        if (const auto clue = json.find("early_return"); clue != json.end())
+            clues.earlyReturn =
+                Clues::EarlyReturn{placeFrom(clue->at("barrier")), clue->at("absent_threads"),
+                                   clue->at("block_threads")};
+        if (const auto clue = json.find("overwrite"); clue != json.end())
+            clues.overwrite = Clues::Overwrite{clue->at("bits"), placeFrom(clue->at("stored")),
+                                               placeFrom(clue->at("overwritten"))};
+        return clues;
+    } catch (const nlohmann::json::exception&) {
+        return {};
+    }
+}
+
 }  // namespace
 
 std::string Launch::text() const {
@@ -34,13 +61,14 @@ void Activity::add(const std::string& report) {
     const nlohmann::json json = nlohmann::json::parse(report, nullptr, false);
     if (!json.is_object()) return;
     for (const auto& entry : json.items()) {
-        if (entry.value().is_number_unsigned()) counts_[entry.key()] = entry.value();
+        if (entry.value().is_number()) counts_[entry.key()] = entry.value();
         if (entry.key() == "largest_launch") largest_ = launchFrom(entry.value());
         if (entry.key() == "refused_launch") refused_ = launchFrom(entry.value());
     }
+    if (json.contains("ready_made_results")) clues_ = cluesFrom(json);
 }
 
-uint64_t Activity::count(const std::string& name) const {
+double Activity::count(const std::string& name) const {
     const auto found = counts_.find(name);
     return found == counts_.end() ? 0 : found->second;
 }

@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "lab/running/clues.hpp"
+
 namespace primer::lab {
 
 struct Launch {
@@ -22,19 +24,22 @@ struct Launch {
 
 class Activity {
 public:
-    // Takes the text of PRIMER_ACTIVITY_JSON or PRIMER_PROFILE_JSON, and ignores anything else.
+    // Takes the text of PRIMER_ACTIVITY_JSON, PRIMER_PROFILE_JSON or PRIMER_CALL_JSON, and ignores
+    // anything else.
     void add(const std::string& report);
 
     // By its name in kCounts. Zero if it was not reported.
-    uint64_t count(const std::string& name) const;
+    double count(const std::string& name) const;
 
     const std::optional<Launch>& largestLaunch() const { return largest_; }
     const std::optional<Launch>& refusedLaunch() const { return refused_; }
+    const Clues& clues() const { return clues_; }
 
 private:
-    std::map<std::string, uint64_t> counts_;
+    std::map<std::string, double> counts_;
     std::optional<Launch> largest_;
     std::optional<Launch> refused_;
+    Clues clues_;
 };
 
 }  // namespace primer::lab

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <limits>
 #include <utility>
 
 #include "lab/running/parallel.hpp"
@@ -12,10 +13,6 @@ namespace {
 
 using Overrun = Ending::Overrun;
 
-// Time is counted on the CPU, so that a busy machine changes no marks. This much longer on the
-// clock catches a program that only waits.
-constexpr double kClockSecondsPerCpuSecond = 5;
-
 // Enforced by the kernel, for whatever grows faster than we look.
 void addBackstops(const Budget& budget, support::Command& command) {
     constexpr rlim_t kSpareTasks = 2000;
@@ -23,36 +20,61 @@ void addBackstops(const Budget& budget, support::Command& command) {
                       {RLIMIT_FSIZE, kMaxFileBytes},
                       {RLIMIT_NPROC, tasksOnMachine() + kSpareTasks}};
     if (!budget.mapsGpu) {
-        command.limits[RLIMIT_DATA] = 4 * budget.memoryBytes;
+        command.limits[RLIMIT_DATA] =
+            4 * std::max(kGiB, budget.memoryBytes);  // stacks are mostly unused
         command.limits[RLIMIT_NOFILE] = 64;
     }
 }
 
-Overrun overrunOf(const Usage& usage, const Budget& budget) {
-    if (usage.tasks > budget.tasks) return Overrun::Tasks;
-    if (usage.memoryBytes > budget.memoryBytes) return Overrun::Memory;
-    return usage.cpuSeconds > budget.cpuSeconds ? Overrun::Time : Overrun::None;
-}
+// Looks at a running program every few milliseconds.
+class Invigilator {
+public:
+    explicit Invigilator(const Budget& budget) : budget_(budget) {}
+
+    Overrun look(pid_t program) {
+        const std::chrono::duration<double> gap = Clock::now() - lastLook_;
+        if (gap.count() < kSecondsBetweenLooks) return Overrun::None;
+        lastLook_ = Clock::now();
+        const Usage usage = usageOfTree(program, budget_.tasks);
+        (usage.isAsleep ? idleSeconds_ : clockSeconds_) +=
+            std::min(gap.count(), kLongestGapSeconds);
+
+        if (usage.tasks > budget_.tasks) return Overrun::Tasks;
+        if (usage.memoryBytes > budget_.memoryBytes) return Overrun::Memory;
+        if (usage.cpuSeconds > budget_.cpuSeconds) return Overrun::Time;
+        if (idleSeconds_ > budget_.idleSeconds) return Overrun::Idle;
+        return clockSeconds_ > budget_.clockSeconds ? Overrun::Clock : Overrun::None;
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    static constexpr double kSecondsBetweenLooks = 0.02;
+
+    // A longer gap means that lab itself was paused or starved. That time counts against nobody.
+    static constexpr double kLongestGapSeconds = 0.2;
+
+    Budget budget_;
+    Clock::time_point lastLook_ = Clock::now();
+    double idleSeconds_ = 0;
+    double clockSeconds_ = 0;
+};
 
 }  // namespace
 
 Ending runWithin(const Budget& budget, support::Command command) {
-    using Clock = std::chrono::steady_clock;
+    Invigilator invigilator(budget);
     Overrun overrun = Overrun::None;
-    Clock::time_point nextLook = Clock::now();
     command.shouldStop = [&](pid_t child) {
-        if (Clock::now() < nextLook) return false;
-        nextLook = Clock::now() + std::chrono::milliseconds(20);
-        overrun = overrunOf(usageOfTree(child, budget.tasks), budget);
+        overrun = invigilator.look(child);
         return overrun != Overrun::None || wasInterrupted();
     };
-    command.timeoutSeconds = std::max(10.0, kClockSecondsPerCpuSecond * budget.cpuSeconds);
+    command.timeoutSeconds = std::numeric_limits<double>::infinity();
     command.maxOutputBytes = kMaxOutputBytes;
     addBackstops(budget, command);
 
     support::Outcome outcome = support::run(command);
     throwIfInterrupted();
-    if (outcome.end == support::Outcome::End::TimedOut) overrun = Overrun::Time;
     if (outcome.end == support::Outcome::End::TooMuchOutput) overrun = Overrun::Output;
     return {budget, overrun, outcome.code, std::move(outcome.out), std::move(outcome.err)};
 }

@@ -1,6 +1,7 @@
 // Runs a program that may never stop, or may take all the memory or processes that it can.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -13,15 +14,22 @@ struct Budget {
     uint64_t memoryBytes;
     uint64_t tasks;
     bool mapsGpu;  // the driver reserves far more addresses than it uses
+
+    // How long it may sleep, with every one of its threads waiting for something.
+    double idleSeconds = std::max(10.0, 5 * cpuSeconds);
+
+    // How long the machine may take to give it its CPU time. This one is no limit on the program.
+    double clockSeconds = 60 + 10 * cpuSeconds;
 };
 
 constexpr uint64_t kGiB = 1 << 30;
+constexpr uint64_t kCaseMemoryBytes = kGiB / 2;  // so that it fits in Gradescope's 768 MB
 constexpr Budget kCompileBudget{30, 2 * kGiB, 64, false};
 constexpr uint64_t kMaxOutputBytes = 4 << 20;
 constexpr uint64_t kMaxFileBytes = 64 << 20;
 
 struct Ending {
-    enum class Overrun { None, Time, Memory, Tasks, Output };
+    enum class Overrun { None, Time, Idle, Memory, Tasks, Output, Clock };
 
     Budget budget{};
     Overrun overrun = Overrun::None;

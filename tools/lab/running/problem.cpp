@@ -35,6 +35,7 @@ public:
                 app::format("%s = %.10g", argument.name.c_str(), values_[argument.name]));
         }
         problem.sizes = app::join(sizes, ", ");
+        problem.shuffleSeed = engine_() >> 32;
         return problem;
     }
 

@@ -19,6 +19,15 @@ struct Problem {
     std::string sizes;  // "rows = 3, columns = 5"
     std::vector<std::vector<size_t>> shapes;
     Values inputs;
+    uint64_t shuffleSeed = 0;  // for the order of blocks and warps
+};
+
+// An element of an array. A vector is one row.
+struct Cell {
+    size_t argument;
+    size_t index;
+    size_t row;
+    size_t column;
 };
 
 // The same on every machine. Throws UsageError if the lab asks for the impossible.

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "app/json.hpp"
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/text.hpp"
@@ -46,6 +47,19 @@ std::string glueFor(const Lab& lab) {
            app::join(passed, ", ") + "); }\n" +
            "void harness::allocateOnDevice(Argument* all) {\n#line 1 \"/lab/argument\"\n" +
            allocations + "}\n";
+}
+
+// For the emulator's counters/marked_call.cpp.
+std::string describeCall(const Lab& lab, const RunOptions& options) {
+    app::Json call;
+    for (const Argument& argument : lab.arguments) {
+        call["arguments"].push_back({{"element_bytes", argument.type->bytes},
+                                     {"is_input", argument.isInput()},
+                                     {"is_result", argument.isResult()}});
+    }
+    if (const std::optional<Cell>& cell = options.wrongCell)
+        call["wrong_cell"] = {{"argument", cell->argument}, {"index", cell->index}};
+    return call.dump();
 }
 
 const Gpu* gpuOf(const Harness& harness) {
@@ -125,7 +139,7 @@ Job Program::jobFor(const std::string& tool, size_t cases) const {
     if (!harness_.gpu) {
         // On one core, even an unchecked run gives the same result each time.
         return {{kProduct},
-                {seconds, kGiB, 32, false},
+                {seconds, kCaseMemoryBytes, 32, false},
                 {{"PRIMER_EMULATOR_MEMORY_MB", "256"}, {"PRIMER_EMULATOR_CORES", "1"}}};
     }
 
@@ -150,15 +164,18 @@ Job Program::jobFor(const std::string& tool, size_t cases) const {
 }
 
 std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
-                              const std::string& tool) const {
-    Job job = jobFor(tool, problems.size());
+                              const RunOptions& options) const {
+    Job job = jobFor(options.tool, problems.size());
+    job.environment["PRIMER_MARKED_CALL"] = describeCall(harness_.lab, options);
+    job.environment["PRIMER_SHUFFLE"] =
+        options.shuffleSeed ? std::to_string(*options.shuffleSeed) : "";
     std::vector<std::string> outputs;
     for (const Problem* problem : problems) {
         outputs.push_back(newWritableFile(job));
         job.arguments.insert(job.arguments.end(),
                              {newFile(encodeInputs(harness_.lab, *problem)), outputs.back()});
     }
-    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON"};
+    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON", "PRIMER_CALL_JSON"};
     for (const char* report : reports) job.environment[report] = newWritableFile(job);
     const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile(job);
 
@@ -172,8 +189,8 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
     return runs;
 }
 
-Run Program::run(const Problem& problem, const std::string& tool) const {
-    return run(std::vector{&problem}, tool).front();
+Run Program::run(const Problem& problem, const RunOptions& options) const {
+    return run(std::vector{&problem}, options).front();
 }
 
 Ending Program::tryDevice(const std::string& tool) const {

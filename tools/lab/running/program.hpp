@@ -33,6 +33,14 @@ struct Run {
     std::vector<Fault> faults;
 };
 
+struct RunOptions {
+    std::string tool{};  // on a GPU, one of compute-sanitizer's
+
+    // On the emulator:
+    std::optional<uint64_t> shuffleSeed{};
+    std::optional<Cell> wrongCell{};  // to look for the cause of
+};
+
 class Program {
 public:
     // `flag` is cpu-nvcc's --check or --profile, or empty.
@@ -41,11 +49,11 @@ public:
 
     const Ending& compilation() const { return compilation_; }
 
-    // Runs the problems one after another in one process, on a GPU under compute-sanitizer's
-    // `tool` if one is named. Gives a Run for each, all with the same ending.
+    // Runs the problems one after another in one process. Gives a Run for each, all with the same
+    // ending.
     std::vector<Run> run(const std::vector<const Problem*>& problems,
-                         const std::string& tool = "") const;
-    Run run(const Problem& problem, const std::string& tool = "") const;
+                         const RunOptions& options = {}) const;
+    Run run(const Problem& problem, const RunOptions& options = {}) const;
 
     // Launches a kernel of the harness's own.
     Ending tryDevice(const std::string& tool = "") const;

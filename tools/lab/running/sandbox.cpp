@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "app/text.hpp"
+#include "lab/running/usage.hpp"
 #include "support/installation.hpp"
 
 namespace primer::lab {
@@ -197,8 +198,25 @@ Ending Sandbox::start(const Job& job, const fs::path& folder) const {
     return runWithin(job.budget, {commandFor(job, folder), {}, folder});
 }
 
+// A job that is within its budget, and is still cut short, has not had a fair chance.
+Ending Sandbox::startUntilFair(const Job& job, const fs::path& folder) const {
+    constexpr int kAttempts = 2;
+    for (int attempt = 1;; ++attempt) {
+        const uint64_t killsBefore = outOfMemoryKills();
+        Ending ending = start(job, folder);
+        const bool wasStarved = ending.overrun == Ending::Overrun::Clock;
+        if (!wasStarved && !(mayBeTheMachine(ending) && outOfMemoryKills() > killsBefore))
+            return ending;
+        if (attempt == kAttempts) {
+            throw std::runtime_error(
+                wasStarved ? "the machine was too busy to run it, or the program was paused"
+                           : "the machine ran out of memory");
+        }
+    }
+}
+
 Ending Sandbox::run(const Job& job, const WorkFolder& folder) const {
-    Ending ending = start(job, folder.path());
+    Ending ending = startUntilFair(job, folder.path());
     if (!mayBeTheMachine(ending)) return ending;
     // Such trouble must not become a student's zero. But a submission can give the same signs,
     // so they count only if a job of our own fails too.
@@ -206,7 +224,7 @@ Ending Sandbox::run(const Job& job, const WorkFolder& folder) const {
     WorkFolder().write("room", std::string(kRoomNeeded, ' '));
     if (const std::optional<std::string> why = whyItFails())
         throw std::runtime_error("the machine could not run it: " + *why);
-    return start(job, folder.path());
+    return startUntilFair(job, folder.path());
 }
 
 }  // namespace primer::lab

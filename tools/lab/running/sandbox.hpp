@@ -40,6 +40,7 @@ private:
     std::vector<std::string> bubblewrapFor(const Job& job, const fs::path& folder) const;
     std::vector<std::string> commandFor(const Job& job, const fs::path& folder) const;
     Ending start(const Job& job, const fs::path& folder) const;
+    Ending startUntilFair(const Job& job, const fs::path& folder) const;
     std::optional<std::string> whyItFails() const;
 
     Isolation isolation_;

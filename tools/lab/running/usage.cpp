@@ -15,12 +15,23 @@
 namespace primer::lab {
 namespace {
 
-void addProcess(const std::filesystem::path& process, Usage& usage) {
+// From the third field on.
+std::vector<std::string> statOf(const std::filesystem::path& task) {
     // The second field is the program's name, in brackets, which may hold anything.
     std::string stat;
-    std::getline(std::ifstream(process / "stat"), stat, '\0');  // the process may be gone by now
+    std::getline(std::ifstream(task / "stat"), stat, '\0');  // the task may be gone by now
     std::istringstream rest(stat.substr(stat.rfind(')') + 1));
-    const std::vector<std::string> words{std::istream_iterator<std::string>(rest), {}};
+    return {std::istream_iterator<std::string>(rest), {}};
+}
+
+// One that is gone has just been running. A zombie only waits for its parent.
+bool isAsleep(const std::filesystem::path& thread) {
+    const std::vector<std::string> words = statOf(thread);
+    return !words.empty() && (words.front() == "S" || words.front() == "Z");
+}
+
+void addProcess(const std::filesystem::path& process, Usage& usage) {
+    const std::vector<std::string> words = statOf(process);
     const auto field = [&](size_t number) {  // as proc(5) numbers them
         return number - 3 < words.size() ? std::strtoull(words[number - 3].c_str(), nullptr, 10)
                                          : 0;
@@ -43,6 +54,7 @@ Usage usageOfTree(pid_t root, uint64_t mostTasks) {
         std::error_code gone;
         for (std::filesystem::directory_iterator thread(process / "task", gone), end;
              !gone && thread != end; thread.increment(gone)) {
+            usage.isAsleep = usage.isAsleep && isAsleep(thread->path());
             std::ifstream children(thread->path() / "children");
             for (pid_t child = 0; children >> child;) waiting.push_back(child);
         }
@@ -53,6 +65,15 @@ Usage usageOfTree(pid_t root, uint64_t mostTasks) {
 uint64_t tasksOnMachine() {
     const std::string load = app::readFileIfPresent("/proc/loadavg");  // "0.1 0.2 0.3 1/TASKS 99"
     return std::strtoull(load.c_str() + (load.find('/') + 1), nullptr, 10);
+}
+
+uint64_t outOfMemoryKills() {
+    std::ifstream counters("/proc/vmstat");
+    std::string name;
+    for (uint64_t count = 0; counters >> name >> count;) {
+        if (name == "oom_kill") return count;
+    }
+    return 0;
 }
 
 }  // namespace primer::lab

@@ -12,11 +12,16 @@ struct Usage {
     double cpuSeconds = 0;
     uint64_t memoryBytes = 0;
     uint64_t tasks = 0;  // processes and threads
+    bool isAsleep =
+        true;  // no task is running, waiting for a CPU or a disk, or stopped by a signal
 };
 
 // Stops counting once it is past `mostTasks`.
 Usage usageOfTree(pid_t root, uint64_t mostTasks);
 
 uint64_t tasksOnMachine();
+
+// How many processes Linux has killed since it started, because memory ran out.
+uint64_t outOfMemoryKills();
 
 }  // namespace primer::lab

@@ -1,0 +1,239 @@
+// Answers that are easy to mark wrongly: right ones of an unusual shape, and wrong ones whose
+// values are right or whose cause is hidden.
+#include "desk.hpp"
+#include "lab/marking/examiner.hpp"
+#include "lab/marking/feedback.hpp"
+
+namespace primer::test {
+namespace {
+
+// On one line, so that a phrase is found wherever the text was wrapped.
+std::string feedbackOf(const lab::Marks& marks) {
+    return lab::replaced(lab::feedbackText(marks), "\n  ", " ");
+}
+
+class Marker {
+public:
+    explicit Marker(const std::string& name)
+        : name_(name), examiner_(lab::loadLab(kLabs / name), {1}) {}
+
+    lab::Marks mark(const std::string& source) const { return examiner_.mark(source, 1); }
+
+    // The lab's solution with one part replaced, after `extra`.
+    std::string solutionWith(const std::string& part, const std::string& replacement,
+                             const std::string& extra = "") const {
+        return extra + edited(lab::readText(kLabs / name_ / "solution.cu"), part, replacement);
+    }
+
+    testing::AssertionResult accepts(const std::string& source) const {
+        const lab::Marks marks = mark(source);
+        if (marks.areFull()) return testing::AssertionSuccess();
+        return testing::AssertionFailure() << lab::feedbackText(marks);
+    }
+
+    testing::AssertionResult gives(const std::string& source, int mostPoints,
+                                   const std::string& saying) const {
+        const lab::Marks marks = mark(source);
+        if (marks.score() > mostPoints)
+            return testing::AssertionFailure() << lab::feedbackText(marks);
+        return has(feedbackOf(marks), saying);
+    }
+
+private:
+    std::string name_;
+    lab::Examiner examiner_;
+};
+
+// For answers that move arrays about. Plain arrays compile faster than std::vector.
+const std::string kMoves = R"(
+    #include <cstdlib>
+    template <typename T> T* toHost(const T* from, int n) {
+        T* to = (T*)malloc(n * sizeof(T));
+        cudaMemcpy(to, from, n * sizeof(T), cudaMemcpyDeviceToHost);
+        return to;
+    }
+    template <typename T> T* toDevice(const T* from, int n) {
+        T* to;
+        cudaMalloc(&to, n * sizeof(T));
+        cudaMemcpy(to, from, n * sizeof(T), cudaMemcpyDefault);
+        return to;
+    }
+    template <typename T> __global__ void copy(int n, const T* from, T* to) {
+        const int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < n) to[i] = from[i];
+    }
+)";
+
+TEST(GradingAnswers, OfSaxpy) {
+    const Marker saxpy("saxpy");
+    const std::string onTheHost = kMoves + R"(
+        __global__ void pretend(int n, const float* x, const float* done, float* y) {
+            const int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i < n) y[i] = done[i] + 0 * (x[i] + y[i]);
+        }
+        void saxpy(int n, float a, const float* x, float* y) {
+            float *hostX = toHost(x, n), *hostY = toHost(y, n);
+            for (int i = 0; i < n; ++i) hostY[i] += a * hostX[i];
+            copy<<<n / 256 + 1, 256>>>(n, toDevice(hostY, n), y);
+        })";
+    EXPECT_TRUE(saxpy.gives(onTheHost, 0, "never read by a kernel"));
+    EXPECT_TRUE(saxpy.gives(
+        edited(onTheHost, "copy<<<n / 256 + 1, 256>>>(n, ", "pretend<<<n / 256 + 1, 256>>>(n, x, "),
+        0, "before it had seen anything"));
+
+    // It looks at its data before and after, and the kernel reads a duplicate of x.
+    EXPECT_TRUE(saxpy.accepts(saxpy.solutionWith(
+        "saxpyKernel<<<blocks, threads>>>(n, a, x, y);",
+        "toHost(y, n); saxpyKernel<<<blocks, threads>>>(n, a, toDevice(x, n), y);"
+        "toHost(x, n); toHost(y, n);",
+        kMoves)));
+
+    EXPECT_TRUE(
+        saxpy.gives(saxpy.solutionWith("(n, a, x, y);", "(n, a, x, y);\ncudaDeviceReset();"), 0,
+                    "cudaDeviceReset, at saxpy.cu:10"));
+}
+
+TEST(GradingAnswers, OfAStencil) {
+    const Marker stencil("stencil");
+    const std::string launch = "average<<<(n + kThreads - 1) / kThreads, kThreads>>>(n, in, out);";
+    // The kernel never sees `in` itself, but it does see its values.
+    EXPECT_TRUE(stencil.accepts(
+        stencil.solutionWith(launch, "in = toDevice(toHost(in, n), n);" + launch, kMoves)));
+    EXPECT_TRUE(stencil.gives(kMoves + R"(
+        __global__ void divide(int n, const float* sums, float* out) {
+            const int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i < n) out[i] = sums[i] / 7;
+        }
+        void smooth(int n, const float* in, float* out) {
+            float *host = toHost(in, n), *sums = (float*)calloc(n, sizeof(float));
+            for (int i = 0; i < n; ++i)
+                for (int j = i - 3; j <= i + 3; ++j) sums[i] += host[min(max(j, 0), n - 1)];
+            divide<<<n / 256 + 1, 256>>>(n, toDevice(sums, n), out);
+        })",
+                              0, "work-on-the-host"));
+}
+
+TEST(GradingAnswers, OfADotProduct) {
+    const Marker dot("dotProduct");
+    // The host adds up the blocks' sums, as in many textbooks.
+    EXPECT_TRUE(dot.accepts(kMoves + R"(
+        __global__ void sumBlocks(int n, const float* x, const float* y, float* sums) {
+            __shared__ float products[1024];
+            const int i = blockIdx.x * 1024 + threadIdx.x;
+            products[threadIdx.x] = i < n ? x[i] * y[i] : 0;
+            __syncthreads();
+            if (threadIdx.x > 0) return;
+            float sum = 0;
+            for (float product : products) sum += product;
+            sums[blockIdx.x] = sum;
+        }
+        void dotProduct(int n, const float* x, const float* y, float* result) {
+            const int blocks = (n + 1023) / 1024;
+            float *sums, total = 0;
+            cudaMalloc(&sums, blocks * sizeof(float));
+            toHost(x, n), toHost(y, n);
+            sumBlocks<<<blocks, 1024>>>(n, x, y, sums);
+            const float* host = toHost(sums, blocks);
+            for (int i = 0; i < blocks; ++i) total += host[i];
+            cudaMemcpy(result, &total, sizeof(total), cudaMemcpyHostToDevice);
+        })"));
+    EXPECT_TRUE(dot.gives(R"(
+        __global__ void everyThreadDoesAll(int n, const float* x, const float* y, float* result) {
+            float sum = 0;
+            for (int i = 0; i < n; ++i) sum += x[i] * y[i];
+            if (threadIdx.x == 0) *result = sum;
+        }
+        void dotProduct(int n, const float* x, const float* y, float* result) {
+            everyThreadDoesAll<<<1, 32>>>(n, x, y, result);
+        })",
+                          5, "one-thread-does-too-much"));
+    const std::string firstBlockClears = dot.solutionWith(
+        "if (t == 0) atomicAdd(result, sums[0]);",
+        "if (i == 0) atomicExch(result, 0);\nif (t == 0) atomicAdd(result, sums[0]);");
+    EXPECT_TRUE(dot.gives(firstBlockClears, 5, "depends-on-order"));
+}
+
+TEST(GradingAnswers, OfARoundTrip) {
+    const Marker roundTrip("roundTrip");
+    const std::string copyBack =
+        "CHECK(cudaMemcpy(squares, deviceSquares, bytes, cudaMemcpyDeviceToHost));";
+    EXPECT_TRUE(roundTrip.gives(
+        roundTrip.solutionWith(
+            copyBack, "for (int i = 0; i < n; ++i) squares[i] = x[i] * x[i] + y[i] * y[i];"),
+        1, "work-on-the-host"));
+    // It packs the points in pinned memory, which the kernel reads and writes in place.
+    EXPECT_TRUE(roundTrip.accepts(R"(
+        __global__ void square(int n, float2* points) {
+            const int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i >= n) return;
+            const float2 point = points[i];
+            points[i].x = point.x * point.x + point.y * point.y;
+        }
+        void squaredLengths(int n, const float* x, const float* y, float* squares) {
+            float2* points;
+            cudaMallocHost(&points, (n + 1) * sizeof(float2));
+            for (int i = 0; i < n; ++i) points[i] = make_float2(x[i], y[i]);
+            square<<<n / 64 + 1, 64>>>(n, points);
+            cudaDeviceSynchronize();
+            for (int i = 0; i < n; ++i) squares[i] = points[i].x;
+            cudaDeviceReset();
+        })"));
+}
+
+TEST(GradingAnswers, OfHello) {
+    const Marker hello("hello");
+    EXPECT_TRUE(hello.gives(kMoves + R"(
+        void hello(int blocks, int threads, int* seats) {
+            int* ready;
+            cudaMallocManaged(&ready, blocks * threads * sizeof(int));
+            for (int i = 0; i < blocks * threads; ++i) ready[i] = i % threads == 0 ? -1 : i;
+            copy<<<blocks, threads>>>(blocks * threads, ready, seats);
+        })",
+                            1, "work-on-the-host"));
+    EXPECT_TRUE(hello.gives(hello.solutionWith("} else {", "} {"), 0,
+                            "hello.cu:6 stores the right value, -1, in seats[0]"));
+}
+
+TEST(GradingAnswers, OfVotesWithAnEarlyReturn) {
+    const Marker atomics("atomics");
+    EXPECT_TRUE(atomics.gives(
+        atomics.solutionWith("if (choice >= 0 && choice < candidates) atomicAdd",
+                             "if (choice < 0 || choice >= candidates) return;\natomicAdd"),
+        9, "return early (see line 11)"));
+}
+
+TEST(GradingAnswers, OfAnImageWithACommaForDim3) {
+    const Marker imageMap("imageMap");
+    const lab::Marks marks =
+        imageMap.mark(edited(imageMap.solutionWith("threads(16, 16)", "threads = (16, 16)"),
+                             "threads.y - 1) / threads.y", "15) / 16"));
+    EXPECT_TRUE(has(feedbackOf(marks), "line 8 has (x, y) where it needs dim3(x, y)"));
+    EXPECT_TRUE(has(feedbackOf(marks), "each of 16 x 1 threads"));
+}
+
+TEST(GradingAnswers, OfAProductInRegisterTiles) {
+    // Each of 32 threads works out two columns of a 64 x 64 tile.
+    EXPECT_TRUE(Marker("tiledMatrix").accepts(R"(
+        __global__ void multiply(int m, int n, int k, const float* a, const float* b, float* c) {
+            __shared__ float fromA[64];
+            const int t = threadIdx.x, top = blockIdx.y * 64, left = blockIdx.x * 64;
+            float sums[2][64] = {};
+            for (int j = 0; j < k; ++j) {
+                for (int r = t; r < 64; r += 32) fromA[r] = top + r < m ? a[(top + r) * k + j] : 0;
+                __syncthreads();
+                for (int half = 0, q = left + t; half < 2 && q < n; ++half, q += 32) {
+                    const float fromB = b[q * k + j];
+                    for (int r = 0; r < 64; ++r) sums[half][r] += fromA[r] * fromB;
+                }
+                __syncthreads();
+            }
+            for (int half = 0, q = left + t; half < 2 && q < n; ++half, q += 32)
+                for (int r = 0; r < 64 && top + r < m; ++r) c[(top + r) * n + q] = sums[half][r];
+        }
+        void multiplyByTranspose(int m, int n, int k, const float* a, const float* b, float* c) {
+            multiply<<<dim3((n + 63) / 64, (m + 63) / 64), 32>>>(m, n, k, a, b, c);
+        })"));
+}
+
+}  // namespace
+}  // namespace primer::test

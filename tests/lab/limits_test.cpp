@@ -1,0 +1,36 @@
+// Whose fault it is when a program does not finish.
+#include "desk.hpp"
+#include "lab/running/sandbox.hpp"
+
+namespace primer::test {
+namespace {
+
+using Overrun = lab::Ending::Overrun;
+
+lab::Ending runScript(const std::string& script, const lab::Budget& budget) {
+    const lab::WorkFolder folder;
+    return lab::Sandbox(lab::Isolation::None, {}).run({{"sh", "-c", script}, budget}, folder);
+}
+
+lab::Budget budgetOf(double cpuSeconds, double idleSeconds, double clockSeconds) {
+    return {cpuSeconds, lab::kGiB, 32, false, idleSeconds, clockSeconds};
+}
+
+TEST(LabTime, IsTheProgramsFaultIfItComputesOrSleeps) {
+    EXPECT_EQ(runScript("while :; do :; done", budgetOf(0.05, 600, 600)).overrun, Overrun::Time);
+    EXPECT_EQ(runScript("sleep 600; true", budgetOf(600, 0.2, 600)).overrun, Overrun::Idle);
+}
+
+// A stopped process stands for one that the machine gives no turn.
+TEST(LabTime, GivesAPausedProgramASecondTry) {
+    const lab::Ending ending =
+        runScript("if [ ! -e tried ]; then : >tried; kill -STOP $$; fi", budgetOf(600, 600, 3));
+    EXPECT_TRUE(ending.succeeded());
+}
+
+TEST(LabTime, GivesNoVerdictOnAProgramThatNeverGetsItsTurn) {
+    EXPECT_THROW(runScript("kill -STOP $$", budgetOf(600, 600, 0.2)), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace primer::test

@@ -1,0 +1,79 @@
+#include "lab/marking/host_work.hpp"
+
+#include <algorithm>
+
+#include "app/text.hpp"
+
+namespace primer::lab {
+namespace {
+
+// The host may keep some of the input to itself, to plan a launch or to finish a ragged end.
+constexpr double kHostsShareOfInputs = 0.25;
+
+Finding workOnTheHost(const std::string& what) {
+    return {"work-on-the-host", "The values are right, but the host worked them out. " + what,
+            "the result is computed on the CPU, and the kernel only copies it or is not needed. "
+            "That earns nothing. Move the computation into the kernel."};
+}
+
+// Otherwise the host may have sent these values for another reason, such as to clear a total.
+bool takesWorkToKnow(const Lab& lab, const Problem& problem, size_t argument,
+                     const std::vector<double>& result) {
+    const auto& inputs = problem.inputs;
+    const auto isAmongInputs = [&](double value) {
+        return std::any_of(inputs.begin(), inputs.end(), [&](const std::vector<double>& input) {
+            return std::count(input.begin(), input.end(), value) > 0;
+        });
+    };
+    if (result.size() == 1)
+        return !lab.arguments[argument].type->isWhole && result[0] != 0 &&
+               !isAmongInputs(result[0]);
+    return std::adjacent_find(result.begin(), result.end(), std::not_equal_to<>()) !=
+               result.end() &&
+           std::count(inputs.begin(), inputs.end(), result) == 0;
+}
+
+}  // namespace
+
+std::optional<Finding> diagnoseIdleKernels(const Lab& lab, const Problem& problem,
+                                           const Activity& activity) {
+    bool hasInputs = false;
+    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+        if (problem.inputs[i].empty()) return std::nullopt;
+        hasInputs = hasInputs || lab.arguments[i].isInput();
+    }
+    const double touched =
+        activity.count(hasInputs ? "global_bytes_read" : "global_bytes_written") +
+        activity.count("global_atomics");
+    if (touched > 0) return std::nullopt;
+    return Finding{"no-kernel",
+                   activity.count("launches") == 0
+                       ? "No kernel was launched."
+                       : "A kernel was launched, but it did not touch the data.",
+                   "the kernel or its launch is not written yet, or the work is done on the host, "
+                   "which earns nothing."};
+}
+
+std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
+                                        const Values& outputs, const Activity& activity) {
+    if (lab.allowsHostWork) return std::nullopt;
+    double inputs = 0;
+    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+        if (problem.inputs[i].empty()) return std::nullopt;
+        if (lab.arguments[i].isInput()) inputs += static_cast<double>(problem.inputs[i].size());
+    }
+    const double unread = activity.count("inputs_left_to_host");
+    if (unread > kHostsShareOfInputs * inputs) {
+        return workOnTheHost(app::format(
+            "Of the %.0f input values, %.0f went to the host and were never read by a kernel.",
+            inputs, unread));
+    }
+    for (const size_t i : activity.clues().readyMadeResults) {
+        if (i < outputs.size() && takesWorkToKnow(lab, problem, i, outputs[i]))
+            return workOnTheHost("It had the values of `" + lab.arguments[i].name +
+                                 "` before it had seen anything that a kernel wrote.");
+    }
+    return std::nullopt;
+}
+
+}  // namespace primer::lab

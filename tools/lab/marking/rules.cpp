@@ -1,0 +1,65 @@
+#include "lab/marking/rules.hpp"
+
+#include "app/text.hpp"
+#include "lab/content/text.hpp"
+#include "lab/running/limits.hpp"
+
+namespace primer::lab {
+namespace {
+
+std::string toleranceInWords(const Tolerance& tolerance) {
+    std::vector<std::string> bounds;
+    if (tolerance.absolute > 0) bounds.push_back(app::format("%g", tolerance.absolute));
+    if (const double share = std::max(tolerance.absolute, tolerance.relative); share > 0)
+        bounds.push_back(app::format("%g times the right value", share));
+    if (bounds.empty()) return "Each value must be exactly right.";
+    return "Each value may be off by " + app::join(bounds, ", or by ") +
+           (bounds.size() > 1 ? " if that is more." : ".");
+}
+
+std::string tableCell(const std::string& text) {
+    return app::escapeMarkdown(printableLine(text));
+}
+
+}  // namespace
+
+std::vector<std::string> limitsInWords(const Case& limited) {
+    std::vector<std::string> phrases;
+    phrases.reserve(limited.limits.size());
+    for (const Limit& limit : limited.limits) {
+        const char* side = limit.isCeiling ? "at most" : "at least";
+        phrases.push_back(app::format(limit.count->isShareOfWork
+                                          ? "the busiest thread makes %s %.15g%% of %s"
+                                          : "%s %.15g %s",
+                                      side, limit.bound, limit.count->description));
+    }
+    return phrases;
+}
+
+std::vector<std::string> rulesInWords(const Lab& lab) {
+    return {toleranceInWords(lab.tolerance),
+            "The checker must find no fault, such as a race or an index out of bounds.",
+            "The result must be right whichever order the blocks and warps run in.",
+            lab.allowsHostWork
+                ? "A kernel must use the data."
+                : "Kernels must read the inputs and work out the result. Work that is "
+                  "done on the host earns nothing.",
+            app::format("A run on the emulator may take %g s of CPU time and %s of memory.",
+                        lab.seconds, app::bytesText(kCaseMemoryBytes).c_str())};
+}
+
+std::string rulesAsMarkdown(const Lab& lab) {
+    std::string text =
+        "## How it is marked\n\nA case earns all its points or none. These rules hold in every "
+        "case:\n\n";
+    for (const std::string& rule : rulesInWords(lab)) text += "- " + rule + "\n";
+    text += "\n| Case | Points | Further limits |\n| --- | --- | --- |\n";
+    for (const Case& each : lab.cases) {
+        const std::string limits = app::join(limitsInWords(each), "; ");
+        text += app::format("| %s | %d | %s |\n", tableCell(each.name).c_str(), each.points,
+                            limits.empty() ? "none" : limits.c_str());
+    }
+    return text;
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,20 @@
+// A lab's limits in words, so that no student loses marks to a limit that was never shown.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lab/content/lab.hpp"
+
+namespace primer::lab {
+
+// Such as "at most 2500 atomics on global memory".
+std::vector<std::string> limitsInWords(const Case& limited);
+
+// A sentence for each rule that holds in every case.
+std::vector<std::string> rulesInWords(const Lab& lab);
+
+// The section that `lab start` adds to a handout.
+std::string rulesAsMarkdown(const Lab& lab);
+
+}  // namespace primer::lab
