@@ -24,6 +24,9 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
     EXPECT_EQ(results["score"], 0);
     EXPECT_TRUE(has(results["output"], "only notes.txt"));
 
+    desk.write("root/source/lab/lab.json",
+               edited(desk.read("root/source/lab/lab.json"), R"("a long vector",)",
+                      R"("a long vector", "hidden": true,)"));
     desk.write("root/submission/saxpy.cu", saxpyFile("mistakes/rounds_down.cu"));
     ASSERT_TRUE(exits(desk.run({"root/run_autograder"}), 0));
     results = app::readJson(desk / "root/results/results.json");
@@ -39,6 +42,7 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
     EXPECT_EQ(results["tests"][3]["status"], "failed");
     EXPECT_TRUE(has(results["tests"][3]["output"], "The tail of `y` is missing"));
     EXPECT_TRUE(has(results["tests"][3]["output"], "Limit: the busiest thread"));
+    EXPECT_EQ(results["tests"][4]["visibility"], "after_published");
 
     desk.write("root/source/lab/lab.json", "{");
     EXPECT_TRUE(exits(desk.run({"root/run_autograder"}), 2));

@@ -4,6 +4,7 @@ add_library(primer_lab STATIC
   content/diagnoses.cpp content/json_file.cpp
   marking/causes.cpp marking/counted.cpp marking/host_work.cpp marking/lazy_results.cpp
   marking/rules.cpp
+  content/handout.cpp content/lab_json.cpp running/answer.cpp running/author_code.cpp running/glue.cpp
   running/activity.cpp running/faults.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
   running/program.cpp running/sandbox.cpp running/usage.cpp running/work_folder.cpp
   marking/comparison.cpp marking/emulator_pass.cpp marking/endings.cpp marking/exam.cpp

@@ -36,6 +36,7 @@ CallObserver* observeHostWork(const MarkedArrays& arrays);
 CallObserver* observeReadyMadeResults(const MarkedArrays& arrays);
 CallObserver* observeBusiestThread(const MarkedArrays& arrays);
 CallObserver* observeFreedArrays(const MarkedArrays& arrays);
+CallObserver* observeResourceUse();
 
 // These two look for the cause of a wrong value, and make the call slower.
 CallObserver* observeEarlyReturns();

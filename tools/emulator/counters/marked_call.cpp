@@ -43,7 +43,7 @@ void beginMarkedCall() {
     }
 
     observers = {observeHostWork(arrays), observeReadyMadeResults(arrays),
-                 observeBusiestThread(arrays), observeFreedArrays(arrays)};
+                 observeBusiestThread(arrays), observeFreedArrays(arrays), observeResourceUse()};
     if (request.contains("wrong_cell")) {
         const MarkedArray& array = arrays.at(request.at("wrong_cell").at("argument"));
         const size_t index = request.at("wrong_cell").at("index");

@@ -7,6 +7,7 @@
 #include "emulator/narrow_floats.h"
 #include "libraries/fragment_layout.hpp"
 #include "libraries/tensor_cores.hpp"
+#include "model/traffic.hpp"
 #include "scheduler/scheduler.hpp"
 
 namespace primer::emulator {
@@ -108,6 +109,7 @@ void multiply(const Product& own, const Origin& origin) {
     void* const* products = meetWholeWarp(origin.function, &own, origin.site);
     if (products == nullptr) return;
     const Unwatched unwatched;
+    if (isObserved()) ++traffic.tensorProducts;
     static thread_local Line rows[32];
     static thread_local Line columns[32];
     gather(rows, products, &Product::a);

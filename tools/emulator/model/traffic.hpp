@@ -18,6 +18,7 @@ struct Traffic {
     uint64_t globalBytesWritten = 0;
     uint64_t globalAtomics = 0;
     uint64_t sharedAccesses = 0;
+    uint64_t tensorProducts = 0;                   // one for each warp's call
     std::array<OfThread, kMaxThreads> byThread{};  // of the block; whoever reads it clears it
 
     PRIMER_INLINE void count(Space space, Access::Kind kind, size_t bytes, unsigned thread) {

@@ -20,7 +20,7 @@ constexpr size_t kFewestMistakes = 3;
 // A file of the lab's, and what marking it must show.
 struct Proof {
     std::string file;
-    std::string source;
+    Answer answer;
     bool wantsFullMarks = false;
     std::string diagnosis{};  // that must be among those given; empty if any will do
 
@@ -54,14 +54,16 @@ std::vector<Proof> proofsOf(const Lab& lab) {
     for (const fs::path& file : listFolder(lab.folder / "mistakes")) {
         const std::string name = file.filename();
         if (!hasCudaExtension(file) || name[0] == '.') continue;
-        const std::string source = readText(file);
-        mistakes.push_back({"mistakes/" + name, source, false, declaredDiagnosis(source, file)});
+        const Answer answer = readAnswer(lab, file);
+        mistakes.push_back(
+            {"mistakes/" + name, answer, false, declaredDiagnosis(answer.source, file)});
     }
     if (mistakes.size() < kFewestMistakes)
         throw app::UsageError((lab.folder / "mistakes").string() +
                               " needs at least three wrong answers, as .cu files");
-    mistakes.insert(mistakes.begin(), {{"solution.cu", readText(lab.folder / "solution.cu"), true},
-                                       {"starter.cu", readText(lab.folder / "starter.cu")}});
+    mistakes.insert(mistakes.begin(),
+                    {{"solution.cu", readAnswer(lab, lab.folder / "solution.cu"), true},
+                     {"starter.cu", readAnswer(lab, lab.folder / "starter.cu")}});
     return mistakes;
 }
 
@@ -110,7 +112,7 @@ void verifyLab(const Request& request, app::Report& report) {
     const Examiner examiner(lab, conditions);
     std::vector<Marks> allMarks(proofs.size());
     inParallel(proofs.size(), usableCores(),
-               [&](size_t i) { allMarks[i] = examiner.mark(proofs[i].source, 1); });
+               [&](size_t i) { allMarks[i] = examiner.mark(proofs[i].answer, 1); });
 
     report.set("lab", lab.name);
     report.set("seed", conditions.seed);

@@ -5,6 +5,7 @@
 #include "lab/classroom/submissions.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/catalogue.hpp"
+#include "lab/content/handout.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
 #include "lab/running/parallel.hpp"
@@ -21,8 +22,7 @@ const std::vector<std::string> kScripts{"setup.sh", "run_autograder"};
 FileSet autograderFor(const Lab& lab, const std::optional<uint64_t>& seed) {
     FileSet files;
     for (const std::string& name : kScripts) addFiles(files, toolFile("gradescope") / name, name);
-    for (const std::string& name : kPublicFiles)
-        addFiles(files, lab.folder / name, fs::path("lab") / name);
+    addFilesForGrader(files, lab, "lab");
     for (const char* name : {"CMakeLists.txt", "LICENSE", "cmake", "common", "tools"})
         addFiles(files, support::shareFolder() / name, fs::path("cuda-primer") / name);
     // A lab that began as the scaffold may still have much the same solution.
@@ -33,10 +33,11 @@ FileSet autograderFor(const Lab& lab, const std::optional<uint64_t>& seed) {
     return files;
 }
 
-app::Json testEntry(const std::string& name, int score, int maxScore, const std::string& output) {
+app::Json testEntry(const std::string& name, int score, int maxScore, const std::string& output,
+                    bool isHidden) {
     return {{"name", name},          {"score", score},
             {"max_score", maxScore}, {"status", score == maxScore ? "passed" : "failed"},
-            {"output", output},      {"visibility", "visible"}};
+            {"output", output},      {"visibility", isHidden ? "after_published" : "visible"}};
 }
 
 app::Json resultsFor(const Marks& marks, const Submission& submission) {
@@ -45,7 +46,8 @@ app::Json resultsFor(const Marks& marks, const Submission& submission) {
         std::string output = mark.sizes + "\n";
         for (const std::string& limit : mark.limits) output += "Limit: " + limit + "\n";
         if (mark.finding) output += findingText(*mark.finding);
-        tests.push_back(testEntry(mark.name, mark.earned(), mark.points, output));
+        tests.push_back(
+            testEntry(mark.fullName(), mark.earned(), mark.points, output, mark.isHidden));
     }
     return {{"score", marks.score()},
             {"output", printableLine(submission.file) +
@@ -56,10 +58,10 @@ app::Json resultsFor(const Marks& marks, const Submission& submission) {
 
 app::Json resultsWithoutFile(const Lab& lab, const std::string& why) {
     const std::string output =
-        "Submit one file, " + lab.sourceName() + ". Nothing was graded: " + printableLine(why);
+        "Submit " + lab.sourceName() + ". Nothing was graded: " + printableLine(why);
     app::Json tests = app::Json::array();
     for (const Case& each : lab.cases)
-        tests.push_back(testEntry(each.name, 0, each.points, output));
+        tests.push_back(testEntry(each.name, 0, each.points, output, each.isHidden));
     return {{"score", 0}, {"output", output}, {"tests", tests}};
 }
 
@@ -90,7 +92,7 @@ void requireThatItBuilds(const Lab& lab, uint64_t seed) {
     const Examiner examiner(lab, {seed});
     const fs::path solution = lab.folder / "solution.cu";
     if (!fs::exists(solution)) return;
-    const Marks marks = examiner.mark(readText(solution), usableCores());
+    const Marks marks = examiner.mark(readAnswer(lab, solution), usableCores());
     if (!marks.areFull()) {
         throw app::UsageError(solution.string() +
                               " does not get full marks, so no zip was written.\n" +

@@ -7,6 +7,7 @@
 #include "app/files.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/catalogue.hpp"
+#include "lab/content/handout.hpp"
 #include "lab/content/hints.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
@@ -97,12 +98,11 @@ void startLab(const Request& request, app::Report& report) {
     addFiles(files, lab.folder / "README.md", "README.md");
     files["README.md"] += "\n" + rulesAsMarkdown(lab);
     addFiles(files, lab.folder / "starter.cu", lab.sourceName());
+    if (fs::is_directory(lab.folder / "starter")) addFiles(files, lab.folder / "starter", "");
     // So that the folder can be handed out, and checked with no sight of the lab's own.
     std::error_code notShipped;
-    if (!fs::equivalent(lab.folder, shippedLabsFolder() / lab.name, notShipped)) {
-        for (const std::string& name : kPublicFiles)
-            addFiles(files, lab.folder / name, fs::path(kOwnFolder) / name);
-    }
+    if (!fs::equivalent(lab.folder, shippedLabsFolder() / lab.name, notShipped))
+        addFilesForStudent(files, lab, kOwnFolder);
     writeNewFiles(files, folder);
     warnOfSlips(lab);
     report.set("lab", lab.name);
@@ -113,8 +113,8 @@ void startLab(const Request& request, app::Report& report) {
 
 void checkWork(const Request& request, app::Report& report) {
     const Work work = findWork(request);
-    const std::string source = readText(work.file);
-    const Marks marks = Examiner(work.lab, request.trusting()).mark(source, usableCores());
+    const Answer answer = readAnswer(work.lab, work.file);
+    const Marks marks = Examiner(work.lab, request.trusting()).mark(answer, usableCores());
     const app::Json json = toJson(marks);
     for (const auto& entry : json.items()) report.set(entry.key(), entry.value());
     report.print("%s", feedbackText(marks).c_str());

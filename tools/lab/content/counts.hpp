@@ -26,7 +26,7 @@ constexpr const char* kWhyOneThreadIsBusy =
     "a few threads loop over the data while the others are idle, or every thread repeats the same "
     "work. Give each thread a small part of its own.";
 
-inline const std::array<Count, 13> kCounts{{
+inline const std::array<Count, 19> kCounts{{
     {"launches", false, "kernel launches", "one launch can handle many elements at once.", ""},
     {"threads", false, "threads in the largest launch",
      "the grid is larger than the handout allows.",
@@ -52,6 +52,21 @@ inline const std::array<Count, 13> kCounts{{
      "a warp walks down a column of a tile whose width is even. Pad each row by one element.", ""},
     {"bytes_copied_to_host", false, "bytes of kernels' output copied to the host",
      "the host is left to combine the threads' values. Combine them on the GPU.", ""},
+    {"allocated_bytes", false, "bytes of device memory allocated at one time",
+     "a buffer is larger than it need be. Work on one part at a time, and use the buffer again.",
+     ""},
+    {"tensor_core_products", false, "matrix products on the tensor cores", "",
+     "the product is made with ordinary arithmetic. Use mma_sync."},
+    {"streams", false, "streams that run a kernel", "",
+     "the work is all in one stream, where each step waits for the one before."},
+    {"overlapping_copies", false, "copies that can overlap a kernel", "",
+     "each copy waits for the kernels, or they wait for it. Use cudaMemcpyAsync on pinned memory, "
+     "in several streams, and wait only at the end."},
+    {"event_waits", false, "waits of a stream for an event", "",
+     "the streams are not joined with cudaEventRecord and cudaStreamWaitEvent."},
+    {"unfinished_operations", false, "kernels and copies still running when the function returns",
+     "the function does not wait for its streams, so its caller may read the results too early.",
+     ""},
     {"busiest_thread_data_percent", false, "the reads and writes that the arrays need",
      kWhyOneThreadIsBusy, "", true},
     {"busiest_thread_access_percent", false, "all accesses to global and shared memory",

@@ -1,6 +1,7 @@
 // A lab, as its lab.json describes it. docs/lab-format.md is the reference.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -38,6 +39,10 @@ struct Argument {
     std::vector<Amount> shape;
     std::optional<Range> random;
     bool onHost = false;
+    bool isPinned = false;
+    bool isGenerated = false;     // by generate.cpp; an array may then have no shape
+    bool hasCustomCheck = false;  // by check.cpp
+    bool isSetting = false;       // a value for shapes and generate.cpp, which is not passed
 
     bool isArray() const { return use != Use::Value; }
     bool isInput() const { return use == Use::In || use == Use::InOut; }
@@ -50,11 +55,29 @@ struct Limit {
     double bound;
 };
 
+// A part of the task with marks of its own. A lab that names no stages has one with no name.
+struct Stage {
+    std::string name;
+    std::string function;
+    std::vector<size_t> parameters;  // positions among the lab's arguments
+    std::vector<size_t> results;     // those of them that are marked
+
+    bool takes(size_t argument) const {
+        return std::count(parameters.begin(), parameters.end(), argument) > 0;
+    }
+    bool marks(size_t argument) const {
+        return std::count(results.begin(), results.end(), argument) > 0;
+    }
+};
+
 struct Case {
     std::string name;
     int points = 0;
     std::map<std::string, Range> values;
     std::vector<Limit> limits;
+    size_t stage = 0;
+    size_t position = 0;  // in lab.json, where withheld cases count too
+    bool isHidden = false;
 };
 
 struct Lab {
@@ -62,12 +85,14 @@ struct Lab {
     std::string name;
     std::string title;
     int order = 0;
-    std::string function;
     Tolerance tolerance;
     double seconds = 0;
     bool allowsHostWork = false;
     std::vector<Argument> arguments;
+    std::vector<Stage> stages;
     std::vector<Case> cases;
+    std::vector<Case> withheldCases;        // in a handout: the hidden ones, which cannot be run
+    std::vector<std::string> otherSources;  // compiled and linked with the answer's main file
     std::map<std::string, std::string> advice;  // by diagnosis
 
     // Of earlier versions of this lab, whose marks folders `lab grade` may go on with.
@@ -78,13 +103,16 @@ struct Lab {
 
     std::string sourceName() const { return name + ".cu"; }
     int points() const;
+    bool hasGenerator() const;
+    bool hasCustomCheck() const;
 
     // "void saxpy(int n, float a, const float* x, float* y)"
-    std::string signature() const;
+    std::string signature(const Stage& stage) const;
+    std::vector<std::string> signatures() const;  // each function's, once
 };
 
-// The files that checking and hints need. They do not give the answer away.
-inline const std::vector<std::string> kPublicFiles{"lab.json", "reference.cpp", "hints.md"};
+constexpr const char* kGeneratorFile = "generate.cpp";
+constexpr const char* kCheckFile = "check.cpp";
 
 // Throws UsageError, with the key and the fault, unless the folder holds a sound lab.json.
 Lab loadLab(const std::filesystem::path& folder);
@@ -94,5 +122,8 @@ void refuseSlips(const Lab& lab);
 void warnOfSlips(const Lab& lab);
 
 bool isLabName(const std::string& name);
+
+// As students know it. The first is number 1.
+std::string hiddenCaseName(size_t number);
 
 }  // namespace primer::lab

@@ -1,4 +1,4 @@
-// Calls a lab's function. Usage: program [INPUT OUTPUT]...
+// Calls a lab's function. Usage: program [STAGE INPUT OUTPUT]...
 // Both files hold each argument as a 64-bit length and that many bytes. This program knows no right
 // answers: lab compares the output afterwards, out of the submission's reach.
 #include <cstdint>
@@ -16,7 +16,8 @@ constexpr int kMaxArguments = 16;
 struct Argument {
     uint64_t bytes;
     void* host;
-    void* device;  // null if the function is given the host's copy
+    void* device;   // null if the function is given the host's copy
+    bool isPinned;  // then `device` is pinned memory on the host
 
     size_t room() const { return bytes > 0 ? bytes : 1; }  // so that no pointer is null
 
@@ -28,7 +29,7 @@ struct Argument {
 
 // lab appends these two to this file, from the lab's list of arguments.
 void allocateOnDevice(Argument* arguments);
-void callLab(Argument* arguments);
+void callLab(int stage, Argument* arguments);
 
 void require(bool condition, const char* what, const char* why) {
     if (condition) return;
@@ -66,13 +67,14 @@ void save(const char* path, const Argument* arguments, int count) {
     require(fclose(file) == 0, "cannot write", path);
 }
 
-void runCase(const char* input, const char* output) {
+void runCase(int stage, const char* input, const char* output) {
     Argument arguments[kMaxArguments] = {};
     const int count = load(input, arguments);
     allocateOnDevice(arguments);
     for (const Argument& argument : arguments) {
         if (argument.device == nullptr) continue;
-        check(cudaMemcpy(argument.device, argument.host, argument.bytes, cudaMemcpyHostToDevice));
+        check(cudaMemcpy(argument.device, argument.host, argument.bytes,
+                         argument.isPinned ? cudaMemcpyHostToHost : cudaMemcpyHostToDevice));
     }
 
 #ifdef PRIMER_EMULATOR
@@ -80,7 +82,7 @@ void runCase(const char* input, const char* output) {
         primer::emulator::noteMarkedArgument(arguments[i].as<void>(), arguments[i].bytes);
     primer::emulator::beginMarkedCall();
 #endif
-    callLab(arguments);
+    callLab(stage, arguments);
 #ifdef PRIMER_EMULATOR
     primer::emulator::endMarkedCall();
     primer::emulator::reportIgnoredErrors();
@@ -90,9 +92,10 @@ void runCase(const char* input, const char* output) {
 
     for (const Argument& argument : arguments) {
         if (argument.device == nullptr) continue;
-        check(cudaMemcpy(argument.host, argument.device, argument.bytes, cudaMemcpyDeviceToHost),
+        check(cudaMemcpy(argument.host, argument.device, argument.bytes,
+                         argument.isPinned ? cudaMemcpyHostToHost : cudaMemcpyDeviceToHost),
               "an array that the function was given has been freed");
-        check(cudaFree(argument.device));
+        check(argument.isPinned ? cudaFreeHost(argument.device) : cudaFree(argument.device));
     }
     save(output, arguments, count);
     for (const Argument& argument : arguments) free(argument.host);
@@ -108,6 +111,6 @@ int main(int argc, char** argv) {
         harness::check(cudaGetLastError());
         harness::check(cudaDeviceSynchronize());
     }
-    for (int i = 1; i + 1 < argc; i += 2) harness::runCase(argv[i], argv[i + 1]);
+    for (int i = 1; i + 2 < argc; i += 3) harness::runCase(atoi(argv[i]), argv[i + 1], argv[i + 2]);
     return 0;
 }

@@ -20,8 +20,8 @@ struct Comparison {
     Tolerance tolerance;
 
     size_t size() const { return got.size(); }
-    bool isGrid() const { return shape.size() == 2; }
-    size_t rows() const { return isGrid() ? shape.front() : 1; }
+    bool isGrid() const { return shape.size() >= 2; }
+    size_t rows() const { return isGrid() && size() > 0 ? size() / columns() : 1; }
     size_t columns() const { return shape.back(); }
 
     bool near(double actual, double wanted) const { return tolerance.allows(actual, wanted); }

@@ -11,6 +11,7 @@ namespace primer::lab {
 namespace {
 
 constexpr size_t kReportLines = 20;
+constexpr size_t kLongestSignature = 1200;
 
 std::optional<Finding> diagnoseOverrun(const Ending& ending, const std::string& who) {
     const auto bytes = [](uint64_t count) { return app::bytesText(static_cast<double>(count)); };
@@ -60,11 +61,19 @@ std::optional<Finding> diagnoseFaults(const std::vector<Fault>& faults) {
         excerpt(reports, kReportLines)};
 }
 
-// Which lines the harness prints is in files/harness.cu.
-std::optional<Finding> diagnoseCudaError(const std::string& errors) {
+Finding functionMissing(const std::string& signature) {
+    return {"function-missing", "The file does not define the function that the lab calls.",
+            "its name or a parameter's type has changed. It must be exactly this:", signature};
+}
+
+// Which lines the harness prints is in files/harness.cu and running/glue.cpp.
+std::optional<Finding> diagnoseHarnessMessage(const std::string& errors) {
     const std::string mark = "\nharness: ";
     const size_t at = errors.rfind(mark);
     if (at == std::string::npos) return std::nullopt;
+    const std::string missing = mark + "missing function: ";
+    if (errors.compare(at, missing.size(), missing) == 0)
+        return functionMissing(printable(errors.substr(at + missing.size(), kLongestSignature)));
     return Finding{
         "cuda-error",
         "After the function returned: " +
@@ -92,12 +101,9 @@ std::optional<Finding> diagnoseCompilation(const Ending& ending, const Lab& lab)
     if (ending.succeeded()) return std::nullopt;
     if (std::optional<Finding> overrun = diagnoseOverrun(ending, "The compiler"))
         return Finding{"compile-error", overrun->what};
-    if (app::contains(ending.err, "undefined reference to `" + lab.function + "(")) {
-        return Finding{"function-missing",
-                       "The file does not define the function that the lab calls.",
-                       "its name or a parameter's type has changed. It must be exactly this:",
-                       lab.signature() + "\n"};
-    }
+    const Stage& stage = lab.stages.front();
+    if (app::contains(ending.err, "undefined reference to `" + stage.function + "("))
+        return functionMissing(lab.signature(stage) + "\n");
     const bool isPasted = app::contains(ending.err, "error: stray") ||
                           app::contains(ending.err, "error: extended character");
     return Finding{
@@ -114,7 +120,7 @@ std::optional<Finding> diagnoseEnding(const Run& run) {
     if (ending.succeeded() && run.outputs) return std::nullopt;
     if (auto overrun = diagnoseOverrun(ending, "The program")) return overrun;
     if (auto fault = diagnoseFaults(run.faults)) return fault;
-    if (auto error = diagnoseCudaError(ending.err)) return error;
+    if (auto error = diagnoseHarnessMessage(ending.err)) return error;
     const int signalNumber = ending.code - 128;
     if (signalNumber > 0 && signalNumber < NSIG) {
         return Finding{

@@ -1,6 +1,7 @@
 #include "lab/marking/exam.hpp"
 
 #include "app/errors.hpp"
+#include "app/text.hpp"
 #include "lab/marking/endings.hpp"
 #include "lab/marking/patterns.hpp"
 #include "lab/running/parallel.hpp"
@@ -9,7 +10,11 @@ namespace primer::lab {
 
 Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
     : lab_(harness.lab), answers_(lab_.cases.size()) {
-    for (size_t i = 0; i < lab_.cases.size(); ++i) problems_.push_back(drawProblem(lab_, i, seed));
+    std::optional<InputGenerator> generator;
+    if (lab_.hasGenerator()) generator.emplace(harness.sandbox, lab_.folder / kGeneratorFile);
+    if (lab_.hasCustomCheck()) checker_.emplace(harness.sandbox, lab_.folder / kCheckFile);
+    for (size_t i = 0; i < lab_.cases.size(); ++i)
+        problems_.push_back(drawProblem(lab_, i, seed, generator ? &*generator : nullptr));
 
     const fs::path file = lab_.folder / "reference.cpp";
     const auto refuse = [&](const std::optional<Finding>& finding) {
@@ -23,6 +28,11 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
         const Run run = reference.run(problems_[i]);
         refuse(diagnoseEnding(run));
         answers_[i] = run.outputs.value_or(Values{});
+        if (const std::optional<Finding> finding = askCustomCheck(i, answers_[i])) {
+            throw app::UsageError((lab_.folder / kCheckFile).string() +
+                                  " refuses the reference's own results in the case \"" +
+                                  lab_.cases[i].name + "\": " + finding->what);
+        }
     });
 }
 
@@ -34,8 +44,8 @@ std::optional<Finding> Exam::judge(size_t caseIndex, const Run& run) const {
 std::optional<Finding> Exam::judgeValues(size_t caseIndex, const Values& outputs,
                                          const std::optional<Launch>& launch) const {
     const Problem& asked = problems_[caseIndex];
-    for (size_t i = 0; i < lab_.arguments.size(); ++i) {
-        if (!lab_.arguments[i].isResult()) continue;
+    for (const size_t i : lab_.stages[asked.stage].results) {
+        if (lab_.arguments[i].hasCustomCheck) continue;
         const Comparison array{lab_.arguments[i], asked.shapes[i],        asked.inputs[i],
                                outputs[i],        answers_[caseIndex][i], lab_.tolerance};
         std::optional<Finding> finding = diagnoseValues(array, launch);
@@ -44,7 +54,27 @@ std::optional<Finding> Exam::judgeValues(size_t caseIndex, const Values& outputs
         finding->wrongCell = Cell{i, first, first / array.columns(), first % array.columns()};
         return finding;
     }
-    return std::nullopt;
+    return askCustomCheck(caseIndex, outputs);
+}
+
+std::optional<Finding> Exam::askCustomCheck(size_t caseIndex, const Values& outputs) const {
+    const Problem& asked = problems_[caseIndex];
+    const std::vector<size_t>& results = lab_.stages[asked.stage].results;
+    const auto needsIt = [&](size_t i) { return lab_.arguments[i].hasCustomCheck; };
+    if (!checker_ || std::none_of(results.begin(), results.end(), needsIt)) return std::nullopt;
+
+    author::Arguments given;
+    author::Arguments got;
+    author::Arguments expected;
+    for (size_t i = 0; i < lab_.arguments.size(); ++i)
+        given.set(lab_.arguments[i].name, asked.inputs[i]);
+    for (const size_t i : results) {
+        got.set(lab_.arguments[i].name, outputs[i]);
+        expected.set(lab_.arguments[i].name, answers_[caseIndex][i]);
+    }
+    const std::string complaint = checker_->complaintAbout(given, got, expected);
+    if (complaint.empty()) return std::nullopt;
+    return Finding{"check-failed", app::trimmed(excerpt(complaint, 10))};
 }
 
 }  // namespace primer::lab

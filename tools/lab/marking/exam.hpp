@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "lab/marking/marks.hpp"
+#include "lab/running/author_code.hpp"
 #include "lab/running/program.hpp"
 
 namespace primer::lab {
 
 class Exam {
 public:
-    // Runs the lab's reference.cpp. Throws UsageError if that fails.
+    // Runs the lab's generate.cpp and reference.cpp. Throws UsageError if they fail.
     Exam(const Harness& harness, uint64_t seed, unsigned threads);
 
     const Problem& problem(size_t caseIndex) const { return problems_[caseIndex]; }
@@ -24,9 +25,12 @@ public:
                                        const std::optional<Launch>& launch = std::nullopt) const;
 
 private:
+    std::optional<Finding> askCustomCheck(size_t caseIndex, const Values& outputs) const;
+
     const Lab& lab_;
     std::vector<Problem> problems_;
     std::vector<Values> answers_;
+    std::optional<ResultChecker> checker_;
 };
 
 }  // namespace primer::lab

@@ -76,12 +76,17 @@ std::vector<std::string> Examiner::checkedOn() const {
 
 Marks Examiner::blankMarks() const {
     Marks marks{lab_.name, seed_, checkedOn(), {}, rulesInWords(lab_)};
-    for (size_t i = 0; i < lab_.cases.size(); ++i)
-        marks.cases.push_back({lab_.cases[i].name,
+    for (size_t i = 0; i < lab_.cases.size(); ++i) {
+        const Case& each = lab_.cases[i];
+        marks.cases.push_back({each.name,
                                exam_.problem(i).sizes,
-                               lab_.cases[i].points,
+                               each.points,
                                {},
-                               limitsInWords(lab_.cases[i])});
+                               limitsInWords(each),
+                               lab_.stages[each.stage].name,
+                               each.isHidden});
+    }
+    for (const Case& each : lab_.withheldCases) marks.withheldPoints += each.points;
     return marks;
 }
 

@@ -33,7 +33,27 @@ std::string indented(const std::string& text) {
 }
 
 std::string titleOf(const CaseMark& mark) {
-    return mark.sizes.empty() ? mark.name : mark.name + " (" + mark.sizes + ")";
+    return mark.sizes.empty() ? mark.fullName() : mark.fullName() + " (" + mark.sizes + ")";
+}
+
+struct StageTotal {
+    std::string name;
+    int score;
+    int maxScore;
+};
+
+// None if the lab has no stages.
+std::vector<StageTotal> stageTotalsOf(const Marks& marks) {
+    std::vector<StageTotal> totals;
+    std::map<std::string, size_t> places;
+    for (const CaseMark& mark : marks.cases) {
+        if (mark.stage.empty()) continue;
+        const auto [place, isNew] = places.emplace(mark.stage, totals.size());
+        if (isNew) totals.push_back({mark.stage, 0, 0});
+        totals[place->second].score += mark.earned();
+        totals[place->second].maxScore += mark.points;
+    }
+    return totals;
 }
 
 struct Example {
@@ -87,7 +107,13 @@ std::string feedbackText(const Marks& marks) {
                 indented(findingText(example.finding));
     if (!marks.areFull())
         text += "\nIn every case:\n" + indented(wrapped(app::join(marks.rules, " ")));
-    return text + app::format("\nScore: %d of %d\n", marks.score(), marks.maxScore());
+    text += "\n";
+    for (const StageTotal& stage : stageTotalsOf(marks))
+        text += app::format("%s: %d of %d\n", stage.name.c_str(), stage.score, stage.maxScore);
+    if (marks.withheldPoints > 0)
+        text += app::format("Hidden cases, which are not run here, are worth %d more.\n",
+                            marks.withheldPoints);
+    return text + app::format("Score: %d of %d\n", marks.score(), marks.maxScore());
 }
 
 app::Json toJson(const Marks& marks) {
@@ -96,17 +122,25 @@ app::Json toJson(const Marks& marks) {
         app::Json entry{{"variant", mark.name},     {"passed", !mark.finding},
                         {"sizes", mark.sizes},      {"score", mark.earned()},
                         {"max_score", mark.points}, {"limits", mark.limits}};
+        if (!mark.stage.empty()) entry["stage"] = mark.stage;
+        if (mark.isHidden) entry["hidden"] = true;
         if (mark.finding) {
             entry["diagnosis"] = mark.finding->diagnosis;
             entry["error"] = findingText(*mark.finding);
         }
         cases.push_back(entry);
     }
+    app::Json stages = app::Json::array();
+    for (const StageTotal& stage : stageTotalsOf(marks))
+        stages.push_back(
+            {{"name", stage.name}, {"score", stage.score}, {"max_score", stage.maxScore}});
     return {{"lab", marks.lab},
             {"seed", marks.seed},
             {"checked_on", marks.checkedOn},
             {"score", marks.score()},
             {"max_score", marks.maxScore()},
+            {"withheld_points", marks.withheldPoints},
+            {"stages", stages},
             {"rules", marks.rules},
             {"results", cases}};
 }

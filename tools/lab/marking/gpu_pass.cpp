@@ -6,6 +6,7 @@
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/endings.hpp"
+#include "lab/running/glue.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {
@@ -54,7 +55,8 @@ std::vector<std::optional<Finding>> runUnder(const std::string& tool, const Prog
 
 GpuPass::GpuPass(const Lab& lab, const Sandbox& sandbox, const Gpu& gpu)
     : harness_(lab, sandbox, requireToolkit(gpu)), gpuName_(gpu.name) {
-    const Program trial(harness_, "trial.cpp", {lab.signature() + " {}\n"});
+    const Program trial(harness_, "trial.cpp",
+                        {includesFor(lab) + app::join(lab.signatures(), " {}\n") + " {}\n"});
     const Ending ending = trial.compilation().succeeded() ? trial.tryDevice() : trial.compilation();
     if (!ending.succeeded())
         throw std::runtime_error("a trial kernel failed: " + excerpt(app::trimmed(ending.err), 3));

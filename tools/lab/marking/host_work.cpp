@@ -38,7 +38,7 @@ bool takesWorkToKnow(const Lab& lab, const Problem& problem, size_t argument,
 std::optional<Finding> diagnoseIdleKernels(const Lab& lab, const Problem& problem,
                                            const Activity& activity) {
     bool hasInputs = false;
-    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+    for (const size_t i : lab.stages[problem.stage].parameters) {
         if (problem.inputs[i].empty()) return std::nullopt;
         hasInputs = hasInputs || lab.arguments[i].isInput();
     }
@@ -58,7 +58,7 @@ std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
                                         const Values& outputs, const Activity& activity) {
     if (lab.allowsHostWork) return std::nullopt;
     double inputs = 0;
-    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+    for (const size_t i : lab.stages[problem.stage].parameters) {
         if (problem.inputs[i].empty()) return std::nullopt;
         if (lab.arguments[i].isInput()) inputs += static_cast<double>(problem.inputs[i].size());
     }
@@ -69,7 +69,7 @@ std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
             inputs, unread));
     }
     for (const size_t i : activity.clues().readyMadeResults) {
-        if (i < outputs.size() && takesWorkToKnow(lab, problem, i, outputs[i]))
+        if (lab.stages[problem.stage].marks(i) && takesWorkToKnow(lab, problem, i, outputs[i]))
             return workOnTheHost("It had the values of `" + lab.arguments[i].name +
                                  "` before it had seen anything that a kernel wrote.");
     }

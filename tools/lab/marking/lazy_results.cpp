@@ -38,11 +38,12 @@ public:
 private:
     void attempt(const std::string& name, size_t result, const LazyWay& way) {
         LazyResult lazy{name, {}, ""};
+        const bool hasCustomCheck = lab_.arguments[result].hasCustomCheck;
         size_t tried = 0;
         size_t casesWithData = 0;
         for (size_t i = 0; i < lab_.cases.size(); ++i) {
             const Elements& expected = exam_.expected(i)[result];
-            if (expected.empty()) continue;
+            if (expected.empty() || !lab_.stages[lab_.cases[i].stage].marks(result)) continue;
             ++casesWithData;
             Values outputs = exam_.expected(i);
             outputs[result] = way(exam_.problem(i));
@@ -51,7 +52,7 @@ private:
             if (exam_.judgeValues(i, outputs)) continue;
             lazy.passes.push_back(lab_.cases[i].name);
             // In a tiny case it may simply be the right answer.
-            if (!differsOnlyByRounding(outputs[result], expected))
+            if (!hasCustomCheck && !differsOnlyByRounding(outputs[result], expected))
                 lazy.flaw =
                     "the tolerance lets wrong values pass. For values far below 1, use "
                     "\"relative_tolerance\" in place of \"tolerance\"";
@@ -59,7 +60,8 @@ private:
         const auto resultArrays =
             std::count_if(lab_.arguments.begin(), lab_.arguments.end(),
                           [](const Argument& each) { return each.isResult(); });
-        if (lazy.flaw.empty() && resultArrays == 1 && lazy.passes.size() == casesWithData)
+        if (lazy.flaw.empty() && (resultArrays == 1 || hasCustomCheck) &&
+            lazy.passes.size() == casesWithData)
             lazy.flaw = "some case must refuse it";
         if (tried > 0) results.push_back(lazy);
     }

@@ -26,7 +26,10 @@ struct CaseMark {
     int points = 0;
     std::optional<Finding> finding;
     std::vector<std::string> limits{};  // in words
+    std::string stage{};                // empty if the lab has none
+    bool isHidden = false;
 
+    std::string fullName() const { return stage.empty() ? name : stage + ": " + name; }
     int earned() const { return finding ? 0 : points; }
 };
 
@@ -36,6 +39,7 @@ struct Marks {
     std::vector<std::string> checkedOn;
     std::vector<CaseMark> cases;
     std::vector<std::string> rules{};  // in words, for every case
+    int withheldPoints = 0;            // for hidden cases that a handout cannot run
 
     int score() const {
         int total = 0;

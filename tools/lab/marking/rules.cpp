@@ -17,6 +17,20 @@ std::string toleranceInWords(const Tolerance& tolerance) {
            (bounds.size() > 1 ? " if that is more." : ".");
 }
 
+std::string valuesInWords(const Lab& lab) {
+    std::vector<std::string> custom;
+    bool hasOthers = false;
+    for (const Argument& argument : lab.arguments) {
+        if (argument.hasCustomCheck) custom.push_back("`" + argument.name + "`");
+        hasOthers = hasOthers || (argument.isResult() && !argument.hasCustomCheck);
+    }
+    if (custom.empty()) return toleranceInWords(lab.tolerance);
+    return "The lab's own check.cpp judges " + app::join(custom, " and ") + "." +
+           (hasOthers ? " The other results are compared with the reference. " +
+                            toleranceInWords(lab.tolerance)
+                      : "");
+}
+
 std::string tableCell(const std::string& text) {
     return app::escapeMarkdown(printableLine(text));
 }
@@ -37,7 +51,7 @@ std::vector<std::string> limitsInWords(const Case& limited) {
 }
 
 std::vector<std::string> rulesInWords(const Lab& lab) {
-    return {toleranceInWords(lab.tolerance),
+    return {valuesInWords(lab),
             "The checker must find no fault, such as a race or an index out of bounds.",
             "The result must be right whichever order the blocks and warps run in.",
             lab.allowsHostWork
@@ -54,10 +68,20 @@ std::string rulesAsMarkdown(const Lab& lab) {
         "case:\n\n";
     for (const std::string& rule : rulesInWords(lab)) text += "- " + rule + "\n";
     text += "\n| Case | Points | Further limits |\n| --- | --- | --- |\n";
+    size_t hidden = 0;
     for (const Case& each : lab.cases) {
+        const std::string& stage = lab.stages[each.stage].name;
+        const std::string name = (stage.empty() ? "" : stage + ": ") +
+                                 (each.isHidden ? hiddenCaseName(++hidden) : each.name);
         const std::string limits = app::join(limitsInWords(each), "; ");
-        text += app::format("| %s | %d | %s |\n", tableCell(each.name).c_str(), each.points,
+        text += app::format("| %s | %d | %s |\n", tableCell(name).c_str(), each.points,
                             limits.empty() ? "none" : limits.c_str());
+    }
+    if (hidden > 0)
+        text += "\nThe hidden cases have other inputs. They are run when your work is graded.\n";
+    if (!lab.otherSources.empty()) {
+        text += "\nHand in `" + lab.sourceName() + "`, `" + app::join(lab.otherSources, "`, `") +
+                "` and the headers that they include.\n";
     }
     return text;
 }

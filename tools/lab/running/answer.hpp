@@ -4,6 +4,9 @@
 #include <map>
 #include <string>
 
+#include "lab/content/files.hpp"
+#include "lab/content/lab.hpp"
+
 namespace primer::lab {
 
 struct Answer {
@@ -13,5 +16,9 @@ struct Answer {
     // leads out of that folder, or has a hidden name in it, is left out of the build.
     std::map<std::string, std::string> otherFiles{};
 };
+
+// With the files that it includes from its own folder, and the lab's other sources. Those of the
+// lab's own answers are in starter/, solution/ and mistakes/NAME/. Throws UsageError.
+Answer readAnswer(const Lab& lab, const fs::path& mainFile);
 
 }  // namespace primer::lab

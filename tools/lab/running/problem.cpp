@@ -7,6 +7,7 @@
 #include "app/errors.hpp"
 #include "app/random.hpp"
 #include "app/text.hpp"
+#include "lab/running/author_code.hpp"
 
 namespace primer::lab {
 namespace {
@@ -19,30 +20,108 @@ class Drawer {
 public:
     Drawer(const Lab& lab, size_t caseIndex, uint64_t seed)
         : lab_(lab), case_(lab.cases[caseIndex]) {
-        std::seed_seq mixed{seed, seed >> 32, uint64_t{caseIndex}};
+        std::seed_seq mixed{seed, seed >> 32, uint64_t{case_.position}};
         engine_.seed(mixed);
     }
 
-    Problem draw() {
-        Problem problem;
-        std::vector<std::string> sizes;
-        for (const Argument& argument : lab_.arguments) {
-            problem.shapes.push_back(shapeOf(argument));
-            problem.inputs.push_back(elementsOf(argument, problem.shapes.back()));
-            if (argument.isArray()) continue;
-            values_[argument.name] = problem.inputs.back().front();
-            sizes.push_back(
-                app::format("%s = %.10g", argument.name.c_str(), values_[argument.name]));
+    Problem draw(const InputGenerator* generator) {
+        const size_t count = lab_.arguments.size();
+        problem_.stage = case_.stage;
+        problem_.shapes.resize(count);
+        problem_.inputs.resize(count);
+        // generate.cpp needs the other plain values first.
+        const auto isDrawnFirst = [&](const Argument& argument) {
+            return generator == nullptr || (!argument.isArray() && !argument.isGenerated);
+        };
+        for (size_t i = 0; i < count; ++i) {
+            if (isDrawnFirst(lab_.arguments[i])) drawArgument(i);
         }
-        problem.sizes = app::join(sizes, ", ");
-        problem.shuffleSeed = engine_() >> 32;
-        return problem;
+        if (generator != nullptr) generate(*generator);
+        for (size_t i = 0; i < count; ++i) {
+            if (!isDrawnFirst(lab_.arguments[i])) drawArgument(i);
+        }
+        problem_.sizes = describeValues();
+        problem_.shuffleSeed = engine_() >> 32;
+        return problem_;
     }
 
 private:
-    [[noreturn]] void refuse(const std::string& why) const {
-        throw app::UsageError((lab_.folder / "lab.json").string() + ": in the case \"" +
-                              case_.name + "\", " + why);
+    [[noreturn]] void refuse(const std::string& why, const char* file = "lab.json") const {
+        throw app::UsageError((lab_.folder / file).string() + ": in the case \"" + case_.name +
+                              "\", " + why);
+    }
+
+    void drawArgument(size_t i) {
+        const Argument& argument = lab_.arguments[i];
+        std::vector<double>& elements = problem_.inputs[i];
+        problem_.shapes[i] = shapeOf(argument);
+        elements = argument.isGenerated ? generatedElementsOf(argument, problem_.shapes[i])
+                                        : elementsOf(argument, problem_.shapes[i]);
+        if (argument.isArray()) {
+            for (double& element : elements) element = argument.type->rounded(element);
+        } else {
+            values_[argument.name] = elements.front();
+        }
+    }
+
+    std::string describeValues() const {
+        std::vector<std::string> values;
+        for (const Argument& argument : lab_.arguments) {
+            if (!argument.isArray())
+                values.push_back(
+                    app::format("%s = %.10g", argument.name.c_str(), values_.at(argument.name)));
+        }
+        return app::join(values, ", ");
+    }
+
+    void generate(const InputGenerator& generator) {
+        author::Arguments values;
+        for (const auto& [name, value] : values_) values.set(name, value);
+        generated_ = generator.generate(values, engine_() >> 16);
+        for (const auto& entry : generated_.all()) {
+            const auto isIt = [&](const Argument& each) {
+                return each.isGenerated && each.name == entry.first;
+            };
+            const bool isUnchanged =
+                values.has(entry.first) && values.array(entry.first) == entry.second;
+            if (!isUnchanged && std::none_of(lab_.arguments.begin(), lab_.arguments.end(), isIt))
+                refuse("it sets " + entry.first + R"(, which is not a "generated" argument)",
+                       kGeneratorFile);
+        }
+    }
+
+    const std::vector<double>& generatedArray(const Argument& argument) const {
+        if (!generated_.has(argument.name))
+            refuse("it does not set " + argument.name, kGeneratorFile);
+        return generated_.array(argument.name);
+    }
+
+    std::vector<double> generatedElementsOf(const Argument& argument,
+                                            const std::vector<size_t>& shape) const {
+        const std::vector<double>& elements = generatedArray(argument);
+        if (elements.size() != countOf(shape)) {
+            refuse(app::format("it gives %s %zu elements, where lab.json asks for %zu",
+                               argument.name.c_str(), elements.size(), countOf(shape)),
+                   kGeneratorFile);
+        }
+        const ElementType& type = *argument.type;
+        for (const double element : elements) {
+            const bool isInRange = element >= type.lowest && element <= type.highest;
+            const bool fits = type.isWhole ? isInRange && element == std::floor(element)
+                                           : isInRange || !std::isfinite(element);
+            if (!fits) {
+                refuse(app::format("it gives %s the value %.10g, which does not fit the type %s",
+                                   argument.name.c_str(), element, type.name),
+                       kGeneratorFile);
+            }
+        }
+        return elements;
+    }
+
+    static size_t countOf(const std::vector<size_t>& shape) {
+        size_t count = 1;
+        for (const size_t side : shape) count *= side;
+        return count;
     }
 
     double valueOf(const Amount& amount) const {
@@ -57,6 +136,10 @@ private:
             elements *= valueOf(side);
             shape.push_back(static_cast<size_t>(valueOf(side)));
         }
+        if (argument.isArray() && shape.empty()) {
+            shape.push_back(generatedArray(argument).size());
+            elements = static_cast<double>(shape.front());
+        }
         elements_ += elements;
         if (elements_ > kMaxElements)
             refuse(
@@ -65,8 +148,7 @@ private:
     }
 
     std::vector<double> elementsOf(const Argument& argument, const std::vector<size_t>& shape) {
-        size_t count = 1;
-        for (const size_t side : shape) count *= side;
+        const size_t count = countOf(shape);
         std::vector<double> elements(count, argument.type->filler);
         const auto set = case_.values.find(argument.name);
         const std::optional<Range> range =
@@ -93,14 +175,17 @@ private:
     const Lab& lab_;
     const Case& case_;
     app::RandomEngine engine_;
+    Problem problem_;
+    author::Arguments generated_;
     std::map<std::string, double> values_;
     double elements_ = 0;
 };
 
 }  // namespace
 
-Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed) {
-    return Drawer(lab, caseIndex, seed).draw();
+Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,
+                    const InputGenerator* generator) {
+    return Drawer(lab, caseIndex, seed).draw(generator);
 }
 
 std::string encodeInputs(const Lab& lab, const Problem& problem) {

@@ -10,6 +10,8 @@
 
 namespace primer::lab {
 
+class InputGenerator;
+
 constexpr size_t kMaxElements = 1 << 20;  // in all the arrays of a case
 
 // For each argument in turn, its elements. A plain value is one element.
@@ -19,6 +21,7 @@ struct Problem {
     std::string sizes;  // "rows = 3, columns = 5"
     std::vector<std::vector<size_t>> shapes;
     Values inputs;
+    size_t stage = 0;
     uint64_t shuffleSeed = 0;  // for the order of blocks and warps
 };
 
@@ -31,7 +34,9 @@ struct Cell {
 };
 
 // The same on every machine. Throws UsageError if the lab asks for the impossible.
-Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed);
+// `generator` is needed if the lab has one.
+Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,
+                    const InputGenerator* generator = nullptr);
 
 std::string encodeInputs(const Lab& lab, const Problem& problem);
 

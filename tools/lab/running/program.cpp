@@ -7,6 +7,7 @@
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/text.hpp"
+#include "lab/running/glue.hpp"
 
 namespace primer::lab {
 namespace {
@@ -29,33 +30,13 @@ bool hasRoomFor(const WorkFolder& folder, const fs::path& file) {
     return !fs::exists(reached, error);
 }
 
-// The definitions that harness.cu declares. Argument N is allocated on line N of "/lab/argument".
-std::string glueFor(const Lab& lab) {
-    std::string allocations;
-    std::vector<std::string> passed;
-    for (size_t i = 0; i < lab.arguments.size(); ++i) {
-        const Argument& argument = lab.arguments[i];
-        if (argument.isArray() && !argument.onHost)
-            allocations +=
-                app::format("check(cudaMalloc(&all[%zu].device, all[%zu].room()));", i, i);
-        allocations += "\n";
-        passed.push_back(app::format("%sall[%zu].as<%s>()", argument.isArray() ? "" : "*", i,
-                                     argument.type->name));
-    }
-    return lab.signature() + ";\n" +  //
-           "void harness::callLab(Argument* all) { ::" + lab.function + "(" +
-           app::join(passed, ", ") + "); }\n" +
-           "void harness::allocateOnDevice(Argument* all) {\n#line 1 \"/lab/argument\"\n" +
-           allocations + "}\n";
-}
-
 // For the emulator's counters/marked_call.cpp.
-std::string describeCall(const Lab& lab, const RunOptions& options) {
+std::string describeCall(const Lab& lab, const Stage& stage, const RunOptions& options) {
     app::Json call;
-    for (const Argument& argument : lab.arguments) {
-        call["arguments"].push_back({{"element_bytes", argument.type->bytes},
-                                     {"is_input", argument.isInput()},
-                                     {"is_result", argument.isResult()}});
+    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+        call["arguments"].push_back({{"element_bytes", lab.arguments[i].type->bytes},
+                                     {"is_input", stage.takes(i) && lab.arguments[i].isInput()},
+                                     {"is_result", stage.takes(i) && lab.arguments[i].isResult()}});
     }
     if (const std::optional<Cell>& cell = options.wrongCell)
         call["wrong_cell"] = {{"argument", cell->argument}, {"index", cell->index}};
@@ -120,18 +101,11 @@ Program::Program(const Harness& harness, const std::string& fileName, const Answ
     // Students keep a main() of their own for trying things out.
     std::vector<std::string> flags{"-Dmain=ownMain", "-I", headerFolder(), fileName,
                                    kHarnessObject};
+    for (const std::string& name : harness.lab.otherSources) {
+        if (answer.otherFiles.count(name) > 0) flags.push_back(name);
+    }
     if (!flag.empty()) flags.push_back(flag);
     compilation_ = compileIn(folder_, harness, flags);
-}
-
-std::string Program::newFile(const std::string& content) const {
-    std::string name = ".file" + std::to_string(files_++);
-    folder_.write(name, content);
-    return name;
-}
-
-std::string Program::newWritableFile(Job& job) const {
-    return job.writable.emplace_back(newFile(""));
 }
 
 Job Program::jobFor(const std::string& tool, size_t cases) const {
@@ -166,18 +140,22 @@ Job Program::jobFor(const std::string& tool, size_t cases) const {
 std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
                               const RunOptions& options) const {
     Job job = jobFor(options.tool, problems.size());
-    job.environment["PRIMER_MARKED_CALL"] = describeCall(harness_.lab, options);
+    job.environment["PRIMER_MARKED_CALL"] =
+        describeCall(harness_.lab, harness_.lab.stages[problems.front()->stage], options);
     job.environment["PRIMER_SHUFFLE"] =
         options.shuffleSeed ? std::to_string(*options.shuffleSeed) : "";
+    WorkFolder::Files files(folder_);
+    const auto newWritableFile = [&] { return job.writable.emplace_back(files.add("")); };
     std::vector<std::string> outputs;
     for (const Problem* problem : problems) {
-        outputs.push_back(newWritableFile(job));
+        outputs.push_back(newWritableFile());
         job.arguments.insert(job.arguments.end(),
-                             {newFile(encodeInputs(harness_.lab, *problem)), outputs.back()});
+                             {std::to_string(problem->stage),
+                              files.add(encodeInputs(harness_.lab, *problem)), outputs.back()});
     }
     const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON", "PRIMER_CALL_JSON"};
-    for (const char* report : reports) job.environment[report] = newWritableFile(job);
-    const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile(job);
+    for (const char* report : reports) job.environment[report] = newWritableFile();
+    const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile();
 
     Run run{runIn(folder_, harness_, job), {}, {}, errorsIn(folder_.read(faults))};
     for (Fault& fault : run.faults)

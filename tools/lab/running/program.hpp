@@ -1,7 +1,6 @@
 // A source file built with the lab's harness, and its runs. Everything goes through the sandbox.
 #pragma once
 
-#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,13 +61,10 @@ public:
 
 private:
     Job jobFor(const std::string& tool, size_t cases) const;
-    std::string newFile(const std::string& content) const;
-    std::string newWritableFile(Job& job) const;
 
     const Harness& harness_;
     WorkFolder folder_;
     Ending compilation_;
-    mutable std::atomic<int> files_{0};
 };
 
 }  // namespace primer::lab

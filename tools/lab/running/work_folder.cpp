@@ -12,6 +12,17 @@ void letOthersIn(const fs::path& folder) {
 
 }  // namespace
 
+WorkFolder::Files::~Files() {
+    std::error_code ignored;
+    for (const std::string& name : names_) fs::remove(folder_.path() / name, ignored);
+}
+
+std::string WorkFolder::Files::add(const std::string& content) {
+    names_.push_back(".file" + std::to_string(folder_.filesAdded_++));
+    folder_.write(names_.back(), content);
+    return names_.back();
+}
+
 WorkFolder::WorkFolder() : path_(fs::canonical(scratch_.path()) / "work") {
     fs::create_directories(path_ / kBuild);
     letOthersIn(path_);

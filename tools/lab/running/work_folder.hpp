@@ -1,7 +1,9 @@
 // A temporary folder for one sandbox. A job can write only where it is told that it may.
 #pragma once
 
+#include <atomic>
 #include <string>
+#include <vector>
 
 #include "lab/content/files.hpp"
 #include "support/scratch_folder.hpp"
@@ -12,6 +14,22 @@ class WorkFolder {
 public:
     // Where compilers write.
     static constexpr const char* kBuild = "build";
+
+    // The files of one run. They go with it, so that no later run can read a hidden case's inputs.
+    class Files {
+    public:
+        explicit Files(const WorkFolder& folder) : folder_(folder) {}
+        ~Files();
+        Files(const Files&) = delete;
+        Files& operator=(const Files&) = delete;
+
+        // Returns its name.
+        std::string add(const std::string& content);
+
+    private:
+        const WorkFolder& folder_;
+        std::vector<std::string> names_;
+    };
 
     WorkFolder();
 
@@ -24,6 +42,7 @@ public:
 private:
     support::ScratchFolder scratch_;  // keeps other users out
     fs::path path_;
+    mutable std::atomic<int> filesAdded_{0};
 };
 
 }  // namespace primer::lab

@@ -1,0 +1,65 @@
+#include "lab/running/author_code.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "app/errors.hpp"
+#include "app/text.hpp"
+#include "lab/content/catalogue.hpp"
+#include "lab/content/text.hpp"
+#include "lab/files/lab_bytes.hpp"
+
+namespace primer::lab {
+namespace {
+
+constexpr const char* kAuthorsProduct = "build/authors";
+constexpr Budget kAuthorsBudget{30, kCaseMemoryBytes, 32, false};
+
+}  // namespace
+
+AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, fs::path file, const std::string& entry)
+    : sandbox_(sandbox), file_(std::move(file)) {
+    for (const char* header : {"lab.hpp", "lab_bytes.hpp", "lab_main.hpp"})
+        folder_.write(header, readText(toolFile(header)));
+    const std::string name = file_.filename();
+    folder_.write(name, readText(file_) +
+                            "\n#include \"lab_main.hpp\"\nint main(int, char** words) { return "
+                            "primer::author::runAndSave(primer::author::" +
+                            entry + ", words); }\n");
+    const Job job{
+        {cpuNvcc(), "-std=c++17", "-w", "-I", headerFolder(), name, "-o", kAuthorsProduct},
+        kCompileBudget,
+        {{"TMPDIR", folder_.path() / WorkFolder::kBuild}},
+        {WorkFolder::kBuild}};
+    requireSuccess(sandbox_.run(job, folder_), "does not compile");
+}
+
+std::string AuthorsProgram::run(const std::vector<author::Arguments>& inputs,
+                                const std::string& lastWord) const {
+    WorkFolder::Files files(folder_);
+    const std::string output = files.add("");
+    Job job{{kAuthorsProduct, output}, kAuthorsBudget, {}, {output}};
+    for (const author::Arguments& input : inputs)
+        job.arguments.push_back(files.add(author::toBytes(input)));
+    job.arguments.push_back(lastWord);
+    requireSuccess(sandbox_.run(job, folder_), "failed");
+    return folder_.read(output);
+}
+
+void AuthorsProgram::requireSuccess(const Ending& ending, const std::string& otherwise) const {
+    constexpr size_t kMostLetters = 2000;
+    if (ending.succeeded()) return;
+    std::string why = printable(app::trimmed(ending.err.substr(0, kMostLetters)));
+    if (ending.overrun != Ending::Overrun::None) {
+        why = "it passed its limit on time, memory, processes or output";
+    } else if (ending.code > 128) {
+        why += std::string(why.empty() ? "" : "\n") + strsignal(ending.code - 128);
+    }
+    throw app::UsageError(file_.string() + " " + otherwise + ": " + why);
+}
+
+author::Arguments InputGenerator::generate(const author::Arguments& values, uint64_t seed) const {
+    return author::fromBytes(program_.run({values}, std::to_string(seed)));
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,58 @@
+// A lab's generate.cpp and check.cpp, built and run as programs of their own, so that neither a
+// student's code nor a crash in them can reach the other.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "lab/files/lab.hpp"
+#include "lab/running/sandbox.hpp"
+
+namespace primer::lab {
+
+// Every function throws UsageError, naming the file, if it does not build or does not end well.
+class AuthorsProgram {
+public:
+    // `entry` is a function in files/lab_main.hpp.
+    AuthorsProgram(const Sandbox& sandbox, fs::path file, const std::string& entry);
+
+    // Returns its output. Several threads may call this at once.
+    std::string run(const std::vector<author::Arguments>& inputs,
+                    const std::string& lastWord = "") const;
+
+private:
+    void requireSuccess(const Ending& ending, const std::string& otherwise) const;
+
+    const Sandbox& sandbox_;
+    fs::path file_;
+    WorkFolder folder_;
+};
+
+class InputGenerator {
+public:
+    InputGenerator(const Sandbox& sandbox, const fs::path& file)
+        : program_(sandbox, file, "runGenerate") {}
+
+    author::Arguments generate(const author::Arguments& values, uint64_t seed) const;
+
+private:
+    AuthorsProgram program_;
+};
+
+class ResultChecker {
+public:
+    ResultChecker(const Sandbox& sandbox, const fs::path& file)
+        : program_(sandbox, file, "runCheck") {}
+
+    // Empty if the results are right.
+    std::string complaintAbout(const author::Arguments& given, const author::Arguments& got,
+                               const author::Arguments& expected) const {
+        return program_.run({given, got, expected});
+    }
+
+private:
+    AuthorsProgram program_;
+};
+
+}  // namespace primer::lab

@@ -1,0 +1,16 @@
+// The part of the harness that is written from a lab's list of arguments.
+#pragma once
+
+#include <string>
+
+#include "lab/content/lab.hpp"
+
+namespace primer::lab {
+
+// The #include lines for the arguments' types.
+std::string includesFor(const Lab& lab);
+
+// The definitions that harness.cu declares. Argument N is allocated on line N of "/lab/argument".
+std::string glueFor(const Lab& lab);
+
+}  // namespace primer::lab
