@@ -9,6 +9,7 @@
 
 #include "counters/input_copies.hpp"
 #include "libraries/nvidia/thrust_work.hpp"
+#include "model/device.hpp"
 #include "model/traffic.hpp"
 
 namespace primer::emulator {
@@ -27,7 +28,8 @@ void countValues(ValueCounts& counts, size_t elementBytes, const char* data, siz
 
 class HostWork final : public CallObserver {
 public:
-    explicit HostWork(const MarkedArrays& arrays) : arrays_(arrays), copies_(arrays) {
+    explicit HostWork(const MarkedArrays& arrays)
+        : arrays_(arrays), copies_(arrays), readInPlace_(arrays.size()) {
         for (const MarkedArray& array : arrays) {
             if (array.isInput) readBySize_.try_emplace(array.elementBytes);
         }
@@ -65,6 +67,7 @@ public:
     // Thrust's algorithms run as host code here, but on a GPU they are kernels.
     void hostAccessed(const Access& access, Region* region, const Operation* /*in*/) override {
         if (!isSoundRead(access, region)) return;
+        const MachineLock lock;  // the host may have several threads
         if (runningAlgorithm != nullptr) {
             noteRead(access.address, access.bytes);
         } else if (region->space == Space::Managed && region->origin != Region::Origin::Variable) {
@@ -85,7 +88,13 @@ private:
                region->holds(access.address, access.bytes);
     }
 
+    // Reads of an input in its own array are kept apart, so that they cannot pass for another's.
     void noteRead(const char* data, size_t bytes) {
+        for (size_t i = 0; i < arrays_.size(); ++i) {
+            if (!arrays_[i].isInput || !arrays_[i].holds(data)) continue;
+            countValues(readInPlace_[i], arrays_[i].elementBytes, data, bytes);
+            return;
+        }
         for (auto& [elementBytes, read] : readBySize_) countValues(read, elementBytes, data, bytes);
     }
 
@@ -101,6 +110,7 @@ private:
         for (size_t i = 0; i < arrays_.size(); ++i) {
             if (arrays_[i].elementBytes != elementBytes || elementsLeftToHost(i) == 0) continue;
             countValues(given, elementBytes, arrays_[i].before.data(), arrays_[i].bytes());
+            for (const auto& [bits, count] : readInPlace_[i]) read[bits] += count;
             leftToHost += elementsLeftToHost(i);
         }
         uint64_t unread = 0;
@@ -113,7 +123,9 @@ private:
 
     const MarkedArrays& arrays_;
     InputCopies copies_;
-    std::map<size_t, ValueCounts> readBySize_;  // for each size of element that an input has
+    std::vector<ValueCounts> readInPlace_;  // by argument
+    std::map<size_t, ValueCounts>
+        readBySize_;  // elsewhere, for each size that an input's elements have
     uint64_t globalBytesSeen_ = 0;
     uint64_t libraryBytes_ = 0;
     uint64_t bytesToHost_ = 0;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 #include <string_view>
+#include <utility>
 
 #include "counters/input_copies.hpp"
+#include "model/device.hpp"
 #include "model/memory.hpp"
 
 namespace primer::emulator {
@@ -17,9 +19,18 @@ public:
     void allocated(Region& region) override {
         if (region.isVisibleToHost()) sharedWithHost_.insert(&region);
     }
-    void released(const Region& region) override { sharedWithHost_.erase(&region); }
+    void released(const Region& region) override {
+        lookAtKernelsWrites();
+        sharedWithHost_.erase(&region);
+    }
+    void hostAccessed(const Access& /*access*/, Region* /*region*/,
+                      const Operation* /*in*/) override {
+        const MachineLock lock;  // the host may have several threads
+        lookAtKernelsWrites();
+    }
 
     void operationBegan(const std::shared_ptr<Operation>& operation, bool /*waits*/) override {
+        lookAtKernelsWrites();
         if (const auto* copy = std::get_if<Copy>(&operation->work)) {
             follow(*copy);
         } else if (const auto* grid = std::get_if<Grid>(&operation->work)) {
@@ -33,11 +44,12 @@ public:
     }
 
     void accessed(const Access& access, Region* region) override {
-        if (region != nullptr && region->isVisibleToHost() && access.writes())
-            hostMayHaveSeen_ = true;
+        if (region != nullptr && region->isVisibleToHost() && access.writes() && region->isLive())
+            writtenByKernels_.insert(region);
     }
 
     void describe(Json& report) override {
+        lookAtKernelsWrites();
         Json& arguments = report["ready_made_results"] = Json::array();
         for (size_t i = 0; i < arrays_.size(); ++i) {
             if (arrays_[i].isResult && isReadyMade(arrays_[i])) arguments.push_back(i);
@@ -49,16 +61,29 @@ private:
         return std::hash<std::string_view>{}({data, bytes});
     }
 
+    // A duplicate of an input tells the host nothing new. A short one may be output by chance.
+    bool bringsOnlyAnInput(const Copy& copy) {
+        constexpr size_t kBeyondChance = 64;
+        const auto isSource = [&](const MarkedArray& array) {
+            return array.holds(copy.from.start);
+        };
+        return copies_.follow(copy) && (bytesOf(copy) >= kBeyondChance ||
+                                        std::any_of(arrays_.begin(), arrays_.end(), isSource));
+    }
+
     void follow(const Copy& copy) {
-        const bool isOfInput = copies_.follow(copy);
+        const bool isOnlyAnInput = bringsOnlyAnInput(copy);
         if (hostCanReach(copy.from.start)) {
             if (bytesOf(copy) == copy.box.width) noteFromHost(copy.from.start, copy.box.width);
-        } else if (hostCanReach(copy.to.start) && hasLaunched_) {
-            // Kernels' output may equal an input by chance. An input itself cannot be their output.
-            const auto isSource = [&](const MarkedArray& array) {
-                return array.holds(copy.from.start);
-            };
-            if (!isOfInput || std::none_of(arrays_.begin(), arrays_.end(), isSource))
+        } else if (hostCanReach(copy.to.start) && hasLaunched_ && !isOnlyAnInput) {
+            hostMayHaveSeen_ = true;
+        }
+    }
+
+    // A kernel that writes to managed or pinned memory hands it to the host, as a copy does.
+    void lookAtKernelsWrites() {
+        for (const Region* region : std::exchange(writtenByKernels_, {})) {
+            if (!bringsOnlyAnInput({{region->start}, {region->start}, {region->bytes}}))
                 hostMayHaveSeen_ = true;
         }
     }
@@ -89,7 +114,8 @@ private:
     const MarkedArrays& arrays_;
     InputCopies copies_;
     std::set<const Region*> sharedWithHost_;
-    std::set<size_t> fromHost_;  // hashes of what it gave the device
+    std::set<const Region*> writtenByKernels_;  // where the host can read, and not yet looked at
+    std::set<size_t> fromHost_;                 // hashes of what it gave the device
     bool hasLaunched_ = false;
     bool hostMayHaveSeen_ = false;  // something that a kernel wrote
 };

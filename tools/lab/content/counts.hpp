@@ -67,8 +67,7 @@ inline const std::array<Count, 19> kCounts{{
     {"unfinished_operations", false, "kernels and copies still running when the function returns",
      "the function does not wait for its streams, so its caller may read the results too early.",
      ""},
-    {"busiest_thread_data_percent", false, "the reads and writes that the arrays need",
-     kWhyOneThreadIsBusy, "", true},
+    {"busiest_thread_data_percent", false, "the data", kWhyOneThreadIsBusy, "", true},
     {"busiest_thread_access_percent", false, "all accesses to global and shared memory",
      kWhyOneThreadIsBusy, "", true},
 }};

@@ -10,7 +10,7 @@ std::optional<Finding> diagnoseCount(const Limit& limit, const Activity& activit
     if (limit.isCeiling ? actual <= limit.bound : actual >= limit.bound) return std::nullopt;
     const std::string what =
         count.isShareOfWork
-            ? app::format("the busiest thread makes %.4g%% of %s, and may make at most %.15g%%",
+            ? app::format("the busiest thread handles %.4g%% of %s, and may handle at most %.15g%%",
                           actual, count.description, limit.bound)
             : app::format("the count of %s is %.15g, and %s %.15g", count.description, actual,
                           limit.isCeiling ? "may be at most" : "must be at least", limit.bound);

@@ -43,7 +43,7 @@ std::vector<std::string> limitsInWords(const Case& limited) {
     for (const Limit& limit : limited.limits) {
         const char* side = limit.isCeiling ? "at most" : "at least";
         phrases.push_back(app::format(limit.count->isShareOfWork
-                                          ? "the busiest thread makes %s %.15g%% of %s"
+                                          ? "the busiest thread handles %s %.15g%% of %s"
                                           : "%s %.15g %s",
                                       side, limit.bound, limit.count->description));
     }
