@@ -45,7 +45,7 @@ app::Json resultsFor(const Marks& marks, const Submission& submission) {
     for (const CaseMark& mark : marks.cases) {
         std::string output = mark.sizes + "\n";
         for (const std::string& limit : mark.limits) output += "Limit: " + limit + "\n";
-        if (mark.finding) output += findingText(*mark.finding);
+        if (const std::optional<Finding>& finding = mark.finding) output += findingText(*finding);
         tests.push_back(
             testEntry(mark.fullName(), mark.earned(), mark.points, output, mark.isHidden));
     }

@@ -14,7 +14,7 @@ inline std::string toBytes(const Arguments& arguments) {
     std::string bytes;
     for (const auto& [name, elements] : arguments.all()) {
         const uint64_t count = elements.size();
-        bytes.append(name.c_str()).push_back('\0');
+        bytes.append(name).push_back('\0');
         bytes.append(reinterpret_cast<const char*>(&count), sizeof(count));
         bytes.append(reinterpret_cast<const char*>(elements.data()), count * sizeof(double));
     }

@@ -205,8 +205,8 @@ Ending Sandbox::startUntilFair(const Job& job, const fs::path& folder) const {
         const uint64_t killsBefore = outOfMemoryKills();
         Ending ending = start(job, folder);
         const bool wasStarved = ending.overrun == Ending::Overrun::Clock;
-        if (!wasStarved && !(mayBeTheMachine(ending) && outOfMemoryKills() > killsBefore))
-            return ending;
+        const bool wasKilled = mayBeTheMachine(ending) && outOfMemoryKills() > killsBefore;
+        if (!wasStarved && !wasKilled) return ending;
         if (attempt == kAttempts) {
             throw std::runtime_error(
                 wasStarved ? "the machine was too busy to run it, or the program was paused"
