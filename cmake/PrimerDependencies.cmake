@@ -23,6 +23,9 @@ if(PRIMER_BUILD_TESTS AND UNIX)
   primer_require(GTest 1.11 google/googletest 6910c9d9165801d8827d628cb72eb7ea9dd538c5)
 endif()
 
+# Only lab needs libarchive, and only for zips.
+find_package(LibArchive QUIET)
+
 # Only imageFilter needs stb, so a machine that cannot get it still builds the rest.
 find_path(PRIMER_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
 if(NOT PRIMER_STB_DIR)

@@ -38,11 +38,12 @@ TEST_F(Grading, WritesARowAndFeedbackForEveryone) {
     const Arguments rows = lab::linesOf(desk.read("class/marks/grades.csv"));
     ASSERT_EQ(rows.size(), 7U);
     EXPECT_EQ(rows[0],
-              "\xef\xbb\xbfstudent,id,status,score,max_score,\"only\",diagnoses,late,file,note");
+              "\xef\xbb\xbfstudent,id,status,score,max_score,\"only\",diagnoses,late,file,note,"
+              "checked_score,override,override_note,same_as");
     EXPECT_EQ(rows[1],
-              R"("'=sum","7",graded,0,5,0,"compile-error",late,"'=sum_LATE_7_8_saxpy.cu",)");
-    EXPECT_EQ(rows[2], R"("a",,graded,5,5,5,,,"a.cu",)");
-    EXPECT_EQ(rows[3], R"("b",,graded,0,5,0,"tail-missing",,"b.cu",)");
+              R"("'=sum","7",graded,0,5,0,"compile-error",late,"'=sum_LATE_7_8_saxpy.cu",,0,,,)");
+    EXPECT_EQ(rows[2], R"row("a",,graded,5,5,5,,,"a.cu",,5,,,"Élève Un (21)")row");
+    EXPECT_EQ(rows[3], R"("b",,graded,0,5,0,"tail-missing",,"b.cu",,0,,,)");
     EXPECT_TRUE(has(rows[5], R"("zipped",,unmatched,,5,,,,,"no .cu file)"));
     EXPECT_TRUE(has(rows[6], R"("Élève Un","21",graded,5,5,)"));
     EXPECT_EQ(lab::listFolder(desk / "class/marks/feedback").size(), 6U);
@@ -129,6 +130,20 @@ TEST_F(Grading, KeepsEarlierStudentsWhenALateBatchIsAdded) {
     EXPECT_TRUE(has(outcome.out, "Check these choices:\n  c: took c-1.cu; passed over: c.cu"));
     EXPECT_TRUE(
         has(desk.read("marks/grades.csv"), R"("a",,graded,5,5,5,,,"a.cu","from an earlier run")"));
+}
+
+TEST_F(Grading, CompilesHeadersAndShowsWhatARegradeMoves) {
+    fs::remove(desk / "class/a.cu");
+    desk.write("class/a/src/saxpy.cu", "#include \"../include/all.cuh\"\n");
+    desk.write("class/a/include/all.cuh", saxpyFile());
+    EXPECT_TRUE(exits(desk.lab(grade("marks", {"--regrade"})), 2, "no marks to regrade"));
+    EXPECT_TRUE(exits(desk.lab(grade("marks", {"--seed", "9"})), 0, "The mean is 2.5 of 5"));
+
+    // With whole blocks, rounding down does no harm.
+    desk.write("quick/lab.json", edited(desk.read("quick/lab.json"), "1000", "1024"));
+    const support::Outcome outcome = desk.lab(grade("marks", {"--regrade"}));
+    EXPECT_TRUE(exits(outcome, 0, "seed 9"));
+    EXPECT_TRUE(has(outcome.out, "Marks that moved:\n  b: 0 -> 5\n\n"));
 }
 
 }  // namespace

@@ -3,24 +3,18 @@
 
 #include <set>
 
-#include "desk.hpp"
+#include "classroom.hpp"
 #include "lab/classroom/csv.hpp"
 
 namespace primer::test {
 namespace {
 
 std::vector<lab::Submission> submissionsAmong(const Arguments& files) {
-    const Desk desk;
-    for (const std::string& file : files) desk.write(file, "");
-    return lab::findSubmissions(desk / "", "saxpy");
+    return batchOf(distinctFiles(files)).submissions;
 }
 
-// "student|id|file" for each.
 Arguments matched(const Arguments& files) {
-    Arguments lines;
-    for (const lab::Submission& each : submissionsAmong(files))
-        lines.push_back(each.student + "|" + each.id + "|" + each.file.string());
-    return lines;
+    return matchesIn(batchOf(distinctFiles(files)));
 }
 
 TEST(Submissions, AreFoundAsCanvasNamesThem) {
@@ -31,7 +25,7 @@ TEST(Submissions, AreFoundAsCanvasNamesThem) {
         (Arguments{"one|11|one_11_501_saxpy.cu", "one|12|one_12_503_Saxpy.CU",
                    "three_b|14|three_b_14_505_lab_2_1_final.cu",
                    "two|13|two_LATE_13_504_saxpy-1.cu"}));
-    EXPECT_TRUE(submissionsAmong({"two_late_13_504_saxpy.cu"}).front().isLate);
+    EXPECT_TRUE(submissionsAmong({"two_late_13_504_saxpy.cu"}).front().origin.isLate);
 }
 
 TEST(Submissions, AreFoundAsMoodleNamesThem) {
@@ -61,12 +55,12 @@ TEST(Submissions, KeepNumberedStudentsApart) {
 TEST(Submissions, ListWhatCannotBeMatched) {
     const Desk desk;
     for (const char* file : {"a/one.cu", "a/two.cu", "b.zip", "c/x/saxpy.cu", "c/y/saxpy.cu"})
-        desk.write(file, "");
+        desk.write(file, file);
     fs::create_directory(desk / "d");
     fs::create_symlink(kLabs / "saxpy/solution.cu", desk / "e.cu");
     fs::create_directory_symlink(kLabs / "saxpy", desk / "f");
     Arguments notes;
-    for (const lab::Submission& each : lab::findSubmissions(desk / "", "saxpy")) {
+    for (const lab::Submission& each : lab::readBatch(desk / "", "saxpy").submissions) {
         EXPECT_EQ(each.file, "");
         notes.push_back(each.note);
     }
@@ -109,7 +103,7 @@ TEST(Submissions, AreNotMergedByAFolderRoundThemOrALikelyName) {
                   .size(),
               2U);
     EXPECT_EQ(matched({"hw_2_1001_a/saxpy.cu", "hw_2_1002_b/saxpy.cu"}).size(), 2U);
-    EXPECT_EQ(matched({"team.csv", "team-1.cu", "team-2.cu"}).size(), 3U);
+    EXPECT_EQ(matched({"team.csv", "team-1.cu", "team-2.cu"}).size(), 2U);
     EXPECT_EQ(matched({"a/saxpy.cu", "a/old/saxpy (1).cu"}), Arguments{"a||"});
 }
 
@@ -122,10 +116,108 @@ TEST(Submissions, AreFoundInCanvassRarerForms) {
 
 TEST(Submissions, MentionAnyCodeThatIsPassedOver) {
     EXPECT_EQ(submissionsAmong(
-                  {"a/saxpy.cu", "a/saxpy-1.cu.txt", "a/final.zip", "a/util.cuh", "a/report.pdf"})
+                  {"a/saxpy.cu", "a/saxpy-1.cu.txt", "a/final.rar", "a/util.cuh", "a/report.pdf"})
                   .front()
                   .note,
-              "passed over: a/final.zip, a/saxpy-1.cu.txt, a/util.cuh");
+              "passed over: a/final.rar, a/saxpy-1.cu.txt, a/util.cuh");
+}
+
+TEST(Submissions, AreFoundUnderAnonymousGradingAndBlindMarking) {
+    const Arguments files{"anon_aB3xY_501_saxpy.cu", "LATE_anon_q9ZZk_502_saxpy.cu",
+                          "anon_77777_text.html"};
+    EXPECT_EQ(matched(files), (Arguments{"anon|77777|", "anon|aB3xY|anon_aB3xY_501_saxpy.cu",
+                                         "anon|q9ZZk|LATE_anon_q9ZZk_502_saxpy.cu"}));
+    EXPECT_TRUE(submissionsAmong(files).back().origin.isLate);
+    EXPECT_EQ(matched({"Participant_7_assignsubmission_file/saxpy.cu",
+                       "Participant_8_assignsubmission_file/saxpy.cu"})
+                  .size(),
+              2U);
+}
+
+TEST(Submissions, AreFoundInABatchOfOne) {
+    EXPECT_EQ(matched({"CS1-Lab 2-77/Only One_21_assignsubmission_file/saxpy.cu"}),
+              Arguments{"Only One|21|CS1-Lab 2-77/Only One_21_assignsubmission_file/saxpy.cu"});
+    EXPECT_EQ(matched({"late/one_11_501_saxpy.cu"}), Arguments{"one|11|late/one_11_501_saxpy.cu"});
+    EXPECT_EQ(matched({"one/src/saxpy.cu"}), Arguments{"one||one/src/saxpy.cu"});
+}
+
+TEST(Submissions, TakeBlackboardsUsernameFromItsReceipt) {
+    const std::string first = "Lab_1_2_s_one_attempt_2024-09-24-09-00-00";
+    const std::string second = "Lab_1_2_s_one_attempt_2024-09-24-21-26-05";
+    const std::string other = "Lab_1_2_s_two_attempt_2024-09-23-10-00-00";
+    lab::FileSet files =
+        distinctFiles({first + "_saxpy.cu", second + "_final.cu", other + "_saxpy.cu"});
+    files[first + ".txt"] = "Name: Student One (s_one)\r\nAssignment: Lab_1_2\r\n";
+    const lab::Batch batch = batchOf(files);
+    EXPECT_EQ(matchesIn(batch), (Arguments{"Student One|s_one|" + second + "_final.cu",
+                                           "s_two|s_two|" + other + "_saxpy.cu"}));
+    EXPECT_EQ(batch.submissions[0].note, "passed over: " + first + "_saxpy.cu");
+    EXPECT_EQ(batch.doubts, Arguments{});
+
+    files["Quiz_s_two_attempt_2024-10-01-10-00-00.txt"] = "Name: Student Two (s_two)\n";
+    EXPECT_TRUE(has(refusalOf([&] { batchOf(files); }), "more than one Blackboard assignment"));
+}
+
+TEST(Submissions, SayWhenBlackboardsTitleIsAGuess) {
+    const std::string ending = "_attempt_2024-09-24-09-00-00_saxpy.cu";
+    const lab::Batch unsure = batchOf(distinctFiles({"Lab_s_1" + ending, "Lab_s_2" + ending}));
+    EXPECT_EQ(unsure.submissions.size(), 2U);
+    EXPECT_TRUE(has(app::join(unsure.doubts, ""), "what follows \"Lab_s_\""));
+    const lab::Batch sure = batchOf(distinctFiles({"Lab 1_a_x" + ending, "Lab 1_b_x" + ending}));
+    EXPECT_EQ(sure.submissions.at(1).id, "b_x");
+    EXPECT_EQ(sure.doubts, Arguments{});
+}
+
+TEST(Submissions, TakeBrightspacesLatestAttemptByItsTime) {
+    const std::string one = "11-900 - Same Name - ";
+    EXPECT_EQ(
+        matched({one + "Sep 24, 2024 926 PM/saxpy.cu", one + "Oct 1, 2024 1205 AM/saxpy.cu",
+                 one + "Oct 1, 2024 1105 AM/saxpy.cu", one + "Oct 2, 2024 100 PM/report.pdf",
+                 "12-900 - Same Name - Sep 24, 2024 926 PM - a - b.cu",
+                 "13-900 - Team 1 - Member A - 24 September 2024 0926/saxpy.cu",
+                 "13-900 - Team 1 - Member B - 24 September 2024 2126/saxpy.cu", "index.html"}),
+        (Arguments{"Member B|13-900|13-900 - Team 1 - Member B - 24 September 2024 2126/saxpy.cu",
+                   "Same Name|11-900|" + one + "Oct 1, 2024 1105 AM/saxpy.cu",
+                   "Same Name|12-900|12-900 - Same Name - Sep 24, 2024 926 PM - a - b.cu"}));
+}
+
+TEST(Submissions, DoNotFallBackOnAnEarlierAttemptOrGuessWhichIsLater) {
+    const auto noteFor = [](const std::string& first, const std::string& second) {
+        return submissionsAmong({"11-900 - A B - " + first, "11-900 - A B - " + second}).at(0).note;
+    };
+    EXPECT_TRUE(has(noteFor("Sep 1, 2024 926 PM/saxpy.cu", "Sep 2, 2024 926 PM/saxpy.rar"),
+                    "no .cu file in the latest attempt"));
+    EXPECT_TRUE(has(noteFor("1 août 2024 1000/saxpy.cu", "2 août 2024 1000/saxpy.cu"),
+                    "several .cu files could be the answer"));
+}
+
+TEST(Submissions, AreFoundAsGitHubClassroomClonesThem) {
+    EXPECT_EQ(matched({"hw-submissions/hw-one/saxpy.cu", "hw-submissions/hw-t-wo/saxpy.cu"}),
+              (Arguments{"one||hw-submissions/hw-one/saxpy.cu",
+                         "t-wo||hw-submissions/hw-t-wo/saxpy.cu"}));
+}
+
+TEST(Submissions, StayWithTheirOwnerWhateverTheStudentNamesThem) {
+    const std::string sly = "two_12_502_A_1_assignsubmission_file_saxpy.cu";
+    EXPECT_EQ(matched({"one_11_501_saxpy.cu", sly, "zero_10_500_saxpy.cu"}).at(1), "two|12|" + sly);
+}
+
+TEST(Submissions, AreRefusedOrQueriedWhereTheLayoutHasTwoReadings) {
+    EXPECT_TRUE(has(refusalOf([] { matched({"week/a/saxpy.cu", "week/b/answer.cu"}); }),
+                    "week could hold the class or one student's work"));
+    EXPECT_TRUE(has(refusalOf([] { matched({"hw_2_1001_saxpy.cu", "hw_2_1002_saxpy.cu"}); }),
+                    "could be two students' files"));
+    EXPECT_EQ(batchOf(distinctFiles({"a_1_2_saxpy.cu", "b_1_2_saxpy.cu"})).doubts,
+              Arguments{"a and b both have the id 1. They are graded as two students."});
+}
+
+TEST(Submissions, InventNoStudentForWhatLiesAboutInADownload) {
+    const lab::Batch batch = batchOf(distinctFiles(
+        {"one_11_501_saxpy.cu", "two_12_502_saxpy.cu", "saxpy.cu", "src/main.cu", "Makefile"}));
+    EXPECT_EQ(batch.submissions.size(), 2U);
+    EXPECT_EQ(batch.strays, (Arguments{"Makefile: it is not an answer",
+                                       "saxpy.cu: it is named for the lab, not for a student",
+                                       "src: it is not named as the platform names submissions"}));
 }
 
 }  // namespace

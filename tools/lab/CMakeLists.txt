@@ -5,13 +5,32 @@ add_library(primer_lab STATIC
   running/program.cpp running/sandbox.cpp running/usage.cpp running/work_folder.cpp
   marking/comparison.cpp marking/emulator_pass.cpp marking/endings.cpp marking/exam.cpp
   marking/examiner.cpp marking/feedback.cpp marking/gpu_pass.cpp marking/patterns.cpp
-  classroom/csv.cpp classroom/gradebook.cpp classroom/submissions.cpp classroom/summary.cpp
-  classroom/uploads.cpp
-  commands/author.cpp commands/copy.cpp commands/grade.cpp commands/gradescope.cpp
-  commands/student.cpp)
+  uploads/blackboard.cpp uploads/candidates.cpp uploads/file_names.cpp uploads/file_tree.cpp
+  uploads/includes.cpp uploads/layout.cpp uploads/owners.cpp uploads/platforms.cpp
+  uploads/tokens.cpp
+  classroom/csv.cpp classroom/csv_table.cpp classroom/directory.cpp classroom/enrolment.cpp
+  classroom/identical.cpp classroom/lateness.cpp classroom/marks_folder.cpp classroom/numbers.cpp
+  classroom/overrides.cpp classroom/records.cpp classroom/results.cpp classroom/row.cpp
+  classroom/submissions.cpp classroom/summary.cpp classroom/terms.cpp
+  gradebook/encoding.cpp gradebook/gradebook.cpp gradebook/headings.cpp gradebook/matcher.cpp
+  gradebook/people_columns.cpp gradebook/transfer.cpp
+  commands/author.cpp commands/copy.cpp commands/export.cpp commands/grade.cpp
+  commands/gradescope.cpp commands/student.cpp)
 target_link_libraries(primer_lab PUBLIC primer_doctor)
 target_compile_definitions(primer_lab PRIVATE PRIMER_VERSION="${PROJECT_VERSION}")
 primer_use_program_headers(primer_lab)
+
+# A library of its own, so that primer_lab compiles in the same way with and without libarchive.
+if(LibArchive_FOUND)
+  add_library(primer_zip STATIC uploads/zip.cpp)
+  target_link_libraries(primer_zip PRIVATE LibArchive::LibArchive)
+else()
+  message(STATUS "lab will refuse zips, because libarchive was not found (libarchive-dev)")
+  add_library(primer_zip STATIC uploads/zip_absent.cpp)
+endif()
+target_link_libraries(primer_zip PRIVATE primer_app primer_support)
+primer_enable_warnings(primer_zip)
+target_link_libraries(primer_lab PUBLIC primer_zip)
 
 add_executable(lab main.cpp)
 target_link_libraries(lab PRIVATE primer_lab)

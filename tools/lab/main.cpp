@@ -117,20 +117,8 @@ private:
         addSeed(verify);
         addGpuChoice(verify);
 
-        CLI::App& grade = add("grade", lab::gradeClass, "Grade a class, or go on with one",
-                              "lab grade saxpy submissions --out marks");
-        addLab(grade);
-        addName(grade, "SUBMISSIONS", request_.folder,
-                "A folder with a file or a folder for each student")
-            ->required();
-        addName(grade, "-o,--out", request_.output, "The folder for grades.csv and the feedback")
-            ->required();
-        addSeed(grade);
-        grade.add_flag("--gpu", request_.gpu, "Also run on the GPU, and under compute-sanitizer");
-        grade.add_option("-j,--jobs", request_.jobs, "Submissions at a time (default: one a core)")
-            ->transform(app::wholeNumber(1, 256));
-        grade.add_option("--shard", request_.shard, "Grade only part K of N, written K/N");
-        addNoSandbox(grade);
+        addGrade();
+        addExport();
 
         CLI::App& pack =
             add("gradescope", lab::packAutograder, "Write an autograder for Gradescope",
@@ -149,6 +137,59 @@ private:
             ->required();
         addSeed(autograde);
         addNoSandbox(autograde);
+    }
+
+    void addGrade() {
+        CLI::App& grade = add("grade", lab::gradeClass, "Grade a class, or go on with one",
+                              "lab grade saxpy submissions.zip --out marks");
+        addLab(grade);
+        addName(grade, "SUBMISSIONS", request_.folder,
+                "The platform's zip, or a folder with a file or a folder for each student")
+            ->required();
+        addName(grade, "-o,--out", request_.output, "The folder for grades.csv and the feedback")
+            ->required();
+        addSeed(grade);
+        grade.add_flag("--gpu", request_.gpu, "Also run on the GPU, and under compute-sanitizer");
+        grade.add_option("-j,--jobs", request_.jobs, "Submissions at a time (default: one a core)")
+            ->transform(app::wholeNumber(1, 256));
+        grade.add_option("--shard", request_.shard, "Grade only part K of N, written K/N");
+        grade.add_flag("--regrade", request_.regrade,
+                       "Grade everyone again with the same seed, and show whose marks moved");
+        grade
+            .add_option_function<std::string>(
+                "--late-penalty", [this](const std::string& text) { request_.latePenalty = text; },
+                "Take this share off the score of late work, in later runs too")
+            ->type_name("PERCENT");
+        grade
+            .add_option_function<std::string>(
+                "--due", [this](const std::string& text) { request_.due = text; },
+                "When work from Blackboard or Brightspace becomes late")
+            ->type_name("'YYYY-MM-DD HH:MM'");
+        addNoSandbox(grade);
+    }
+
+    void addExport() {
+        CLI::App& command =
+            add("export", lab::exportMarks, "Put the marks into a course platform's gradebook",
+                "lab export marks --gradebook export.csv --column 'Lab 2' -o import.csv");
+        addName(command, "MARKS", request_.folder, "The folder that lab grade wrote")->required();
+        CLI::Option* gradebook =
+            addName(command, "--gradebook", request_.gradebook,
+                    "The CSV file that Canvas, Moodle, Blackboard or Brightspace exported");
+        CLI::Option* column =
+            command.add_option("--column", request_.column, "The title of the column to fill");
+        CLI::Option* out = addName(command, "-o,--out", request_.output, "The CSV file to write");
+        gradebook->needs(column->needs(gradebook))->needs(out->needs(gradebook));
+        command
+            .add_option("--out-of", request_.outOf, "Scale the marks so that this is full marks")
+            ->type_name("POINTS")
+            ->needs(gradebook);
+        command
+            .add_option("--encoding", request_.encoding,
+                        "The gradebook's, if it is not UTF-8: UTF-16 or WINDOWS-1252, say")
+            ->needs(gradebook);
+        addName(command, "--feedback", request_.feedback,
+                "A zip to write, with the feedback named for bulk upload");
     }
 
     CLI::App& cli_;

@@ -4,11 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "lab/classroom/gradebook.hpp"
+#include "lab/classroom/results.hpp"
 
 namespace primer::lab {
 
-// The rows after the first `current` are from earlier runs.
-std::string summaryOf(const std::vector<Row>& rows, size_t current, int maxScore);
+// A heading and its lines, made safe to print. Empty if there are no lines.
+std::string listUnder(const std::string& heading, const std::vector<std::string>& lines);
+
+std::string summaryOf(const Results& results);
+
+// Whose checked score differs from the one before --regrade.
+std::string movedMarksOf(const Results& results);
 
 }  // namespace primer::lab

@@ -23,6 +23,14 @@ struct Request {
     bool noSandbox = false;
     unsigned jobs = 0;
     std::string shard = "1/1";
+    bool regrade = false;
+    std::optional<std::string> latePenalty;
+    std::optional<std::string> due;
+    std::string gradebook;
+    std::string column;
+    std::string outOf;
+    std::string encoding;
+    std::string feedback;
 
     // For a lab's own files, and a student's own work.
     Conditions trusting() const {
@@ -44,6 +52,7 @@ void copySample(const Request& request, app::Report& report);
 void newLab(const Request& request, app::Report& report);
 void verifyLab(const Request& request, app::Report& report);
 void gradeClass(const Request& request, app::Report& report);
+void exportMarks(const Request& request, app::Report& report);
 void packAutograder(const Request& request, app::Report& report);
 void runAutograder(const Request& request, app::Report& report);
 

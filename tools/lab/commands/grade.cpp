@@ -2,17 +2,19 @@
 
 #include <cinttypes>
 
+#include <algorithm>
 #include <mutex>
 
 #include "app/errors.hpp"
 #include "app/progress.hpp"
 #include "app/sizes.hpp"
-#include "lab/classroom/gradebook.hpp"
+#include "lab/classroom/marks_folder.hpp"
 #include "lab/classroom/summary.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/text.hpp"
 #include "lab/running/parallel.hpp"
+#include "lab/uploads/file_names.hpp"
 
 namespace primer::lab {
 namespace {
@@ -33,20 +35,48 @@ Shard parseShard(const std::string& text) {
     }
 }
 
-std::vector<Submission> readClass(const Request& request, const Lab& lab) {
-    if (fs::is_regular_file(request.folder))
-        throw app::UsageError(request.folder + " is a file. Unpack it, and name the folder.");
+GradingChoices choicesIn(const Request& request) {
+    GradingChoices choices{request.seed, request.gpu, request.regrade};
+    if (request.latePenalty) choices.latePenalty = parseLatePenalty(*request.latePenalty);
+    if (request.due) choices.due = parseDue(*request.due);
+    if (request.regrade && !MarksFolder::isBegun(request.output))
+        throw app::UsageError(request.output + " has no marks to regrade");
+    return choices;
+}
+
+Batch readClass(const Request& request, const Lab& lab) {
+    if (fs::is_regular_file(request.folder) && !hasZipExtension(request.folder))
+        throw app::UsageError(request.folder +
+                              " is a file, and not a zip. Unpack it, and name the folder.");
     std::error_code missing;
     if (fs::equivalent(request.folder, request.output, missing))
         throw app::UsageError("--out must not be the folder of submissions");
-    std::vector<Submission> submissions = findSubmissions(request.folder, lab.name, request.output);
-    if (submissions.empty()) throw app::UsageError("there are no submissions in " + request.folder);
-    return submissions;
+    Batch batch = readBatch(request.folder, lab.name, request.output);
+    if (batch.submissions.empty())
+        throw app::UsageError(app::trimmed("there are no submissions in " + request.folder +
+                                           listUnder("These are no student's:", batch.strays)));
+    return batch;
+}
+
+// Saves the shard's students who have nothing to grade, and returns those who are still to do.
+std::vector<const Submission*> waitingIn(const Shard& shard, const MarksFolder& marks) {
+    const std::vector<const Submission*>& submissions = marks.enrolment().submissions;
+    std::vector<const Submission*> waiting;
+    for (size_t i = shard.number - 1; i < submissions.size(); i += shard.count) {
+        if (marks.has(*submissions[i])) continue;
+        if (submissions[i]->file.empty()) {
+            marks.save(*submissions[i], std::nullopt);
+        } else {
+            waiting.push_back(submissions[i]);
+        }
+    }
+    return waiting;
 }
 
 // Returns a line for each that could not be graded through no fault of the student's.
 std::vector<std::string> gradeAll(const std::vector<const Submission*>& waiting,
-                                  const Examiner& examiner, const Gradebook& book, unsigned jobs) {
+                                  const Examiner& examiner, const MarksFolder& marks,
+                                  unsigned jobs) {
     app::Progress progress("Grading", waiting.size());
     std::mutex mutex;
     std::vector<std::string> troubles;
@@ -54,9 +84,9 @@ std::vector<std::string> gradeAll(const std::vector<const Submission*>& waiting,
         if (wasInterrupted()) return;
         std::string trouble;
         try {
-            book.save(*waiting[i], examiner.mark(waiting[i]->source, 1));
+            marks.save(*waiting[i], examiner.mark(waiting[i]->answer(), 1));
         } catch (const std::runtime_error& error) {
-            trouble = waiting[i]->student + ": " + error.what();
+            trouble = rowFor(*waiting[i]).label() + ": " + error.what();
         }
         const std::lock_guard<std::mutex> lock(mutex);
         progress.advance();
@@ -65,47 +95,69 @@ std::vector<std::string> gradeAll(const std::vector<const Submission*>& waiting,
     return troubles;
 }
 
+void reportBatch(const Batch& batch, const Enrolment& enrolment, app::Report& report) {
+    report.set("ignored", batch.strays);
+    report.set("doubts", batch.doubts);
+    report.set("outdated", enrolment.outdated);
+    const std::string text =
+        listUnder("Ignored. If one is a student's, give it their name and grade it as a new batch:",
+                  batch.strays) +
+        listUnder("Check how the layout was read:", batch.doubts) +
+        listUnder("Passed over, because their later or mended work in another batch counts:",
+                  enrolment.outdated);
+    report.print("%s", text.c_str());
+}
+
+void reportResults(const Results& results, bool showsMoves, app::Report& report) {
+    app::Json students = app::Json::array();
+    for (const Row& row : results.rows) students.push_back(toJson(row));
+    std::vector<std::string> spare;
+    spare.reserve(results.spareOverrides.size());
+    for (const Override& change : results.spareOverrides) spare.push_back(change.who());
+    report.set("students", students);
+    report.set("spare_overrides", spare);
+    report.print("%s%s", summaryOf(results).c_str(),
+                 showsMoves ? movedMarksOf(results).c_str() : "");
+}
+
 }  // namespace
 
 void gradeClass(const Request& request, app::Report& report) {
     const Lab lab = findLab(request.lab);
     const Shard shard = parseShard(request.shard);
-    const std::vector<Submission> submissions = readClass(request, lab);
+    const GradingChoices choices = choicesIn(request);
+    const Batch batch = readClass(request, lab);
     const auto examinerFor = [&](uint64_t seed) {
         return Examiner(lab, {seed,
                               request.gpu ? GpuUse::Required : GpuUse::Never,
                               request.isolation(),
                               {request.folder, request.output}});
     };
-    // A trial, so that a lab or a machine that does not work leaves no folder tied to it.
-    if (!Gradebook::isBegun(request.output)) examinerFor(0);
-    const Gradebook book(request.output, lab, request.seed, request.gpu);
-    const Examiner examiner = examinerFor(book.seed());
+    // A trial, so that a lab or a machine that does not work ties up no folder and undoes no marks.
+    if (!MarksFolder::isBegun(request.output) || request.regrade) examinerFor(0);
+    const MarksFolder marks(request.output, lab, batch, choices);
+    const std::vector<const Submission*> waiting = waitingIn(shard, marks);
+    // This finds a mistake in overrides.csv before the long work, not after it.
+    const std::vector<Row> before = marks.publish().rows;
+    const bool isRegrading = std::any_of(before.begin(), before.end(), [](const Row& row) {
+        return row.isInLastBatch && row.status == "pending" && row.previousScore;
+    });
 
-    std::vector<const Submission*> waiting;
-    for (size_t i = shard.number - 1; i < submissions.size(); i += shard.count) {
-        if (submissions[i].file.empty()) {
-            book.save(submissions[i], std::nullopt);
-        } else if (!book.has(submissions[i])) {
-            waiting.push_back(&submissions[i]);
-        }
-    }
+    const Examiner examiner = examinerFor(marks.seed());
     report.print("%s, seed %" PRIu64 ", checked on: %s. To grade now: %zu.\n", lab.name.c_str(),
-                 book.seed(), app::join(examiner.checkedOn(), ", ").c_str(), waiting.size());
+                 marks.seed(), app::join(examiner.checkedOn(), ", ").c_str(), waiting.size());
     const std::vector<std::string> troubles =
-        gradeAll(waiting, examiner, book, request.jobs > 0 ? request.jobs : usableCores());
-    const std::vector<Row> rows = book.publish(submissions);
+        gradeAll(waiting, examiner, marks, request.jobs > 0 ? request.jobs : usableCores());
 
-    app::Json students = app::Json::array();
-    for (const Row& row : rows) students.push_back(toJson(row));
     report.set("lab", lab.name);
-    report.set("seed", book.seed());
+    report.set("seed", marks.seed());
     report.set("checked_on", examiner.checkedOn());
     report.set("max_score", lab.points());
     report.set("to_grade", waiting.size());
-    report.set("students", students);
-    report.print("%s\nMarks are in %s, and each student's feedback is beside it.\n",
-                 summaryOf(rows, submissions.size(), lab.points()).c_str(), book.csvFile().c_str());
+    reportResults(marks.publish(), isRegrading, report);
+    reportBatch(batch, marks.enrolment(), report);
+    report.print("\nMarks are in %s, and each student's feedback is beside it.\n",
+                 marks.csvFile().c_str());
     if (wasInterrupted()) {
         report.failWithError("interrupted: run the same command again to go on");
     } else if (!troubles.empty()) {

@@ -1,0 +1,121 @@
+// Classes to test with. Nothing here compiles an answer, so these tests are quick.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "app/errors.hpp"
+#include "desk.hpp"
+#include "lab/classroom/marks_folder.hpp"
+#include "lab/classroom/numbers.hpp"
+#include "lab/classroom/summary.hpp"
+
+namespace primer::test {
+
+inline const fs::path kStored = PRIMER_SOURCE_DIR "/tests/lab/data/schema1";
+
+// Each holds its own name.
+inline lab::FileSet distinctFiles(const Arguments& names) {
+    lab::FileSet files;
+    for (const std::string& name : names) files[name] = name;
+    return files;
+}
+
+inline lab::Batch batchOf(const lab::FileSet& files) {
+    const Desk desk;
+    for (const auto& [name, content] : files) desk.write("class" / name, content);
+    return lab::readBatch(desk / "class", "saxpy");
+}
+
+// "student|id|file" for each.
+inline Arguments matchesIn(const lab::Batch& batch) {
+    Arguments lines;
+    for (const lab::Submission& each : batch.submissions)
+        lines.push_back(each.student + "|" + each.id + "|" + each.file.string());
+    return lines;
+}
+
+inline std::string refusalOf(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const app::UsageError& error) {
+        return error.what();
+    }
+    return "nothing was refused";
+}
+
+// "label score" for each, or "label status" if there is no score.
+inline Arguments scoresIn(const lab::Results& results) {
+    Arguments lines;
+    for (const lab::Row& row : results.rows) {
+        const std::optional<double> score = row.score();
+        lines.push_back(row.label() + " " + (score ? lab::scoreText(*score) : row.finalStatus()));
+    }
+    return lines;
+}
+
+// The lab "scale" has cases of 2, 4 and 4 points. An answer here starts with the score that it is
+// to get: 0, 2, 6 or 10.
+class Classroom : public testing::Test {
+protected:
+    Classroom() { fs::copy(kStored / "handout/.lab", desk / "lab"); }
+
+    // Does as lab grade does, and stops after `mostToMark` students.
+    lab::Results grade(const fs::path& batchName = "class", const lab::GradingChoices& choices = {},
+                       int mostToMark = 100) {
+        const lab::Lab scale = lab::loadLab(desk / "lab");
+        const lab::Batch batch = lab::readBatch(desk / batchName, scale.name);
+        const lab::MarksFolder folder(desk / "marks", scale, batch, choices);
+        markedNow = 0;
+        for (const lab::Submission* submission : folder.enrolment().submissions) {
+            if (folder.has(*submission) || markedNow == mostToMark) continue;
+            ++markedNow;
+            if (submission->file.empty()) {
+                folder.save(*submission, std::nullopt);
+            } else {
+                folder.save(*submission, marksFor(scale, std::stoi(submission->source)));
+            }
+        }
+        return folder.publish();
+    }
+
+    support::Outcome exportTo(const std::string& gradebook, const Arguments& more = {},
+                              const std::string& column = "Lab") const {
+        desk.write("export.csv", gradebook);
+        fs::remove(desk / "import.csv");
+        Arguments arguments{"export",   "marks", "--gradebook", "export.csv",
+                            "--column", column,  "-o",          "import.csv"};
+        arguments.insert(arguments.end(), more.begin(), more.end());
+        return desk.lab(arguments);
+    }
+
+    // The file that lab export writes, or else its complaint.
+    std::string exported(const std::string& gradebook, const Arguments& more = {},
+                         const std::string& column = "Lab") {
+        const support::Outcome outcome = exportTo(gradebook, more, column);
+        said = outcome.out;
+        return outcome.succeeded() ? desk.read("import.csv") : outcome.err;
+    }
+
+    Desk desk;
+    int markedNow = 0;
+    int checkersBonus = 0;
+    std::string said;
+
+private:
+    lab::Marks marksFor(const lab::Lab& scale, int score) const {
+        lab::Marks marks;
+        int total = 0;
+        for (const lab::Case& each : scale.cases) {
+            lab::CaseMark& mark = marks.cases.emplace_back();
+            mark.name = each.name;
+            mark.points = each.points;
+            total += each.points;
+            if (total > score + checkersBonus)
+                mark.finding = lab::Finding{"wrong-values", "Wrong."};
+        }
+        return marks;
+    }
+};
+
+}  // namespace primer::test

@@ -1,0 +1,179 @@
+// lab export, on each platform's gradebook.
+#include "classroom.hpp"
+#include "lab/gradebook/encoding.hpp"
+
+namespace primer::test {
+namespace {
+
+// A gradebook in which each ~ is a cell to fill.
+std::string withCells(std::string text, const Arguments& values = {}) {
+    for (const std::string& value : values) text.replace(text.find('~'), 1, value);
+    return lab::replaced(text, "~", "");
+}
+
+class Export : public Classroom {
+protected:
+    void gradeCanvasClass() {
+        desk.write("class/namesame_11_501_scale.cu", "10");
+        desk.write("class/namesame_LATE_12_502_scale.cu", "6");
+        desk.write("class/leftsince_19_503_scale.cu", "2");
+        lab::GradingChoices choices;
+        choices.latePenalty = 25;
+        grade("class", choices);
+    }
+
+    const std::string canvas =
+        "Student,ID,SIS User ID,Section,Lab 10 (8),Lab (7),Current Score\n"
+        ",,,,,Manual Posting,\n"
+        "    Points Possible,,,,5.00,10.00,(read only)\n"
+        "\"Name, Same\",12,007,\"A \"\"1\"\"\nB\",1.50,~,=1+1\n"
+        "\"Name, Same\",11,008,A,,~,\n"
+        "\"Since, Left\",13,009,A,,~,\n";
+};
+
+TEST_F(Export, FillsOneColumnOfCanvassAndKeepsEveryOtherByte) {
+    gradeCanvasClass();
+    EXPECT_EQ(exported(withCells(canvas)), withCells(canvas, {"4.5", "10"}));
+    EXPECT_TRUE(has(said, "Filled \"Lab (7)\" for 2 of 3 students."));
+    EXPECT_TRUE(has(said, "No submission, so the cell is left as it was:\n  Since, Left (13)\n"));
+    EXPECT_TRUE(has(said, "No row in the gradebook:\n  leftsince (19), score 2\n"));
+    const app::Json json = app::Json::parse(exportTo(withCells(canvas), {"--json"}).out);
+    EXPECT_EQ(json["filled"], 2);
+    EXPECT_EQ(json["no_submission"], app::Json{"Since, Left (13)"});
+}
+
+TEST_F(Export, KeepsExcusesAndSaysWhatItReplaces) {
+    gradeCanvasClass();
+    EXPECT_EQ(exported(withCells(canvas, {"EX", "\"3\"", "8"})),
+              withCells(canvas, {"EX", "\"10\"", "8"}));
+    EXPECT_TRUE(has(said, "Name, Same (11): 3 -> 10"));
+    EXPECT_TRUE(has(said, "Since, Left (13), who keeps 8"));
+}
+
+TEST_F(Export, TakesOverridesWithoutAnotherRunEvenForThoseWhoSentNothing) {
+    gradeCanvasClass();
+    desk.write("marks/overrides.csv", "id,student,score\n12,,9\n008,,1\n13,,0\n99,,5\n");
+    EXPECT_EQ(exported(withCells(canvas, {"EX"})), withCells(canvas, {"9", "1", "0"}));
+    EXPECT_TRUE(has(said, "overrides.csv, line 5: id 99"));
+}
+
+TEST_F(Export, TakesTheFileAsExcelSavesIt) {
+    gradeCanvasClass();
+    const std::string european =
+        "\xef\xbb\xbfsep=;\r\nStudent;ID;Old (6);Lab (7)\r\nPoints Possible;;5,00;10,00\r\n"
+        "Nam\xe9, Same;12;1,5;~\r\nName, Same;11~\r\n;;;\r\n";
+    EXPECT_EQ(exported(withCells(european)), withCells(european, {"4,5", ";;10"}));
+}
+
+TEST_F(Export, ScalesOnlyWhenAskedTo) {
+    gradeCanvasClass();
+    const std::string book = edited(canvas, "10.00", "100.00");
+    EXPECT_TRUE(exits(exportTo(withCells(book)), 2, "Give --out-of 100 to scale"));
+    EXPECT_FALSE(fs::exists(desk / "import.csv"));
+    EXPECT_EQ(exported(withCells(book), {"--out-of", "100"}), withCells(book, {"45", "100"}));
+    EXPECT_EQ(exported(withCells(book), {"--out-of", "10"}), withCells(book, {"4.5", "10"}));
+}
+
+TEST_F(Export, FillsMoodlesWorksheetInAnyLanguage) {
+    desk.write("class/Élève OUn_21_assignsubmission_file/scale.cu", "10");
+    desk.write("class/Group A_22_assignsubmission_file/scale.cu", "6");
+    grade();
+    const std::string english =
+        "Identifier,\"Full name\",Group,Grade,\"Maximum Grade\",\"Last modified (grade)\"\n"
+        "\"Participant 21\",\"Élève O'Un\",,~,10.00,-\n\"Participant 22\",Outsider,,,10.00,-\n"
+        "\"Participant 23\",Member,\"Group A\",~,10.00,-\n"
+        "\"Participant 24\",Member,\"Group A\",~,10.00,-\n";
+    EXPECT_EQ(exported(withCells(english), {}, "grade"), withCells(english, {"10", "6", "6"}));
+    const std::string german =
+        "ID,Vollständiger Name,Bewertung,Bestwertung\n"
+        "Teilnehmer/in21,Élève O'Un,~,\"7,50\"\nTeilnehmer/in22,Outsider,,\"7,50\"\n";
+    EXPECT_TRUE(has(exported(withCells(german), {}, "Bewertung"), "out of 7.5"));
+    EXPECT_EQ(exported(withCells(german), {"--out-of", "7,5"}, "Bewertung"),
+              withCells(german, {"\"7,5\""}));
+}
+
+TEST_F(Export, FillsBlackboardsTabsAndUtf16) {
+    desk.write("class/Lab_s1_attempt_2024-09-24-17-00-00_scale.cu", "10");
+    desk.write("class/Lab_s2_attempt_2024-09-24-17-00-00_scale.pdf", "");
+    grade();
+    const std::string book =
+        "\"Last Name\"\t\"First Name\"\t\"Username\"\t\"Lab [Total Pts: 10 Score] |123\"\n"
+        "\"Un\"\t\"Élève\"\t\"S1\"\t\"~\"\n\"Deux\"\t\"Élève\"\t\"s2\"\t\"Needs Grading\"\n";
+    const auto wide = [](const std::string& text) {
+        return lab::converted(text, "UTF-8", "UTF-16");
+    };
+    EXPECT_TRUE(exits(exportTo(wide(withCells(book))), 2, "give --encoding UTF-16"));
+    EXPECT_EQ(exported(wide(withCells(book)), {"--encoding", "UTF-16"}),
+              wide(withCells(book, {"10"})));
+    EXPECT_TRUE(has(said, "Deux, Élève (s2): no .cu file"));
+}
+
+TEST_F(Export, NeverGuessesBetweenNamesakesInBrightspace) {
+    for (const std::string name : {"1-9 - Same Name", "2-9 - Élève Un", "3-9 - Back Front"})
+        desk.write("class/" + name + " - Sep 24, 2024 926 PM/scale.cu", "6");
+    grade();
+    const std::string book =
+        "OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:10>,"
+        "End-of-Line Indicator\n#1,Name,Same,~,#\n#2,Name,Same,~,#\n#3,Un,Élève,~,#\n"
+        "#4,Back,Front,,#\n";
+    EXPECT_EQ(exported(withCells(book)), withCells(book, {"", "", "6"}));
+    EXPECT_TRUE(has(said, "Same Name (1-9), score 6: could be Name, Same (#1) or Name, Same (#2)"));
+
+    desk.write("marks/overrides.csv", "id,score\n#2,6\n");
+    EXPECT_EQ(exported(withCells(book)), withCells(book, {"", "6", "6"}));
+
+    const auto narrow = [](const std::string& text) {
+        return lab::converted(text, "UTF-8", "CP1252");
+    };
+    exported(narrow(withCells(book)));
+    EXPECT_TRUE(has(said, "names are not in UTF-8"));
+    EXPECT_EQ(exported(narrow(withCells(book)), {"--encoding", "WINDOWS-1252"}),
+              narrow(withCells(book, {"", "6", "6"})));
+}
+
+TEST_F(Export, MatchesPlainFilesByLoginOrNameButNeverTwoToARow) {
+    for (const char* name : {"s1.cu", "Student Two/scale.cu", "s3.cu", "student_three.cu"})
+        desk.write(fs::path("class") / name, "6");
+    grade();
+    const std::string book =
+        "First name,Last name,Email address,Assignment: Lab (Real)\nStudent,One,s1@example.edu,~\n"
+        "Student,Two,s2@example.edu,~\nStudent,Three,s3@example.edu,\n";
+    EXPECT_EQ(exported(withCells(book)), withCells(book, {"6", "6"}));
+    EXPECT_TRUE(has(said, "fits s3, score 6 and student_three, score 6"));
+}
+
+TEST_F(Export, NeverTakesAnAnonymousIdForAStudents) {
+    desk.write("class/anon_11_501_scale.cu", "10");
+    grade();
+    EXPECT_TRUE(exits(exportTo(withCells(canvas)), 2, "anonymous ids are not in its gradebook"));
+}
+
+TEST_F(Export, FailsWhileAnyoneIsPending) {
+    desk.write("class/a_11_501_scale.cu", "10");
+    desk.write("class/b_12_502_scale.cu", "10");
+    grade("class", {}, 1);
+    EXPECT_TRUE(exits(exportTo(withCells(canvas)), 1, "Name, Same (12): pending"));
+    EXPECT_EQ(desk.read("import.csv"), withCells(canvas, {"", "10"}));
+}
+
+TEST_F(Export, RefusesAWrongRequestAndWritesNothing) {
+    EXPECT_TRUE(exits(exportTo(canvas), 2, "has no run.json"));
+    gradeCanvasClass();
+    EXPECT_TRUE(exits(exportTo(canvas, {}, "Lab 1"), 2, "\n  Lab 10 (8)\n"));
+    EXPECT_TRUE(exits(exportTo(edited(canvas, "Lab 10", "Lab")), 2, "several columns"));
+    EXPECT_TRUE(exits(exportTo(canvas, {}, "ID"), 2, "not one for marks"));
+    EXPECT_TRUE(exits(exportTo(canvas, {}, "Current Score"), 2, "by itself"));
+    EXPECT_TRUE(exits(exportTo("Who,Lab\na,\n"), 2, "no column says who"));
+    EXPECT_TRUE(exits(exportTo(""), 2, "is empty"));
+    EXPECT_TRUE(exits(exportTo(canvas, {"--encoding", "nonsense"}), 2, "not 'nonsense'"));
+    EXPECT_FALSE(fs::exists(desk / "import.csv"));
+    for (const char* out : {"./export.csv", "marks/overrides.csv"}) {
+        EXPECT_TRUE(exits(desk.lab({"export", "marks", "--gradebook", "export.csv", "--column",
+                                    "Lab", "-o", out}),
+                          2, "Write to another file"));
+    }
+    EXPECT_TRUE(exits(desk.lab({"export", "marks"}), 2, "give --gradebook"));
+}
+
+}  // namespace
+}  // namespace primer::test

@@ -1,0 +1,73 @@
+// A student's own headers, and answers that are the same.
+#include "classroom.hpp"
+#include "lab/classroom/identical.hpp"
+
+namespace primer::test {
+namespace {
+
+using Texts = std::map<std::string, std::string>;
+
+lab::Submission onlySubmissionIn(const lab::FileSet& files) {
+    return batchOf(files).submissions.at(0);
+}
+
+TEST(OwnHeaders, AreFollowedFromTheMainFile) {
+    const std::string main = "#include \"a.cuh\"\n// #include \"old.cuh\"\n#include \"math.h\"\n";
+    const lab::Submission found = onlySubmissionIn({{"s/saxpy.cu", main},
+                                                    {"s/a.cuh", " # include \"in/b.h\""},
+                                                    {"s/in/b.h", "#include \"../a.cuh\""},
+                                                    {"s/old.cuh", "old"}});
+    EXPECT_EQ(found.source, main);
+    EXPECT_EQ(found.otherFiles,
+              (Texts{{"a.cuh", " # include \"in/b.h\""}, {"in/b.h", "#include \"../a.cuh\""}}));
+    EXPECT_EQ(found.note, "passed over: s/old.cuh");
+}
+
+TEST(OwnHeaders, AreFoundAfterCanvasHasRenamedThem) {
+    const lab::Submission found =
+        onlySubmissionIn({{"s_1_10_saxpy.cu", "#include \"include\\Util.cuh\""},
+                          {"s_1_11_util.cuh", "first"},
+                          {"s_1_12_util-1.cuh", "second"},
+                          {"t_2_13_util.cuh", "another student's"}});
+    EXPECT_EQ(found.source, "#include \"include/Util.cuh\"");
+    EXPECT_EQ(found.otherFiles, (Texts{{"include/Util.cuh", "second"}}));
+}
+
+TEST(OwnHeaders, NeverComeFromAnotherStudentOrReplaceOurs) {
+    const std::string main = "#include \"../t/util.cuh\"\n#include \"primer/check.hpp\"";
+    const lab::Submission found =
+        onlySubmissionIn({{"s/saxpy.cu", main}, {"s/check.hpp", "own"}, {"t/util.cuh", "other"}});
+    EXPECT_EQ(found.source, main);
+    EXPECT_EQ(found.otherFiles, Texts{});
+}
+
+TEST(OwnHeaders, ShowWhichOfTwoFilesIsTheMainOne) {
+    EXPECT_EQ(
+        onlySubmissionIn({{"s_1_2_main.cu", "#include \"kernel.cu\""}, {"s_1_3_kernel.cu", "k"}})
+            .file,
+        "s_1_2_main.cu");
+}
+
+TEST(OwnHeaders, LeaveTheStudentUnmatchedIfUnclearOrUnreadable) {
+    const std::string main = "#include \"u.h\"";
+    EXPECT_TRUE(
+        has(onlySubmissionIn({{"s/saxpy.cu", main}, {"s/a/u.h", "1"}, {"s/b/u.h", "2"}}).note,
+            "two files could be the header u.h"));
+    const lab::Submission wide =
+        onlySubmissionIn({{"s/saxpy.cu", main}, {"s/u.h", std::string("a\0", 2)}});
+    EXPECT_EQ(wide.file, "");
+    EXPECT_TRUE(has(wide.note, "u.h is not plain text"));
+}
+
+TEST(IdenticalAnswers, DifferOnlyInCommentsAndSpacing) {
+    const auto code = [](const std::string& source) { return lab::codeFingerprintOf({source}); };
+    EXPECT_EQ(code("int a=1'000; // mine\r\nf( a );"), code("/* it's */ int\ta = 1'000;\nf(a);/*"));
+    EXPECT_NE(code("int a;"), code("inta;"));
+    EXPECT_NE(code("puts(\"\\\" // a\");"), code("puts(\"\\\" // b\");"));
+    EXPECT_NE(lab::codeFingerprintOf({"x", {{"h", "1"}}}),
+              lab::codeFingerprintOf({"x", {{"h", "2"}}}));
+    EXPECT_EQ(code("// nothing yet"), "");
+}
+
+}  // namespace
+}  // namespace primer::test

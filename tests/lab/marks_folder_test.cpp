@@ -1,0 +1,145 @@
+// What a marks folder makes of several runs: later batches, late work and regrading.
+#include "classroom.hpp"
+
+namespace primer::test {
+namespace {
+
+class MarksFolder : public Classroom {
+protected:
+    static lab::GradingChoices regrading() {
+        lab::GradingChoices choices;
+        choices.regrade = true;
+        return choices;
+    }
+
+    static lab::GradingChoices penalising(const std::string& percent,
+                                          const std::string& due = "none") {
+        lab::GradingChoices choices;
+        choices.latePenalty = lab::parseLatePenalty(percent);
+        choices.due = lab::parseDue(due);
+        return choices;
+    }
+};
+
+TEST_F(MarksFolder, StopsCountingANameWhoseFileIsGone) {
+    desk.write("class/a.cu", "10");
+    desk.write("class/work/scale.cu", "0");
+    grade();
+    fs::rename(desk / "class/work", desk / "class/b");
+    const lab::Results results = grade();
+    EXPECT_EQ(scoresIn(results), (Arguments{"a 10", "b 0", "work removed"}));
+    EXPECT_TRUE(has(lab::summaryOf(results), "2 of 2 students are graded. The mean is 5.0"));
+    EXPECT_FALSE(has(lab::summaryOf(results), "The same code"));
+
+    fs::rename(desk / "class/b", desk / "class/work");
+    EXPECT_EQ(scoresIn(grade()), (Arguments{"a 10", "work 0", "b removed"}));
+    EXPECT_EQ(markedNow, 0);
+    fs::remove(desk / "marks/records/b.json");
+    EXPECT_EQ(grade().rows.size(), 2U);
+}
+
+TEST_F(MarksFolder, KeepsAStudentWithAnIdWhomALaterDownloadLacks) {
+    desk.write("class/a_1_10_scale.cu", "10");
+    grade();
+    fs::remove(desk / "class/a_1_10_scale.cu");
+    desk.write("class/b_2_11_scale.cu", "6");
+    EXPECT_EQ(scoresIn(grade()), (Arguments{"b (2) 6", "a (1) 10"}));
+}
+
+TEST_F(MarksFolder, CountsTheLatestOrMendedWorkWhicheverBatchComesLast) {
+    desk.write("class/a_1_10_scale.cu", "2");
+    desk.write("class/b_2_11_scale.rar", "");
+    desk.write("late/a_LATE_1_20_scale-1.cu", "10");
+    desk.write("late/b_2_11_scale.cu", "6");
+    grade();
+    grade("late");
+    EXPECT_EQ(scoresIn(grade()), (Arguments{"a (1) 10", "b (2) 6"}));
+}
+
+TEST_F(MarksFolder, GradesAgainWhenOnlyAHeaderHasChanged) {
+    desk.write("class/a/scale.cu", "10\n#include \"a.h\"");
+    desk.write("class/a/a.h", "first");
+    grade();
+    desk.write("class/a/a.h", "second");
+    grade();
+    EXPECT_EQ(markedNow, 1);
+}
+
+TEST_F(MarksFolder, FlagsTheSameCodeButNotTheStarter) {
+    desk.write("lab/starter.cu", "0 // to do");
+    desk.write("class/a.cu", "10 + x // mine");
+    for (const char* name : {"class/b.cu", "class/c.cu"}) desk.write(name, "0");
+    desk.write("late/d.cu", "10+x /* also mine */");
+    grade();
+    const lab::Results results = grade("late");
+    EXPECT_TRUE(has(lab::summaryOf(results), "ignoring comments and spacing:\n  d, a\n"));
+    EXPECT_EQ(results.rows.at(1).sameAs, Arguments{"d"});
+    EXPECT_EQ(results.rows.at(2).sameAs, Arguments{});
+}
+
+TEST_F(MarksFolder, KeepsALatePenaltyUntilItIsChanged) {
+    desk.write("class/a_1_10_scale.cu", "6");
+    desk.write("class/b_LATE_2_11_scale.cu", "6");
+    grade();
+    const std::string feedback = desk.read("marks/feedback/b (2).txt");
+    grade("class", penalising("12.5%"));
+    EXPECT_EQ(markedNow, 0);
+    EXPECT_EQ(scoresIn(grade()), (Arguments{"a (1) 6", "b (2) 5.25"}));
+    EXPECT_EQ(desk.read("marks/feedback/b (2).txt"),
+              feedback + "\nFinal score: 5.25, after a late penalty of 12.5%\n");
+    EXPECT_EQ(scoresIn(grade("class", penalising("0"))).at(1), "b (2) 6");
+    EXPECT_EQ(desk.read("marks/feedback/b (2).txt"), feedback);
+    for (const std::string bad : {"101", "-5", "ten", ""})
+        EXPECT_TRUE(has(refusalOf([&] { penalising(bad); }), "from 0 to 100"));
+}
+
+TEST_F(MarksFolder, NeedsADueTimeWhereNamesHaveOnlyTheTimeOfSubmission) {
+    desk.write("class/Lab_a_attempt_2024-09-24-17-00-59_scale.cu", "10");
+    desk.write("class/Lab_b_attempt_2024-09-24-17-01-00_scale.cu", "10");
+    EXPECT_TRUE(has(lab::summaryOf(grade("class", penalising("10"))), "give --due"));
+    EXPECT_EQ(scoresIn(grade("class", penalising("10", "2024-09-24 17:00"))),
+              (Arguments{"a 10", "b 9"}));
+    EXPECT_EQ(scoresIn(grade("class", penalising("10", "2024-09-24"))),
+              (Arguments{"a 10", "b 10"}));
+    EXPECT_TRUE(has(refusalOf([] { penalising("10", "01/02/2024"); }), "--due takes"));
+}
+
+TEST_F(MarksFolder, GoesOnWithARegradeThatWasStopped) {
+    desk.write("class/a.cu", "6");
+    desk.write("class/b.cu", "10");
+    desk.write("class/c.cu", "2");
+    const uint64_t seed = grade().terms.seed;
+    checkersBonus = 4;
+    EXPECT_EQ(scoresIn(grade("class", regrading(), 1)),
+              (Arguments{"a 10", "b pending", "c pending"}));
+    const lab::Results results = grade("class", regrading());
+    EXPECT_EQ(markedNow, 2);
+    EXPECT_EQ(results.terms.seed, seed);
+    EXPECT_EQ(lab::movedMarksOf(results), "\nMarks that moved:\n  a: 6 -> 10\n  c: 2 -> 6\n");
+    EXPECT_EQ(lab::movedMarksOf(grade("class", regrading())), "\nNo marks moved.\n");
+    EXPECT_EQ(markedNow, 3);
+}
+
+TEST_F(MarksFolder, LetsNoMarkFromAnEarlierFormOfTheLabStand) {
+    desk.write("class/a.cu", "10");
+    desk.write("late/b.cu", "6");
+    grade();
+    grade("late");
+    desk.write("lab/reference.cpp", desk.read("lab/reference.cpp") + "// mended\n");
+    EXPECT_TRUE(has(refusalOf([&] { grade(); }), "give --regrade"));
+    const lab::Results results = grade("class", regrading());
+    EXPECT_EQ(scoresIn(results), (Arguments{"a 10", "b pending"}));
+    EXPECT_TRUE(has(lab::summaryOf(results), "Pending until you grade their batch again:\n  b: "));
+    EXPECT_EQ(scoresIn(grade("late", regrading())), (Arguments{"b 6", "a 10"}));
+}
+
+TEST_F(MarksFolder, LosesNoMarksWithItsClassList) {
+    desk.write("class/a.cu", "10");
+    desk.write("late/b.cu", "6");
+    grade();
+    desk.write("marks/class.json", "{\"students\": [{");
+    EXPECT_EQ(scoresIn(grade("late")), (Arguments{"b 6", "a 10"}));
+}
+
+}  // namespace
+}  // namespace primer::test

@@ -1,0 +1,156 @@
+#include "lab/classroom/csv_table.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/errors.hpp"
+#include "app/text.hpp"
+#include "lab/content/text.hpp"
+
+namespace primer::lab {
+namespace {
+
+constexpr size_t kMostRowsAboveHeader = 20;
+
+class CsvScanner {
+public:
+    CsvScanner(const std::string& text, char delimiter)
+        : text_(text), delimiter_(delimiter), at_(app::startsWith(text, "\xef\xbb\xbf") ? 3 : 0) {}
+
+    bool isDone() const { return at_ >= text_.size(); }
+    bool hasOpenQuote() const { return hasOpenQuote_; }
+
+    CsvRow nextRow() {
+        CsvRow row{line_, {nextCell()}};
+        while (take(delimiter_)) row.cells.push_back(nextCell());
+        take('\r');
+        take('\n');
+        ++line_;
+        return row;
+    }
+
+private:
+    bool take(char letter) {
+        if (isDone() || text_[at_] != letter) return false;
+        ++at_;
+        return true;
+    }
+
+    CsvCell nextCell() {
+        const size_t begin = at_;
+        while (take(' ')) {
+        }
+        std::string value = take('"') ? restOfQuoted() : "";
+        while (!isDone() && text_[at_] != delimiter_ && text_[at_] != '\r' && text_[at_] != '\n')
+            value += text_[at_++];
+        // Text that is pasted from a web page brings no-break spaces with it.
+        return {app::trimmed(replaced(value, "\xc2\xa0", " ")), begin, at_};
+    }
+
+    std::string restOfQuoted() {
+        std::string value;
+        while (!isDone()) {
+            const char letter = text_[at_++];
+            if (letter == '"' && !take('"')) return value;
+            if (letter == '\n') ++line_;
+            value += letter;
+        }
+        hasOpenQuote_ = true;
+        return value;
+    }
+
+    const std::string& text_;
+    char delimiter_;
+    size_t at_;
+    size_t line_ = 1;
+    bool hasOpenQuote_ = false;
+};
+
+size_t filledCellsIn(const CsvRow& row) {
+    return std::count_if(row.cells.begin(), row.cells.end(),
+                         [](const CsvCell& cell) { return !cell.text.empty(); });
+}
+
+}  // namespace
+
+std::string CsvRow::at(const std::optional<size_t>& column) const {
+    return column && *column < cells.size() ? cells[*column].text : "";
+}
+
+bool CsvRow::isBlank() const {
+    return filledCellsIn(*this) == 0;
+}
+
+CsvTable::CsvTable(std::string text, std::string fileName, const HeaderTest& isHeader)
+    : text_(std::move(text)), fileName_(std::move(fileName)) {
+    if (text_.find('\0') != std::string::npos)
+        throw app::UsageError(fileName_ +
+                              " is not CSV in UTF-8. If it is a workbook, or text in UTF-16, open "
+                              "it in your spreadsheet and save it as \"CSV UTF-8\".");
+    findHeader(isHeader);
+    readRows();
+}
+
+void CsvTable::findHeader(const HeaderTest& isHeader) {
+    std::pair<bool, size_t> best{false, 0};
+    for (const char delimiter : {',', ';', '\t'}) {
+        CsvScanner scanner(text_, delimiter);
+        for (size_t i = 0; i <= kMostRowsAboveHeader && !scanner.isDone(); ++i) {
+            const CsvRow row = scanner.nextRow();
+            const std::pair fitness(isHeader(row), filledCellsIn(row));
+            if (fitness <= best) continue;
+            best = fitness;
+            header_ = row;
+            delimiter_ = delimiter;
+        }
+    }
+}
+
+void CsvTable::readRows() {
+    CsvScanner scanner(text_, delimiter_);
+    while (!scanner.isDone()) {
+        CsvRow row = scanner.nextRow();
+        if (scanner.hasOpenQuote()) refuse(row.line, "a quote (\") is opened and never closed");
+        if (row.line <= header_.line || row.isBlank()) continue;
+        for (size_t i = header_.cells.size(); i < row.cells.size(); ++i) {
+            if (!row.at(i).empty())
+                refuse(row.line, app::format("there are more cells than headings. Put quotes round "
+                                             "a cell that has a '%c' in it",
+                                             delimiter_));
+        }
+        rows_.push_back(std::move(row));
+    }
+}
+
+std::optional<size_t> CsvTable::column(const std::vector<std::string>& headings) const {
+    for (size_t i = 0; i < header_.cells.size(); ++i) {
+        if (std::count(headings.begin(), headings.end(), app::lowerCase(header_.at(i))) > 0)
+            return i;
+    }
+    return std::nullopt;
+}
+
+void CsvTable::refuse(size_t line, const std::string& why) const {
+    throw app::UsageError(printableLine(fileName_ + ", line " + std::to_string(line) + ": " + why));
+}
+
+std::string CsvTable::textWith(size_t column,
+                               const std::map<size_t, std::string>& valuesByRow) const {
+    std::string result;
+    size_t copied = 0;
+    for (const auto& [row, value] : valuesByRow) {
+        const std::vector<CsvCell>& cells = rows_[row].cells;
+        // A spreadsheet may leave out the empty cells at the end of a row.
+        const size_t missing = column < cells.size() ? 0 : column + 1 - cells.size();
+        const CsvCell old =
+            missing == 0 ? cells[column] : CsvCell{"", cells.back().end, cells.back().end};
+        const bool isQuoted =
+            text_[old.begin] == '"' || value.find(delimiter_) != std::string::npos;
+        result.append(text_, copied, old.begin - copied).append(missing, delimiter_);
+        result += isQuoted ? "\"" + value + "\"" : value;
+        copied = old.end;
+    }
+    return result.append(text_, copied);
+}
+
+}  // namespace primer::lab

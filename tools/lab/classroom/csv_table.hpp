@@ -1,0 +1,63 @@
+// Reads a CSV file that a platform or a spreadsheet saved. Each cell knows where it lies in the
+// text, so that one column can be changed and every other byte kept.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace primer::lab {
+
+constexpr uint64_t kMaxCsvBytes = 64 << 20;
+
+struct CsvCell {
+    std::string text;  // without its quotes, and without spaces at either end
+    size_t begin;
+    size_t end;
+};
+
+struct CsvRow {
+    size_t line;
+    std::vector<CsvCell> cells;
+
+    // Empty past the end of a short row, and where there is no such column.
+    std::string at(const std::optional<size_t>& column) const;
+    bool isBlank() const;
+};
+
+class CsvTable {
+public:
+    using HeaderTest = std::function<bool(const CsvRow&)>;
+
+    // Commas, semicolons or tabs may part the cells, and titles may come above the header. If no
+    // row passes the test, the widest is taken, so that the caller can say what it lacks.
+    // Throws UsageError, with `fileName` and the line, if the text is not such a table.
+    CsvTable(std::string text, std::string fileName, const HeaderTest& isHeader);
+
+    const CsvRow& header() const { return header_; }
+    const std::vector<CsvRow>& rows() const { return rows_; }  // below the header, and not blank
+    char delimiter() const { return delimiter_; }
+
+    // The first column whose heading is one of these, which are in lower case.
+    std::optional<size_t> column(const std::vector<std::string>& headings) const;
+
+    [[noreturn]] void refuse(size_t line, const std::string& why) const;
+
+    // The whole text, with new values in some rows of one column. The values have no quotes in
+    // them.
+    std::string textWith(size_t column, const std::map<size_t, std::string>& valuesByRow) const;
+
+private:
+    void findHeader(const HeaderTest& isHeader);
+    void readRows();
+
+    std::string text_;
+    std::string fileName_;
+    char delimiter_ = ',';
+    CsvRow header_{};
+    std::vector<CsvRow> rows_;
+};
+
+}  // namespace primer::lab

@@ -1,0 +1,80 @@
+#include "lab/classroom/directory.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+#include <vector>
+
+#include "app/text.hpp"
+#include "lab/content/text.hpp"
+
+namespace primer::lab {
+namespace {
+
+std::string comparableId(const std::string& id) {
+    std::string text = app::lowerCase(id);
+    text.erase(0, text.find_first_not_of("'# "));
+    if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos)
+        text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+    return text;
+}
+
+// Platforms drop the apostrophes from a name when they put it in a file's name.
+std::string wordsOfName(const std::string& name) {
+    std::string text = app::lowerCase(replaced(replaced(name, "'", ""), "\u2019", ""));
+    std::replace_if(
+        text.begin(), text.end(),
+        [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, ' ');
+    std::istringstream stream(text);
+    std::vector<std::string> words;
+    for (std::string word; stream >> word;) words.push_back(word);
+    return app::join(words, " ");
+}
+
+std::string firstNameFirst(const std::string& name) {
+    const size_t comma = name.rfind(',');
+    if (comma == std::string::npos) return wordsOfName(name);
+    return wordsOfName(name.substr(comma + 1) + " " + name.substr(0, comma));
+}
+
+std::set<std::string> runTogether(const std::string& name) {
+    const std::string spoken = firstNameFirst(name);
+    const size_t lastWord = spoken.rfind(' ') + 1;
+    return {replaced(wordsOfName(name), " ", ""), replaced(spoken, " ", ""),
+            replaced(spoken.substr(lastWord) + spoken.substr(0, lastWord), " ", "")};
+}
+
+void addMatches(const std::map<std::string, Directory::People>& index, const std::string& key,
+                Directory::People& people) {
+    const auto found = index.find(key);
+    if (!key.empty() && found != index.end())
+        people.insert(found->second.begin(), found->second.end());
+}
+
+}  // namespace
+
+void Directory::addId(size_t person, const std::string& id) {
+    ids_[comparableId(id)].insert(person);
+}
+
+Directory::People Directory::withId(const std::string& id) const {
+    People people;
+    addMatches(ids_, comparableId(id), people);
+    return people;
+}
+
+void Directory::addName(size_t person, const std::string& name) {
+    names_[firstNameFirst(name)].insert(person);
+    for (const std::string& word : runTogether(name)) namesRunTogether_[word].insert(person);
+}
+
+Directory::People Directory::withName(const std::string& name) const {
+    // Only a name that is one word is compared without spaces: "Ann Ali" is not "Anna Li".
+    People people;
+    addMatches(names_, firstNameFirst(name), people);
+    addMatches(namesRunTogether_, firstNameFirst(name), people);
+    for (const std::string& word : runTogether(name)) addMatches(names_, word, people);
+    return people;
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,40 @@
+#include "lab/classroom/lateness.hpp"
+
+#include <regex>
+
+#include "app/errors.hpp"
+#include "app/text.hpp"
+#include "lab/classroom/numbers.hpp"
+
+namespace primer::lab {
+
+void LateRule::applyTo(Row& row) const {
+    // Times in this form are in the same order as their texts.
+    if (!due.empty() && row.submitted > due) row.late = true;
+    if (row.late) row.latePenalty = percent;
+}
+
+double parseLatePenalty(const std::string& text) {
+    const bool hasSign = !text.empty() && text.back() == '%';
+    const std::optional<double> percent =
+        parseScore(text.substr(0, text.size() - (hasSign ? 1 : 0)));
+    if (!percent || *percent > 100)
+        throw app::UsageError("--late-penalty takes a percentage from 0 to 100, not '" + text +
+                              "'");
+    return *percent;
+}
+
+std::string parseDue(const std::string& text) {
+    static const std::regex kForm(
+        R"((\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))(?:[ T]((?:[01]\d|2[0-3]):[0-5]\d))?)");
+    if (text == "none") return "";
+    std::smatch parts;
+    if (!std::regex_match(text, parts, kForm))
+        throw app::UsageError(
+            "--due takes a time such as '2024-09-24 17:00', a day such as 2024-09-24, or none, "
+            "not '" +
+            text + "'");
+    return parts[1].str() + " " + (parts[2].matched ? parts[2].str() : "23:59") + ":59";
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,146 @@
+#include "lab/classroom/marks_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "app/errors.hpp"
+#include "app/files.hpp"
+#include "lab/marking/examiner.hpp"
+#include "lab/marking/feedback.hpp"
+
+namespace primer::lab {
+namespace {
+
+constexpr const char* kChooseAnother = "choose another --out";
+
+// Shards take turns at the files that they share. On a file system with no locks they do not,
+// and one more run of lab grade makes grades.csv whole.
+class FolderLock {
+public:
+    explicit FolderLock(const fs::path& folder)
+        : file_(open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+        flock(file_, LOCK_EX);
+    }
+    ~FolderLock() { close(file_); }
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+
+private:
+    int file_;
+};
+
+}  // namespace
+
+bool MarksFolder::isBegun(const fs::path& folder) {
+    return fs::exists(folder / "run.json");
+}
+
+MarksFolder::MarksFolder(fs::path folder, const Lab& lab, const Batch& batch,
+                         const GradingChoices& choices)
+    : folder_(std::move(folder)) {
+    std::error_code error;
+    fs::create_directories(folder_, error);
+    if (error)
+        throw app::UsageError("cannot create the folder " + folder_.string() + ": " +
+                              error.message());
+    const FolderLock lock(folder_);
+    settleTerms(lab, choices);
+    for (const char* name : {"feedback", "records"}) fs::create_directory(folder_ / name);
+    enrolment_ = enrol(batch, app::readFileIfPresent(lab.folder / "starter.cu"), records_);
+    if (choices.regrade) beginRegrade();
+}
+
+void MarksFolder::refuse(const std::string& why, const std::string& remedy) const {
+    throw app::UsageError(folder_.string() + " " + why + ". Nothing was changed: " + remedy + ".");
+}
+
+void MarksFolder::settleTerms(const Lab& lab, const GradingChoices& choices) {
+    const fs::path file = folder_ / "run.json";
+    Terms wanted = termsFor(lab, choices.seed.value_or(freshSeed()), choices.usesGpu);
+    if (!isBegun(folder_) && (fs::exists(csvFile()) || fs::exists(folder_ / "feedback")))
+        refuse("holds grades or feedback that lab did not write", kChooseAnother);
+    terms_ = isBegun(folder_) ? readTerms(file) : wanted;
+    if (terms_.lab != lab.name) refuse("holds the marks of another lab", kChooseAnother);
+    if (choices.seed && *choices.seed != terms_.seed)
+        refuse("was begun with --seed " + std::to_string(terms_.seed), kChooseAnother);
+
+    std::string change;
+    if (terms_.usesGpu != wanted.usesGpu) change = terms_.usesGpu ? "with --gpu" : "without --gpu";
+    if (terms_.fingerprint != wanted.fingerprint)
+        change = "before the lab's cases or reference changed";
+    if (!change.empty()) {
+        if (!choices.regrade)
+            refuse("was begun " + change,
+                   std::string("give --regrade to grade everyone again, or ") + kChooseAnother);
+        // No mark from the old terms may stand beside the new ones, whichever batch it is from.
+        for (const Row& record : records_.all()) setAside(record);
+    }
+    wanted.seed = terms_.seed;
+    wanted.lateRule = {choices.latePenalty.value_or(terms_.lateRule.percent),
+                       choices.due.value_or(terms_.lateRule.due)};
+    terms_ = wanted;
+    writeTerms(file, terms_);
+}
+
+// The record stays, as pending, so that the old score can be compared with the new one.
+void MarksFolder::setAside(Row record) const {
+    if (!record.isChecked()) return;
+    record.previousScore = record.checkedScore();
+    record.status = "pending";
+    record.points.clear();
+    record.diagnoses.clear();
+    records_.save(record);
+}
+
+void MarksFolder::beginRegrade() const {
+    std::vector<Row> saved;
+    for (const Submission* submission : enrolment_.submissions) {
+        const std::optional<Row> record = records_.find(rowFor(*submission));
+        // Another shard, or a run that was stopped, has begun this regrade already.
+        if (record && record->status == "pending") return;
+        if (record) saved.push_back(*record);
+    }
+    for (const Row& record : saved) setAside(record);
+}
+
+bool MarksFolder::has(const Submission& submission) const {
+    const std::optional<Row> record = records_.find(rowFor(submission));
+    return record && record->status != "pending" && fs::exists(folder_ / record->feedback);
+}
+
+void MarksFolder::save(const Submission& submission, const std::optional<Marks>& marks) const {
+    Row row = rowFor(submission);
+    if (const std::optional<Row> record = records_.find(row))
+        row.previousScore = record->previousScore;
+    if (marks) {
+        row.status = "graded";
+        for (const CaseMark& mark : marks->cases) row.points.push_back(mark.earned());
+        row.diagnoses = diagnosesOf(*marks);
+    }
+    // The record comes last, because it says that the work is done.
+    app::writeFile(folder_ / row.feedback,
+                   headingOf(submission) + (marks ? "\n" + feedbackText(*marks) : ""));
+    records_.save(row);
+}
+
+Results MarksFolder::publish() const {
+    const FolderLock lock(folder_);
+    const std::vector<Row> rows = markedRows(records_);
+    records_.saveClassList(rows);
+    Results results = resultsOf(rows, terms_, folder_);
+    for (Row& row : results.rows) {
+        if (!row.isInLastBatch)
+            row.note = "from an earlier run" + (row.note.empty() ? "" : "; " + row.note);
+        const fs::path file = folder_ / row.feedback;
+        if (row.status == "pending" || !fs::exists(file)) continue;
+        const std::string feedback = finalFeedback(folder_, row);
+        if (feedback != app::readFileIfPresent(file)) app::writeFile(file, feedback);
+    }
+    app::writeFile(csvFile(), gradesCsvOf(results));
+    return results;
+}
+
+}  // namespace primer::lab

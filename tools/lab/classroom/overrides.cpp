@@ -1,0 +1,148 @@
+#include "lab/classroom/overrides.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "app/errors.hpp"
+#include "app/files.hpp"
+#include "app/text.hpp"
+#include "lab/classroom/csv_table.hpp"
+#include "lab/classroom/directory.hpp"
+#include "lab/classroom/numbers.hpp"
+#include "lab/content/text.hpp"
+
+namespace primer::lab {
+namespace {
+
+size_t countHeading(const CsvRow& row, const std::string& heading) {
+    return std::count_if(row.cells.begin(), row.cells.end(),
+                         [&](const CsvCell& cell) { return app::lowerCase(cell.text) == heading; });
+}
+
+bool isOverridesHeader(const CsvRow& row) {
+    return countHeading(row, "score") > 0 &&
+           countHeading(row, "id") + countHeading(row, "student") > 0;
+}
+
+void requireOverridesHeader(const CsvTable& table) {
+    const CsvRow& header = table.header();
+    if (!isOverridesHeader(header))
+        table.refuse(header.line, "the headings must be id or student, then score and note");
+    for (const std::string heading : {"id", "student", "score"}) {
+        if (countHeading(header, heading) > 1)
+            table.refuse(header.line, "two columns have the heading " + heading);
+    }
+}
+
+// Nothing for a line that only names a student, as a list of the whole class has.
+std::optional<Override> overrideIn(const CsvRow& row, const CsvTable& table) {
+    const auto cell = [&](const std::string& heading) { return row.at(table.column({heading})); };
+    const std::string note = row.at(table.column({"note", "notes"}));
+    if (cell("score").empty() && note.empty()) return std::nullopt;
+    const std::optional<double> score = parseScore(cell("score"));
+    if (!score)
+        table.refuse(row.line, "the score is \"" + cell("score") +
+                                   "\", but must be a number of points, such as 7 or 7.5");
+    if (table.delimiter() == ',' && note.size() <= 2 && parseScore(cell("score") + "," + note))
+        table.refuse(row.line, "\"" + cell("score") + "," + note +
+                                   "\" could be one score, or a score and a note. Write a decimal "
+                                   "point, or put words in the note");
+    if (cell("id").empty() && cell("student").empty())
+        table.refuse(row.line, "it has neither an id nor a student");
+    if (cell("id").empty() && app::contains(printable(cell("student")), "\ufffd"))
+        table.refuse(row.line, "the name is not in UTF-8. Save the file as \"CSV UTF-8\"");
+    return Override{row.line, cell("id"), cell("student"), *score, printableLine(note)};
+}
+
+class RowFinder {
+public:
+    explicit RowFinder(const std::vector<Row>& rows) : rows_(rows) {
+        for (size_t i = 0; i < rows.size(); ++i) {
+            // Where the files have no id, the name of each is often one.
+            directory_.addId(i, rows[i].id.empty() ? rows[i].student : rows[i].id);
+            directory_.addName(i, rows[i].student);
+        }
+    }
+
+    std::optional<size_t> find(const Override& change) const {
+        const Directory::People named = withName(change.student);
+        const Directory::People people = change.id.empty() ? named : directory_.withId(change.id);
+        if (people.empty()) return std::nullopt;
+        const size_t first = *people.begin();
+        if (people.size() > 1)
+            refuse(change, change.who() + " could be " + rows_[first].label() + " or " +
+                               rows_[*people.rbegin()].label() +
+                               (change.id.empty() ? ". Give the id" : ". Give only the name"));
+        if (!named.empty() && named.count(first) == 0)
+            refuse(change,
+                   change.who() + " is " + rows_[first].student + ", not " + change.student);
+        return first;
+    }
+
+    [[noreturn]] static void refuse(const Override& change, const std::string& why) {
+        throw app::UsageError(printableLine(change.place() + ": " + why));
+    }
+
+private:
+    // Of folders such as "team-1" and "team_1", the one that is written exactly so.
+    Directory::People withName(const std::string& name) const {
+        const Directory::People alike = directory_.withName(name);
+        Directory::People exact;
+        for (const size_t i : alike) {
+            if (rows_[i].student == name && rows_[i].id.empty()) exact.insert(i);
+        }
+        return exact.empty() ? alike : exact;
+    }
+
+    const std::vector<Row>& rows_;
+    Directory directory_;
+};
+
+}  // namespace
+
+std::string Override::who() const {
+    return id.empty() ? student : "id " + id;
+}
+
+std::string Override::place() const {
+    return "overrides.csv, line " + std::to_string(line);
+}
+
+std::vector<Override> readOverrides(const fs::path& file) {
+    if (!fs::exists(fs::symlink_status(file))) return {};
+    const CsvTable table(app::readFile(file, kMaxCsvBytes), file, isOverridesHeader);
+    if (table.header().isBlank()) return {};
+    requireOverridesHeader(table);
+    std::vector<Override> overrides;
+    for (const CsvRow& row : table.rows()) {
+        if (const std::optional<Override> change = overrideIn(row, table))
+            overrides.push_back(*change);
+    }
+    return overrides;
+}
+
+void applyOverride(const Override& change, Row& row) {
+    row.overriddenScore = change.score;
+    row.overrideNote = change.note;
+}
+
+std::vector<Override> applyOverrides(const std::vector<Override>& overrides,
+                                     std::vector<Row>& rows) {
+    const RowFinder finder(rows);
+    std::map<size_t, size_t> linesByRow;
+    std::vector<Override> spare;
+    for (const Override& change : overrides) {
+        const std::optional<size_t> row = finder.find(change);
+        if (!row) {
+            spare.push_back(change);
+        } else if (linesByRow.emplace(*row, change.line).second) {
+            applyOverride(change, rows[*row]);
+        } else {
+            RowFinder::refuse(change, rows[*row].label() + " already has a score, on line " +
+                                          std::to_string(linesByRow[*row]));
+        }
+    }
+    return spare;
+}
+
+}  // namespace primer::lab

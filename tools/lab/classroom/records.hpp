@@ -1,0 +1,39 @@
+// The saved rows of a marks folder. records/ has a file for each student who has been marked, so
+// that shards do not write to one file. class.json lists everyone, marked or not.
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "lab/classroom/row.hpp"
+#include "lab/classroom/terms.hpp"
+
+namespace primer::lab {
+
+class Records {
+public:
+    Records(fs::path folder, const Terms& terms) : folder_(std::move(folder)), terms_(terms) {}
+
+    // The record of this very submission. Nothing if it is missing or damaged, so that the student
+    // is graded again.
+    std::optional<Row> find(const Row& row) const;
+    std::vector<Row> all() const;
+    void save(const Row& row) const;
+
+    bool hasFileFor(const Row& row) const { return fs::exists(fileFor(row)); }
+    void remove(const Row& row) const;
+
+    // The list as it was last saved, and after it anyone who has only a record.
+    std::vector<Row> classList() const;
+    void saveClassList(const std::vector<Row>& rows) const;
+
+private:
+    fs::path fileFor(const Row& row) const;
+    std::optional<Row> read(const fs::path& file) const;
+
+    fs::path folder_;
+    const Terms& terms_;
+};
+
+}  // namespace primer::lab

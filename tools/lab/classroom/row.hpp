@@ -1,0 +1,66 @@
+// One student's line in grades.csv, and its forms in JSON.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/json.hpp"
+#include "lab/classroom/submissions.hpp"
+
+namespace primer::lab {
+
+struct Row {
+    std::string student;
+    std::string id;
+    std::string status;  // "graded", "pending", or "unmatched" if there is no file to grade
+    bool late = false;
+    std::string file;
+    std::string note;
+    std::string feedback;     // its path within the marks folder, which is unique to the student
+    std::vector<int> points;  // for each case, if it is graded
+    std::vector<std::string> diagnoses;
+    std::string fingerprint;           // of the submission
+    std::optional<int> previousScore;  // from before --regrade
+
+    Platform platform = Platform::None;
+    std::string submitted;
+    uint64_t serial = 0;
+    std::string returnAs;  // the feedback's name in a zip for the platform
+    std::string code;      // a fingerprint that ignores comments and spacing; may be empty
+    std::string batch;     // where the submission was found; empty in the oldest folders
+    bool isInLastBatch = false;
+    bool isRemoved = false;  // its file has left that batch, so it may never have been a student
+
+    // These are worked out afresh each time, and are not saved.
+    double latePenalty = 0;  // in percent
+    std::optional<double> overriddenScore;
+    std::string overrideNote;
+    std::vector<std::string> sameAs;
+
+    bool isChecked() const { return status == "graded"; }
+    std::optional<int> checkedScore() const;
+
+    // What counts: an override, or else the checked score less any penalty.
+    std::optional<double> score() const;
+    std::string finalStatus() const;
+
+    // The name, and the id if there is one.
+    std::string label() const;
+};
+
+// The lines at the top of the student's feedback.
+std::string headingOf(const Submission& submission);
+
+// With no marks yet.
+Row rowFor(const Submission& submission);
+
+// As it is saved. Reading throws app::Json::exception if the JSON is damaged.
+app::Json savedJson(const Row& row);
+Row rowFromSavedJson(const app::Json& json);
+
+// For --json.
+app::Json toJson(const Row& row);
+
+}  // namespace primer::lab

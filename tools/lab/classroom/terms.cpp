@@ -1,0 +1,67 @@
+#include "lab/classroom/terms.hpp"
+
+#include <climits>
+
+#include "app/files.hpp"
+#include "app/report.hpp"
+#include "lab/classroom/fingerprint.hpp"
+#include "lab/classroom/numbers.hpp"
+#include "lab/content/field.hpp"
+#include "lab/content/text.hpp"
+#include "lab/marking/examiner.hpp"
+
+namespace primer::lab {
+namespace {
+
+// Mending a title, a hint or the line endings changes no mark, so it loses no work.
+std::string rulesFingerprintOf(const Lab& lab) {
+    nlohmann::json rules = app::readJson(lab.folder / "lab.json");
+    for (const char* key : {"title", "order", "advice"}) rules.erase(key);
+    std::string text = rules.dump();
+    for (const char* name : {"reference.cpp", "generate.cpp", "check.cpp"}) {
+        if (fs::exists(lab.folder / name))
+            text += app::join(linesOf(readText(lab.folder / name)), "\n");
+    }
+    return fingerprintOf(text);
+}
+
+}  // namespace
+
+Terms termsFor(const Lab& lab, uint64_t seed, bool usesGpu) {
+    Terms terms{lab.name, rulesFingerprintOf(lab), seed, usesGpu, {}, lab.points()};
+    for (const Case& each : lab.cases) terms.cases.push_back(each.name);
+    return terms;
+}
+
+Terms readTerms(const fs::path& file) {
+    const app::Json json = app::readSavedRun(file, "lab");
+    const Field root(json, file);
+    Terms terms{root["lab"].text(), root["fingerprint"].text(),
+                static_cast<uint64_t>(root["seed"].wholeNumber(0, kMaxSeed)),
+                json.value("gpu", app::Json()) == true};
+    if (const auto percent = root.find("late_penalty"))
+        terms.lateRule.percent = percent->number(0, 100);
+    if (const auto due = root.find("due")) terms.lateRule.due = due->text();
+    if (const auto most = root.find("max_score"))
+        terms.maxScore = static_cast<int>(most->wholeNumber(0, INT_MAX));
+    if (const auto cases = root.find("cases")) {
+        for (const Field& name : cases->items(0, SIZE_MAX)) terms.cases.push_back(name.text());
+    }
+    return terms;
+}
+
+void writeTerms(const fs::path& file, const Terms& terms) {
+    app::Json json{{"schema", app::kSchema},
+                   {"program", "lab"},
+                   {"lab", terms.lab},
+                   {"fingerprint", terms.fingerprint},
+                   {"seed", terms.seed},
+                   {"gpu", terms.usesGpu},
+                   {"max_score", scoreJson(terms.maxScore)},
+                   {"cases", terms.cases},
+                   {"late_penalty", scoreJson(terms.lateRule.percent)}};
+    if (!terms.lateRule.due.empty()) json["due"] = terms.lateRule.due;
+    app::writeFile(file, app::jsonText(json));
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,51 @@
+// A gradebook as Canvas, Moodle, Blackboard or Brightspace exports it, with one column to fill.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lab/classroom/csv_table.hpp"
+#include "lab/uploads/platforms.hpp"
+
+namespace primer::lab {
+
+// A row that is a student's.
+struct Enrolled {
+    size_t row;
+    std::string name;
+    std::string platformId;        // the one in the names of that platform's files, if it is here
+    std::vector<std::string> ids;  // that one, and any usernames and student numbers
+    std::string group;
+    std::string value;  // in the column to fill
+
+    std::string label() const;
+};
+
+class Gradebook {
+public:
+    // Throws UsageError unless it has one column with this title, and a way to tell who is who.
+    Gradebook(const std::string& text, const std::string& fileName, const std::string& title);
+
+    Platform platform() const { return platform_; }
+    const std::vector<Enrolled>& students() const { return students_; }
+    std::string heading() const { return table_.header().at(column_); }
+    std::string wholeRowOf(const Enrolled& student) const;
+
+    // The column's full marks, if the file gives them.
+    std::optional<double> maximum() const;
+
+    // The whole file, with these scores in the column. The keys are places in students().
+    std::string textWith(const std::map<size_t, double>& scores) const;
+
+private:
+    bool usesDecimalCommas() const;
+
+    CsvTable table_;
+    size_t column_;
+    Platform platform_;
+    std::vector<Enrolled> students_;
+};
+
+}  // namespace primer::lab

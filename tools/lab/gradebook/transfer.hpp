@@ -1,0 +1,29 @@
+// Decides what goes into each cell of the gradebook's column, and what the instructor must be told.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "lab/classroom/results.hpp"
+#include "lab/gradebook/gradebook.hpp"
+
+namespace primer::lab {
+
+struct Transfer {
+    std::map<size_t, double> scores;  // by place in the gradebook's students()
+
+    // A line for each.
+    std::vector<std::string> noSubmission;
+    std::vector<std::string> noRow;
+    std::vector<std::string> ambiguous;
+    std::vector<std::string> notGraded;
+    std::vector<std::string> excused;
+    std::vector<std::string> replacedMarks;
+};
+
+// Every score is multiplied by `scale`. An override that names a student as only the gradebook
+// does is also applied to that student's row in `results`.
+Transfer planTransfer(Results& results, const Gradebook& book, double scale);
+
+}  // namespace primer::lab

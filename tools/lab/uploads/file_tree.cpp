@@ -1,0 +1,242 @@
+#include "lab/uploads/file_tree.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "app/errors.hpp"
+#include "app/files.hpp"
+#include "app/text.hpp"
+#include "lab/content/lab.hpp"
+#include "lab/content/text.hpp"
+#include "lab/running/parallel.hpp"
+#include "lab/uploads/file_names.hpp"
+#include "lab/uploads/platforms.hpp"
+#include "lab/uploads/zip.hpp"
+
+namespace primer::lab {
+namespace {
+
+using NodeKind = TreeNode::Kind;
+
+// docs/submissions.md states these limits. Only code and zips are unpacked, so only they count.
+struct Volume {
+    uint64_t entries;
+    uint64_t codeBytes;
+    uint64_t zipBytes;
+};
+constexpr Volume kClassLimits{200'000, 1ULL << 30, 16ULL << 30};
+constexpr Volume kStudentLimits{10'000, 16 << 20, 64 << 20};
+constexpr uint64_t kMaxInnerZipBytes = 256 << 20;
+constexpr int kMaxStudentZipDepth = 2;
+constexpr size_t kMaxFolderDepth = 12;
+constexpr size_t kMaxEntryNameBytes = 1024;
+
+std::string largerThan(uint64_t limit) {
+    return "larger than the limit of " + app::bytesText(static_cast<double>(limit));
+}
+
+// Counts what is taken from the class, or from one student's zip and the zips within it.
+class Allowance {
+public:
+    explicit Allowance(const Volume& limits) : limits_(limits) {}
+
+    void takeEntry() {
+        throwIfInterrupted();
+        if (++taken_.entries > limits_.entries)
+            throw app::UsageError("it has more than the limit of " +
+                                  std::to_string(limits_.entries) + " entries");
+    }
+    void takeCode(uint64_t bytes) {
+        if ((taken_.codeBytes += bytes) > limits_.codeBytes)
+            throw app::UsageError("its code is " + largerThan(limits_.codeBytes));
+    }
+    void takeZip(uint64_t bytes) {
+        if ((taken_.zipBytes += bytes) > limits_.zipBytes)
+            throw app::UsageError("the zips in it are " + largerThan(limits_.zipBytes));
+    }
+
+private:
+    Volume limits_;
+    Volume taken_{};
+};
+
+TreeNode closedNode(const fs::path& path, const std::string& why) {
+    return {path, NodeKind::Closed, why};
+}
+
+TreeNode unreadFile(const fs::path& path, const std::string& why) {
+    return {path, NodeKind::File, "", [=]() -> std::string {
+                throw app::UsageError(path.filename().string() + " is " + why);
+            }};
+}
+
+// Throws for a name such as "../other/saxpy.cu", which could pass for another student's file.
+std::vector<std::string> partsOfEntry(const std::string& name) {
+    if (name.size() > kMaxEntryNameBytes)
+        throw app::UsageError("an entry's name is " + largerThan(kMaxEntryNameBytes));
+    const fs::path path = replaced(name, "\\", "/");  // as some Windows programs write it
+    std::vector<std::string> parts;
+    for (const fs::path& part : path) {
+        if (part == ".." || path.is_absolute())
+            throw app::UsageError("its entry " + printableLine(name) + " leads out of the zip");
+        if (!part.empty() && part != ".") parts.push_back(part);
+    }
+    return parts;
+}
+
+// Nodes must come in order, so that the folder that one belongs in is the last that was added.
+void graft(TreeNode& root, const std::vector<std::string>& parts, TreeNode node) {
+    TreeNode* folder = &root;
+    for (size_t i = 0; i + 1 < parts.size(); ++i) {
+        std::vector<TreeNode>& children = folder->children;
+        if (children.empty() || children.back().kind != NodeKind::Folder ||
+            children.back().name() != parts[i])
+            children.push_back({folder->path / parts[i], NodeKind::Folder});
+        folder = &children.back();
+    }
+    folder->children.push_back(std::move(node));
+}
+
+using ZipSource = std::function<void(const ZipVisitor&)>;
+
+// `depth` is 0 for the class's zip, 1 for a student's, and 2 for a zip within that.
+TreeNode readZipTree(const ZipSource& source, const fs::path& path, int depth,
+                     Allowance& allowance);
+
+// A fault here is one student's, and must not stop the class.
+TreeNode readStudentZip(const ZipSource& source, const fs::path& path) {
+    try {
+        Allowance allowance(kStudentLimits);
+        return readZipTree(source, path, 1, allowance);
+    } catch (const std::runtime_error& error) {
+        throwIfInterrupted();
+        return closedNode(path, error.what());
+    }
+}
+
+TreeNode readInnerZip(const ZipEntry& entry, const fs::path& path, int depth,
+                      Allowance& allowance) {
+    if (depth > kMaxStudentZipDepth) return closedNode(path, "it lies within too many zips");
+    if (entry.size > kMaxInnerZipBytes)
+        return closedNode(path, "it is " + largerThan(kMaxInnerZipBytes));
+    allowance.takeZip(entry.size);
+    const std::string bytes = entry.read();
+    const ZipSource source = [&](const ZipVisitor& visit) { visitZipBytes(bytes, visit); };
+    return depth == 1 ? readStudentZip(source, path) : readZipTree(source, path, depth, allowance);
+}
+
+TreeNode readZipEntry(const ZipEntry& entry, const fs::path& path, int depth,
+                      Allowance& allowance) {
+    if (entry.isFolder) return {path, NodeKind::Folder};
+    if (!entry.isPlainFile) return closedNode(path, "a link");
+    if (hasZipExtension(path)) return readInnerZip(entry, path, depth + 1, allowance);
+    if (!mayHoldCode(path) && !isBlackboardReceipt(path.filename()))
+        return unreadFile(path, "in a zip, and is not named as code is");
+    if (entry.size > kMaxTextBytes) return unreadFile(path, largerThan(kMaxTextBytes));
+    allowance.takeCode(entry.size);
+    const auto content = std::make_shared<std::string>(entry.read());
+    return {path, NodeKind::File, "", [content] { return *content; }};
+}
+
+TreeNode readZipTree(const ZipSource& source, const fs::path& path, int depth,
+                     Allowance& allowance) {
+    std::map<std::vector<std::string>, TreeNode> nodes;
+    source([&](const ZipEntry& entry) {
+        allowance.takeEntry();
+        std::vector<std::string> parts = partsOfEntry(entry.name);
+        if (parts.empty() || std::any_of(parts.begin(), parts.end(), isClutter)) return;
+        const bool isTooDeep = parts.size() > kMaxFolderDepth;
+        if (isTooDeep) parts.resize(kMaxFolderDepth);
+        const fs::path inner = path / app::join(parts, "/");
+        if (isTooDeep) {
+            nodes[parts] = closedNode(inner, "it lies within too many folders");
+        } else if (nodes.count(parts) == 0) {
+            nodes[parts] = readZipEntry(entry, inner, depth, allowance);
+        } else if (!entry.isFolder) {
+            nodes[parts] = closedNode(inner, "the zip has two files of this name");
+        }
+    });
+    TreeNode zip{path, NodeKind::Zip};
+    for (auto& [parts, node] : nodes) graft(zip, parts, std::move(node));
+    return zip;
+}
+
+class FolderReader {
+public:
+    FolderReader(fs::path root, fs::path leftOut)
+        : root_(std::move(root)), leftOut_(std::move(leftOut)) {}
+
+    TreeNode readFolder(const fs::path& path, size_t depth) {
+        TreeNode folder{path, NodeKind::Folder};
+        std::error_code error;
+        for (const fs::path& file : fs::directory_iterator(root_ / path, error)) {
+            std::error_code missing;
+            if (isClutter(file) || fs::equivalent(file, leftOut_, missing)) continue;
+            allowance_.takeEntry();
+            folder.children.push_back(read(path / file.filename(), depth + 1));
+        }
+        if (error) return closedNode(path, error.message());
+        std::sort(folder.children.begin(), folder.children.end(),
+                  [](const TreeNode& a, const TreeNode& b) { return a.path < b.path; });
+        return folder;
+    }
+
+private:
+    TreeNode read(const fs::path& path, size_t depth) {
+        const fs::path file = root_ / path;
+        std::error_code ignored;
+        const fs::file_status status = fs::symlink_status(file, ignored);
+        if (fs::is_directory(status))
+            return depth < kMaxFolderDepth ? readFolder(path, depth)
+                                           : closedNode(path, "it lies within too many folders");
+        if (!fs::is_regular_file(status))
+            return closedNode(path, fs::is_symlink(status) ? "a link" : "not a plain file");
+        if (hasZipExtension(path))
+            return readStudentZip([&](const ZipVisitor& visit) { visitZipFile(file, visit); },
+                                  path);
+        return {path, NodeKind::File, "", [file] { return app::readFile(file, kMaxTextBytes); }};
+    }
+
+    fs::path root_;
+    fs::path leftOut_;
+    Allowance allowance_{kClassLimits};
+};
+
+TreeNode readRoot(const fs::path& root, const fs::path& leftOut) {
+    std::error_code ignored;
+    if (fs::is_regular_file(root, ignored)) {
+        Allowance allowance(kClassLimits);
+        return readZipTree([&](const ZipVisitor& visit) { visitZipFile(root, visit); }, "", 0,
+                           allowance);
+    }
+    TreeNode folder = FolderReader(root, leftOut).readFolder("", 0);
+    if (folder.kind == NodeKind::Closed) throw app::UsageError(folder.whyClosed);
+    return folder;
+}
+
+}  // namespace
+
+std::string TreeNode::text() const {
+    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+    const std::string content = bytes();
+    if (content.find('\0') != std::string::npos)
+        throw app::UsageError(name() +
+                              " is not plain text in UTF-8. If it was saved as UTF-16 (Notepad's "
+                              "\"Unicode\") or by a word processor, save it again as UTF-8 text.");
+    return content.substr(app::startsWith(content, kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+TreeNode readTree(const fs::path& folderOrZip, const fs::path& leftOut) {
+    const std::string start = "cannot read " + folderOrZip.string() + ": ";
+    try {
+        return readRoot(folderOrZip, leftOut);
+    } catch (const app::UsageError& error) {
+        throw app::UsageError(start + error.what());
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(start + error.what());
+    }
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,20 @@
+// Follows #include "..." from a student's main file through their other uploads.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lab/running/answer.hpp"
+#include "lab/uploads/upload.hpp"
+
+namespace primer::lab {
+
+struct GatheredAnswer {
+    Answer answer;
+    Uploads used;  // the main file first
+};
+
+// Throws UsageError if a file cannot be read, or if two uploads could be the same header.
+GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const std::string& labName);
+
+}  // namespace primer::lab

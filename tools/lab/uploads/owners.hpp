@@ -1,0 +1,37 @@
+// Works out whose each file is, in a class as a course platform or an instructor packs it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "lab/uploads/upload.hpp"
+
+namespace primer::lab {
+
+struct Owner {
+    std::string student;
+    std::string id;  // the platform's; may be empty
+    Platform platform = Platform::None;
+
+    bool operator<(const Owner& other) const {
+        return std::tie(student, id) < std::tie(other.student, other.id);
+    }
+};
+
+struct Ownership {
+    std::map<Owner, Uploads> byOwner;
+    std::vector<std::string> strays;  // "path: why it is no student's"
+    std::vector<std::string> doubts;  // about the layout
+
+    // The students who would be invented if an upload were unzipped among the others.
+    std::set<std::string> phantoms;
+};
+
+// The result points into the tree. `rootName` is the name of the class's folder or zip.
+// Throws UsageError if the layout has two readings that give different students.
+Ownership findOwners(const TreeNode& root, const std::string& rootName, const std::string& labName);
+
+}  // namespace primer::lab

@@ -1,0 +1,31 @@
+// Reads and writes zips in memory, through libarchive. In a build without that library, every
+// function throws std::runtime_error.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "lab/content/files.hpp"
+
+namespace primer::lab {
+
+struct ZipEntry {
+    std::string name;  // as the zip has it, so it may point anywhere
+    bool isFolder;
+    bool isPlainFile;  // a link is neither
+    uint64_t size;
+
+    // Gives at most `size` bytes. It works once, and only during the visit.
+    std::function<std::string()> read;
+};
+
+using ZipVisitor = std::function<void(const ZipEntry&)>;
+
+// Both throw UsageError if the zip is damaged or encrypted. The caller adds the zip's name.
+void visitZipFile(const fs::path& file, const ZipVisitor& visit);
+void visitZipBytes(const std::string& bytes, const ZipVisitor& visit);
+
+std::string zipOf(const FileSet& files);
+
+}  // namespace primer::lab
