@@ -3,6 +3,7 @@ set(sources gpu_test.cpp)
 if(PRIMER_BACKEND STREQUAL cpu)
   list(APPEND sources author_test.cpp format_test.cpp grade_test.cpp gradescope_test.cpp
     patterns_test.cpp sandbox_test.cpp stored_test.cpp student_test.cpp submissions_test.cpp)
+  list(APPEND sources answers_test.cpp limits_test.cpp)
   list(APPEND sources export_test.cpp headers_test.cpp marks_folder_test.cpp overrides_test.cpp)
   if(LibArchive_FOUND)
     list(APPEND sources zips_test.cpp)
