@@ -40,6 +40,7 @@ TEST_F(Overrides, WinOverPenaltiesAndRegradesAndAreNeverRewritten) {
 TEST_F(Overrides, AreReadAsPeopleSaveThem) {
     for (const std::string text :
          {"\xef\xbb\xbfID;Score;Note\r\n1;7,5;a, b\r\n;;\r\n", "sep=;\nid;score\n001;7.50",
+          "id,score\n1.0,7.5E+00\n",
           "Lab 2\n\n score \t student \t other\n7.5\tÉ\t\n7.5\tun, élève\tx\n",
           "student,id,score\rélève un,1,\"7,5\"\rnamesame,2,\r"})
         EXPECT_EQ(scoresWith(text).back(), "unélève (1) 7.5") << text;

@@ -55,5 +55,22 @@ TEST_F(StoredMarks, LoseAPhantomAndKeepAnEarlierBatch) {
     EXPECT_EQ(markedNow, 0);
 }
 
+TEST_F(StoredMarks, GoOnWithALabThatNamesThemAsAnEarlierVersion) {
+    app::Json json = app::readJson(desk / "lab/lab.json");
+    json["seconds"] = 3;
+    json["earlier_fingerprints"] = {app::readJson(desk / "marks/run.json")["fingerprint"]};
+    desk.write("lab/lab.json", json.dump());
+    grade();
+    EXPECT_EQ(markedNow, 0);
+    EXPECT_TRUE(has(lab::summaryOf(grade()), "from an earlier version of this lab"));
+
+    desk.write("class/student_1_2_scale.cu", "10");
+    lab::GradingChoices choices;
+    choices.regrade = true;
+    const lab::Results results = grade("class", choices);
+    EXPECT_TRUE(has(lab::movedMarksOf(results), "student (1): 4 -> 10"));
+    EXPECT_FALSE(has(lab::summaryOf(results), "earlier version"));
+}
+
 }  // namespace
 }  // namespace primer::test

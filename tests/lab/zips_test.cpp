@@ -122,6 +122,8 @@ TEST_F(Zips, ReturnFeedbackUnderThePlatformsNames) {
     for (const auto& names : namesBack) files[names.first] = "6";
     desk.write("class.zip", zipOf(files));
     grade("class.zip");
+    fs::create_directories(desk / "late/Empty_5_assignsubmission_file");
+    grade("late");
     desk.write("marks/overrides.csv", "id,score\n1,8\n");
     EXPECT_TRUE(exits(desk.lab({"export", "marks", "--feedback", "class.zip"}), 2,
                       "holds the submissions"));
@@ -130,7 +132,8 @@ TEST_F(Zips, ReturnFeedbackUnderThePlatformsNames) {
     lab::FileSet back;
     lab::visitZipFile(desk / "back.zip",
                       [&](const lab::ZipEntry& entry) { back[entry.name] = entry.read(); });
-    EXPECT_EQ(back.size(), namesBack.size());
+    EXPECT_EQ(back.size(), namesBack.size() + 1);
+    EXPECT_TRUE(has(back["Empty (5).txt"], "the folder is empty"));
     for (const auto& names : namesBack) EXPECT_TRUE(has(back[names.second], "Score: 6 of 10"));
     EXPECT_TRUE(has(back["a_LATE_1_10_feedback.txt"], "Final score: 8"));
 }

@@ -14,9 +14,12 @@ namespace {
 std::string comparableId(const std::string& id) {
     std::string text = app::lowerCase(id);
     text.erase(0, text.find_first_not_of("'# "));
-    if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos)
-        text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
-    return text;
+    // A spreadsheet that takes an id for a number writes 0042 as 42 or as 42.0.
+    const std::string digits = text.substr(0, text.find_first_not_of("0123456789"));
+    const std::string rest = text.substr(digits.size());
+    const bool isWhole = rest.empty() || rest == ".0" || rest == ".00";
+    if (digits.empty() || !isWhole) return text;
+    return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
 }
 
 // Platforms drop the apostrophes from a name when they put it in a file's name.

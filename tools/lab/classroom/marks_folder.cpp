@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "app/errors.hpp"
@@ -67,17 +68,21 @@ void MarksFolder::settleTerms(const Lab& lab, const GradingChoices& choices) {
     if (choices.seed && *choices.seed != terms_.seed)
         refuse("was begun with --seed " + std::to_string(terms_.seed), kChooseAnother);
 
+    const std::vector<std::string>& earlier = lab.earlierFingerprints;
+    const bool isEarlierLab = std::count(earlier.begin(), earlier.end(), terms_.fingerprint) > 0;
+    const bool hasOlderMarks = terms_.hasOlderMarks || isEarlierLab;
     std::string change;
     if (terms_.usesGpu != wanted.usesGpu) change = terms_.usesGpu ? "with --gpu" : "without --gpu";
-    if (terms_.fingerprint != wanted.fingerprint)
+    if (terms_.fingerprint != wanted.fingerprint && !isEarlierLab)
         change = "before the lab's cases or reference changed";
-    if (!change.empty()) {
-        if (!choices.regrade)
-            refuse("was begun " + change,
-                   std::string("give --regrade to grade everyone again, or ") + kChooseAnother);
+    if (!change.empty() && !choices.regrade)
+        refuse("was begun " + change,
+               std::string("give --regrade to grade everyone again, or ") + kChooseAnother);
+    if (choices.regrade && (!change.empty() || hasOlderMarks)) {
         // No mark from the old terms may stand beside the new ones, whichever batch it is from.
         for (const Row& record : records_.all()) setAside(record);
     }
+    wanted.hasOlderMarks = hasOlderMarks && !choices.regrade;
     wanted.seed = terms_.seed;
     wanted.lateRule = {choices.latePenalty.value_or(terms_.lateRule.percent),
                        choices.due.value_or(terms_.lateRule.due)};
@@ -98,7 +103,7 @@ void MarksFolder::setAside(Row record) const {
 void MarksFolder::beginRegrade() const {
     std::vector<Row> saved;
     for (const Submission* submission : enrolment_.submissions) {
-        const std::optional<Row> record = records_.find(rowFor(*submission));
+        const std::optional<Row> record = records_.findAnyFor(rowFor(*submission));
         // Another shard, or a run that was stopped, has begun this regrade already.
         if (record && record->status == "pending") return;
         if (record) saved.push_back(*record);
@@ -113,8 +118,8 @@ bool MarksFolder::has(const Submission& submission) const {
 
 void MarksFolder::save(const Submission& submission, const std::optional<Marks>& marks) const {
     Row row = rowFor(submission);
-    if (const std::optional<Row> record = records_.find(row))
-        row.previousScore = record->previousScore;
+    const std::optional<Row> record = records_.findAnyFor(row);
+    if (record && record->status == "pending") row.previousScore = record->previousScore;
     if (marks) {
         row.status = "graded";
         for (const CaseMark& mark : marks->cases) row.points.push_back(mark.earned());

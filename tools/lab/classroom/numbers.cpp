@@ -9,7 +9,8 @@
 namespace primer::lab {
 
 std::optional<double> parseScore(const std::string& text) {
-    static const std::regex kNumber(R"(\+?(?:\d{1,6}(?:\.\d{0,17}|,\d\d?)?|\.\d{1,17}))");
+    static const std::regex kNumber(
+        R"(\+?(?:\d{1,6}(?:\.\d{0,17}|,\d\d?)?|\.\d{1,17})(?:[eE][-+]?0?[0-2])?)");
     const std::string number = app::trimmed(text);
     if (!std::regex_match(number, kNumber)) return std::nullopt;
     return std::stod(replaced(number, ",", "."));

@@ -18,6 +18,10 @@ public:
     // The record of this very submission. Nothing if it is missing or damaged, so that the student
     // is graded again.
     std::optional<Row> find(const Row& row) const;
+
+    // The student's record, whatever they had handed in.
+    std::optional<Row> findAnyFor(const Row& row) const { return read(fileFor(row)); }
+
     std::vector<Row> all() const;
     void save(const Row& row) const;
 

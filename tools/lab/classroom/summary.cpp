@@ -143,7 +143,12 @@ std::string summaryOf(const Results& results) {
     std::copy_if(results.rows.begin(), results.rows.end(), std::back_inserter(students),
                  [](const Row& row) { return row.finalStatus() != "removed"; });
     const int maxScore = results.terms.maxScore.value_or(0);
-    return scoresOf(students, maxScore) + latenessOf(students, results.terms.lateRule) +
+    const char* olderMarks = results.terms.hasOlderMarks
+                                 ? "Some marks are from an earlier version of this lab. To mark "
+                                   "everyone by the present one, give --regrade.\n"
+                                 : "";
+    return scoresOf(students, maxScore) + olderMarks +
+           latenessOf(students, results.terms.lateRule) +
            listUnder("Students with each diagnosis:", commonestDiagnoses(students)) +
            listUnder("The same code, ignoring comments and spacing:", identicalAnswers(students)) +
            overridesOf(results, maxScore) + doubtsAbout(results.rows);

@@ -16,7 +16,7 @@ namespace {
 // Mending a title, a hint or the line endings changes no mark, so it loses no work.
 std::string rulesFingerprintOf(const Lab& lab) {
     nlohmann::json rules = app::readJson(lab.folder / "lab.json");
-    for (const char* key : {"title", "order", "advice"}) rules.erase(key);
+    for (const char* key : {"title", "order", "advice", "earlier_fingerprints"}) rules.erase(key);
     std::string text = rules.dump();
     for (const char* name : {"reference.cpp", "generate.cpp", "check.cpp"}) {
         if (fs::exists(lab.folder / name))
@@ -28,7 +28,8 @@ std::string rulesFingerprintOf(const Lab& lab) {
 }  // namespace
 
 Terms termsFor(const Lab& lab, uint64_t seed, bool usesGpu) {
-    Terms terms{lab.name, rulesFingerprintOf(lab), seed, usesGpu, {}, lab.points()};
+    Terms terms{lab.name, rulesFingerprintOf(lab), seed, usesGpu};
+    terms.maxScore = lab.points();
     for (const Case& each : lab.cases) terms.cases.push_back(each.name);
     return terms;
 }
@@ -39,6 +40,7 @@ Terms readTerms(const fs::path& file) {
     Terms terms{root["lab"].text(), root["fingerprint"].text(),
                 static_cast<uint64_t>(root["seed"].wholeNumber(0, kMaxSeed)),
                 json.value("gpu", app::Json()) == true};
+    terms.hasOlderMarks = json.value("older_marks", app::Json()) == true;
     if (const auto percent = root.find("late_penalty"))
         terms.lateRule.percent = percent->number(0, 100);
     if (const auto due = root.find("due")) terms.lateRule.due = due->text();
@@ -57,6 +59,7 @@ void writeTerms(const fs::path& file, const Terms& terms) {
                    {"fingerprint", terms.fingerprint},
                    {"seed", terms.seed},
                    {"gpu", terms.usesGpu},
+                   {"older_marks", terms.hasOlderMarks},
                    {"max_score", scoreJson(terms.maxScore)},
                    {"cases", terms.cases},
                    {"late_penalty", scoreJson(terms.lateRule.percent)}};

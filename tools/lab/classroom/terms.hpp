@@ -17,6 +17,7 @@ struct Terms {
     uint64_t seed = 0;
     bool usesGpu = false;
     LateRule lateRule{};
+    bool hasOlderMarks = false;  // from an earlier version of the lab, which allows that
 
     // The oldest folders lack these until lab grade has run on them again.
     std::optional<int> maxScore{};

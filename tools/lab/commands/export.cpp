@@ -111,6 +111,7 @@ std::string fillGradebook(const Request& request, Results& results, app::Report&
         listUnder("Earlier marks that are replaced:", transfer.replacedMarks) +
         listUnder("Not guessed. Put each score in overrides.csv, with the gradebook's id:",
                   transfer.ambiguous) +
+        listUnder("Overrides that fit nobody, and are not applied:", transfer.unusedOverrides) +
         listUnder("No row in the gradebook:", transfer.noRow) +
         (transfer.noRow.empty() ? "" : adviceOnMissingRows(results, book));
     if (transfer.noSubmission.size() == book.students().size())
@@ -128,6 +129,7 @@ std::string fillGradebook(const Request& request, Results& results, app::Report&
     report.set("replaced", transfer.replacedMarks);
     report.set("ambiguous", transfer.ambiguous);
     report.set("no_row", transfer.noRow);
+    report.set("unused_overrides", transfer.unusedOverrides);
     report.print("Filled \"%s\" for %zu of %zu students.\n%s\n",
                  printableLine(book.heading()).c_str(), transfer.scores.size(),
                  book.students().size(), lists.c_str());

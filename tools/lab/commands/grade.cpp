@@ -41,6 +41,8 @@ GradingChoices choicesIn(const Request& request) {
     if (request.due) choices.due = parseDue(*request.due);
     if (request.regrade && !MarksFolder::isBegun(request.output))
         throw app::UsageError(request.output + " has no marks to regrade");
+    // Read now, so that a slip in it stops the run before anything has changed.
+    readOverrides(fs::path(request.output) / "overrides.csv");
     return choices;
 }
 
@@ -137,7 +139,7 @@ void gradeClass(const Request& request, app::Report& report) {
     if (!MarksFolder::isBegun(request.output) || request.regrade) examinerFor(0);
     const MarksFolder marks(request.output, lab, batch, choices);
     const std::vector<const Submission*> waiting = waitingIn(shard, marks);
-    // This finds a mistake in overrides.csv before the long work, not after it.
+    // This finds an override that fits two students before the long work, not after it.
     const std::vector<Row> before = marks.publish().rows;
     const bool isRegrading = std::any_of(before.begin(), before.end(), [](const Row& row) {
         return row.isInLastBatch && row.status == "pending" && row.previousScore;
@@ -154,7 +156,7 @@ void gradeClass(const Request& request, app::Report& report) {
     report.set("checked_on", examiner.checkedOn());
     report.set("max_score", lab.points());
     report.set("to_grade", waiting.size());
-    reportResults(marks.publish(), isRegrading, report);
+    reportResults(marks.publish(), request.regrade || isRegrading, report);
     reportBatch(batch, marks.enrolment(), report);
     report.print("\nMarks are in %s, and each student's feedback is beside it.\n",
                  marks.csvFile().c_str());

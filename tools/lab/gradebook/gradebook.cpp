@@ -83,6 +83,7 @@ Gradebook::Gradebook(const std::string& text, const std::string& fileName, const
             table_.refuse(row.line, "Canvas works out the column " + heading() + " by itself");
         if (isAStudent(student, platform_)) students_.push_back(student);
     }
+    if (students_.empty()) throw app::UsageError(fileName + " has headings, but no students");
 }
 
 std::string Gradebook::wholeRowOf(const Enrolled& student) const {
@@ -92,7 +93,6 @@ std::string Gradebook::wholeRowOf(const Enrolled& student) const {
 }
 
 std::optional<double> Gradebook::maximum() const {
-    if (students_.empty()) return std::nullopt;
     const size_t firstStudent = students_.front().row;
     if (platform_ == Platform::Moodle)
         return parseScore(

@@ -50,10 +50,14 @@ Match Matcher::find(const Row& submission) const {
 Match Matcher::findInMoodle(const Row& submission) const {
     const Directory::People members = byGroup_.withName(submission.student);
     if (!members.empty()) return {members};
+    const std::string inFile = asciiLettersOf(submission.student);
     Match match;
     for (const size_t i : byPlatformId_.withId(submission.id)) {
-        if (app::contains(asciiLettersOf(book_.wholeRowOf(book_.students()[i])),
-                          asciiLettersOf(submission.student)))
+        // The file's name may have more in it than the student's, such as that of their group.
+        const Enrolled& student = book_.students()[i];
+        const std::string inBook = asciiLettersOf(student.name);
+        if (app::contains(asciiLettersOf(book_.wholeRowOf(student)), inFile) ||
+            (!inBook.empty() && app::contains(inFile, inBook)))
             match.students.insert(i);
     }
     return match;

@@ -49,7 +49,8 @@ private:
         };
         if (match.isAmbiguous)
             refuse(change.who() + " could be " + labelsOf(match.students) + ". Give the id");
-        if (match.students.empty()) transfer_.noRow.push_back(change.place() + ": " + change.who());
+        if (match.students.empty())
+            transfer_.unusedOverrides.push_back(change.place() + ": " + change.who());
         for (const size_t i : match.students) {
             if (const Override* first = claims_[i].spareOverride)
                 refuse(labelsOf({i}) + " already has a score, on line " +

@@ -16,6 +16,7 @@ struct Transfer {
     // A line for each.
     std::vector<std::string> noSubmission;
     std::vector<std::string> noRow;
+    std::vector<std::string> unusedOverrides;
     std::vector<std::string> ambiguous;
     std::vector<std::string> notGraded;
     std::vector<std::string> excused;

@@ -108,7 +108,7 @@ bool isBlackboardReceipt(const std::string& name) {
 }
 
 std::string feedbackNameFor(const PlatformName& name) {
-    if (name.platform == Platform::None) return "";
+    if (name.prefix.empty()) return "";
     return name.prefix + (name.file.empty() ? "/" : "") + "feedback.txt";
 }
 

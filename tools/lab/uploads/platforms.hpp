@@ -27,7 +27,7 @@ std::vector<PlatformName> readingsOf(const std::string& name);
 // The .txt file that describes one attempt.
 bool isBlackboardReceipt(const std::string& name);
 
-// The name under which the platform takes feedback back. Empty if there is no platform.
+// The name under which the platform takes feedback back. Empty if the name is no platform's.
 std::string feedbackNameFor(const PlatformName& name);
 
 }  // namespace primer::lab
