@@ -94,6 +94,7 @@ private:
                 student.label() + (student.value.empty() ? "" : ", who keeps " + student.value));
         } else if (!claims.submissions.empty()) {
             std::vector<std::string> rivals;
+            rivals.reserve(claims.submissions.size());
             for (const Row* rival : claims.submissions) rivals.push_back(withScore(*rival));
             transfer_.ambiguous.push_back(student.label() + ": fits " + app::join(rivals, " and "));
         }

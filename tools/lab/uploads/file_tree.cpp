@@ -49,11 +49,13 @@ public:
                                   std::to_string(limits_.entries) + " entries");
     }
     void takeCode(uint64_t bytes) {
-        if ((taken_.codeBytes += bytes) > limits_.codeBytes)
+        taken_.codeBytes += bytes;
+        if (taken_.codeBytes > limits_.codeBytes)
             throw app::UsageError("its code is " + largerThan(limits_.codeBytes));
     }
     void takeZip(uint64_t bytes) {
-        if ((taken_.zipBytes += bytes) > limits_.zipBytes)
+        taken_.zipBytes += bytes;
+        if (taken_.zipBytes > limits_.zipBytes)
             throw app::UsageError("the zips in it are " + largerThan(limits_.zipBytes));
     }
 
