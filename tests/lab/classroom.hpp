@@ -21,10 +21,18 @@ inline lab::FileSet distinctFiles(const Arguments& names) {
     return files;
 }
 
-inline lab::Batch batchOf(const lab::FileSet& files) {
+// As much of a lab as it takes to find the answers to it.
+inline lab::Lab saxpyLinking(const Arguments& otherSources = {}) {
+    lab::Lab saxpy;
+    saxpy.name = "saxpy";
+    saxpy.otherSources = otherSources;
+    return saxpy;
+}
+
+inline lab::Batch batchOf(const lab::FileSet& files, const Arguments& otherSources = {}) {
     const Desk desk;
     for (const auto& [name, content] : files) desk.write("class" / name, content);
-    return lab::readBatch(desk / "class", "saxpy");
+    return lab::readBatch(desk / "class", saxpyLinking(otherSources));
 }
 
 // "student|id|file" for each.
@@ -64,7 +72,7 @@ protected:
     lab::Results grade(const fs::path& batchName = "class", const lab::GradingChoices& choices = {},
                        int mostToMark = 100) {
         const lab::Lab scale = lab::loadLab(desk / "lab");
-        const lab::Batch batch = lab::readBatch(desk / batchName, scale.name);
+        const lab::Batch batch = lab::readBatch(desk / batchName, scale);
         const lab::MarksFolder folder(desk / "marks", scale, batch, choices);
         markedNow = 0;
         for (const lab::Submission* submission : folder.enrolment().submissions) {

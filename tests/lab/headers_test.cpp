@@ -48,6 +48,19 @@ TEST(OwnHeaders, ShowWhichOfTwoFilesIsTheMainOne) {
         "s_1_2_main.cu");
 }
 
+TEST(OwnHeaders, ComeWithTheOtherSourcesThatTheLabLinks) {
+    const lab::Batch batch = batchOf({{"s_1_2_answer.cu", "main"},
+                                      {"s_1_3_part.cu", "first"},
+                                      {"s_1_4_part-1.cu", "#include \"p.h\""},
+                                      {"s_1_5_p.h", "header"},
+                                      {"t_2_6_part.cu", "alone"}},
+                                     {"part.cu"});
+    EXPECT_EQ(matchesIn(batch), (Arguments{"s|1|s_1_2_answer.cu", "t|2|"}));
+    EXPECT_EQ(batch.submissions[0].otherFiles,
+              (Texts{{"part.cu", "#include \"p.h\""}, {"p.h", "header"}}));
+    EXPECT_EQ(batch.submissions[1].note, "no saxpy.cu, only t_2_6_part.cu");
+}
+
 TEST(OwnHeaders, LeaveTheStudentUnmatchedIfUnclearOrUnreadable) {
     const std::string main = "#include \"u.h\"";
     EXPECT_TRUE(

@@ -60,7 +60,7 @@ TEST(Submissions, ListWhatCannotBeMatched) {
     fs::create_symlink(kLabs / "saxpy/solution.cu", desk / "e.cu");
     fs::create_directory_symlink(kLabs / "saxpy", desk / "f");
     Arguments notes;
-    for (const lab::Submission& each : lab::readBatch(desk / "", "saxpy").submissions) {
+    for (const lab::Submission& each : lab::readBatch(desk / "", saxpyLinking()).submissions) {
         EXPECT_EQ(each.file, "");
         notes.push_back(each.note);
     }

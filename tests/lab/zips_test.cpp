@@ -11,7 +11,7 @@ class Zips : public Classroom {
 protected:
     lab::Batch batchZipped(const std::string& bytes) const {
         desk.write("class.zip", bytes);
-        return lab::readBatch(desk / "class.zip", "saxpy");
+        return lab::readBatch(desk / "class.zip", saxpyLinking());
     }
 
     // Of a student whose zip cannot be graded, which must cost their classmate nothing.

@@ -17,6 +17,7 @@ namespace {
 constexpr size_t kMaxStudents = 10'000;
 constexpr size_t kFilesNamed = 5;
 
+using Names = std::vector<std::string>;
 using Nodes = std::vector<const TreeNode*>;
 
 Nodes nodesOf(const Uploads& uploads) {
@@ -56,28 +57,45 @@ Nodes passedOver(const Uploads& uploads, const Uploads& used) {
     return nodes;
 }
 
-std::string whyThereIsNoSource(const Uploads& uploads) {
+std::string whatThereIsInstead(const Uploads& uploads) {
     const std::string& latestTime = latestAttemptAmong(uploads).origin.submitted;
     Uploads latest;
     std::copy_if(uploads.begin(), uploads.end(), std::back_inserter(latest),
                  [&](const Upload& upload) { return upload.origin.submitted == latestTime; });
     const Nodes files = nodesOf(latest);
-    return std::string("no .cu file") +
-           (latest.size() < uploads.size() ? " in the latest attempt" : "") +
+    return (latest.size() < uploads.size() ? " in the latest attempt" : "") +
            (files.empty() ? "" : ", only " + listOf(files));
 }
 
+// The lab's other sources are .cu files too, but none of them is the main file.
+Uploads withoutOtherSources(const Uploads& uploads, const std::string& labName,
+                            const Names& otherSources) {
+    const auto isOtherSource = [&](const Upload& upload) {
+        const std::string name = app::lowerCase(versionOf(upload.name.stem(), labName).base +
+                                                upload.name.extension().string());
+        return std::any_of(otherSources.begin(), otherSources.end(),
+                           [&](const std::string& other) { return app::lowerCase(other) == name; });
+    };
+    Uploads rest;
+    std::remove_copy_if(uploads.begin(), uploads.end(), std::back_inserter(rest), isOtherSource);
+    return rest;
+}
+
 // Throws UsageError, with the reason, if there is nothing to grade.
-void chooseAnswer(Submission& submission, const Uploads& uploads, const std::string& labName) {
+void chooseAnswer(Submission& submission, const Uploads& uploads, const std::string& labName,
+                  const Names& otherSources) {
     if (uploads.empty()) throw app::UsageError("the folder is empty");
     submission.origin = latestAttemptAmong(uploads).origin;
-    const Uploads candidates = candidatesAmong(uploads, labName);
-    if (candidates.empty()) throw app::UsageError(whyThereIsNoSource(uploads));
+    const Uploads candidates =
+        candidatesAmong(withoutOtherSources(uploads, labName, otherSources), labName);
+    if (candidates.empty())
+        throw app::UsageError((otherSources.empty() ? "no .cu file" : "no " + labName + ".cu") +
+                              whatThereIsInstead(uploads));
     if (candidates.size() > 1)
         throw app::UsageError("several .cu files could be the answer: " +
                               listOf(nodesOf(candidates)));
 
-    const auto [answer, used] = gatherAnswer(candidates.front(), uploads, labName);
+    const auto [answer, used] = gatherAnswer(candidates.front(), uploads, labName, otherSources);
     submission.file = used.front().node->path;
     submission.source = answer.source;
     submission.otherFiles = answer.otherFiles;
@@ -95,10 +113,11 @@ void chooseAnswer(Submission& submission, const Uploads& uploads, const std::str
     submission.note = app::join(notes, "; ");
 }
 
-Submission submissionOf(const Owner& owner, const Uploads& uploads, const std::string& labName) {
+Submission submissionOf(const Owner& owner, const Uploads& uploads, const std::string& labName,
+                        const Names& otherSources) {
     Submission submission{owner.student, owner.id};
     try {
-        chooseAnswer(submission, uploads, labName);
+        chooseAnswer(submission, uploads, labName, otherSources);
     } catch (const app::UsageError& error) {
         submission.note = error.what();
     }
@@ -119,24 +138,25 @@ std::string Submission::key() const {
     return isPlain ? whole : fit + " " + fingerprintOf(name + "/" + id).substr(0, 8);
 }
 
-Batch readBatch(const fs::path& folderOrZip, const std::string& labName, const fs::path& leftOut) {
+Batch readBatch(const fs::path& folderOrZip, const Lab& lab, const fs::path& leftOut) {
     const TreeNode root = readTree(folderOrZip, leftOut);
     const fs::path place = fs::canonical(folderOrZip);
-    const Ownership found = findOwners(root, place.filename(), labName);
+    const Ownership found = findOwners(root, place.filename(), lab.name);
     if (found.byOwner.size() > kMaxStudents)
         throw app::UsageError(app::format("%s has more than the limit of %zu students",
                                           folderOrZip.c_str(), kMaxStudents));
     Batch batch{place, {}, found.strays, found.doubts, found.phantoms};
     for (const auto& [owner, uploads] : found.byOwner)
-        batch.submissions.push_back(submissionOf(owner, uploads, labName));
+        batch.submissions.push_back(submissionOf(owner, uploads, lab.name, lab.otherSources));
     return batch;
 }
 
-Submission findOneSubmission(const fs::path& folder, const std::string& labName) {
+Submission findOneSubmission(const fs::path& folder, const std::string& labName,
+                             const Names& otherSources) {
     const TreeNode root = readTree(folder);
     Uploads uploads;
     addUploads({&root, ""}, uploads);
-    return submissionOf({}, uploads, labName);
+    return submissionOf({}, uploads, labName, otherSources);
 }
 
 }  // namespace primer::lab

@@ -20,7 +20,7 @@ struct Submission {
     fs::path file{};        // within the class's folder or zip; empty if there is none to grade
     std::string note{};     // why there is none, or else which files were passed over
     std::string source{};
-    std::map<std::string, std::string> otherFiles{};  // those that the source includes
+    std::map<std::string, std::string> otherFiles{};  // headers, and the lab's other sources
 
     Answer answer() const { return {source, otherFiles}; }
 
@@ -38,10 +38,10 @@ struct Batch {
 };
 
 // `leftOut` is a folder that is not a student's.
-Batch readBatch(const fs::path& folderOrZip, const std::string& labName,
-                const fs::path& leftOut = {});
+Batch readBatch(const fs::path& folderOrZip, const Lab& lab, const fs::path& leftOut = {});
 
 // For a folder that is all one student's.
-Submission findOneSubmission(const fs::path& folder, const std::string& labName);
+Submission findOneSubmission(const fs::path& folder, const std::string& labName,
+                             const std::vector<std::string>& otherSources = {});
 
 }  // namespace primer::lab

@@ -18,7 +18,7 @@ std::string rulesFingerprintOf(const Lab& lab) {
     nlohmann::json rules = app::readJson(lab.folder / "lab.json");
     for (const char* key : {"title", "order", "advice", "earlier_fingerprints"}) rules.erase(key);
     std::string text = rules.dump();
-    for (const char* name : {"reference.cpp", "generate.cpp", "check.cpp"}) {
+    for (const char* name : {"reference.cpp", kGeneratorFile, kCheckFile}) {
         if (fs::exists(lab.folder / name))
             text += app::join(linesOf(readText(lab.folder / name)), "\n");
     }
@@ -30,7 +30,10 @@ std::string rulesFingerprintOf(const Lab& lab) {
 Terms termsFor(const Lab& lab, uint64_t seed, bool usesGpu) {
     Terms terms{lab.name, rulesFingerprintOf(lab), seed, usesGpu};
     terms.maxScore = lab.points();
-    for (const Case& each : lab.cases) terms.cases.push_back(each.name);
+    for (const Case& each : lab.cases) {
+        const std::string& stage = lab.stages[each.stage].name;
+        terms.cases.push_back(stage.empty() ? each.name : stage + ": " + each.name);
+    }
     return terms;
 }
 

@@ -53,7 +53,7 @@ Batch readClass(const Request& request, const Lab& lab) {
     std::error_code missing;
     if (fs::equivalent(request.folder, request.output, missing))
         throw app::UsageError("--out must not be the folder of submissions");
-    Batch batch = readBatch(request.folder, lab.name, request.output);
+    Batch batch = readBatch(request.folder, lab, request.output);
     if (batch.submissions.empty())
         throw app::UsageError(app::trimmed("there are no submissions in " + request.folder +
                                            listUnder("These are no student's:", batch.strays)));

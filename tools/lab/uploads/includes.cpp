@@ -50,8 +50,9 @@ public:
         }
     }
 
-    GatheredAnswer gather(const Upload& main) {
+    GatheredAnswer gather(const Upload& main, const std::vector<std::string>& otherSources) {
         gathered_.answer.source = textOf(main, labName_ + ".cu");
+        for (const std::string& name : otherSources) include(name, main, "");
         return gathered_;
     }
 
@@ -125,9 +126,9 @@ private:
 
 }  // namespace
 
-GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads,
-                            const std::string& labName) {
-    return Gatherer(uploads, labName).gather(main);
+GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const std::string& labName,
+                            const std::vector<std::string>& otherSources) {
+    return Gatherer(uploads, labName).gather(main, otherSources);
 }
 
 }  // namespace primer::lab

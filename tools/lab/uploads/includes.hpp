@@ -14,7 +14,9 @@ struct GatheredAnswer {
     Uploads used;  // the main file first
 };
 
+// `otherSources` are the files that the lab links with the main one.
 // Throws UsageError if a file cannot be read, or if two uploads could be the same header.
-GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const std::string& labName);
+GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const std::string& labName,
+                            const std::vector<std::string>& otherSources = {});
 
 }  // namespace primer::lab
