@@ -27,7 +27,8 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
     desk.write("root/source/lab/lab.json",
                edited(desk.read("root/source/lab/lab.json"), R"("a long vector",)",
                       R"("a long vector", "hidden": true,)"));
-    desk.write("root/submission/saxpy.cu", saxpyFile("mistakes/rounds_down.cu"));
+    desk.write("root/submission/saxpy.cu", "#include \"own.cuh\"\n");
+    desk.write("root/submission/own.cuh", saxpyFile("mistakes/rounds_down.cu"));
     ASSERT_TRUE(exits(desk.run({"root/run_autograder"}), 0));
     results = app::readJson(desk / "root/results/results.json");
     EXPECT_EQ(results["score"], 2);

@@ -74,7 +74,7 @@ app::Json resultsWithoutMarks(const std::string& why) {
 }
 
 app::Json autograde(const Lab& lab, const Request& request) {
-    const Submission submission = findOneSubmission(request.folder, lab.name);
+    const Submission submission = findOneSubmission(request.folder, lab.name, lab.otherSources);
     if (submission.file.empty()) return resultsWithoutFile(lab, submission.note);
     // A container may see all its host's cores, and yet have half of one and little memory.
     constexpr unsigned kThreads = 1;
@@ -83,7 +83,7 @@ app::Json autograde(const Lab& lab, const Request& request) {
                                   request.isolation(),
                                   {request.folder},
                                   kThreads});
-    return resultsFor(examiner.mark(submission.source, kThreads), submission);
+    return resultsFor(examiner.mark(submission.answer(), kThreads), submission);
 }
 
 // Otherwise the first to find out would be a student.
