@@ -24,7 +24,11 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
     EXPECT_EQ(results["score"], 0);
     EXPECT_TRUE(has(results["output"], "only notes.txt"));
 
-    desk.write("root/submission/saxpy.cu", saxpyFile("mistakes/rounds_down.cu"));
+    desk.write("root/source/lab/lab.json",
+               edited(desk.read("root/source/lab/lab.json"), R"("a long vector",)",
+                      R"("a long vector", "hidden": true,)"));
+    desk.write("root/submission/saxpy.cu", "#include \"own.cuh\"\n");
+    desk.write("root/submission/own.cuh", saxpyFile("mistakes/rounds_down.cu"));
     ASSERT_TRUE(exits(desk.run({"root/run_autograder"}), 0));
     results = app::readJson(desk / "root/results/results.json");
     EXPECT_EQ(results["score"], 2);
@@ -38,6 +42,24 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
             R"({"name": "whole blocks", "score": 2, "max_score": 2, "status": "passed", "visibility": "visible"})"));
     EXPECT_EQ(results["tests"][3]["status"], "failed");
     EXPECT_TRUE(has(results["tests"][3]["output"], "The tail of `y` is missing"));
+    EXPECT_TRUE(has(results["tests"][3]["output"], "Limit: the busiest thread"));
+    EXPECT_EQ(results["tests"][4]["visibility"], "after_published");
+
+    desk.write("root/source/lab/lab.json", "{");
+    EXPECT_TRUE(exits(desk.run({"root/run_autograder"}), 2));
+    EXPECT_TRUE(has(app::readJson(desk / "root/results/results.json")["output"], "lab.json:1"));
+    fs::remove(desk / "root/source/build");
+    EXPECT_TRUE(exits(desk.run({"root/run_autograder"}), 1));
+    EXPECT_TRUE(
+        has(app::readJson(desk / "root/results/results.json")["output"], "NOT been graded"));
+}
+
+TEST(Gradescope, RefusesALabThatDoesNotBuild) {
+    const Desk desk;
+    writeQuickLab(desk);
+    desk.write("quick/reference.cpp", "oops");
+    EXPECT_TRUE(exits(desk.lab({"gradescope", "quick", "-o", "quick.zip"}), 2, "reference.cpp:1"));
+    EXPECT_FALSE(fs::exists(desk / "quick.zip"));
 }
 
 }  // namespace

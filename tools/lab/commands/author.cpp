@@ -8,6 +8,7 @@
 #include "lab/content/hints.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
+#include "lab/marking/lazy_results.hpp"
 #include "lab/running/parallel.hpp"
 #include "support/installation.hpp"
 
@@ -19,7 +20,7 @@ constexpr size_t kFewestMistakes = 3;
 // A file of the lab's, and what marking it must show.
 struct Proof {
     std::string file;
-    std::string source;
+    Answer answer;
     bool wantsFullMarks = false;
     std::string diagnosis{};  // that must be among those given; empty if any will do
 
@@ -53,15 +54,34 @@ std::vector<Proof> proofsOf(const Lab& lab) {
     for (const fs::path& file : listFolder(lab.folder / "mistakes")) {
         const std::string name = file.filename();
         if (!hasCudaExtension(file) || name[0] == '.') continue;
-        const std::string source = readText(file);
-        mistakes.push_back({"mistakes/" + name, source, false, declaredDiagnosis(source, file)});
+        const Answer answer = readAnswer(lab, file);
+        mistakes.push_back(
+            {"mistakes/" + name, answer, false, declaredDiagnosis(answer.source, file)});
     }
     if (mistakes.size() < kFewestMistakes)
         throw app::UsageError((lab.folder / "mistakes").string() +
                               " needs at least three wrong answers, as .cu files");
-    mistakes.insert(mistakes.begin(), {{"solution.cu", readText(lab.folder / "solution.cu"), true},
-                                       {"starter.cu", readText(lab.folder / "starter.cu")}});
+    mistakes.insert(mistakes.begin(),
+                    {{"solution.cu", readAnswer(lab, lab.folder / "solution.cu"), true},
+                     {"starter.cu", readAnswer(lab, lab.folder / "starter.cu")}});
     return mistakes;
+}
+
+void reportLazyResults(const std::vector<LazyResult>& lazyResults, app::Report& report) {
+    app::Json entries = app::Json::array();
+    report.print("\nResults that take no work, and the cases that accept their values:\n");
+    for (const LazyResult& lazy : lazyResults) {
+        report.print(
+            "  %-4s %-44s %s\n", lazy.flaw.empty() ? "ok" : "FAIL", lazy.name.c_str(),
+            lazy.passes.empty() ? "none" : printableLine(app::join(lazy.passes, "; ")).c_str());
+        entries.push_back(
+            {{"variant", lazy.name}, {"passed", lazy.flaw.empty()}, {"accepted_by", lazy.passes}});
+        if (lazy.flaw.empty()) continue;
+        report.fail();
+        entries.back()["error"] = lazy.flaw;
+        report.print("             %s.\n", lazy.flaw.c_str());
+    }
+    report.set("lazy_results", entries);
 }
 
 }  // namespace
@@ -84,6 +104,7 @@ void newLab(const Request& request, app::Report& report) {
 
 void verifyLab(const Request& request, app::Report& report) {
     const Lab lab = findLab(request.lab);
+    refuseSlips(lab);
     readText(lab.folder / "README.md");
     readHints(lab);
     const std::vector<Proof> proofs = proofsOf(lab);
@@ -91,7 +112,7 @@ void verifyLab(const Request& request, app::Report& report) {
     const Examiner examiner(lab, conditions);
     std::vector<Marks> allMarks(proofs.size());
     inParallel(proofs.size(), usableCores(),
-               [&](size_t i) { allMarks[i] = examiner.mark(proofs[i].source, 1); });
+               [&](size_t i) { allMarks[i] = examiner.mark(proofs[i].answer, 1); });
 
     report.set("lab", lab.name);
     report.set("seed", conditions.seed);
@@ -118,6 +139,7 @@ void verifyLab(const Request& request, app::Report& report) {
                      shellWord(request.lab).c_str(), conditions.seed);
     }
     report.set("results", results);
+    reportLazyResults(tryLazyResults(lab, examiner.exam()), report);
     report.print(report.passed() ? "\nThe lab is sound.\n" : "\nThe lab is not sound yet.\n");
 }
 

@@ -33,7 +33,27 @@ std::string indented(const std::string& text) {
 }
 
 std::string titleOf(const CaseMark& mark) {
-    return mark.sizes.empty() ? mark.name : mark.name + " (" + mark.sizes + ")";
+    return mark.sizes.empty() ? mark.fullName() : mark.fullName() + " (" + mark.sizes + ")";
+}
+
+struct StageTotal {
+    std::string name;
+    int score;
+    int maxScore;
+};
+
+// None if the lab has no stages.
+std::vector<StageTotal> stageTotalsOf(const Marks& marks) {
+    std::vector<StageTotal> totals;
+    std::map<std::string, size_t> places;
+    for (const CaseMark& mark : marks.cases) {
+        if (mark.stage.empty()) continue;
+        const auto [place, isNew] = places.emplace(mark.stage, totals.size());
+        if (isNew) totals.push_back({mark.stage, 0, 0});
+        totals[place->second].score += mark.earned();
+        totals[place->second].maxScore += mark.points;
+    }
+    return totals;
 }
 
 struct Example {
@@ -79,32 +99,49 @@ std::string feedbackText(const Marks& marks) {
         text += app::format("  %-4s %2d/%-2d %s%s\n", mark.finding ? "FAIL" : "ok", mark.earned(),
                             mark.points, titleOf(mark).c_str(),
                             mark.finding ? (": " + mark.finding->diagnosis).c_str() : "");
+        for (const std::string& limit : mark.limits)
+            text += "               limit: " + limit + "\n";
     }
     for (const Example& example : examplesOf(marks))
         text += "\n" + example.finding.diagnosis + ", in " + example.title + ":\n" +
                 indented(findingText(example.finding));
-    return text + app::format("\nScore: %d of %d\n", marks.score(), marks.maxScore());
+    if (!marks.areFull())
+        text += "\nIn every case:\n" + indented(wrapped(app::join(marks.rules, " ")));
+    text += "\n";
+    for (const StageTotal& stage : stageTotalsOf(marks))
+        text += app::format("%s: %d of %d\n", stage.name.c_str(), stage.score, stage.maxScore);
+    if (marks.withheldPoints > 0)
+        text += app::format("Hidden cases, which are not run here, are worth %d more.\n",
+                            marks.withheldPoints);
+    return text + app::format("Score: %d of %d\n", marks.score(), marks.maxScore());
 }
 
 app::Json toJson(const Marks& marks) {
     app::Json cases = app::Json::array();
     for (const CaseMark& mark : marks.cases) {
-        app::Json entry{{"variant", mark.name},
-                        {"passed", !mark.finding},
-                        {"sizes", mark.sizes},
-                        {"score", mark.earned()},
-                        {"max_score", mark.points}};
+        app::Json entry{{"variant", mark.name},     {"passed", !mark.finding},
+                        {"sizes", mark.sizes},      {"score", mark.earned()},
+                        {"max_score", mark.points}, {"limits", mark.limits}};
+        if (!mark.stage.empty()) entry["stage"] = mark.stage;
+        if (mark.isHidden) entry["hidden"] = true;
         if (mark.finding) {
             entry["diagnosis"] = mark.finding->diagnosis;
             entry["error"] = findingText(*mark.finding);
         }
         cases.push_back(entry);
     }
+    app::Json stages = app::Json::array();
+    for (const StageTotal& stage : stageTotalsOf(marks))
+        stages.push_back(
+            {{"name", stage.name}, {"score", stage.score}, {"max_score", stage.maxScore}});
     return {{"lab", marks.lab},
             {"seed", marks.seed},
             {"checked_on", marks.checkedOn},
             {"score", marks.score()},
             {"max_score", marks.maxScore()},
+            {"withheld_points", marks.withheldPoints},
+            {"stages", stages},
+            {"rules", marks.rules},
             {"results", cases}};
 }
 

@@ -3,9 +3,11 @@
 #include <stdexcept>
 #include <utility>
 
+#include "app/json.hpp"
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/text.hpp"
+#include "lab/running/glue.hpp"
 
 namespace primer::lab {
 namespace {
@@ -13,24 +15,32 @@ namespace {
 constexpr double kGpuStartSeconds = 10;
 constexpr const char* kProduct = "build/product";
 
-// The definitions that harness.cu declares. Argument N is allocated on line N of "/lab/argument".
-std::string glueFor(const Lab& lab) {
-    std::string allocations;
-    std::vector<std::string> passed;
-    for (size_t i = 0; i < lab.arguments.size(); ++i) {
-        const Argument& argument = lab.arguments[i];
-        if (argument.isArray() && !argument.onHost)
-            allocations +=
-                app::format("check(cudaMalloc(&all[%zu].device, all[%zu].room()));", i, i);
-        allocations += "\n";
-        passed.push_back(app::format("%sall[%zu].as<%s>()", argument.isArray() ? "" : "*", i,
-                                     argument.type->name));
+// lab's own files have hidden names, so that none of a student's can take their place.
+constexpr const char* kHarnessObject = ".harness.o";
+
+bool hasRoomFor(const WorkFolder& folder, const fs::path& file) {
+    if (file.is_absolute() || !file.has_filename()) return false;
+    fs::path reached = folder.path();
+    std::error_code error;
+    for (const fs::path& name : file.lexically_normal()) {
+        if (app::startsWith(name.string(), ".") || fs::is_regular_file(reached, error))
+            return false;
+        reached /= name;
     }
-    return lab.signature() + ";\n" +  //
-           "void harness::callLab(Argument* all) { ::" + lab.function + "(" +
-           app::join(passed, ", ") + "); }\n" +
-           "void harness::allocateOnDevice(Argument* all) {\n#line 1 \"/lab/argument\"\n" +
-           allocations + "}\n";
+    return !fs::exists(reached, error);
+}
+
+// For the emulator's counters/marked_call.cpp.
+std::string describeCall(const Lab& lab, const Stage& stage, const RunOptions& options) {
+    app::Json call;
+    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+        call["arguments"].push_back({{"element_bytes", lab.arguments[i].type->bytes},
+                                     {"is_input", stage.takes(i) && lab.arguments[i].isInput()},
+                                     {"is_result", stage.takes(i) && lab.arguments[i].isResult()}});
+    }
+    if (const std::optional<Cell>& cell = options.wrongCell)
+        call["wrong_cell"] = {{"argument", cell->argument}, {"index", cell->index}};
+    return call.dump();
 }
 
 const Gpu* gpuOf(const Harness& harness) {
@@ -80,25 +90,22 @@ Harness::Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu>
     object = folder.read(kProduct);
 }
 
-Program::Program(const Harness& harness, const std::string& fileName, const std::string& source,
+Program::Program(const Harness& harness, const std::string& fileName, const Answer& answer,
                  const std::string& flag)
     : harness_(harness) {
-    folder_.write(fileName, source);
-    folder_.write("harness.o", harness.object);
+    folder_.write(fileName, answer.source);
+    for (const auto& [path, text] : answer.otherFiles) {
+        if (hasRoomFor(folder_, path)) folder_.write(fs::path(path).lexically_normal(), text);
+    }
+    folder_.write(kHarnessObject, harness.object);
     // Students keep a main() of their own for trying things out.
-    std::vector<std::string> flags{"-Dmain=ownMain", "-I", headerFolder(), fileName, "harness.o"};
+    std::vector<std::string> flags{"-Dmain=ownMain", "-I", headerFolder(), fileName,
+                                   kHarnessObject};
+    for (const std::string& name : harness.lab.otherSources) {
+        if (answer.otherFiles.count(name) > 0) flags.push_back(name);
+    }
     if (!flag.empty()) flags.push_back(flag);
     compilation_ = compileIn(folder_, harness, flags);
-}
-
-std::string Program::newFile(const std::string& content) const {
-    std::string name = "file" + std::to_string(files_++);
-    folder_.write(name, content);
-    return name;
-}
-
-std::string Program::newWritableFile(Job& job) const {
-    return job.writable.emplace_back(newFile(""));
 }
 
 Job Program::jobFor(const std::string& tool, size_t cases) const {
@@ -106,7 +113,7 @@ Job Program::jobFor(const std::string& tool, size_t cases) const {
     if (!harness_.gpu) {
         // On one core, even an unchecked run gives the same result each time.
         return {{kProduct},
-                {seconds, kGiB, 32, false},
+                {seconds, kCaseMemoryBytes, 32, false},
                 {{"PRIMER_EMULATOR_MEMORY_MB", "256"}, {"PRIMER_EMULATOR_CORES", "1"}}};
     }
 
@@ -131,17 +138,24 @@ Job Program::jobFor(const std::string& tool, size_t cases) const {
 }
 
 std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
-                              const std::string& tool) const {
-    Job job = jobFor(tool, problems.size());
+                              const RunOptions& options) const {
+    Job job = jobFor(options.tool, problems.size());
+    job.environment["PRIMER_MARKED_CALL"] =
+        describeCall(harness_.lab, harness_.lab.stages[problems.front()->stage], options);
+    job.environment["PRIMER_SHUFFLE"] =
+        options.shuffleSeed ? std::to_string(*options.shuffleSeed) : "";
+    WorkFolder::Files files(folder_);
+    const auto newWritableFile = [&] { return job.writable.emplace_back(files.add("")); };
     std::vector<std::string> outputs;
     for (const Problem* problem : problems) {
-        outputs.push_back(newWritableFile(job));
+        outputs.push_back(newWritableFile());
         job.arguments.insert(job.arguments.end(),
-                             {newFile(encodeInputs(harness_.lab, *problem)), outputs.back()});
+                             {std::to_string(problem->stage),
+                              files.add(encodeInputs(harness_.lab, *problem)), outputs.back()});
     }
-    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON"};
-    for (const char* report : reports) job.environment[report] = newWritableFile(job);
-    const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile(job);
+    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON", "PRIMER_CALL_JSON"};
+    for (const char* report : reports) job.environment[report] = newWritableFile();
+    const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile();
 
     Run run{runIn(folder_, harness_, job), {}, {}, errorsIn(folder_.read(faults))};
     for (Fault& fault : run.faults)
@@ -153,8 +167,8 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
     return runs;
 }
 
-Run Program::run(const Problem& problem, const std::string& tool) const {
-    return run(std::vector{&problem}, tool).front();
+Run Program::run(const Problem& problem, const RunOptions& options) const {
+    return run(std::vector{&problem}, options).front();
 }
 
 Ending Program::tryDevice(const std::string& tool) const {

@@ -1,12 +1,12 @@
 // A source file built with the lab's harness, and its runs. Everything goes through the sandbox.
 #pragma once
 
-#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "lab/running/activity.hpp"
+#include "lab/running/answer.hpp"
 #include "lab/running/faults.hpp"
 #include "lab/running/problem.hpp"
 #include "lab/running/sandbox.hpp"
@@ -32,19 +32,27 @@ struct Run {
     std::vector<Fault> faults;
 };
 
+struct RunOptions {
+    std::string tool{};  // on a GPU, one of compute-sanitizer's
+
+    // On the emulator:
+    std::optional<uint64_t> shuffleSeed{};
+    std::optional<Cell> wrongCell{};  // to look for the cause of
+};
+
 class Program {
 public:
     // `flag` is cpu-nvcc's --check or --profile, or empty.
-    Program(const Harness& harness, const std::string& fileName, const std::string& source,
+    Program(const Harness& harness, const std::string& fileName, const Answer& answer,
             const std::string& flag = "");
 
     const Ending& compilation() const { return compilation_; }
 
-    // Runs the problems one after another in one process, on a GPU under compute-sanitizer's
-    // `tool` if one is named. Gives a Run for each, all with the same ending.
+    // Runs the problems one after another in one process. Gives a Run for each, all with the same
+    // ending.
     std::vector<Run> run(const std::vector<const Problem*>& problems,
-                         const std::string& tool = "") const;
-    Run run(const Problem& problem, const std::string& tool = "") const;
+                         const RunOptions& options = {}) const;
+    Run run(const Problem& problem, const RunOptions& options = {}) const;
 
     // Launches a kernel of the harness's own.
     Ending tryDevice(const std::string& tool = "") const;
@@ -53,13 +61,10 @@ public:
 
 private:
     Job jobFor(const std::string& tool, size_t cases) const;
-    std::string newFile(const std::string& content) const;
-    std::string newWritableFile(Job& job) const;
 
     const Harness& harness_;
     WorkFolder folder_;
     Ending compilation_;
-    mutable std::atomic<int> files_{0};
 };
 
 }  // namespace primer::lab
