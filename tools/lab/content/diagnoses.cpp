@@ -35,8 +35,8 @@ constexpr const char* kCheckersDiagnoses = R"(
     copy-of-uninitialised-device-memory use-of-an-uninitialised-variable
     host-pointer-used-in-a-kernel device-pointer-used-on-the-host null-pointer-used-in-a-kernel
     memory-of-another-device use-after-free wrong-function-to-free-memory
-    write-to-constant-memory too-much-shared-memory not-a-shared-address
-    asynchronous-copy-not-waited-for invalid-asynchronous-copy
+    write-to-constant-memory too-much-shared-memory not-a-shared-address not-a-global-address
+    asynchronous-copy-not-waited-for invalid-asynchronous-copy invalid-PTX
     invalid-texture invalid-surface wrong-kind-of-texture unsupported-library-feature
     integer-division-by-zero kernel-called-without-a-launch
 )";
