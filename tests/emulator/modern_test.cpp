@@ -49,6 +49,25 @@ TEST(ModernFeatures, ACallThatCuda13RemovedWorksWithAWarningThatNamesItsReplacem
     EXPECT_EQ(program.run().code, 0);
 }
 
+TEST(ModernFeatures, ShufflesAndVotesWithNoMaskTakeTheActiveLanes) {
+    const StudentProgram program;
+    program.write("a.cu", R"(#include <cooperative_groups.h>
+    __global__ void k() {
+        uint32_t sum = threadIdx.x;
+        for (int distance = 16; distance > 0; distance /= 2) sum += __shfl_xor(sum, distance);
+        if (threadIdx.x >= 4) return;
+        const unsigned odd = __ballot(threadIdx.x % 2);
+        const int allLow = __all(threadIdx.x < 4);
+        if (threadIdx.x == 0) printf("%u %u %d", sum, odd, allLow);
+    }
+    int main() {
+        k<<<1, 32>>>();
+        return cudaDeviceSynchronize();
+    })");
+    EXPECT_TRUE(has(program.cpuNvcc({"--check", "a.cu"}).err, "use __shfl_xor_sync"));
+    EXPECT_EQ(program.run().out, "496 10 1");
+}
+
 TEST(ModernFeatures, FilesShareADeviceVariableOnlyThroughExtern) {
     const StudentProgram program;
     const std::string own = "static __device__ int own;\n";

@@ -8,8 +8,9 @@ file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/nvvm/libdevice/README"
 # Each library is a linker script, which names the files that do the work. It includes the C++
 # library, because a project may link with gcc.
 set(members "../libprimer_emulator.a ../libboost_context.a -lstdc++ -lm -lpthread")
+# g++ 8's file system library comes first, because a newer libstdc++ has another std::path.
 if(PRIMER_FILESYSTEM_LIBRARY)
-  string(APPEND members " -lstdc++fs")
+  string(REPLACE "-lstdc++" "-lstdc++fs -lstdc++" members "${members}")
 endif()
 # CMake links cublasLt and culibos along with cuBLAS, and must not find a real toolkit's.
 foreach(library cuda cudart cudart_static cudadevrt cublas cublas_static cublasLt cublasLt_static

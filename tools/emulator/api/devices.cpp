@@ -79,6 +79,11 @@ cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
     return serve([&](Call&) { requireKnownFlags(preference <= cudaFuncCachePreferEqual); });
 }
 
+// Only Kepler cards could change the size of a bank.
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+    return serve([&](Call& call) { call.store(banks, cudaSharedMemBankSizeFourByte); });
+}
+
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks) {
     return serve([&](Call&) { requireKnownFlags(banks <= cudaSharedMemBankSizeEightByte); });
 }

@@ -3,6 +3,16 @@
 
 #include <cuda_runtime.h>
 
+// The real header brings these in, and programs rely on that.
+#include <float.h>
+#include <stdint.h>
+
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+
 #ifdef __CUDACC__
 #include "emulator/block_groups.h"
 #include "emulator/lane_groups.h"

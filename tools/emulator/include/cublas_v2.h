@@ -4,6 +4,7 @@
 #include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <stdint.h>
 
 #include "emulator/blas_api.h"
 #include "emulator/blas_missing.h"

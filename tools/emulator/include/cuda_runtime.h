@@ -37,6 +37,7 @@
 #include "emulator/intrinsics.h"
 #include "emulator/kernel.h"
 #include "emulator/launch.h"
+#include "emulator/maskless_warp.h"
 #include "emulator/texture_reads.h"
 #include "emulator/variables.h"
 #include "emulator/warp.h"

@@ -24,8 +24,12 @@ bool isDeviceKeyword(std::string_view token) {
            token == "__constant__" || token == "__managed__";
 }
 
-bool asksWhichLanesAreActive(std::string_view name) {
-    return name == "__activemask" || name == "coalesced_threads";
+// The C++ library has variables called __any and __all.
+bool asksWhichLanesAreActive(const Tokens& tokens, size_t at) {
+    return tokens.isOneOf(at, {"__activemask", "coalesced_threads"}) ||
+           (!tokens.isInSystemHeader(at) &&
+            tokens.isOneOf(at, {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot",
+                                "__any", "__all"}));
 }
 
 class Rewriter {
@@ -61,7 +65,7 @@ private:
             tokens_.erase(at, at);
         if (isVolatileQualifier(at)) noteVolatileName(at);
         if (word == "new" || word == "delete") deviceHeap_.visit(at, function_.has_value());
-        if (asksWhichLanesAreActive(word) && !tokens_.isInEmulatorHeader(at))
+        if (asksWhichLanesAreActive(tokens_, at) && !tokens_.isInEmulatorHeader(at))
             usesActiveMask_ = true;
 
         const bool isStaticLocal = word == "static" && function_ &&

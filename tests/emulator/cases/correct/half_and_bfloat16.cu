@@ -27,60 +27,22 @@ __device__ unsigned short sixteenBits(int i, int which) {
     const int n = int(scrambled(i)) >> i % 32;                                                     \
     const long long wide = (long long)n * scrambled(i + 1)
 
-#define ARITHMETIC                   \
-    ROW(a + b);                      \
-    ROW(a - b);                      \
-    ROW(a* b);                       \
-    ROW(a / b);                      \
-    ROW(-a);                         \
-    ROW(__habs(a));                  \
-    ROW(__hfma(a, b, c));            \
-    ROW(__hfma_sat(a, b, c));        \
-    ROW(__hfma_relu(a, b, c));       \
-    ROW(__hadd_sat(a, b));           \
-    ROW(__hmul_sat(a, b));           \
-    ROW(__hmax(a, b));               \
-    ROW(__hmin(a, b));               \
-    ROW(__hmax_nan(a, b));           \
-    ROW(a < b);                      \
-    ROW(a != b);                     \
-    ROW(a == b);                     \
-    ROW(__hne(a, b));                \
-    ROW(__hgeu(a, b));               \
-    ROW(__hisinf(a));                \
-    ROW(__hisnan(a));                \
-    ROW(hceil(a));                   \
-    ROW(hfloor(a));                  \
-    ROW(hrint(a));                   \
-    ROW(htrunc(a));                  \
-    ROW(hsqrt(a));                   \
-    ROW(hrsqrt(a));                  \
-    ROW(hrcp(a));                    \
-    ROW(hexp(a));                    \
-    ROW(hexp2(a));                   \
-    ROW(hexp10(a));                  \
-    ROW(hlog(a));                    \
-    ROW(hlog2(a));                   \
-    ROW(hlog10(a));                  \
-    ROW(hsin(a));                    \
-    ROW(hcos(a));                    \
-    ROW(htanh(a));                   \
-    ROW(float(a));                   \
-    ROW(int(a));                     \
-    ROW(p + q);                      \
-    ROW(p* q);                       \
-    ROW(p / q);                      \
-    ROW(__hfma2(p, q, p));           \
-    ROW(__hmax2(p, q));              \
-    ROW(__hlt2(p, q));               \
-    ROW(__hble2(p, q));              \
-    ROW(__hgt2_mask(p, q));          \
-    ROW(p != q);                     \
-    ROW(__hneg2(p));                 \
-    ROW(__lowhigh2highlow(p));       \
-    ROW(__high2float(p));            \
-    ROW(__shfl_xor_sync(~0U, a, 1)); \
-    ROW(__shfl_down_sync(~0U, p, 3))
+// Each row prints its own text, which the formatter would change.
+// clang-format off
+#define ARITHMETIC                                                                     \
+    ROW(a + b); ROW(a - b); ROW(a * b); ROW(a / b); ROW(-a); ROW(__habs(a));           \
+    ROW(__hfma(a, b, c)); ROW(__hfma_sat(a, b, c)); ROW(__hfma_relu(a, b, c));         \
+    ROW(__hadd_sat(a, b)); ROW(__hmul_sat(a, b)); ROW(__hmax(a, b)); ROW(__hmin(a, b)); \
+    ROW(__hmax_nan(a, b)); ROW(a < b); ROW(a != b); ROW(a == b); ROW(__hne(a, b));     \
+    ROW(__hgeu(a, b)); ROW(__hisinf(a)); ROW(__hisnan(a)); ROW(hceil(a)); ROW(hfloor(a)); \
+    ROW(hrint(a)); ROW(htrunc(a)); ROW(hsqrt(a)); ROW(hrsqrt(a)); ROW(hrcp(a));        \
+    ROW(hexp(a)); ROW(hexp2(a)); ROW(hexp10(a)); ROW(hlog(a)); ROW(hlog2(a));          \
+    ROW(hlog10(a)); ROW(hsin(a)); ROW(hcos(a)); ROW(htanh(a)); ROW(float(a)); ROW(int(a)); \
+    ROW(p + q); ROW(p * q); ROW(p / q); ROW(__hfma2(p, q, p)); ROW(__hmax2(p, q));     \
+    ROW(__hlt2(p, q)); ROW(__hble2(p, q)); ROW(__hgt2_mask(p, q)); ROW(p != q);        \
+    ROW(__hneg2(p)); ROW(__lowhigh2highlow(p)); ROW(__high2float(p));                  \
+    ROW(__shfl_xor_sync(~0U, a, 1)); ROW(__shfl_down_sync(~0U, p, 3))
+// clang-format on
 
 __global__ void halves(Table table) {
     NUMBERS;
