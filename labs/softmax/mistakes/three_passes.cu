@@ -1,5 +1,5 @@
 // It is right, but it reads each row once more than it must.
-// Diagnosis: too-many-global-bytes-read
+// Diagnosis: too-many-global-load-sectors
 
 #include <cfloat>
 
