@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(CudaPrimer VERSION 0.1.0 DESCRIPTION "A CUDA tutorial suite" LANGUAGES CXX)
 
 option(PRIMER_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(PRIMER_TEST_CHECKED_KERNELS "On the emulator, also test the kernels under its checker" ON)
 option(PRIMER_BUILD_SAMPLES "Build the samples, which the tests need" ON)
 option(PRIMER_WARNINGS_AS_ERRORS "Stop at the first compiler warning"
   $ENV{PRIMER_WARNINGS_AS_ERRORS})

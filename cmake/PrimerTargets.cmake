@@ -17,7 +17,7 @@ endfunction()
 # a precompiled header, compile their files as one, and optimise only what CPU references need.
 function(primer_use_program_headers target)
   if(target STREQUAL primer_headers)
-    target_precompile_headers(${target} PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
+    target_precompile_headers(${target} PRIVATE <CLI/App.hpp> <nlohmann/json.hpp>)
   else()
     target_precompile_headers(${target} REUSE_FROM primer_headers)
   endif()

@@ -1,12 +1,11 @@
 // Checks, times and tabulates the rungs of an optimisation ladder.
 #pragma once
 
-#include <CLI/CLI.hpp>
-
 #include <functional>
 #include <string>
 #include <vector>
 
+#include "app/cli.hpp"
 #include "app/device.hpp"
 #include "app/report.hpp"
 #include "app/table.hpp"

@@ -1,5 +1,7 @@
 #include "app/program.hpp"
 
+#include <CLI/CLI.hpp>
+
 #include <algorithm>
 #include <climits>
 #include <cstdio>

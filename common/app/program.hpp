@@ -1,13 +1,12 @@
 // The frame of every program: --help, --version and --json in, an exit code out.
 #pragma once
 
-#include <CLI/CLI.hpp>
-
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "app/cli.hpp"
 #include "app/errors.hpp"
 #include "app/report.hpp"
 #include "app/sizes.hpp"

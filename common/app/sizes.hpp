@@ -1,11 +1,11 @@
 // Reads sizes as people type them.
 #pragma once
 
-#include <CLI/CLI.hpp>
-
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "app/cli.hpp"
 
 namespace primer::app {
 

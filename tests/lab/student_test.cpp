@@ -11,12 +11,14 @@ app::Json checkSaxpy(const std::string& source) {
     return desk.json({"check", "--lab", "quick", "--no-gpu"})["results"][0];
 }
 
-TEST(LabList, GivesTenInCourseOrder) {
+TEST(LabList, GivesTwentyInCourseOrder) {
     const app::Json list = Desk().json({"list"});
     Arguments names;
     for (const app::Json& lab : list["labs"]) names.push_back(lab["name"]);
-    EXPECT_EQ(names, (Arguments{"hello", "saxpy", "roundTrip", "gridStride", "imageMap", "stencil",
-                                "dotProduct", "atomics", "coalescing", "tiledMatrix"}));
+    EXPECT_EQ(names, (Arguments{"hello",    "saxpy",      "roundTrip", "gridStride", "imageMap",
+                                "stencil",  "dotProduct", "atomics",   "coalescing", "tiledMatrix",
+                                "scan",     "compaction", "radixSort", "spmv",       "monteCarlo",
+                                "pipeline", "softmax",    "layerNorm", "tensorTile", "attention"}));
 }
 
 TEST(LabStart, NeverOverwritesWork) {

@@ -36,10 +36,12 @@ if(TARGET imageFilter)
   add_dependencies(program_tests imageFilter)
 endif()
 
-if(PRIMER_BACKEND STREQUAL cpu)
+if(PRIMER_BACKEND STREQUAL cpu AND PRIMER_TEST_CHECKED_KERNELS)
   list(TRANSFORM kernel_samples APPEND _checked_kernels OUTPUT_VARIABLE checked_libraries)
   primer_add_tests(checked_kernel_tests PREFIX checked.
     LIBRARIES kernel_test_objects ${checked_libraries} attention_host)
+endif()
+if(PRIMER_BACKEND STREQUAL cpu)
   return()
 endif()
 
