@@ -24,15 +24,18 @@ bool hasCudaExtension(const fs::path& file) {
     return app::lowerCase(file.extension()) == ".cu";
 }
 
-std::string readText(const fs::path& file) {
+std::string asText(const std::string& bytes, const std::string& fileName) {
     constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    const std::string text = app::readFile(file, kMaxTextBytes);
-    if (text.find('\0') != std::string::npos) {
-        throw app::UsageError(file.filename().string() +
+    if (bytes.find('\0') != std::string::npos) {
+        throw app::UsageError(fileName +
                               " is not plain text in UTF-8. If it was saved as UTF-16 (Notepad's "
                               "\"Unicode\") or by a word processor, save it again as UTF-8 text.");
     }
-    return text.substr(app::startsWith(text, kByteOrderMark) ? kByteOrderMark.size() : 0);
+    return bytes.substr(app::startsWith(bytes, kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+std::string readText(const fs::path& file) {
+    return asText(app::readFile(file, kMaxTextBytes), file.filename());
 }
 
 void addFiles(FileSet& files, const fs::path& from, const fs::path& as) {

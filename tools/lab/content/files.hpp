@@ -18,6 +18,9 @@ bool hasCudaExtension(const fs::path& file);
 // With no byte-order mark. Throws UsageError if it is too large, or is not plain text.
 std::string readText(const fs::path& file);
 
+// The same for a file that has been read already, as from a zip.
+std::string asText(const std::string& bytes, const std::string& fileName);
+
 // Contents by relative path.
 using FileSet = std::map<fs::path, std::string>;
 

@@ -8,6 +8,7 @@
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "app/text.hpp"
+#include "lab/content/files.hpp"
 #include "lab/content/lab.hpp"
 #include "lab/content/text.hpp"
 #include "lab/running/parallel.hpp"
@@ -221,13 +222,7 @@ TreeNode readRoot(const fs::path& root, const fs::path& leftOut) {
 }  // namespace
 
 std::string TreeNode::text() const {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    const std::string content = bytes();
-    if (content.find('\0') != std::string::npos)
-        throw app::UsageError(name() +
-                              " is not plain text in UTF-8. If it was saved as UTF-16 (Notepad's "
-                              "\"Unicode\") or by a word processor, save it again as UTF-8 text.");
-    return content.substr(app::startsWith(content, kByteOrderMark) ? kByteOrderMark.size() : 0);
+    return asText(bytes(), name());
 }
 
 TreeNode readTree(const fs::path& folderOrZip, const fs::path& leftOut) {
