@@ -1,4 +1,4 @@
-// The steps that all four Hopper variants are made of.
+// The steps that the Hopper variants are made of.
 #pragma once
 
 #include "primer/ptx/ring.cuh"
@@ -37,9 +37,9 @@ __device__ void startLoading(Slice<kColumns>& slice, const Inputs& inputs, ptx::
 }
 
 // A warpgroup starts to multiply its rows of a slice. The first slice overwrites the sums, so they
-// need not be set to zero. With fewer sums than the slice has columns, it takes the first columns.
-template <int kCount, int kColumns>
-__device__ void startMultiplying(ptx::Sums (&sums)[kCount], const Slice<kColumns>& slice,
+// need not be set to zero.
+template <int kColumns>
+__device__ void startMultiplying(ptx::Sums (&sums)[kColumns / 8], const Slice<kColumns>& slice,
                                  bool isFirst) {
     const unsigned top = ptx::warpgroupIndex() * 64;
     ptx::beginProducts();

@@ -14,7 +14,8 @@ std::vector<Variant> variants() {
             {"wgmma", PRIMER_IF_BUILT(launchWgmma), Needs::Hopper},
             {"specialised", PRIMER_IF_BUILT(launchSpecialised), Needs::Hopper},
             {"persistent", PRIMER_IF_BUILT(launchPersistent), Needs::Hopper},
-            {"clustered", PRIMER_IF_BUILT(launchClustered), Needs::Hopper}};
+            {"clustered", PRIMER_IF_BUILT(launchClustered), Needs::Hopper},
+            {"fitted", PRIMER_IF_BUILT(launchFitted), Needs::Hopper}};
 }
 
 std::string whySkipped(const Variant& variant) {

@@ -35,6 +35,7 @@ void launchWgmma(const Product& p);
 void launchSpecialised(const Product& p);
 void launchPersistent(const Product& p);
 void launchClustered(const Product& p);
+void launchFitted(const Product& p);
 
 std::vector<Variant> variants();
 

@@ -48,15 +48,22 @@ TEST_F(TensorMatmulGpu, EveryVariantIsRightAtAwkwardShapes) {
                             {131, 127, 521}});
 }
 
-// Each persistent block gets two tiles, and `clustered` chooses each of its three widths.
-TEST_F(TensorMatmulGpu, TheLastTwoVariantsAreRightWithManyTiles) {
+// Each persistent block gets two tiles.
+TEST_F(TensorMatmulGpu, TheLastVariantsAreRightWithManyTiles) {
     std::vector<tensor_matmul::Variant> variants = runnableProducts();
-    variants.erase(variants.begin(), variants.end() - 2);
+    const bool hasHopper = variants.back().needs == ptx::InstructionSet::Hopper;
+    variants.erase(variants.begin(), variants.end() - (hasHopper ? 3 : 2));
     const int rows = 2 * 128 * deviceAttribute(cudaDevAttrMultiProcessorCount) - 51;
     expectHalvesMultiplied({{rows, 251, 67}, {rows, 211, 67}, {rows, 13, 131}}, variants);
-    // Some blocks go from whole tiles to the thin ones at the right and bottom edges.
-    if (variants.back().needs == ptx::InstructionSet::Hopper)
-        expectHalvesMultiplied({{4101, 4103, 9}}, variants);
+    if (!hasHopper) return;
+    // With 132 multiprocessors, `fitted` chooses a different shape of tile for each of these.
+    expectHalvesMultiplied({{1001, 1003, 583},
+                            {1283, 1285, 455},
+                            {1501, 1503, 329},
+                            {2039, 2041, 9},
+                            {2999, 3001, 137},
+                            {4101, 4103, 73}},
+                           variants);
 }
 
 TEST_F(TensorMatmulGpu, TheCheckCatchesZerosADroppedTileAndADroppedStep) {

@@ -21,10 +21,10 @@ public:
     }
 
     // For the producer: waits until the consumers have finished with the stage's last contents.
-    // The producer must then have TMA write `bytes` of it, and report to filled(turn).
-    __device__ Stage& startFilling(unsigned turn, unsigned bytes = sizeof(Stage)) {
+    // The producer must then have TMA write all of it, and report to filled(turn).
+    __device__ Stage& startFilling(unsigned turn) {
         if (turn >= kStages) emptied(turn).wait(turn / kStages - 1);
-        filled(turn).arriveAndExpect(bytes);
+        filled(turn).arriveAndExpect(sizeof(Stage));
         return stages_[turn % kStages];
     }
 

@@ -71,8 +71,8 @@ __device__ void growRegistersTo() {
 }
 
 // The wrappers below start sums = a b, or sums += a b if `adds`. a is 64 x 16, and b is 16 x N.
-// Warp w gets rows 16 w to 16 w + 15 of the result, as N / 8 Sums side by side. A tile holds b
-// either as it is, or transposed, so that a row of the tile is a column of b.
+// Warp w gets rows 16 w to 16 w + 15 of the result, as N / 8 Sums side by side. A tile holds an
+// operand either as it is, or transposed, so that a row of the tile is a column of the operand.
 enum Layout { kTransposed = 0, kPlain = 1 };
 
 // PTX has no arrays of registers, so an instruction must list every one of its sums.
@@ -83,9 +83,11 @@ enum Layout { kTransposed = 0, kPlain = 1 };
 #define PRIMER_NAMES_64 PRIMER_NAMES_32 ", " \
     "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, " \
     "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-#define PRIMER_NAMES_112 PRIMER_NAMES_64 ", " \
+#define PRIMER_NAMES_88 PRIMER_NAMES_64 ", " \
     "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, " \
-    "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, " \
+    "%80, %81, %82, %83, %84, %85, %86, %87"
+#define PRIMER_NAMES_96 PRIMER_NAMES_88 ", %88, %89, %90, %91, %92, %93, %94, %95"
+#define PRIMER_NAMES_112 PRIMER_NAMES_96 ", " \
     "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111"
 #define PRIMER_NAMES_128 PRIMER_NAMES_112 ", " \
     "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
@@ -94,45 +96,32 @@ enum Layout { kTransposed = 0, kPlain = 1 };
     PRIMER_SUMS_4(i), PRIMER_SUMS_4((i) + 1), PRIMER_SUMS_4((i) + 2), PRIMER_SUMS_4((i) + 3)
 #define PRIMER_SUMS_32(i) PRIMER_SUMS_16(i), PRIMER_SUMS_16((i) + 4)
 
-template <Layout kLayoutOfB>
-__device__ void wgmma(Sums (&sums)[8], Descriptor a, Descriptor b, bool adds) {
-    PRIMER_HOPPER_ASM(
-        "{\n.reg .pred adds;\nsetp.ne.b32 adds, %34, 0;\n"
-        "wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 "
-        "{" PRIMER_NAMES_32 "}, %32, %33, adds, 1, 1, 0, %35;\n}"
-        : PRIMER_SUMS_32(0)
-        : "l"(a.bits), "l"(b.bits), "r"(int{adds}), "n"(int{kLayoutOfB}));
-}
+// Defines the wrapper for one N. The operands are numbered in order, so those that follow the sums
+// have different numbers for each N.
+#define PRIMER_DEFINE_WGMMA(N, sumNames, descriptorNames, addsName, layoutNames, ...)     \
+    template <Layout kLayoutOfB, Layout kLayoutOfA = kPlain>                              \
+    __device__ void wgmma(Sums (&sums)[(N) / 8], Descriptor a, Descriptor b, bool adds) { \
+        PRIMER_HOPPER_ASM(                                                                \
+            "{\n.reg .pred adds;\nsetp.ne.b32 adds, " addsName ", 0;\n"                   \
+            "wgmma.mma_async.sync.aligned.m64n" #N "k16.f32.f16.f16 "                     \
+            "{" sumNames "}, " descriptorNames ", adds, 1, 1, " layoutNames ";\n}"        \
+            : __VA_ARGS__                                                                 \
+            : "l"(a.bits), "l"(b.bits), "r"(int{adds}),                                   \
+              "n"(int{kLayoutOfA == kTransposed}), "n"(int{kLayoutOfB}));                 \
+    }
 
-template <Layout kLayoutOfB>
-__device__ void wgmma(Sums (&sums)[16], Descriptor a, Descriptor b, bool adds) {
-    PRIMER_HOPPER_ASM(
-        "{\n.reg .pred adds;\nsetp.ne.b32 adds, %66, 0;\n"
-        "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 "
-        "{" PRIMER_NAMES_64 "}, %64, %65, adds, 1, 1, 0, %67;\n}"
-        : PRIMER_SUMS_32(0), PRIMER_SUMS_32(8)
-        : "l"(a.bits), "l"(b.bits), "r"(int{adds}), "n"(int{kLayoutOfB}));
-}
-
-template <Layout kLayoutOfB>
-__device__ void wgmma(Sums (&sums)[28], Descriptor a, Descriptor b, bool adds) {
-    PRIMER_HOPPER_ASM(
-        "{\n.reg .pred adds;\nsetp.ne.b32 adds, %114, 0;\n"
-        "wgmma.mma_async.sync.aligned.m64n224k16.f32.f16.f16 "
-        "{" PRIMER_NAMES_112 "}, %112, %113, adds, 1, 1, 0, %115;\n}"
-        : PRIMER_SUMS_32(0), PRIMER_SUMS_32(8), PRIMER_SUMS_32(16), PRIMER_SUMS_16(24)
-        : "l"(a.bits), "l"(b.bits), "r"(int{adds}), "n"(int{kLayoutOfB}));
-}
-
-template <Layout kLayoutOfB>
-__device__ void wgmma(Sums (&sums)[32], Descriptor a, Descriptor b, bool adds) {
-    PRIMER_HOPPER_ASM(
-        "{\n.reg .pred adds;\nsetp.ne.b32 adds, %130, 0;\n"
-        "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16 "
-        "{" PRIMER_NAMES_128 "}, %128, %129, adds, 1, 1, 0, %131;\n}"
-        : PRIMER_SUMS_32(0), PRIMER_SUMS_32(8), PRIMER_SUMS_32(16), PRIMER_SUMS_32(24)
-        : "l"(a.bits), "l"(b.bits), "r"(int{adds}), "n"(int{kLayoutOfB}));
-}
+PRIMER_DEFINE_WGMMA(64, PRIMER_NAMES_32, "%32, %33", "%34", "%35, %36",
+    PRIMER_SUMS_32(0))
+PRIMER_DEFINE_WGMMA(128, PRIMER_NAMES_64, "%64, %65", "%66", "%67, %68",
+    PRIMER_SUMS_32(0), PRIMER_SUMS_32(8))
+PRIMER_DEFINE_WGMMA(176, PRIMER_NAMES_88, "%88, %89", "%90", "%91, %92",
+    PRIMER_SUMS_32(0), PRIMER_SUMS_32(8), PRIMER_SUMS_16(16), PRIMER_SUMS_4(20), PRIMER_SUMS_4(21))
+PRIMER_DEFINE_WGMMA(192, PRIMER_NAMES_96, "%96, %97", "%98", "%99, %100",
+    PRIMER_SUMS_32(0), PRIMER_SUMS_32(8), PRIMER_SUMS_32(16))
+PRIMER_DEFINE_WGMMA(224, PRIMER_NAMES_112, "%112, %113", "%114", "%115, %116",
+    PRIMER_SUMS_32(0), PRIMER_SUMS_32(8), PRIMER_SUMS_32(16), PRIMER_SUMS_16(24))
+PRIMER_DEFINE_WGMMA(256, PRIMER_NAMES_128, "%128, %129", "%130", "%131, %132",
+    PRIMER_SUMS_32(0), PRIMER_SUMS_32(8), PRIMER_SUMS_32(16), PRIMER_SUMS_32(24))
 
 // These two take `a` from registers, where each warp holds its own 16 rows. In a loop, compute `a`
 // anew in each iteration: CUDA 13.0's ptxas can overwrite an `a` that is kept from before the loop.
