@@ -68,6 +68,21 @@ TEST(ModernFeatures, ShufflesAndVotesWithNoMaskTakeTheActiveLanes) {
     EXPECT_EQ(program.run().out, "496 10 1");
 }
 
+TEST(ModernFeatures, AMissingPartOfCublasLtStopsTheProgramByName) {
+    const StudentProgram program(R"(#include <cublasLt.h>
+    int main() {
+        cublasLtMatmulDesc_t description;
+        cublasLtMatmulDescCreate(&description, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+        const int8_t on = 1;
+        return cublasLtMatmulDescSetAttribute(description, CUBLASLT_MATMUL_DESC_FAST_ACCUM, &on, 1);
+    })",
+                                 {});
+    const support::Outcome outcome = program.run();
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_TRUE(
+        has(outcome.err, "does not support attribute number 25 in cublasLtMatmulDescSetAttribute"));
+}
+
 TEST(ModernFeatures, FilesShareADeviceVariableOnlyThroughExtern) {
     const StudentProgram program;
     const std::string own = "static __device__ int own;\n";

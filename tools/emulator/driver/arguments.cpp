@@ -46,11 +46,11 @@ Words pathsIn(const OptionReader& in) {
 
 void addLibrary(Arguments& arguments, const std::string& name) {
     for (const std::string emulated :
-         {"cuda", "cudart", "cudadevrt", "culibos", "cublas", "curand", "nvToolsExt"}) {
+         {"cuda", "cudart", "cudadevrt", "culibos", "cublas", "cublasLt", "curand", "nvToolsExt"}) {
         if (name == emulated || name == emulated + "_static") return;
     }
-    for (const char* prefix : {"cublas", "cufft", "cusparse", "cusolver", "cudnn", "cutensor",
-                               "cupti", "npp", "nccl", "nvrtc", "nvjpeg", "nvidia-ml"}) {
+    for (const char* prefix : {"cufft", "cusparse", "cusolver", "cudnn", "cutensor", "cupti", "npp",
+                               "nccl", "nvrtc", "nvjpeg", "nvidia-ml"}) {
         if (name.rfind(prefix, 0) == 0)
             throw ArgumentError("the emulator does not support the library " + name);
     }

@@ -30,8 +30,8 @@ Scalar BlasCall::scalar(const char* name, const void* pointer, cudaDataType type
     return {load(type, pointer), nullptr, type};
 }
 
-void BlasCall::submit(std::function<void()> work) {
-    routine_.submit(context.stream, std::move(work));
+void BlasCall::submit(std::function<void()> work, Call::Then then) {
+    routine_.submit(context.stream, std::move(work), then);
 }
 
 void BlasCall::submitForResult(std::function<double()> work, void* result, cudaDataType type) {
@@ -45,6 +45,16 @@ void BlasCall::submitForResult(std::function<double()> work, void* result, cudaD
     routine_.submit(context.stream, [=] { *value = work(); }, Call::Then::Wait);
     useOnHost(call, "result", result, bytesOf(type), Access::Kind::Write, kPointerModeFix);
     store(type, result, *value);
+}
+
+cublasStatus_t serveWithoutHandle(const std::function<void(Call&)>& body, Caller caller) {
+    return static_cast<cublasStatus_t>(
+        serveLibrary(body, PRIMER_STATUS(CUBLAS_STATUS_EXECUTION_FAILED), caller));
+}
+
+void requireInitialised(bool isInitialised, const Text& cause, const Text& fix) {
+    if (!isInitialised)
+        throw LibraryRefusal{PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED), cause, fix};
 }
 
 void requireValid(bool isValid, const Text& cause, const Text& fix) {

@@ -36,7 +36,7 @@ public:
     void reads(const char* name, const Matrix& matrix) { routine_.reads(name, matrix.area()); }
     void writes(const char* name, const Matrix& matrix) { routine_.writes(name, matrix.area()); }
 
-    void submit(std::function<void()> work);
+    void submit(std::function<void()> work, Call::Then then = Call::Then::Return);
 
     // A result on the host makes the call wait.
     void submitForResult(std::function<double()> work, void* result, cudaDataType type);
@@ -50,6 +50,12 @@ private:
 
 cublasStatus_t serveBlas(cublasHandle_t handle, const std::function<void(BlasCall&)>& body,
                          Caller caller = PRIMER_LIBRARY_CALLER);
+
+cublasStatus_t serveWithoutHandle(const std::function<void(Call&)>& body,
+                                  Caller caller = PRIMER_LIBRARY_CALLER);
+
+// Throws CUBLAS_STATUS_NOT_INITIALIZED unless all is well.
+void requireInitialised(bool isInitialised, const Text& cause, const Text& fix);
 
 // Throws CUBLAS_STATUS_INVALID_VALUE unless all is well.
 void requireValid(bool isValid, const Text& cause, const Text& fix);

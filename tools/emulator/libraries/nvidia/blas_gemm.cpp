@@ -22,28 +22,6 @@ struct Shape {
     int count = 1;
 };
 
-// The type of alpha and beta.
-cudaDataType scalarTypeOf(cublasComputeType_t compute) {
-    if (compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC) return CUDA_R_16F;
-    if (compute == CUBLAS_COMPUTE_64F || compute == CUBLAS_COMPUTE_64F_PEDANTIC) return CUDA_R_64F;
-    if (compute == CUBLAS_COMPUTE_32I || compute == CUBLAS_COMPUTE_32I_PEDANTIC) return CUDA_R_32I;
-    return CUDA_R_32F;
-}
-
-void requireTypesThatFit(const Call& call, cudaDataType scalar, cudaDataType a, cudaDataType b,
-                         cudaDataType c) {
-    const bool isNarrow = a == CUDA_R_16F || a == CUDA_R_16BF;
-    if (!isNarrow && a != CUDA_R_32F && a != CUDA_R_64F)
-        refuseMissingFeature(call, "integer, complex and 8-bit matrices");
-    const bool isUniform = a == scalar && c == scalar && scalar != CUDA_R_16BF;
-    const bool isMixed = scalar == CUDA_R_32F && isNarrow && (c == a || c == CUDA_R_32F);
-    if (a == b && (isUniform || isMixed)) return;
-    throw LibraryRefusal{PRIMER_STATUS(CUBLAS_STATUS_NOT_SUPPORTED),
-                         "cuBLAS has no product for this mix of types.",
-                         "give A, B, C and the computation one type. Or compute in 32 bits, with A "
-                         "and B in one 16-bit type, and C in that type or in float."};
-}
-
 cublasStatus_t gemm(cublasHandle_t handle, const Numbering& numbering, const Shape& shape,
                     cudaDataType scalarType, const void* alphaAt, const Storage& aAt,
                     const Storage& bAt, const void* betaAt, const Storage& cAt,
@@ -67,7 +45,7 @@ cublasStatus_t gemm(cublasHandle_t handle, const Numbering& numbering, const Sha
         requireTypesThatFit(blas.call, scalarType, a.type, b.type, c.type);
         const Scalar alpha = blas.scalar("alpha", alphaAt, scalarType);
         const Scalar beta = blas.scalar("beta", betaAt, scalarType);
-        submitProduct(blas, alpha, {"A", a}, {"B", b}, beta, {"C", c});
+        submitProduct(blas, alpha, {"A", a}, {"B", b}, beta, {"C", c}, {"C", c});
     };
     return serveBlas(handle, body, caller);
 }

@@ -1,17 +1,9 @@
 // cuBLAS's handles, their settings, and the names of its statuses.
-#include <map>
-#include <memory>
-
 #include "libraries/nvidia/blas_call.hpp"
+#include "libraries/nvidia/blas_objects.hpp"
 
 namespace primer::emulator::blas {
 namespace {
-
-// Never destroyed, because programs destroy handles in their own static destructors.
-std::map<cublasHandle_t, std::unique_ptr<cublasContext>>& liveHandles() {
-    static auto& handles = *new std::map<cublasHandle_t, std::unique_ptr<cublasContext>>;
-    return handles;
-}
 
 template <typename Setting>
 void giveSetting(const BlasCall& blas, Setting* result, Setting value) {
@@ -28,16 +20,12 @@ void requireKnownMode(bool isKnown) {
 cublasStatus_t serveBlas(cublasHandle_t handle, const std::function<void(BlasCall&)>& body,
                          Caller caller) {
     const auto withHandle = [&](Call& call) {
-        if (liveHandles().count(handle) == 0) {
-            throw LibraryRefusal{PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED),
-                                 "The handle was never created, or has been destroyed.",
-                                 "call cublasCreate first, and cublasDestroy once, at the end."};
-        }
+        requireInitialised(isLive(handle), "The handle was never created, or has been destroyed.",
+                           "call cublasCreate first, and cublasDestroy once, at the end.");
         BlasCall blas(call, *handle);
         body(blas);
     };
-    return static_cast<cublasStatus_t>(
-        serveLibrary(withHandle, PRIMER_STATUS(CUBLAS_STATUS_EXECUTION_FAILED), caller));
+    return serveWithoutHandle(withHandle, caller);
 }
 
 }  // namespace primer::emulator::blas
@@ -46,11 +34,7 @@ using namespace primer::emulator;
 using blas::BlasCall;
 
 cublasStatus_t cublasCreate(cublasHandle_t* handle) {
-    const auto create = [&](Call& call) {
-        auto context = std::make_unique<cublasContext>();
-        call.store(handle, context.get());
-        blas::liveHandles()[*handle] = std::move(context);
-    };
+    const auto create = [&](Call& call) { blas::createObject(call, handle, {}); };
     return static_cast<cublasStatus_t>(
         serveLibrary(create, PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED), PRIMER_LIBRARY_CALLER));
 }
@@ -58,7 +42,7 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 // The real one frees its workspace, and so waits as cudaFree does.
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
     return blas::serveBlas(handle, [&](BlasCall& blas) {
-        blas::liveHandles().erase(handle);
+        blas::destroyObject(handle);
         Call::waitForAllOn(blas.call.device);
     });
 }

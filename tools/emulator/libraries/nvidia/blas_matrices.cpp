@@ -21,8 +21,9 @@ cublasStatus_t gemv(cublasHandle_t handle, cudaDataType type, cublasOperation_t 
         if (m == 0 || n == 0) return;
         const Scalar alpha = blas.scalar("alpha", alphaAt, type);
         const Scalar beta = blas.scalar("beta", betaAt, type);
-        submitProduct(blas, alpha, {"A", a}, {"x", vectorAt(x, type, columns, incx)}, beta,
-                      {"y", vectorAt(y, type, rows, incy)});
+        const Operand result{"y", vectorAt(y, type, rows, incy)};
+        submitProduct(blas, alpha, {"A", a}, {"x", vectorAt(x, type, columns, incx)}, beta, result,
+                      result);
     };
     return serveBlas(handle, body, caller);
 }

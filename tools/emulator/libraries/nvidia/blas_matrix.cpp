@@ -69,8 +69,8 @@ char* Matrix::element(long long row, long long column) const {
     return advanced(*this, isTransposed ? row * leading + column : column * leading + row);
 }
 
-Matrix matrixAt(const Storage& storage, cublasOperation_t operation, int rows, int columns,
-                int count) {
+Matrix matrixAt(const Storage& storage, cublasOperation_t operation, long long rows,
+                long long columns, int count) {
     if (operation == CUBLAS_OP_N) return {storage, rows, columns, false, count};
     return {storage, columns, rows, true, count};
 }

@@ -45,8 +45,8 @@ private:
 };
 
 // `rows` and `columns` are those after the operation.
-Matrix matrixAt(const Storage& storage, cublasOperation_t operation, int rows, int columns,
-                int count = 1);
+Matrix matrixAt(const Storage& storage, cublasOperation_t operation, long long rows,
+                long long columns, int count = 1);
 
 // One column. With a negative step, its first element is the last in memory.
 Matrix vectorAt(const void* data, cudaDataType type, int length, int step);
