@@ -26,6 +26,10 @@ endif()
 # Only lab needs libarchive, and only for zips.
 find_package(LibArchive QUIET)
 
+# Only imageFilter needs libexif, and only for the orientation of photos.
+find_library(PRIMER_EXIF_LIBRARY exif)
+find_path(PRIMER_EXIF_DIR libexif/exif-data.h)
+
 # Only imageFilter needs stb, so a machine that cannot get it still builds the rest.
 find_path(PRIMER_STB_DIR stb_image_write.h PATH_SUFFIXES stb)
 if(NOT PRIMER_STB_DIR)

@@ -1,4 +1,5 @@
 #include <climits>
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,8 @@ Request requestFor(const Options& options) {
     if (all || options.deviceToDevice) request.directions.push_back(Direction::DeviceToDevice);
     request.sizes = sizesFor(options.mode, options.start, options.end, options.increment);
     if (options.memory == "pageable") {
-        if (options.writeCombined) throw UsageError("--wc needs --memory=pinned");
+        if (options.writeCombined)
+            std::fputs("bandwidthTest: --wc has no effect on pageable memory\n", stderr);
         request.memory = HostMemory::Pageable;
     } else if (options.writeCombined) {
         request.memory = HostMemory::WriteCombined;
@@ -112,7 +114,7 @@ int main(int argc, char** argv) {
         ->transform(CLI::Validator(numberOrAll, ""));
     cli.add_option("--memory", options.memory, "The kind of host memory (default pinned)")
         ->transform(CLI::IsMember({"pinned", "pageable"}, CLI::ignore_case));
-    cli.add_option("--mode", options.mode, "One size, your range, or 1 kB to 64 MB (default quick)")
+    cli.add_option("--mode", options.mode, "One size, your range, or 1 kB to 68 MB (default quick)")
         ->transform(CLI::IsMember({"quick", "range", "shmoo"}, CLI::ignore_case));
     cli.add_flag("--htod", options.hostToDevice, "Host to device; with no direction, all three");
     cli.add_flag("--dtoh", options.deviceToHost, "Device to host");

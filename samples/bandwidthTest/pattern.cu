@@ -30,13 +30,14 @@ __global__ void findFirstWrong(const uint8_t* data, size_t bytes, unsigned long 
 }
 
 void writePattern(uint8_t* onDevice, size_t bytes) {
-    fill<<<primer::residentBlocks(kThreads), kThreads>>>(onDevice, bytes);
+    fill<<<primer::residentBlocks(fill, kThreads), kThreads>>>(onDevice, bytes);
     PRIMER_CHECK_LAUNCH();
 }
 
 primer::Verdict checkPattern(const uint8_t* onDevice, size_t bytes) {
     primer::DeviceBuffer<unsigned long long> first(std::vector<unsigned long long>{bytes});
-    findFirstWrong<<<primer::residentBlocks(kThreads), kThreads>>>(onDevice, bytes, first.data());
+    const unsigned blocks = primer::residentBlocks(findFirstWrong, kThreads);
+    findFirstWrong<<<blocks, kThreads>>>(onDevice, bytes, first.data());
     PRIMER_CHECK_LAUNCH();
 
     const size_t index = first.download()[0];

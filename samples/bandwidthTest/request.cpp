@@ -26,16 +26,21 @@ std::vector<size_t> rangeSizes(size_t start, size_t end, size_t increment) {
     return sizes;
 }
 
-// Steps grow with the size, so that each power of ten gets about the same number of points.
+// Scripts pick rows by their size, so these are the sizes of NVIDIA's tool.
 std::vector<size_t> shmooSizes() {
-    constexpr size_t kLast = 64'000'000;
+    struct Stretch {
+        size_t step;
+        size_t last;
+    };
+    constexpr Stretch kStretches[] = {{1'000, 20'000},         {2'000, 50'000},
+                                      {10'000, 100'000},       {100'000, 1'000'000},
+                                      {1'000'000, 16'000'000}, {2'000'000, 32'000'000},
+                                      {4'000'000, 68'000'000}};
     std::vector<size_t> sizes;
-    for (size_t decade = 1000; decade < kLast; decade *= 10) {
-        for (size_t size = decade; size < std::min(10 * decade, kLast); size += decade / 2) {
-            sizes.push_back(size);
-        }
+    size_t size = 0;
+    for (const auto& [step, last] : kStretches) {
+        while (size < last) sizes.push_back(size += step);
     }
-    sizes.push_back(kLast);
     return sizes;
 }
 

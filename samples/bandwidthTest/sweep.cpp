@@ -65,7 +65,12 @@ std::string tableOf(const Sweep& sweep) {
 std::string csvOf(const Sweep& sweep) {
     std::string text;
     for (const auto& [bytes, measured] : sweep.rows) {
-        const std::string seconds = hasRate(measured) ? format("%.5f", measured.seconds) : "n/a";
+        // NVIDIA's time is the size divided by the rate. Within the device the rate counts each
+        // byte
+        // twice, so there this is half of the time that a copy takes.
+        const std::string seconds =
+            hasRate(measured) ? format("%.5f", static_cast<double>(bytes) / measured.bytesPerSecond)
+                              : "n/a";
         text += format(
             "bandwidthTest-%s, Bandwidth = %s GB/s, Time = %s s, Size = %zu bytes, "
             "NumDevsUsed = %zu\n",
@@ -89,7 +94,7 @@ void addResults(const Sweep& sweep, Report& report) {
 }
 
 Plot plotOf(const std::vector<Sweep>& sweeps, const std::string& deviceName) {
-    Plot plot{"Copy rate on " + deviceName, "bytes a copy", "GB/s", {}};
+    Plot plot{"Copy rate on " + deviceName, "bytes per copy", "GB/s", {}};
     for (const Sweep& sweep : sweeps) {
         Series series{tagOf(sweep.direction, sweep.memory), {}};
         for (const auto& [bytes, measured] : sweep.rows) {

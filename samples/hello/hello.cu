@@ -6,7 +6,7 @@
 
 namespace hello {
 
-// All threads run the same code. The built-in indices are all that tells them apart.
+// All threads run the same code. Only the built-in indices tell them apart.
 __device__ Place whereAmI() {
     // Grids and blocks have up to three dimensions. Count x first, then y, then z.
     const size_t block = (size_t{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -50,7 +50,7 @@ std::vector<T> copyBackAndFree(T* onDevice, size_t count) {
     return onHost;
 }
 
-// Device printf fills a ring buffer, and overwrites old lines without a word when it is full.
+// Device printf writes into a buffer. When that is full, old lines are lost with no error.
 void makeRoomForLines(size_t lines) {
     constexpr size_t kBytesPerLine = 256;
     size_t room = 0;

@@ -7,8 +7,8 @@
 
 namespace histogram {
 
-// Rung 1: counts[v]++ would lose counts, because two threads can read the same old value.
-// An atomic cannot, but all the threads of the GPU now queue at 256 counters.
+// Variant 1: counts[v]++ would lose counts, because two threads can read the same old value.
+// An atomic loses none, but all the threads of the GPU now compete for 256 counters.
 __global__ void countInGlobal(const uint8_t* bytes, size_t size, Count* counts) {
     const size_t stride = size_t{gridDim.x} * blockDim.x;
     for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < size; i += stride) {
@@ -16,7 +16,8 @@ __global__ void countInGlobal(const uint8_t* bytes, size_t size, Count* counts) 
     }
 }
 
-// Rung 2: each block counts in a private copy in shared memory, and adds that in once.
+// Variant 2: each block counts in its own copy in shared memory. At the end, it adds that copy to
+// the global counters.
 __global__ void countInShared(const uint8_t* bytes, size_t size, Count* counts) {
     __shared__ unsigned own[kBins];
     for (unsigned bin = threadIdx.x; bin < kBins; bin += blockDim.x) own[bin] = 0;
@@ -33,9 +34,9 @@ __global__ void countInShared(const uint8_t* bytes, size_t size, Count* counts) 
     }
 }
 
-// Rung 3 (kCopies = 1): load 16 bytes at a time.
-// Rung 4 (kCopies = 32): keep a copy for each lane of a warp. Lane n's counters all lie in bank n,
-// so no two lanes ever wait for the same bank, whatever the data.
+// Variant 3 (kCopies = 1): load 16 bytes at a time.
+// Variant 4 (kCopies = 32): keep a copy for each lane of a warp. Lane n's counters all lie in bank
+// n, so no two lanes ever wait for the same bank, whatever the data.
 template <unsigned kCopies>
 __global__ void __launch_bounds__(1024)
     countWide(const uint8_t* __restrict__ bytes, size_t size, Count* counts) {
@@ -66,7 +67,7 @@ __global__ void __launch_bounds__(1024)
 
     for (unsigned bin = threadIdx.x; bin < kBins; bin += blockDim.x) {
         Count total = 0;
-        // Each thread starts at a different copy, again to stay out of the others' banks.
+        // Each thread starts at a different copy, so that these reads have no bank conflicts.
         for (unsigned i = 0; i < kCopies; ++i) total += own[bin][(bin + i) % kCopies];
         if (total > 0) atomicAdd(&counts[bin], total);
     }
@@ -74,27 +75,45 @@ __global__ void __launch_bounds__(1024)
 
 namespace {
 
-using Kernel = void(const uint8_t*, size_t, Count*);
+constexpr unsigned kThreads = 1024;
 
-template <Kernel* kKernel>
-void launch(const uint8_t* bytes, size_t size, Count* counts) {
-    constexpr unsigned kThreads = 1024;
-    // Few blocks, since each has to add its copy in; but enough that no 32-bit counter overflows.
-    const unsigned useful =
-        std::min(primer::residentBlocks(kThreads), primer::blocksFor(size, 16 * kThreads));
-    const unsigned blocks = std::max(useful, primer::blocksFor(size, size_t{1} << 31));
+// Each block has to add its copy to the global counters, so we want no more than fit on the GPU at
+// once. But there must be enough that no block's 32-bit counters overflow.
+unsigned blocksToCount(size_t size, unsigned resident) {
+    const unsigned useful = std::min(resident, primer::blocksFor(size, 16 * kThreads));
+    return std::max(useful, primer::blocksFor(size, size_t{1} << 31));
+}
+
+void launchGlobal(const uint8_t* bytes, size_t size, Count* counts) {
+    const unsigned blocks = blocksToCount(size, primer::residentBlocks(countInGlobal, kThreads));
     PRIMER_CHECK(cudaMemsetAsync(counts, 0, kBins * sizeof(Count)));
-    kKernel<<<blocks, kThreads>>>(bytes, size, counts);
+    countInGlobal<<<blocks, kThreads>>>(bytes, size, counts);
+    PRIMER_CHECK_LAUNCH();
+}
+
+void launchShared(const uint8_t* bytes, size_t size, Count* counts) {
+    const unsigned blocks = blocksToCount(size, primer::residentBlocks(countInShared, kThreads));
+    PRIMER_CHECK(cudaMemsetAsync(counts, 0, kBins * sizeof(Count)));
+    countInShared<<<blocks, kThreads>>>(bytes, size, counts);
+    PRIMER_CHECK_LAUNCH();
+}
+
+template <unsigned kCopies>
+void launchWide(const uint8_t* bytes, size_t size, Count* counts) {
+    const unsigned blocks =
+        blocksToCount(size, primer::residentBlocks(countWide<kCopies>, kThreads));
+    PRIMER_CHECK(cudaMemsetAsync(counts, 0, kBins * sizeof(Count)));
+    countWide<kCopies><<<blocks, kThreads>>>(bytes, size, counts);
     PRIMER_CHECK_LAUNCH();
 }
 
 }  // namespace
 
 std::vector<primer::Variant<Launch>> variants() {
-    return {{"global", launch<countInGlobal>},
-            {"shared", launch<countInShared>},
-            {"wide-loads", launch<countWide<1>>},
-            {"lane-copies", launch<countWide<32>>}};
+    return {{"global", launchGlobal},
+            {"shared", launchShared},
+            {"wide-loads", launchWide<1>},
+            {"lane-copies", launchWide<32>}};
 }
 
 }  // namespace histogram

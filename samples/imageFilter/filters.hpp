@@ -32,6 +32,8 @@ std::vector<primer::Variant<GreyLaunch>> greyVariants();
 std::vector<primer::Variant<StencilLaunch>> blurVariants();
 std::vector<primer::Variant<StencilLaunch>> sobelVariants();
 
+void launchPackedBlur(const uint8_t* in, uint8_t* out, Plane plane);  // it has a file of its own
+
 // The references. Their planes are on the host, with no gap between rows.
 
 // The eye's weights 0.299, 0.587 and 0.114, in 256ths.

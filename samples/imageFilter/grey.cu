@@ -9,7 +9,7 @@ __device__ uint8_t greyOf(const uint8_t* rgb) {
     return (77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8;
 }
 
-// Rung 1: one pixel a thread. No pixel needs its neighbours, so the image is just a long row.
+// Variant 1: one pixel per thread. No pixel needs its neighbours, so the image is just a long row.
 __global__ void greyNaive(const uint8_t* rgb, uint8_t* grey, size_t pixels) {
     const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     if (i < pixels) grey[i] = greyOf(rgb + 3 * i);
@@ -21,7 +21,8 @@ struct alignas(kAlignment) Bytes {
     uint8_t at[kBytes];
 };
 
-// Rungs 2 and 3: kPixels a thread. Three loads and one store still, but each is 4 or 16 bytes.
+// Variants 2 and 3: kPixels per thread. There are still three loads and one store, but each moves 4
+// or 16 bytes.
 template <int kPixels>
 __global__ void greyWide(const uint8_t* __restrict__ rgb, uint8_t* __restrict__ grey,
                          size_t pixels) {
@@ -39,19 +40,26 @@ __global__ void greyWide(const uint8_t* __restrict__ rgb, uint8_t* __restrict__ 
 
 namespace {
 
-template <GreyLaunch* kKernel, size_t kPixels>
-void launch(const uint8_t* rgb, uint8_t* grey, size_t pixels) {
-    constexpr unsigned kThreads = 256;
-    kKernel<<<primer::blocksFor(pixels, kThreads * kPixels), kThreads>>>(rgb, grey, pixels);
+constexpr unsigned kThreads = 256;
+
+void launchGreyNaive(const uint8_t* rgb, uint8_t* grey, size_t pixels) {
+    greyNaive<<<primer::blocksFor(pixels, kThreads), kThreads>>>(rgb, grey, pixels);
+    PRIMER_CHECK_LAUNCH();
+}
+
+template <int kPixels>
+void launchGreyWide(const uint8_t* rgb, uint8_t* grey, size_t pixels) {
+    const unsigned blocks = primer::blocksFor(pixels, kThreads * kPixels);
+    greyWide<kPixels><<<blocks, kThreads>>>(rgb, grey, pixels);
     PRIMER_CHECK_LAUNCH();
 }
 
 }  // namespace
 
 std::vector<primer::Variant<GreyLaunch>> greyVariants() {
-    return {{"naive", launch<greyNaive, 1>},
-            {"four-each", launch<greyWide<4>, 4>},
-            {"sixteen-each", launch<greyWide<16>, 16>}};
+    return {{"naive", launchGreyNaive},
+            {"four-each", launchGreyWide<4>},
+            {"sixteen-each", launchGreyWide<16>}};
 }
 
 }  // namespace image_filter

@@ -19,8 +19,13 @@ inline __device__ uint8_t pixelAt(const uint8_t* in, Plane plane, int x, int y) 
     return in[clampTo(y, plane.height) * plane.pitch + clampTo(x, plane.width)];
 }
 
-// The block's own pixels and a halo of kRadius around them. There are more of those than threads,
-// so some threads load two.
+// The blur's weights, applied to five values in a line.
+inline __device__ unsigned weigh(unsigned a, unsigned b, unsigned c, unsigned d, unsigned e) {
+    return a + 4 * (b + d) + 6 * c + e;
+}
+
+// Loads the block's own pixels, and a halo that is kRadius wide around them. There are more pixels
+// than threads, so some threads load two. A second call needs a barrier before it.
 template <int kRadius>
 __device__ void loadWithHalo(const uint8_t* in, Plane plane, int left, int top,
                              int (&tile)[kTileHeight + 2 * kRadius][kTileWidth + 2 * kRadius]) {
@@ -32,15 +37,6 @@ __device__ void loadWithHalo(const uint8_t* in, Plane plane, int left, int top,
             pixelAt(in, plane, left + i % kWidth - kRadius, top + i / kWidth - kRadius);
     }
     __syncthreads();
-}
-
-// A 2D grid of 2D blocks, with a thread for each pixel.
-template <StencilLaunch* kKernel>
-void launchForEachPixel(const uint8_t* in, uint8_t* out, Plane plane) {
-    if (plane.width == 0 || plane.height == 0) return;  // there is no border to repeat
-    const dim3 blocks = primer::gridFor(plane.width, plane.height, kTileWidth, kTileHeight);
-    kKernel<<<blocks, dim3(kTileWidth, kTileHeight)>>>(in, out, plane);
-    PRIMER_CHECK_LAUNCH();
 }
 
 }  // namespace image_filter

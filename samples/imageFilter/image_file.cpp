@@ -5,14 +5,16 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
-#include <sstream>
 #include <string_view>
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "app/text.hpp"
+#include "netpbm.hpp"
+#include "orientation.hpp"
 
 namespace image_filter {
 namespace {
@@ -44,29 +46,6 @@ struct Reader {
     static int atEnd(void* self) { return static_cast<Reader*>(self)->rest.empty() ? 1 : 0; }
 };
 
-// stb does not scale PGM and PPM samples, and lets their sizes overflow.
-void checkNetpbmHeader(const std::string& content) {
-    std::istringstream header(content.substr(2, 1 << 16));
-    std::array<uint64_t, 3> numbers{};  // width, height, the brightest value
-    for (uint64_t& number : numbers) {
-        while ((header >> std::ws).peek() == '#')
-            header.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-        if (!(header >> number) || number == 0)
-            throw UsageError("its header is damaged or cut off");
-    }
-    requireAllowedSize(numbers[0], numbers[1]);
-    if (numbers[2] != 255)
-        throw UsageError("its largest value is " + std::to_string(numbers[2]) +
-                         ", not 255: convert it to PNG");
-    // The pixels start one byte after the header. A CRLF there would shift every colour.
-    const uint64_t pixelBytes = numbers[0] * numbers[1] * (content[1] == '6' ? 3 : 1);
-    const auto headerEnd = static_cast<size_t>(header.tellg()) + 2;
-    if (content.size() == headerEnd + 2 + pixelBytes &&
-        content.compare(headerEnd, 2, "\r\n") == 0) {
-        throw UsageError("its header ends in CRLF: write it in binary mode, or convert it to PNG");
-    }
-}
-
 // stb refuses a very large PNG without saying how large it is.
 void checkPngSize(const std::string& content) {
     if (content.size() < 24) throw UsageError("it is cut off");
@@ -78,19 +57,19 @@ void checkPngSize(const std::string& content) {
 
 Image decode(const std::string& content) {
     if (content.empty()) throw UsageError("it is empty");
-    if (startsWith(content, "P5") || startsWith(content, "P6")) {
-        checkNetpbmHeader(content);
-    } else if (startsWith(content, "\x89PNG")) {
+    if (isNetpbm(content)) return decodeNetpbm(content);
+    if (startsWith(content, "\x89PNG")) {
         checkPngSize(content);
-    } else if (!startsWith(content, "\xff\xd8")) {
-        throw UsageError("its format is not supported: use PNG, JPEG, or binary PGM or PPM");
+    } else if (!startsWith(content, "\xff\xd8") && !startsWith(content, "BM")) {
+        throw UsageError("its format is not supported: use PNG, JPEG, BMP, PGM or PPM");
     }
     Image image;
     int channels = 0;
     if (stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(content.data()),
                               static_cast<int>(content.size()), &image.width, &image.height,
                               &channels) != 0) {
-        requireAllowedSize(image.width, image.height);
+        // A BMP whose rows go from the top down has a negative height.
+        requireAllowedSize(std::llabs(image.width), std::llabs(image.height));
     }
 
     Reader reader{content};
@@ -101,9 +80,11 @@ Image decode(const std::string& content) {
     if (reader.ranOut) throw UsageError("it is cut off");
     if (!samples) {
         const char* reason = stbi_failure_reason();
-        throw UsageError(std::string("it is damaged or cut off (") +
-                         (reason != nullptr ? reason : "no reason given") + ")");
+        throw UsageError(
+            std::string("it is damaged, cut off, or of a kind that stb cannot read (") +
+            (reason != nullptr ? reason : "no reason given") + ")");
     }
+    if (image.width == 0 || image.height == 0) throw UsageError("it has no pixels");
 
     image.colours.assign(channels, Pixels(static_cast<size_t>(image.width) * image.height));
     for (int c = 0; c < channels; ++c) {
@@ -130,7 +111,16 @@ bool namesPng(const std::string& path) {
 Image readImage(const std::string& path) {
     const std::string content = readFile(path, kMaxFileBytes);
     try {
-        return decode(content);
+        Image image = decode(content);
+        if (const std::optional<int> orientation = orientationOf(content)) {
+            turnUpright(image, *orientation);
+        } else {
+            std::fprintf(stderr,
+                         "imageFilter: %s may come out on its side, because this build cannot read "
+                         "its orientation. Install libexif-dev, and build again.\n",
+                         path.c_str());
+        }
+        return image;
     } catch (const UsageError& error) {
         throw UsageError("cannot read " + path + ": " + error.what());
     }

@@ -1,4 +1,5 @@
-// Reads and writes image files through stb. Every refusal is a UsageError that names the file.
+// Reads and writes image files, mostly through stb. Every refusal is a UsageError that names the
+// file.
 #pragma once
 
 #include <string>
@@ -7,7 +8,7 @@
 
 namespace image_filter {
 
-// PNG, JPEG, or binary PGM or PPM, whatever the file is called.
+// PNG, JPEG, BMP, PGM or PPM, whatever the file is called. A photo is turned upright.
 Image readImage(const std::string& path);
 
 // Finds a bad name, folder or size before the work is done.

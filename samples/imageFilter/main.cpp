@@ -4,6 +4,7 @@
 #include "app/files.hpp"
 #include "app/ladder.hpp"
 #include "app/program.hpp"
+#include "cpu_filters.hpp"
 #include "device_plane.hpp"
 #include "image_file.hpp"
 #include "primer/backend.hpp"
@@ -26,26 +27,31 @@ struct Options {
 };
 
 template <typename Variants>
-Variants chosenRungs(const Variants& variants, const Options& options) {
+Variants chosenVariants(const Variants& variants, const Options& options) {
     Variants chosen = chooseVariants(variants, options.variant);
     if (options.variant.empty() || chosen.size() == 1) return chosen;
 
     throw UsageError("--variant: " + options.filter + " has " + join(namesOf(variants), ", "));
 }
 
-template <typename CopyIn, typename Launch, typename CopyOut>
-void compareWithCpu(Report& report, CopyIn copyIn, Launch launch, CopyOut copyOut,
-                    double cpuSeconds) {
+template <typename CopyIn, typename Launch, typename CopyOut, typename OnCpu>
+void compareWithCpu(Report& report, CopyIn copyIn, Launch launch, CopyOut copyOut, OnCpu onCpu) {
     if (!report.passed() || primer::kEmulated) return;
+    const double cpuSeconds = primer::timeOnCpu(onCpu).seconds;
     reportRoundTrip(report, {primer::timeOnGpu(copyIn).seconds, primer::timeOnGpu(launch).seconds,
                              primer::timeOnGpu(copyOut).seconds, cpuSeconds});
 }
 
-void turnGrey(Image& image, const std::vector<primer::Variant<GreyLaunch>>& rungs,
+// A filter that looks at each pixel's neighbours.
+struct Stencil {
+    Pixels (*reference)(const Pixels& in, int width, int height);
+    void (*onCpu)(const Pixels& in, Pixels& out, int width, int height);
+};
+
+void turnGrey(Image& image, const std::vector<primer::Variant<GreyLaunch>>& variants,
               const Device& device, Report& report) {
     const Pixels rgb = rgbOf(image);
-    Pixels expected;
-    const double cpuSeconds = primer::secondsOnCpu([&] { expected = greyReference(rgb); });
+    const Pixels expected = greyReference(rgb);
     primer::DeviceBuffer<uint8_t> in(rgb);
     primer::DeviceBuffer<uint8_t> out(expected.size());
     image.colours.resize(1);
@@ -55,10 +61,10 @@ void turnGrey(Image& image, const std::vector<primer::Variant<GreyLaunch>>& rung
     };
 
     Ladder ladder(report, device, {static_cast<double>(in.bytes() + out.bytes())});
-    for (const auto& rung : rungs) {
+    for (const auto& variant : variants) {
         out.poison();
         ladder.climb(
-            rung.name, [&] { rung.launch(in.data(), out.data(), out.size()); },
+            variant.name, [&] { variant.launch(in.data(), out.data(), out.size()); },
             [&] {
                 copyOut();
                 return primer::compare(image.colours[0], expected);
@@ -67,12 +73,12 @@ void turnGrey(Image& image, const std::vector<primer::Variant<GreyLaunch>>& rung
     ladder.print();
     compareWithCpu(
         report, [&] { in.upload(rgb); },
-        [&] { rungs.back().launch(in.data(), out.data(), out.size()); }, copyOut, cpuSeconds);
+        [&] { variants.back().launch(in.data(), out.data(), out.size()); }, copyOut,
+        [&] { greyOnCpu(rgb, image.colours[0]); });
 }
 
-void filterEachChannel(Image& image, const std::vector<primer::Variant<StencilLaunch>>& rungs,
-                       Pixels (*reference)(const Pixels&, int, int), const Device& device,
-                       Report& report) {
+void filterEachChannel(Image& image, const std::vector<primer::Variant<StencilLaunch>>& variants,
+                       const Stencil& stencil, const Device& device, Report& report) {
     struct Channel {
         Pixels original;
         Pixels expected;
@@ -80,22 +86,19 @@ void filterEachChannel(Image& image, const std::vector<primer::Variant<StencilLa
         DevicePlane out;
     };
     std::vector<Channel> channels;
-    double cpuSeconds = 0;
+    channels.reserve(image.colours.size());
     for (const Pixels& colour : image.colours) {
-        Pixels expected;
-        cpuSeconds +=
-            primer::secondsOnCpu([&] { expected = reference(colour, image.width, image.height); });
         channels.push_back({colour,
-                            std::move(expected),
+                            stencil.reference(colour, image.width, image.height),
                             {image.width, image.height},
                             {image.width, image.height}});
     }
     const auto copyIn = [&] {
         for (Channel& channel : channels) channel.in.upload(channel.original);
     };
-    const auto launch = [&](StencilLaunch* rung) {
+    const auto launch = [&](StencilLaunch* variant) {
         for (Channel& channel : channels)
-            rung(channel.in.data(), channel.out.data(), channel.in.plane());
+            variant(channel.in.data(), channel.out.data(), channel.in.plane());
     };
     const auto copyOut = [&] {
         for (size_t c = 0; c < channels.size(); ++c) channels[c].out.downloadTo(image.colours[c]);
@@ -111,12 +114,16 @@ void filterEachChannel(Image& image, const std::vector<primer::Variant<StencilLa
     copyIn();
     Ladder ladder(report, device,
                   {2.0 * image.width * image.height * static_cast<double>(channels.size())});
-    for (const auto& rung : rungs) {
+    for (const auto& variant : variants) {
         for (Channel& channel : channels) channel.out.poison();
-        ladder.climb(rung.name, [&] { launch(rung.launch); }, check);
+        ladder.climb(variant.name, [&] { launch(variant.launch); }, check);
     }
     ladder.print();
-    compareWithCpu(report, copyIn, [&] { launch(rungs.back().launch); }, copyOut, cpuSeconds);
+    const auto onCpu = [&] {
+        for (size_t c = 0; c < channels.size(); ++c)
+            stencil.onCpu(channels[c].original, image.colours[c], image.width, image.height);
+    };
+    compareWithCpu(report, copyIn, [&] { launch(variants.back().launch); }, copyOut, onCpu);
 }
 
 Image pictureFor(const Options& options) {
@@ -131,9 +138,9 @@ Image pictureFor(const Options& options) {
 void run(const Options& options, Report& report) {
     const bool grey = options.filter == "grey";
     const bool sobel = options.filter == "sobel";
-    const auto greyRungs = grey ? chosenRungs(greyVariants(), options) : greyVariants();
-    const auto stencilRungs =
-        grey ? blurVariants() : chosenRungs(sobel ? sobelVariants() : blurVariants(), options);
+    const auto forGrey = grey ? chosenVariants(greyVariants(), options) : greyVariants();
+    const auto forStencil =
+        grey ? blurVariants() : chosenVariants(sobel ? sobelVariants() : blurVariants(), options);
     Image image = pictureFor(options);
     if (!options.output.empty()) requireWritableImage(options.output, image.width, image.height);
     const Device device = selectDevice(options.device, report);
@@ -145,11 +152,12 @@ void run(const Options& options, Report& report) {
                  image.height);
 
     if (grey) {
-        turnGrey(image, greyRungs, device, report);
+        turnGrey(image, forGrey, device, report);
     } else {
         if (sobel) image.colours = {greyReference(rgbOf(image))};  // edges are edges of brightness
-        filterEachChannel(image, stencilRungs, sobel ? sobelReference : blurReference, device,
-                          report);
+        const Stencil stencil =
+            sobel ? Stencil{sobelReference, sobelOnCpu} : Stencil{blurReference, blurOnCpu};
+        filterEachChannel(image, forStencil, stencil, device, report);
     }
     if (options.output.empty() || !report.passed()) return;
     writeImage(options.output, image);
@@ -165,9 +173,10 @@ int main(int argc, char** argv) {
                     "imageFilter photo.jpg -o edges.png --filter sobel");
     CLI::App& cli = program.cli();
 
-    auto* input = cli.add_option("input", options.input,
-                                 "A PNG, JPEG, PGM or PPM; without one, a picture is generated")
-                      ->check(refuseEmptyName);
+    auto* input =
+        cli.add_option("input", options.input,
+                       "A PNG, JPEG, BMP, PGM or PPM; without one, a picture is generated")
+            ->check(refuseEmptyName);
     cli.add_option("-o,--output", options.output, "Save the result as .png or .jpg")
         ->check(refuseEmptyName);
     cli.add_option("--filter", options.filter, "The filter (default blur)")

@@ -10,20 +10,20 @@ __device__ uint8_t edgeStrength(Neighbour at) {
     return min(255, __float2int_rn(sqrtf(float(across * across + down * down))));
 }
 
-// Rung 1: eight neighbours from global memory.
-__global__ void sobelNaive(const uint8_t* in, uint8_t* out, Plane plane) {
-    const int x = blockIdx.x * kTileWidth + threadIdx.x;
-    const int y = primer::blockRow() * kTileHeight + threadIdx.y;
+// Variant 1: each thread loads its eight neighbours from global memory.
+__global__ void sobelNaive(const uint8_t* in, uint8_t* out, Plane plane, int firstRow) {
+    const int x = blockIdx.x * blockDim.x + threadIdx.x;
+    const int y = firstRow + blockIdx.y * blockDim.y + threadIdx.y;
     if (x >= plane.width || y >= plane.height) return;
     out[y * plane.pitch + x] =
         edgeStrength([&](int dx, int dy) { return pixelAt(in, plane, x + dx, y + dy); });
 }
 
-// Rung 2: from a tile in shared memory.
-__global__ void sobelTiled(const uint8_t* in, uint8_t* out, Plane plane) {
+// Variant 2: the neighbours come from a tile in shared memory.
+__global__ void sobelTiled(const uint8_t* in, uint8_t* out, Plane plane, int firstRow) {
     __shared__ int tile[kTileHeight + 2][kTileWidth + 2];
     const int left = blockIdx.x * kTileWidth;
-    const int top = primer::blockRow() * kTileHeight;
+    const int top = firstRow + blockIdx.y * kTileHeight;
     loadWithHalo<1>(in, plane, left, top, tile);
 
     const int x = threadIdx.x;
@@ -35,7 +35,8 @@ __global__ void sobelTiled(const uint8_t* in, uint8_t* out, Plane plane) {
 
 constexpr int kStrip = 8;
 
-// Rung 3: a thread goes down a strip and keeps the last two rows, so a pixel costs three loads.
+// Variant 3: a thread goes down a strip and keeps the last two rows, so each pixel needs only three
+// new loads.
 __global__ void sobelSliding(const uint8_t* __restrict__ in, uint8_t* __restrict__ out,
                              Plane plane) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -54,7 +55,23 @@ __global__ void sobelSliding(const uint8_t* __restrict__ in, uint8_t* __restrict
 
 namespace {
 
-void launchSliding(const uint8_t* in, uint8_t* out, Plane plane) {
+void launchSobelNaive(const uint8_t* in, uint8_t* out, Plane plane) {
+    const dim3 threads(kTileWidth, kTileHeight);
+    for (const auto& band : primer::bandsFor(plane.width, plane.height, threads.x, threads.y)) {
+        sobelNaive<<<band.blocks, threads>>>(in, out, plane, static_cast<int>(band.top));
+        PRIMER_CHECK_LAUNCH();
+    }
+}
+
+void launchSobelTiled(const uint8_t* in, uint8_t* out, Plane plane) {
+    const dim3 threads(kTileWidth, kTileHeight);
+    for (const auto& band : primer::bandsFor(plane.width, plane.height, threads.x, threads.y)) {
+        sobelTiled<<<band.blocks, threads>>>(in, out, plane, static_cast<int>(band.top));
+        PRIMER_CHECK_LAUNCH();
+    }
+}
+
+void launchSobelSliding(const uint8_t* in, uint8_t* out, Plane plane) {
     constexpr int kThreads = 128;
     sobelSliding<<<primer::gridFor(plane.width, plane.height, kThreads, kStrip), kThreads>>>(
         in, out, plane);
@@ -64,9 +81,8 @@ void launchSliding(const uint8_t* in, uint8_t* out, Plane plane) {
 }  // namespace
 
 std::vector<primer::Variant<StencilLaunch>> sobelVariants() {
-    return {{"naive", launchForEachPixel<sobelNaive>},
-            {"tiled", launchForEachPixel<sobelTiled>},
-            {"sliding", launchSliding}};
+    return {
+        {"naive", launchSobelNaive}, {"tiled", launchSobelTiled}, {"sliding", launchSobelSliding}};
 }
 
 }  // namespace image_filter

@@ -6,9 +6,10 @@
 namespace matrix_mul {
 
 // Variant 1: one element of C per thread. Each multiply-add needs two loads from global memory.
-__global__ void multiplyNaive(Product p) {
+// `firstRow` is 0, unless C is so tall that it takes several launches.
+__global__ void multiplyNaive(Product p, size_t firstRow) {
     const size_t column = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-    const size_t row = primer::blockRow() * blockDim.y + threadIdx.y;
+    const size_t row = firstRow + blockIdx.y * blockDim.y + threadIdx.y;
     if (row >= p.rows || column >= p.columns) return;
 
     float sum = 0;
@@ -27,21 +28,21 @@ constexpr int kTile = 32;
 
 // Variant 2: the block loads a tile of A and one of B into shared memory, and uses each value 32
 // times.
-__global__ void __launch_bounds__(kTile* kTile) multiplyTiled(Product p) {
+__global__ void __launch_bounds__(kTile* kTile) multiplyTiled(Product p, size_t firstRow) {
     __shared__ float a[kTile][kTile];
     __shared__ float b[kTile][kTile];
     const unsigned x = threadIdx.x;
     const unsigned y = threadIdx.y;
     const size_t column = size_t{blockIdx.x} * kTile + x;
-    const size_t row = primer::blockRow() * kTile + y;
+    const size_t row = firstRow + blockIdx.y * kTile + y;
 
     float sum = 0;
     for (size_t start = 0; start < p.depth; start += kTile) {
         a[y][x] = elementOrZero(p.a, p.rows, p.depth, row, start + x);
         b[y][x] = elementOrZero(p.b, p.depth, p.columns, start + y, column);
-        __syncthreads();  // the tiles are whole
+        __syncthreads();  // both tiles are now complete
         for (int k = 0; k < kTile; ++k) sum += a[y][k] * b[k][x];
-        __syncthreads();  // and everyone has finished with them
+        __syncthreads();  // every thread has finished with them, so they can be replaced
     }
     if (row < p.rows && column < p.columns) p.c[row * p.columns + column] = sum;
 }
@@ -91,13 +92,17 @@ __global__ void __launch_bounds__(kSide* kSide, 2) multiplyInRegisters(Product p
 }
 
 void launchNaive(const Product& p) {
-    multiplyNaive<<<primer::gridFor(p.columns, p.rows, kTile, kTile), dim3(kTile, kTile)>>>(p);
-    PRIMER_CHECK_LAUNCH();
+    for (const primer::Band& band : primer::bandsFor(p.columns, p.rows, kTile, kTile)) {
+        multiplyNaive<<<band.blocks, dim3(kTile, kTile)>>>(p, band.top);
+        PRIMER_CHECK_LAUNCH();
+    }
 }
 
 void launchTiled(const Product& p) {
-    multiplyTiled<<<primer::gridFor(p.columns, p.rows, kTile, kTile), dim3(kTile, kTile)>>>(p);
-    PRIMER_CHECK_LAUNCH();
+    for (const primer::Band& band : primer::bandsFor(p.columns, p.rows, kTile, kTile)) {
+        multiplyTiled<<<band.blocks, dim3(kTile, kTile)>>>(p, band.top);
+        PRIMER_CHECK_LAUNCH();
+    }
 }
 
 void launchInRegisters(const Product& p) {

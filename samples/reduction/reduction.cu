@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "block_sum.cuh"
 #include "primer/check.hpp"
 #include "primer/grid.hpp"
 
@@ -41,23 +42,7 @@ __global__ void sumFolded(const float* in, size_t size, float* blockSums) {
     if (t == 0) blockSums[blockIdx.x] = values[0];
 }
 
-// A shuffle reads another lane's register, with no memory and no barrier. Lane 0 gets the sum.
-__device__ float sumOverWarp(float value) {
-    for (int half = 16; half > 0; half /= 2) value += __shfl_down_sync(0xffffffff, value, half);
-    return value;
-}
-
-// Thread 0 gets the sum.
-__device__ float sumOverBlock(float value) {
-    __shared__ float warpSums[32];
-    value = sumOverWarp(value);
-    if (threadIdx.x % 32 == 0) warpSums[threadIdx.x / 32] = value;
-    __syncthreads();
-    if (threadIdx.x >= 32) return 0;
-    return sumOverWarp(threadIdx.x < blockDim.x / 32 ? warpSums[threadIdx.x] : 0);
-}
-
-// Variant 3: with shuffles, the block needs one barrier instead of nine.
+// Variant 3: with the shuffles of block_sum.cuh, the block needs two barriers instead of nine.
 __global__ void sumShuffled(const float* in, size_t size, float* blockSums) {
     const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     const float sum = sumOverBlock(i < size ? in[i] : 0);

@@ -6,9 +6,11 @@ __global__ void multiply(float* value, float factor) {
     *value *= factor;
 }
 
-void check(cudaError_t error) {
+#define CHECK(call) check((call), __LINE__)
+
+void check(cudaError_t error, int line) {
     if (error == cudaSuccess) return;
-    fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(error));
+    fprintf(stderr, "CUDA error on line %d: %s\n", line, cudaGetErrorString(error));
     exit(1);
 }
 
@@ -17,20 +19,20 @@ int main() {
     float fromGpu = 1.0f;
     float fromCpu = 1.0f;
 
-    // The GPU has memory of its own. The CPU may hold this address, but not read through it.
+    // The GPU has memory of its own. The CPU can hold this pointer, but cannot dereference it.
     float* onDevice = nullptr;
-    check(cudaMalloc(&onDevice, sizeof(float)));
+    CHECK(cudaMalloc(&onDevice, sizeof(float)));
 
     for (int step = 1; step <= 10; ++step) {
-        check(cudaMemcpy(onDevice, &fromGpu, sizeof(float), cudaMemcpyHostToDevice));
+        CHECK(cudaMemcpy(onDevice, &fromGpu, sizeof(float), cudaMemcpyHostToDevice));
         multiply<<<1, 1>>>(onDevice, factor);
-        check(cudaGetLastError());
-        check(cudaMemcpy(&fromGpu, onDevice, sizeof(float), cudaMemcpyDeviceToHost));
+        CHECK(cudaGetLastError());
+        CHECK(cudaMemcpy(&fromGpu, onDevice, sizeof(float), cudaMemcpyDeviceToHost));
 
         fromCpu *= factor;
         printf("step %2d: GPU %.12f, CPU %.12f\n", step, fromGpu, fromCpu);
     }
 
-    check(cudaFree(onDevice));
+    CHECK(cudaFree(onDevice));
     return fromGpu == fromCpu ? 0 : 1;
 }

@@ -13,11 +13,11 @@ using Launch = void(const float* in, float* out, size_t rows, size_t columns);
 
 std::vector<primer::Variant<Launch>> variants();
 
-// Moves the same bytes without turning them: the speed that no transpose should beat.
+// Moves the same bytes without transposing them. No transpose should be faster than this.
 void plainCopy(const float* in, float* out, size_t rows, size_t columns);
 
 inline std::vector<float> reference(const std::vector<float>& in, size_t rows, size_t columns) {
-    constexpr size_t kBand = 16;  // a CPU's cache dislikes long strides too
+    constexpr size_t kBand = 16;  // long strides are slow on a CPU too
     std::vector<float> out(in.size());
     for (size_t top = 0; top < rows; top += kBand) {
         for (size_t column = 0; column < columns; ++column) {

@@ -8,9 +8,11 @@ __global__ void add(const float* a, const float* b, float* sum, int size) {
     if (i < size) sum[i] = a[i] + b[i];  // the last block may reach past the end
 }
 
-void check(cudaError_t error) {
+#define CHECK(call) check((call), __LINE__)
+
+void check(cudaError_t error, int line) {
     if (error == cudaSuccess) return;
-    fprintf(stderr, "CUDA error: %s\n", cudaGetErrorString(error));
+    fprintf(stderr, "CUDA error on line %d: %s\n", line, cudaGetErrorString(error));
     exit(1);
 }
 
@@ -24,21 +26,21 @@ int main() {
     }
 
     float *deviceA = nullptr, *deviceB = nullptr, *deviceSum = nullptr;
-    check(cudaMalloc(&deviceA, bytes));
-    check(cudaMalloc(&deviceB, bytes));
-    check(cudaMalloc(&deviceSum, bytes));
-    check(cudaMemcpy(deviceA, a.data(), bytes, cudaMemcpyHostToDevice));
-    check(cudaMemcpy(deviceB, b.data(), bytes, cudaMemcpyHostToDevice));
+    CHECK(cudaMalloc(&deviceA, bytes));
+    CHECK(cudaMalloc(&deviceB, bytes));
+    CHECK(cudaMalloc(&deviceSum, bytes));
+    CHECK(cudaMemcpy(deviceA, a.data(), bytes, cudaMemcpyHostToDevice));
+    CHECK(cudaMemcpy(deviceB, b.data(), bytes, cudaMemcpyHostToDevice));
 
     const int threads = 256;
     const int blocks = (size + threads - 1) / threads;  // round up, to cover every element
     add<<<blocks, threads>>>(deviceA, deviceB, deviceSum, size);
-    check(cudaGetLastError());
+    CHECK(cudaGetLastError());
 
-    check(cudaMemcpy(sum.data(), deviceSum, bytes, cudaMemcpyDeviceToHost));
-    check(cudaFree(deviceA));
-    check(cudaFree(deviceB));
-    check(cudaFree(deviceSum));
+    CHECK(cudaMemcpy(sum.data(), deviceSum, bytes, cudaMemcpyDeviceToHost));
+    CHECK(cudaFree(deviceA));
+    CHECK(cudaFree(deviceB));
+    CHECK(cudaFree(deviceSum));
 
     int wrong = 0;
     for (int i = 0; i < size; ++i) wrong += sum[i] != a[i] + b[i];

@@ -6,14 +6,15 @@
 
 namespace vector_add {
 
-// Rung 1: one element a thread.
+// Variant 1: one element per thread.
 __global__ void addNaive(const float* a, const float* b, float* sum, size_t size) {
-    // size_t first: the built-in indices are 32 bits wide, and their product would overflow.
+    // The built-in indices have 32 bits. Convert to size_t first, or their product can overflow.
     const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     if (i < size) sum[i] = a[i] + b[i];  // the last block may reach past the end
 }
 
-// Rung 2: each thread steps through the array by the size of the grid, so any grid is right.
+// Variant 2: a grid-stride loop. Each thread steps through the array by the size of the grid, so
+// the result is right with any number of blocks.
 __global__ void addGridStride(const float* a, const float* b, float* sum, size_t size) {
     const size_t stride = size_t{gridDim.x} * blockDim.x;
     for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < size; i += stride) {
@@ -21,8 +22,9 @@ __global__ void addGridStride(const float* a, const float* b, float* sum, size_t
     }
 }
 
-// Rung 3: 16 bytes an access. Memory is slow to answer, so speed comes from asking for many
-// bytes at once. A float4 must start at a multiple of 16 bytes; cudaMalloc's arrays do.
+// Variant 3: each access moves a float4, which is four floats. Memory takes a long time to answer,
+// so it pays to ask for many bytes at once. A float4 must start at a multiple of 16 bytes, as
+// cudaMalloc's arrays do.
 __global__ void addFloat4(const float* a, const float* b, float* sum, size_t size) {
     const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
     const size_t quads = size / 4;
@@ -44,7 +46,8 @@ void launchNaive(const float* a, const float* b, float* sum, size_t size, unsign
 }
 
 void launchGridStride(const float* a, const float* b, float* sum, size_t size, unsigned threads) {
-    addGridStride<<<primer::residentBlocks(threads), threads>>>(a, b, sum, size);
+    const unsigned blocks = primer::residentBlocks(addGridStride, threads);
+    addGridStride<<<blocks, threads>>>(a, b, sum, size);
     PRIMER_CHECK_LAUNCH();
 }
 

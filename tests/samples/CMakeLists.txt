@@ -4,7 +4,8 @@ set(kernel_tests
   streams_test.cpp transpose_test.cpp vector_add_test.cpp)
 set(programs bandwidthTest hello histogram matrixMul reduction scalarMultiply scan softmax streams
   transpose vectorAdd)
-set(minimal hello scalarMultiply scan softmax streams vectorAdd)
+set(minimal hello histogram matrixMul reduction scalarMultiply scan softmax streams transpose
+  vectorAdd)
 if(TARGET tensorMatmul)
   list(APPEND kernel_tests attention_test.cpp tensor_matmul_test.cpp)
   list(APPEND programs attention tensorMatmul)
@@ -33,7 +34,10 @@ if(TARGET imageFilter)
   target_sources(program_tests PRIVATE image_file_test.cpp)
   target_link_libraries(program_tests PRIVATE imageFilter_host)
   target_compile_definitions(program_tests PRIVATE PRIMER_HAS_IMAGE_FILTER)
-  add_dependencies(program_tests imageFilter)
+  add_dependencies(program_tests imageFilter imageFilter-minimal)
+  if(PRIMER_EXIF_LIBRARY AND PRIMER_EXIF_DIR)
+    target_compile_definitions(program_tests PRIVATE PRIMER_HAS_LIBEXIF)
+  endif()
 endif()
 
 if(PRIMER_BACKEND STREQUAL cpu AND PRIMER_TEST_CHECKED_KERNELS)

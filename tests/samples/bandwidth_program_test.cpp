@@ -26,7 +26,10 @@ TEST(BandwidthTest, ListsTheSizesOfEachMode) {
               (Sizes{3000000000, 5000000000}));
     const Sizes shmoo = bandwidth_test::sizesFor("shmoo", 0, 0, 0);
     EXPECT_EQ(shmoo.front(), 1000U);
-    EXPECT_EQ(shmoo.back(), 64000000U);
+    ASSERT_EQ(shmoo.size(), 81U);
+    EXPECT_EQ((Sizes{shmoo[19], shmoo[20], shmoo[35], shmoo[40], shmoo[49], shmoo[64], shmoo[72],
+                     shmoo[80]}),
+              (Sizes{20000, 22000, 60000, 200000, 2000000, 18000000, 36000000, 68000000}));
     EXPECT_TRUE(std::is_sorted(shmoo.begin(), shmoo.end()));
 }
 
@@ -38,7 +41,6 @@ TEST(BandwidthTest, RefusesRequestsThatMakeNoSense) {
     EXPECT_TRUE(refuses({"bandwidthTest", "--plot", ""}, 2, "name is empty"));
     EXPECT_TRUE(refuses({"bandwidthTest", "--start=1"}, 2, "need --mode=range"));
     EXPECT_TRUE(refuses({"bandwidthTest", "--memory=paged"}, 2, "--memory"));
-    EXPECT_TRUE(refuses({"bandwidthTest", "--memory=pageable", "--wc"}, 2, "--wc needs"));
     EXPECT_TRUE(refuses({"bandwidthTest", "--plot", "/no/such/folder/a.svg"}, 2, "cannot write"));
 }
 
@@ -54,6 +56,12 @@ TEST(BandwidthTest, PrintsTheTableAndCsvThatScriptsParse) {
     EXPECT_EQ(csvOf(sweep),
               "bandwidthTest-H2D-Pinned, Bandwidth = 53.3 GB/s, Time = 0.00060 s, "
               "Size = 32000000 bytes, NumDevsUsed = 1\n");
+}
+
+TEST(BandwidthTest, TheCsvTimeWithinTheDeviceIsTheSizeOverTheRate) {
+    const Sweep sweep{
+        Direction::DeviceToDevice, HostMemory::Pinned, 1, 0, {{1000000000, {{}, 0.001, 2e12}}}};
+    EXPECT_TRUE(has(csvOf(sweep), "Bandwidth = 2000.0 GB/s, Time = 0.00050 s"));
 }
 
 TEST(BandwidthTest, MarksL2AndGivesNoRateForAWrongCopy) {
@@ -97,6 +105,10 @@ TEST_F(BandwidthTestGpu, TagsEachKindOfMemory) {
     EXPECT_EQ(countOf(csv("--wc"), "bandwidthTest-D2H-Pinned-WriteCombined, Bandwidth = "), 3U);
     EXPECT_EQ(countOf(csv("--memory=PAGEABLE"), "bandwidthTest-H2D-Paged, Bandwidth = "), 3U);
     EXPECT_EQ(countOf(csv("-dtod"), "bandwidthTest-"), 3U);
+    const support::Outcome both =
+        runProgram({"bandwidthTest", "--wc", "--memory=pageable", "--htod", "--csv"});
+    EXPECT_TRUE(endsWell(both));
+    EXPECT_TRUE(has(both.out, "bandwidthTest-H2D-Paged, "));
 }
 
 TEST_F(BandwidthTestGpu, RefusesMoreThanTheMemoryHolds) {

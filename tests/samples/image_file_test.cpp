@@ -2,6 +2,8 @@
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
+#include "app/random.hpp"
+#include "imageFilter/cpu_filters.hpp"
 #include "imageFilter/filters.hpp"
 #include "support/gpu_test.hpp"
 #include "support/programs.hpp"
@@ -18,8 +20,9 @@ std::string picture(const std::string& name) {
     return PRIMER_SOURCE_DIR "/tests/samples/data/" + name;
 }
 
-const Arguments kColourFiles{"palette.png",  "alpha.png",       "deep.png",   "interlaced.png",
-                             "baseline.jpg", "progressive.jpg", "comment.ppm"};
+const Arguments kColourFiles{"palette.png",  "alpha.png",       "deep.png",    "interlaced.png",
+                             "baseline.jpg", "progressive.jpg", "comment.ppm", "deep.ppm",
+                             "colours.bmp",  "palette.bmp"};
 
 TEST(ImageFile, ReadsEachKindOfColourFile) {
     for (const std::string& name : kColourFiles) {
@@ -38,6 +41,63 @@ TEST(ImageFile, ReadsEachKindOfColourFile) {
 TEST(ImageFile, ReadsGreyAsOneChannel) {
     EXPECT_EQ(readImage(picture("grey.png")).colours.size(), 1U);
     EXPECT_EQ(readImage(picture("grey.png")).colours, readImage(picture("grey.pgm")).colours);
+}
+
+image_filter::Image imageOf(const std::string& content) {
+    const support::ScratchFolder folder;
+    app::writeFile(folder / "image", content);
+    return readImage(folder / "image");
+}
+
+TEST(ImageFile, ScalesPgmOfAnyDepthToEightBits) {
+    using namespace std::string_literals;
+    for (const std::string& content :
+         {"P5 3 1 15\n\0\5\17"s, "P5 3 1 1023\n\0\0\1\125\3\377"s,
+          "P5 3 1 65535\n\0\0\125\125\377\377"s, "P5\r\n3 1\r\n255\r\n\0\125\377"s,
+          "P2\r\n# text\r\n3 1\r\n3\r\n0 1\r\n3"s}) {
+        EXPECT_EQ(imageOf(content).colours.at(0), (image_filter::Pixels{0, 85, 255})) << content;
+    }
+}
+
+#ifdef PRIMER_HAS_LIBEXIF
+// Each of these files stores the pixels 1 2 3 / 4 5 6, times 40, as blocks of 8 x 8.
+TEST(ImageFile, TurnsAPhotoAsItsExifTagSays) {
+    const Arguments upright{"123/456/",  "321/654/",  "654/321/",  "456/123/",
+                            "14/25/36/", "41/52/63/", "63/52/41/", "36/25/14/"};
+    for (const char* name : {"tagged.jpg", "tagged.png"}) {
+        std::string content = app::readFile(picture(name), 1 << 20);
+        const size_t value = content.find(std::string("\1\x12\0\3\0\0\0\1", 8)) + 9;
+        for (char tag = 1; tag <= 8; ++tag) {
+            content.at(value) = tag;
+            const image_filter::Image image = imageOf(content);
+            std::string seen;
+            for (int y = 4; y < image.height; y += 8, seen += '/') {
+                for (int x = 4; x < image.width; x += 8)
+                    seen += std::to_string((image.colours[0][y * image.width + x] + 20) / 40);
+            }
+            EXPECT_EQ(seen, upright[tag - 1]) << name << " with tag " << int{tag};
+        }
+    }
+}
+#endif
+
+TEST(CpuFilters, GiveTheSameBytesAsTheReferences) {
+    for (const auto& [height, width] :
+         std::vector<std::pair<int, int>>{{1, 1}, {2, 3}, {9, 1}, {31, 67}}) {
+        const size_t pixels = static_cast<size_t>(width) * height;
+        const image_filter::Pixels rgb = app::randomBytes(3 * pixels, width);
+        image_filter::Pixels in(pixels);
+        image_filter::Pixels out(pixels);
+        image_filter::greyOnCpu(rgb, in);
+        EXPECT_EQ(in, image_filter::greyReference(rgb));
+        for (const uint8_t brightening : {0x00, 0xe0}) {
+            for (uint8_t& pixel : in) pixel |= brightening;
+            image_filter::blurOnCpu(in, out, width, height);
+            EXPECT_EQ(out, image_filter::blurReference(in, width, height));
+            image_filter::sobelOnCpu(in, out, width, height);
+            EXPECT_EQ(out, image_filter::sobelReference(in, width, height));
+        }
+    }
 }
 
 TEST(ImageFile, RefusesAFileCutOffAtAnyByte) {
@@ -61,8 +121,10 @@ TEST(ImageFile, ABadInputIsNamedAndLeavesTheOutputAlone) {
     EXPECT_TRUE(refusesInput("", "it is empty"));
     EXPECT_TRUE(refusesInput("GIF89a", "not supported"));
     EXPECT_TRUE(refusesInput("P6 2 2 255 abc", "cut off"));
-    EXPECT_TRUE(refusesInput("P5 1 1 65535 ab", "not 255"));
-    EXPECT_TRUE(refusesInput("P5\r\n1 1\r\n255\r\na", "CRLF"));
+    EXPECT_TRUE(refusesInput("P5 1 1 65536 ab", "from 1 to 65535"));
+    EXPECT_TRUE(refusesInput("P5 1 1 15 a", "above the header's largest"));
+    EXPECT_TRUE(refusesInput("P2 2 1 15 3 x", "a number is missing"));
+    EXPECT_TRUE(refusesInput("P5\r\n1 1\r\n255\r\n\r\n", "CRLF"));
     EXPECT_TRUE(refusesInput("P5 4294967297 1 255 a", "the limit is"));
     EXPECT_TRUE(refusesInput(app::readFile(picture("grey.png"), 1 << 20)
                                  .replace(16, 8, std::string("\0\1\0\0\0\1\0\0", 8)),

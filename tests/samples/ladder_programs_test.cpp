@@ -45,11 +45,15 @@ TEST_F(LadderProgramsGpu, TheMinimalProgramsWork) {
 #ifdef PRIMER_HAS_TENSOR_CORES
              "tensorMatmul", "attention",
 #endif
-             "scan", "streams", "softmax"}) {
+#ifdef PRIMER_HAS_IMAGE_FILTER
+             "imageFilter",
+#endif
+             "transpose", "histogram", "matrixMul", "scan", "streams", "softmax"}) {
         const support::Outcome outcome = runProgram({sample + "-minimal"});
         EXPECT_EQ(outcome.code, 0) << sample;
         EXPECT_EQ(outcome.out.substr(0, 5), "0 of ") << sample;
     }
+    EXPECT_EQ(runProgram({"reduction-minimal"}).out, "The sum is 275000, and should be 275000\n");
 }
 
 TEST_F(LadderProgramsGpu, SoftmaxTakesAShape) {
