@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <regex>
 #include <sstream>
 
@@ -98,8 +99,22 @@ TEST_P(AccessCase, MatchesNsightCompute) {
     EXPECT_TRUE(has(outcome.err, GetParam().filename().string() + ":"));
     const app::Json counted = app::readJson(program.folder() / "profile.json");
     const app::Json measured = app::Json::parse(sibling(".json"));
-    for (const auto& total : measured.items())
-        EXPECT_EQ(counted.at(total.key()), total.value()) << total.key();
+    const std::string source = sibling(".cu");
+    ASSERT_EQ(counted.at("kernels").size(), measured.size());
+
+    std::map<std::string, uint64_t> totals;
+    for (size_t i = 0; i < measured.size(); ++i) {
+        const app::Json& kernel = counted.at("kernels").at(i);
+        const app::Json counts = measured[i].flatten();
+        for (const auto& count : counts.items()) {
+            const std::string key = count.key().substr(1);
+            if (app::contains(source, "// Differs in " + key + ":")) continue;
+            EXPECT_EQ(kernel.at(app::Json::json_pointer(count.key())), count.value())
+                << key << " of " << kernel.at("name");
+            if (kernel.contains(key)) totals[key] += count.value().get<uint64_t>();
+        }
+    }
+    for (const auto& [key, total] : totals) EXPECT_EQ(counted.at(key), total) << key;
 }
 
 INSTANTIATE_TEST_SUITE_P(Emulator, CorrectCase, testing::ValuesIn(casesIn("correct")), caseName);

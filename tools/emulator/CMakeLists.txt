@@ -6,7 +6,8 @@ configure_file("${PRIMER_BOOST_CONTEXT}" "${PRIMER_EMULATOR_DIR}/libboost_contex
 
 # What every emulated program links.
 add_library(primer_emulator STATIC ../support/process.cpp)
-foreach(layer model scheduler api libraries libraries/nvidia ptx report checker counters hooks)
+foreach(layer model scheduler api libraries libraries/nvidia ptx report checker counters profiler
+              hooks)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   target_sources(primer_emulator PRIVATE ${sources})
   cmake_path(GET layer FILENAME group)

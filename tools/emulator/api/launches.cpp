@@ -159,7 +159,7 @@ void callKernel(Kernel& kernel, const Kernel& description, const Argument* argum
     {
         const MachineLock lock;
         kernel = {description.name, description.maxThreads, kernel.staticSharedBytes,
-                  description.runThread};
+                  description.runThread, description.mangledTag};
     }
     if (askedForIdentity != nullptr) {
         *askedForIdentity = {&kernel, {arguments, arguments + count}};

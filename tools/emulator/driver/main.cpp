@@ -17,7 +17,8 @@ Usage: cpu-nvcc [OPTIONS] FILE...
                 a divergent barrier or an ignored CUDA error. Host code used on the device,
                 and the reverse, fails to build (needs clang)
   --keep-going  With --check: report each fault once, and exit with 1 at the end
-  --profile     The program counts global sectors and shared bank conflicts for each line
+  --profile     The program counts what each kernel and line costs: sectors, bank conflicts,
+                idle lanes, atomics and barriers. It ends with the largest findings
   --as-nvcc     Run a command, such as make, cmake or jupyter, for which nvcc is cpu-nvcc
                 with these options
   -G            Do not optimise, so that gdb can step through kernels

@@ -46,6 +46,18 @@ const cudaDeviceProp& deviceProperties() {
     return properties;
 }
 
+int BlockLimits::least() const {
+    return std::min({byThreads, bySharedMemory, deviceProperties().maxBlocksPerMultiProcessor});
+}
+
+BlockLimits blockLimitsFor(int threads, size_t sharedBytes) {
+    const cudaDeviceProp& p = deviceProperties();
+    const int warps = (threads - 1) / warpSize + 1;
+    const size_t takenBytes = p.reservedSharedMemPerBlock + sharedBytes;
+    return {p.maxThreadsPerMultiProcessor / warpSize / warps,
+            static_cast<int>(p.sharedMemPerMultiprocessor / takenBytes)};
+}
+
 size_t Device::dynamicSharedLimit(const Kernel& kernel) const {
     const auto changed = dynamicSharedLimits.find(&kernel);
     return changed != dynamicSharedLimits.end() ? changed->second
@@ -55,11 +67,7 @@ size_t Device::dynamicSharedLimit(const Kernel& kernel) const {
 int Device::blocksPerMultiprocessor(const Kernel& kernel, int threads, size_t dynamicBytes) const {
     const cudaDeviceProp& p = deviceProperties();
     if (threads > p.maxThreadsPerBlock || dynamicBytes > dynamicSharedLimit(kernel)) return 0;
-    const int byWarps = p.maxThreadsPerMultiProcessor / warpSize / ((threads - 1) / warpSize + 1);
-    const size_t sharedBytes =
-        p.reservedSharedMemPerBlock + kernel.staticSharedBytes + dynamicBytes;
-    const auto byShared = static_cast<int>(p.sharedMemPerMultiprocessor / sharedBytes);
-    return std::min({byWarps, byShared, p.maxBlocksPerMultiProcessor});
+    return blockLimitsFor(threads, kernel.staticSharedBytes + dynamicBytes).least();
 }
 
 Machine::Machine() {

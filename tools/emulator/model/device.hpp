@@ -16,6 +16,16 @@ namespace primer::emulator {
 // All devices are alike.
 const cudaDeviceProp& deviceProperties();
 
+// How many blocks one multiprocessor can hold at once, by each of its limits except registers.
+struct BlockLimits {
+    int byThreads;
+    int bySharedMemory;
+
+    int least() const;
+};
+
+BlockLimits blockLimitsFor(int threads, size_t sharedBytes);
+
 struct Device {
     int number;
     Stream legacyStream;

@@ -78,6 +78,7 @@ public:
     virtual void blockEnded() {}
     virtual void barrierPassed() {}
     virtual void lanesMet(unsigned /*warp*/, unsigned /*lanes*/) {}
+    virtual void warpShuffled(Site /*site*/) {}
 
     // The running thread. `region` is null for host memory.
     virtual void accessed(const Access& /*access*/, Region* /*region*/) {}

@@ -27,6 +27,10 @@ __attribute__((noinline)) void tellOfPause() {
 __attribute__((noinline)) void tellOfBarrier(Site site) {
     notify(&ThreadObserver::reachedBarrier, site);
 }
+__attribute__((noinline)) void tellOfShuffle(const Warp::Lane& self) {
+    const bool isFirstLane = (self.met & -self.met) == 1U << running.lane();
+    if (isFirstLane) notify(&ThreadObserver::warpShuffled, self.site);
+}
 
 PRIMER_INLINE Block::Jump offer(unsigned mask, Word value, Site site) {
     Block& block = blockOfThread();
@@ -136,6 +140,7 @@ unsigned lanesThatOffered(Word value) {
 
 Word shuffledValue(Shuffle kind, int operand, int width) {
     const Warp::Lane& self = currentBlock->warp().lanes[running.lane()];
+    if (isObserved()) tellOfShuffle(self);
     const unsigned source = sourceLane(kind, running.lane(), operand, width) % kLanes;
     if ((self.met >> source & 1) != 0) return valueOfLane(source);
     if ((self.mask >> source & 1) == 0) return kConspicuousValue;

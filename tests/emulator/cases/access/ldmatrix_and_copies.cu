@@ -1,4 +1,6 @@
 // Tiles of half, copied with cp.async and read with ldmatrix: plain, padded and swizzled.
+// Differs in global_load_sectors: a GPU fetches some twice where cp.async fills padded rows.
+// Differs in active_lanes: the model counts only the lanes that give ldmatrix a row.
 #include <cstdint>
 #include <cstdio>
 

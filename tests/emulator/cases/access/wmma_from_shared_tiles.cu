@@ -1,4 +1,6 @@
 // WMMA's loads and stores, on global memory and on shared tiles with and without padding.
+// Differs in shared_load_requests: a GPU loads a fragment with one ldmatrix, the model with four.
+// Differs in active_lanes: for the same reason.
 #include <mma.h>
 
 using namespace nvcuda::wmma;

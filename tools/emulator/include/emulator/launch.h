@@ -2,6 +2,9 @@
 #pragma once
 
 #include <type_traits>
+#ifdef PRIMER_EMULATOR_PROFILE
+#include <typeinfo>
+#endif
 
 #include "kernel.h"
 
@@ -34,6 +37,7 @@ struct Kernel {
     int maxThreads;
     size_t staticSharedBytes;
     void (*runThread)(void* const* arguments);
+    const char* mangledTag;  // for the profiler, which finds a template's arguments in it
 };
 
 // `Tag` is a type that the rewriter declares inside the kernel.
@@ -110,7 +114,12 @@ void runKernel(const char* name, int maxThreads, const Body&,
     using Thread = ThreadOf<Body, typename CountTo<sizeof...(Types)>::Type, Types...>;
     const Argument arguments[] = {
         {__builtin_addressof(values), sizeof(Types), std::is_reference<Types>::value}..., {}};
-    callKernel(KernelOf<Tag>::kernel, {name, maxThreads, 0, Thread::run}, arguments,
+#if defined(PRIMER_EMULATOR_PROFILE) && defined(__GXX_RTTI)
+    const char* mangledTag = typeid(Tag*).name();
+#else
+    const char* mangledTag = nullptr;
+#endif
+    callKernel(KernelOf<Tag>::kernel, {name, maxThreads, 0, Thread::run, mangledTag}, arguments,
                sizeof...(Types));
 }
 

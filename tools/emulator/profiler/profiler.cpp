@@ -1,0 +1,137 @@
+// cpu-nvcc --profile: traces each lane, and counts what its warp's requests would cost.
+#include <deque>
+#include <utility>
+
+#include "counters/activity.hpp"
+#include "emulator/checks.h"
+#include "model/fault.hpp"
+#include "model/traffic.hpp"
+#include "profiler/printers.hpp"
+#include "profiler/request_counter.hpp"
+
+namespace primer::emulator {
+namespace {
+
+constexpr size_t kMaxStepsPerWarp = 50'000'000;
+
+class Profiler final : public ThreadObserver {
+public:
+    bool needsEveryAccess() const override { return true; }
+
+    void launchBegan(const Running& current) override {
+        running_ = &current;
+        const Grid& grid = *current.grid;
+        KernelCounts*& counts = countsOf_[grid.kernel];
+        if (counts == nullptr) counts = &kernels_.emplace_back(KernelCounts{grid.kernel});
+        kernel_ = counts;
+        ++kernel_->launches;
+        const LaunchShape shape{grid.blocks, grid.threads, grid.dynamicSharedBytes,
+                                current.operation->caller.site};
+        if (shape.threadCount() > kernel_->largest.threadCount()) kernel_->largest = shape;
+        counter_.beginLaunch(*kernel_);
+    }
+
+    void blockBegan() override {
+        counter_.beginBlock();
+        warpsAtBarrier_ = 0;
+        productsBeforeBlock_ = traffic.tensorProducts;
+    }
+
+    void blockEnded() override {
+        countWarp();
+        kernel_->tensorProducts += traffic.tensorProducts - productsBeforeBlock_;
+    }
+
+    void reachedBarrier(Site site) override {
+        const unsigned warp = 1U << running_->warp();
+        if ((warpsAtBarrier_ & warp) == 0) countOnce(site, Instruction::Barrier);
+        warpsAtBarrier_ |= warp;
+    }
+
+    void barrierPassed() override {
+        countWarp();
+        warpsAtBarrier_ = 0;
+    }
+
+    void warpShuffled(Site site) override { countOnce(site, Instruction::Shuffle); }
+
+    void enteredBasicBlock(Site site, const void* frame) override {
+        trace({site, nullptr, depthOf(frame), 0, Access::Kind::Read, false, Access::Manner::Plain});
+    }
+
+    void accessed(const Access& access, Region* region) override {
+        if (region == nullptr || region->space == Space::Constant) return;
+        // Nsight Compute counts no bank conflicts for what cp.async writes.
+        if (access.manner == Access::Manner::Async && access.writes()) return;
+        for (size_t offset = 0; offset < access.bytes; offset += access.alignment) {
+            trace({access.site, access.address + offset, depthOf(access.frame),
+                   static_cast<uint8_t>(access.alignment), access.kind,
+                   region->space == Space::Shared, access.manner});
+        }
+    }
+
+    void programEnded() override {
+        std::vector<const KernelCounts*> kernels;
+        for (const KernelCounts& kernel : kernels_) kernels.push_back(&kernel);
+        const Profile profile = profileOf(kernels);
+        std::fflush(stdout);
+        std::fprintf(stderr, "\n%s", profileAsText(profile).c_str());
+        writeJsonFile("PRIMER_PROFILE_JSON", profileAsJson(profile));
+    }
+
+private:
+    uint32_t depthOf(const void* frame) const {
+        return static_cast<uint32_t>(running_->stack + kStackBytes -
+                                     static_cast<const char*>(frame));
+    }
+
+    void countOnce(Site site, Instruction instruction) {
+        Tally& tally = kernel_->sites[{site, instruction}].fresh;
+        ++tally.requests;
+        ++tally.steps;
+    }
+
+    PRIMER_INLINE void trace(const Step& step) {
+        if (running_->warp() != warp_) countWarp();
+        warp_ = running_->warp();
+        trace_[running_->lane()].push_back(step);
+        if (++steps_ > kMaxStepsPerWarp) {
+            stop(
+                "error: the profiler follows a warp for at most 50 million steps between barriers: "
+                "use a smaller input\n");
+        }
+    }
+
+    void countWarp() {
+        if (std::exchange(steps_, 0) == 0) return;
+        counter_.beginWarp(warp_);
+        replay(trace_, [&](const Request& request) { counter_.count(request); });
+        for (std::vector<Step>& lane : trace_) lane.clear();
+    }
+
+    std::deque<KernelCounts> kernels_;  // in the order of their first launches
+    std::map<const Kernel*, KernelCounts*> countsOf_;
+
+    const Running* running_ = nullptr;
+    KernelCounts* kernel_ = nullptr;
+    RequestCounter counter_;
+    unsigned warpsAtBarrier_ = 0;  // one bit for each
+    uint64_t productsBeforeBlock_ = 0;
+
+    WarpTrace trace_;
+    unsigned warp_ = 0;
+    size_t steps_ = 0;
+};
+
+}  // namespace
+
+bool enableCounters() {
+    static bool isEnabled = false;
+    if (std::exchange(isEnabled, true)) return true;
+    const Unwatched unwatched;
+    addObserver(new Profiler);
+    enableActivityReport();
+    return true;
+}
+
+}  // namespace primer::emulator
