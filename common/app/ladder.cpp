@@ -32,12 +32,20 @@ Ladder::Ladder(Report& report, Device device, Work work)
 void Ladder::climb(const std::string& name, const std::function<void()>& launch,
                    const std::function<Verdict()>& check) {
     ranAny_ = true;
-    launch();
+    std::optional<VariantCounts> counted;
+    if (report_.wantsCounts()) {
+        counted = countDuring(name, launch);
+    } else {
+        launch();
+    }
     PRIMER_CHECK(cudaDeviceSynchronize());
     const Verdict verdict = check();
     if (!verdict.passed || kEmulated) {
-        report_.addResult(name, verdict);
+        report_.addResult(name, verdict,
+                          counted ? Json{{"counts", counted->counts}} : Json::object());
         table_.add({name, verdict.passed ? "right" : "WRONG"});
+        if (verdict.passed && counted && counted->counts.at("launches") != 0)
+            counted_.push_back(*counted);
         return;
     }
 
@@ -78,10 +86,21 @@ void Ladder::print() const {
 
     report_.print("\n%s\n", table_.text().c_str());
     if (!notes.empty()) report_.print("%s\n\n", join(notes, "\n").c_str());
+    if (kEmulated) printCounts();
     const bool measuresMemory = !kEmulated && work_.hasPeak && work_.flops == 0;
     if (measuresMemory && work_.bytes <= static_cast<double>(device_.l2Bytes)) {
         report_.print("This size fits in the L2 cache, so these are not the memory's rates.\n\n");
     }
+}
+
+void Ladder::printCounts() const {
+    if (report_.counts == Report::Counts::ToBeMentioned) {
+        report_.print("To compare the variants with no GPU, add --counts.\n\n");
+        report_.counts = Report::Counts::Off;
+    }
+    if (counted_.empty()) return;
+    report_.print("%s\n",
+                  (counted_.size() == 1 ? counted_[0].text : comparisonOf(counted_)).c_str());
 }
 
 void reportRoundTrip(Report& report, const RoundTrip& seconds) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/cli.hpp"
+#include "app/counts.hpp"
 #include "app/device.hpp"
 #include "app/report.hpp"
 #include "app/table.hpp"
@@ -25,7 +26,7 @@ class Ladder {
 public:
     Ladder(Report& report, Device device, Work work);
 
-    // Launches once and checks the result. Only a right result is timed.
+    // Launches once and checks the result. Only a right result is timed, or has its counts shown.
     void climb(const std::string& name, const std::function<void()>& launch,
                const std::function<Verdict()>& check);
 
@@ -36,11 +37,14 @@ public:
     void print() const;
 
 private:
+    void printCounts() const;
+
     Report& report_;
     Device device_;
     Work work_;
     Table table_;
     Json skipped_ = Json::array();
+    std::vector<VariantCounts> counted_;
     bool ranAny_ = false;
 };
 

@@ -31,9 +31,11 @@ int Program::run(std::vector<std::string> arguments, const Body& body) {
         [](const std::string& word) { return word == "--json" || word == "--json=true"; });
     Report report(cli_->get_name(), wantsJson);
     int failureCode = kExitFailed;
+    arguments_ = arguments;
     try {
         std::reverse(arguments.begin(), arguments.end());  // CLI11 reads from the back
         cli_->parse(arguments);
+        if (beforeBody_) beforeBody_(report);
         body(report);
     } catch (const CLI::Success& helpOrVersion) {
         return cli_->exit(helpOrVersion);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/cli.hpp"
@@ -25,6 +26,12 @@ public:
     CLI::App& cli() { return *cli_; }
     void addDeviceOption(int& device);
 
+    const std::string& name() const { return cli_->get_name(); }
+    const std::vector<std::string>& arguments() const { return arguments_; }  // run()'s
+
+    // For a shared option that has something to do once all the flags are known to be good.
+    void beforeBody(Body step) { beforeBody_ = std::move(step); }
+
     // Parses the flags, calls `body`, reports whatever it throws, and returns the exit code.
     int run(std::vector<std::string> arguments, const Body& body);
     int run(int argc, char** argv, const Body& body) { return run({argv + 1, argv + argc}, body); }
@@ -33,6 +40,8 @@ private:
     // Behind a pointer, so that CLI11's parser is compiled once and not in each main.cpp.
     std::unique_ptr<CLI::App> cli_;
     Kind kind_;
+    std::vector<std::string> arguments_;
+    Body beforeBody_;
 };
 
 }  // namespace primer::app

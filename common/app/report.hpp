@@ -18,6 +18,11 @@ public:
     bool wantsJson() const { return wantsJson_; }
     bool passed() const { return object_.at("passed"); }
 
+    // Where a ladder stands with --counts. A run without the flag mentions it once.
+    enum class Counts { Off, ToBeMentioned, Wanted };
+    Counts counts = Counts::Off;
+    bool wantsCounts() const { return counts == Counts::Wanted; }
+
     // Writes to stdout, unless the output is JSON.
     void print(const char* pattern, ...) const PRIMER_PRINTF_LIKE(2);
 

@@ -12,8 +12,8 @@ using attention::Problem;
 
 struct Options {
     size_t length = 0;  // 0: as suits the device
-    size_t batch = 4;
-    size_t heads = 16;
+    size_t batch = 0;
+    size_t heads = 0;
     int width = 128;
     bool causal = false;
     std::string variant;
@@ -28,6 +28,14 @@ std::string whyScoresDoNotFit(const Device& device, double length) {
     } catch (const std::runtime_error& shortfall) {
         return std::string("it stores the scores; ") + shortfall.what();
     }
+}
+
+// Counting is slow, and every head has the same counts. So it takes one head, with whole tiles.
+Options withDefaults(Options options, bool counts) {
+    if (options.batch == 0) options.batch = counts ? 1 : 4;
+    if (options.heads == 0) options.heads = counts ? 1 : 16;
+    if (options.length == 0 && counts) options.length = 128;
+    return options;
 }
 
 void run(const Options& options, Report& report) {
@@ -103,6 +111,9 @@ int main(int argc, char** argv) {
         ->check(CLI::IsMember(std::vector<std::string>{"64", "128"}));
     cli.add_flag("--causal", options.causal, "Hide later positions from each query");
     addVariantOption(cli, options.variant, attention::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
-    return program.run(argc, argv, [&](Report& report) { run(options, report); });
+    return program.run(argc, argv, [&](Report& report) {
+        run(withDefaults(options, report.wantsCounts()), report);
+    });
 }

@@ -88,6 +88,7 @@ int main(int argc, char** argv) {
         ->transform(wholeNumber(0, 255))
         ->excludes(file);
     addVariantOption(cli, options.variant, histogram::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(
         argc, argv, [&](Report& report) { (*file ? countFile : countGenerated)(options, report); });

@@ -119,10 +119,11 @@ void filterEachChannel(Image& image, const std::vector<primer::Variant<StencilLa
     compareWithCpu(report, copyIn, [&] { launch(rungs.back().launch); }, copyOut, cpuSeconds);
 }
 
-Image pictureFor(const Options& options) {
+Image pictureFor(const Options& options, const Report& report) {
     if (!options.input.empty()) return readImage(options.input);
-    const std::vector<uint64_t> usual =
-        primer::kEmulated ? std::vector<uint64_t>{400, 300} : std::vector<uint64_t>{4000, 3000};
+    std::vector<uint64_t> usual{4000, 3000};
+    if (primer::kEmulated) usual = {400, 300};
+    if (report.wantsCounts()) usual = {512, 48};
     const std::vector<uint64_t>& sides = options.sides.empty() ? usual : options.sides;
     requireAllowedSize(sides[0], sides[1]);
     return generatePicture(static_cast<int>(sides[0]), static_cast<int>(sides[1]));
@@ -134,7 +135,7 @@ void run(const Options& options, Report& report) {
     const auto greyRungs = grey ? chosenRungs(greyVariants(), options) : greyVariants();
     const auto stencilRungs =
         grey ? blurVariants() : chosenRungs(sobel ? sobelVariants() : blurVariants(), options);
-    Image image = pictureFor(options);
+    Image image = pictureFor(options, report);
     if (!options.output.empty()) requireWritableImage(options.output, image.width, image.height);
     const Device device = selectDevice(options.device, report);
     requireMemory(
@@ -175,6 +176,7 @@ int main(int argc, char** argv) {
     addSidesOption(cli, options.sides, 2, "The generated picture's side, or WIDTHxHEIGHT")
         ->excludes(input);
     cli.add_option("--variant", options.variant, "Run this rung of the filter alone");
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

@@ -1,1 +1,2 @@
-primer_add_sample(matrixMul KERNELS matrix_mul.cu vectorised.cu buffered.cu pipelined.cu async.cu)
+primer_add_sample(matrixMul LADDER
+  KERNELS matrix_mul.cu vectorised.cu buffered.cu pipelined.cu async.cu)

@@ -26,7 +26,9 @@ void run(const Options& options, Report& report) {
                         : device.multiprocessors >= 8 ? 2048
                                                       : 1024;
     const double perElement = matrix_mul::Problem::bytesFor(1, 1, 1);
-    if (sides.empty()) sides.assign(3, defaultSide(device, side, 200, {perElement, perElement}));
+    const size_t onEmulator = report.wantsCounts() ? 128 : 200;  // whole tiles give plain counts
+    if (sides.empty())
+        sides.assign(3, defaultSide(device, side, onEmulator, {perElement, perElement}));
     const std::vector<double> real(sides.begin(), sides.end());
     const double bytes = matrix_mul::Problem::bytesFor(real[0], real[1], real[2]);
     requireMemory(device, {bytes, bytes});
@@ -64,6 +66,7 @@ int main(int argc, char** argv) {
                     "matrixMul --size 1000x2000x300");
     addSidesOption(program.cli(), options.sides, 3, "The side of a square, or ROWSxCOLUMNSxDEPTH");
     addVariantOption(program.cli(), options.variant, matrix_mul::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

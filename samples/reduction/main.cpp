@@ -59,6 +59,7 @@ int main(int argc, char** argv) {
         .add_option("--size", options.size, "How many floats to sum")
         ->transform(wholeNumber());
     addVariantOption(program.cli(), options.variant, reduction::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

@@ -14,6 +14,7 @@ namespace {
 using namespace primer::app;
 
 constexpr int kMaxSteps = 10000;
+constexpr size_t kSizeForCounts = 1 << 20;  // one value has no variants to compare
 
 struct Options {
     std::string value = "1";
@@ -62,7 +63,7 @@ void multiplyOneValue(float start, float factor, int steps, Report& report) {
 }
 
 void scaleArray(const Options& options, float factor, const Device& device, Report& report) {
-    const size_t size = options.size;
+    const size_t size = options.size > 0 ? options.size : kSizeForCounts;
     const double bytes = static_cast<double>(size) * sizeof(float);
     requireMemory(device, {2 * bytes, 2 * bytes});
     report.set("size", size);
@@ -87,7 +88,7 @@ void run(const Options& options, Report& report) {
     const float start = parseFloat("--value", options.value);
     const float factor = parseFloat("--factor", options.factor);
     const Device device = selectDevice(options.device, report);
-    if (options.size == 0) {
+    if (options.size == 0 && !report.wantsCounts()) {
         multiplyOneValue(start, factor, options.steps, report);
     } else {
         scaleArray(options, factor, device, report);
@@ -109,6 +110,7 @@ int main(int argc, char** argv) {
                      ->transform(wholeNumber())
                      ->excludes(value, steps);
     addVariantOption(cli, options.variant, scalar_multiply::variants())->needs(size);
+    addCountsOption(program)->excludes(value, steps);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

@@ -54,6 +54,7 @@ int main(int argc, char** argv) {
         .add_option("--size", options.size, "How many integers to scan")
         ->transform(wholeNumber());
     addVariantOption(program.cli(), options.variant, scan::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

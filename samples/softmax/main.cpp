@@ -27,6 +27,7 @@ void run(const Options& options, Report& report) {
     const Device device = selectDevice(options.device, report);
     std::vector<uint64_t> sides = options.sides;
     constexpr size_t kColumns = 32768;
+    if (sides.empty() && report.wantsCounts()) sides = {64, 4096};  // enough rows to fill warps
     if (sides.empty()) sides = {defaultSize(device, 4096, 2, footprintOf(1, kColumns)), kColumns};
     const size_t rows = sides[0];
     const size_t columns = sides[1];
@@ -60,6 +61,7 @@ int main(int argc, char** argv) {
                     "softmax --size 2000x50257");
     addSidesOption(program.cli(), options.sides, 2, "The side of a square, or ROWSxCOLUMNS");
     addVariantOption(program.cli(), options.variant, softmax::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

@@ -7,8 +7,6 @@
 
 namespace streams {
 
-#ifndef PRIMER_EMULATOR
-
 std::function<void()> recordGraph(cudaStream_t stream, const std::function<void()>& enqueue) {
     // During capture, a launch only adds a node to the graph. Its arguments are stored by value.
     cudaGraph_t graph = nullptr;
@@ -27,13 +25,5 @@ std::function<void()> recordGraph(cudaStream_t stream, const std::function<void(
     PRIMER_CHECK(cudaGraphDestroy(graph));
     return [owner, stream] { PRIMER_CHECK(cudaGraphLaunch(owner.get(), stream)); };
 }
-
-#else
-
-std::function<void()> recordGraph(cudaStream_t, const std::function<void()>&) {
-    return {};
-}
-
-#endif
 
 }  // namespace streams

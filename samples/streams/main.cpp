@@ -81,8 +81,7 @@ void compareLaunches(const Options& options, const Device& device, Report& repor
     if (options.wants("graph")) {
         const std::function<void()> replay = streams::recordGraph(stream, launchAll);
         out.poison();
-        replay ? ladder.climb("graph", replay, check)
-               : ladder.skip("graph", "the emulator has no graphs");
+        ladder.climb("graph", replay, check);
     }
     ladder.print();
 }
@@ -117,6 +116,7 @@ int main(int argc, char** argv) {
         ->check(CLI::IsMember(names));
     cli.add_option("--plot", options.plot, "Draw the round trips' timelines in this SVG file")
         ->check(refuseEmptyName);
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

@@ -1,3 +1,3 @@
-primer_add_sample(tensorMatmul TENSOR_CORES
+primer_add_sample(tensorMatmul LADDER TENSOR_CORES
   KERNELS tensor_matmul.cu wmma.cu tiled.cu swizzled.cu staged.cu pipelined.cu
   HOPPER_KERNELS wgmma.cu specialised.cu persistent.cu clustered.cu)

@@ -29,6 +29,7 @@ void run(const Options& options, Report& report) {
     const Device device = selectDevice(options.device, report);
     // The work grows with the cube of the side, so a small GPU gets a small product.
     const size_t side = device.multiprocessors >= 32 ? 4096 : 2048;
+    if (sides.empty() && report.wantsCounts()) sides = {256, 256, 128};  // whole tiles
     if (sides.empty()) sides.assign(3, defaultSide(device, side, 96, {12, 32}));
     const int rows = static_cast<int>(sides[0]);
     const int columns = static_cast<int>(sides[1]);
@@ -67,6 +68,7 @@ int main(int argc, char** argv) {
                     "tensorMatmul --size 1000x2000x300");
     addSidesOption(program.cli(), options.sides, 3, "The side of a square, or ROWSxCOLUMNSxDEPTH");
     addVariantOption(program.cli(), options.variant, tensor_matmul::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

@@ -56,6 +56,7 @@ int main(int argc, char** argv) {
                     "transpose --size 1000x4097");
     addSidesOption(program.cli(), options.sides, 2, "The side of a square, or ROWSxCOLUMNS");
     addVariantOption(program.cli(), options.variant, transpose::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

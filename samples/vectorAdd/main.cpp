@@ -91,6 +91,7 @@ int main(int argc, char** argv) {
         ->transform(wholeNumber())
         ->capture_default_str();
     addVariantOption(cli, options.variant, vector_add::variants());
+    addCountsOption(program);
     program.addDeviceOption(options.device);
     return program.run(argc, argv, [&](Report& report) { run(options, report); });
 }

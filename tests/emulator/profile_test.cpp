@@ -33,7 +33,7 @@ TEST(Profiler, WellWrittenKernelsGetNoFinding) {
     EXPECT_TRUE(
         has(program.buildAndRun({"--profile", kProfiled + "well_written.cu"}).err, "No findings"));
     const app::Json profile = app::readJson(program.folder() / "profile.json");
-    EXPECT_EQ(profile.at("kernels").size(), 10U);
+    EXPECT_EQ(profile.at("kernels").size(), 11U);
     EXPECT_EQ(profile.at("findings"), app::Json::array());
 }
 

@@ -22,7 +22,7 @@ primer_add_tests(kernel_tests LIBRARIES kernel_test_objects ${kernel_libraries})
 
 primer_add_tests(program_tests
   SOURCES bandwidth_program_test.cpp conventions_test.cpp device_query_test.cpp first_programs_test.cpp
-    ladder_programs_test.cpp
+    counts_test.cpp ladder_programs_test.cpp
   LIBRARIES bandwidthTest_host deviceQuery_host
   PROGRAMS ${programs} deviceQuery ${minimal})
 if(TARGET tensorMatmul)

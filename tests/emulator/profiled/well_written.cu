@@ -11,6 +11,11 @@ __global__ void lengths(const float4* points, float* out, int size) {
     if (i < size) out[i] = points[i].x * points[i].x + points[i].y * points[i].y + points[i].z;
 }
 
+__global__ void greys(const float* rgb, float* out, int size) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < size) out[i] = (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]) / 3;
+}
+
 __global__ void smooth(const unsigned char* in, unsigned char* out, int size) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i > 0 && i + 1 < size) out[i] = (in[i - 1] + in[i] + in[i + 1]) / 3;
@@ -93,6 +98,7 @@ int main() {
     cudaMemset(out, 0, 1 << 20);
     scale<<<16, 256>>>(in + 1, in, out + 3, 4001);
     lengths<<<16, 256>>>(reinterpret_cast<float4*>(in), out, 4001);
+    greys<<<16, 256>>>(in, out, 4001);
     smooth<<<16, 256>>>(reinterpret_cast<unsigned char*>(in), reinterpret_cast<unsigned char*>(out),
                         4001);
     transposePadded<<<dim3(4, 4), dim3(32, 8)>>>(in, out, 101);

@@ -19,19 +19,25 @@ struct Rule {
     const char* id;
     const char* lesson;
     // 0 if the line does not clearly have this problem.
-    double (*wasteAt)(Instruction instruction, const LineCounts& line, const Counts& kernel);
-    std::string (*describe)(Instruction instruction, const Tally& line, const Counts& kernel);
+    double (*wasteAt)(Instruction instruction, const LineCounts& line, const KernelProfile& kernel);
+    std::string (*describe)(Instruction instruction, const Tally& line,
+                            const KernelProfile& kernel);
     const char* fix;
 };
 
 const Rule kUncoalescedAccess{
     "uncoalesced-access", "transpose",
-    [](Instruction, const LineCounts& line, const Counts&) -> double {
-        // A misaligned run of floats wastes 20% of its sectors, and a stride of two wastes 50%.
+    [](Instruction, const LineCounts& line, const KernelProfile& kernel) -> double {
+        // A short stride costs little if the next loads take the rest of each sector from the
+        // cache.
+        const BlockLoads& loads = kernel.blockLoads;
+        const bool usesAll = ratio(loads.distinctBytes, loads.distinctSectors * kSectorBytes) > 0.9;
         const Tally& tally = line.unmerged;
-        return ratio(tally.scatteredSectors, tally.sectors) > 0.4 ? tally.scatteredSectors : 0;
+        const uint64_t waste = tally.scatteredSectors - (usesAll ? tally.shortStrideSectors : 0);
+        // A misaligned run of floats wastes 20% of its sectors, and a stride of two wastes 50%.
+        return ratio(waste, tally.sectors) > 0.4 ? waste : 0;
     },
-    [](Instruction instruction, const Tally& line, const Counts&) {
+    [](Instruction instruction, const Tally& line, const KernelProfile&) {
         return std::string("This ") + nameOf(instruction) + " is not coalesced. It touches " +
                decimalText(ratio(line.sectors, line.requests)) + " sectors per request, and uses " +
                percentText(ratio(line.usedBytes, line.sectors * kSectorBytes)) + " of their bytes.";
@@ -40,13 +46,13 @@ const Rule kUncoalescedAccess{
 
 const Rule kBankConflicts{
     "bank-conflicts", "transpose",
-    [](Instruction instruction, const LineCounts& line, const Counts&) -> double {
+    [](Instruction instruction, const LineCounts& line, const KernelProfile&) -> double {
         // The data chooses an atomic's bank, so a few conflicts are normal there.
         const double least = isAtomic(instruction) ? 4 : 0.75;
         const Tally& tally = line.unmerged;
         return ratio(tally.bankConflicts, tally.requests) >= least ? tally.bankConflicts : 0;
     },
-    [](Instruction instruction, const Tally& line, const Counts&) {
+    [](Instruction instruction, const Tally& line, const KernelProfile&) {
         return std::string("This ") + nameOf(instruction) + " has " +
                decimalText(ratio(line.bankConflicts, line.requests)) +
                " bank conflicts per request. Lanes that want different words of one bank take "
@@ -56,10 +62,10 @@ const Rule kBankConflicts{
 
 const Rule kDivergence{
     "divergence", "reduction",
-    [](Instruction, const LineCounts& line, const Counts&) -> double {
+    [](Instruction, const LineCounts& line, const KernelProfile&) -> double {
         return ratio(line.all.lanes, line.all.requests) <= kLanes / 2.0 ? line.all.idleSteps : 0;
     },
-    [](Instruction, const Tally& line, const Counts&) {
+    [](Instruction, const Tally& line, const KernelProfile&) {
         return "The warps diverge here. On average, only " +
                decimalText(ratio(line.lanes, line.requests)) + " of their 32 lanes are active.";
     },
@@ -67,30 +73,35 @@ const Rule kDivergence{
 
 const Rule kContendedAtomics{
     "contended-atomics", "histogram",
-    [](Instruction, const LineCounts& line, const Counts&) -> double {
+    [](Instruction, const LineCounts& line, const KernelProfile&) -> double {
         // One atomic for each warp or block is the usual end of a good reduction.
         const Tally& tally = line.all;
         if (ratio(tally.lanes, tally.requests) < 4) return 0;
         return ratio(tally.repeatedAtomics, tally.lanes) >= 0.25 ? tally.repeatedAtomics : 0;
     },
-    [](Instruction, const Tally& line, const Counts&) {
+    [](Instruction, const Tally& line, const KernelProfile&) {
         return "Atomics queue here. " + percentText(ratio(line.repeatedAtomics, line.lanes)) +
                " of them go to a global address that the same block has already updated.";
     },
     "combine the block's values in shared memory first, and add each total in once."};
 
+double timesLoaded(const BlockLoads& loads) {
+    return ratio(loads.requestedBytes, loads.distinctBytes);
+}
+
 const Rule kRepeatedLoads{
     "repeated-loads", "matrixMul",
-    [](Instruction, const LineCounts& line, const Counts& kernel) -> double {
-        // The cache serves a few passes well enough, so it takes more than five.
-        const Tally loads = kernel.sum(Instruction::GlobalLoad);
-        return ratio(loads.reloadedSectors, loads.sectors) > 0.8 ? line.all.reloadedSectors : 0;
+    [](Instruction, const LineCounts& line, const KernelProfile& kernel) -> double {
+        // The cache serves a few passes, or a small stencil, well enough.
+        const bool isOften = timesLoaded(kernel.blockLoads) >= 8;
+        const Tally loads = kernel.counts.sum(Instruction::GlobalLoad);
+        return isOften && ratio(loads.reloadedSectors, loads.sectors) > 0.75
+                   ? line.all.reloadedSectors
+                   : 0;
     },
-    [](Instruction, const Tally&, const Counts& kernel) {
-        const Tally loads = kernel.sum(Instruction::GlobalLoad);
-        return "Each block loads the same data many times. " +
-               percentText(ratio(loads.reloadedSectors, loads.sectors)) +
-               " of the kernel's loaded sectors are ones that their block has loaded before.";
+    [](Instruction, const Tally&, const KernelProfile& kernel) {
+        return "The threads of a block load the same data from global memory again and again, " +
+               decimalText(timesLoaded(kernel.blockLoads), 0) + " times on average.";
     },
     "load the data once into shared memory or registers, and reuse it from there."};
 
@@ -108,7 +119,7 @@ std::optional<Finding> apply(const Rule& rule, const KernelProfile& kernel) {
     double most = 0;
     auto worst = counts.lines.end();
     for (auto line = counts.lines.begin(); line != counts.lines.end(); ++line) {
-        const double waste = rule.wasteAt(line->first.instruction, line->second, counts);
+        const double waste = rule.wasteAt(line->first.instruction, line->second, kernel);
         total += waste;
         if (waste <= most) continue;
         most = waste;
@@ -117,7 +128,7 @@ std::optional<Finding> apply(const Rule& rule, const KernelProfile& kernel) {
     if (!matters(total, counts)) return std::nullopt;
     return Finding{rule.id,     rule.lesson,
                    kernel.name, worst->first.place,
-                   total,       rule.describe(worst->first.instruction, worst->second.all, counts),
+                   total,       rule.describe(worst->first.instruction, worst->second.all, kernel),
                    rule.fix};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <utility>
 
 #include "profiler/costs.hpp"
 
@@ -9,14 +10,12 @@ namespace primer::emulator {
 
 class Footprint {
 public:
-    // Returns how many of the sector's used bytes are new.
-    unsigned add(const Sector& sector) {
+    // Returns the sector's bytes that had been touched before.
+    uint32_t add(const Sector& sector) {
         const uintptr_t number = sector.number / kSectorsPerPage;
         if (last_ == nullptr || number != lastNumber_) last_ = &pages_[lastNumber_ = number];
         uint32_t& touched = (*last_)[sector.number % kSectorsPerPage];
-        const unsigned added = __builtin_popcount(sector.usedBytes & ~touched);
-        touched |= sector.usedBytes;
-        return added;
+        return std::exchange(touched, touched | sector.usedBytes);
     }
 
     void clear() {

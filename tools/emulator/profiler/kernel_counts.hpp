@@ -43,6 +43,13 @@ struct LaunchShape {
     uint64_t threadCount() const { return volumeOf(blocks) * volumeOf(threads); }
 };
 
+// Each block's loads from global memory, added up over the blocks.
+struct BlockLoads {
+    uint64_t requestedBytes = 0;
+    uint64_t distinctBytes = 0;
+    uint64_t distinctSectors = 0;
+};
+
 struct KernelCounts {
     using Key = std::pair<Site, Instruction>;
 
@@ -51,6 +58,7 @@ struct KernelCounts {
     LaunchShape largest{};
     std::map<Key, SiteCounts> sites{};
     uint64_t distinctBytes = 0;  // each launch's own, added up
+    BlockLoads blockLoads{};
     uint64_t tensorProducts = 0;
     // A kernel does not know of those that its helper functions declare, so they are found in use.
     std::set<const Region*> sharedVariables{};

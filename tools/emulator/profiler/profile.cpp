@@ -98,7 +98,7 @@ Profile profileOf(const std::vector<const KernelCounts*>& kernels) {
     for (const KernelCounts* kernel : kernels) {
         profile.kernels.push_back({nameAmong(*kernel->kernel, kernels), kernel->largest,
                                    placeOf(kernel->largest.site), occupancyOf(*kernel),
-                                   countsByLine(*kernel)});
+                                   countsByLine(*kernel), kernel->blockLoads});
         profile.total.add(profile.kernels.back().counts);
     }
     profile.findings = largestFindings(profile.kernels);

@@ -62,6 +62,7 @@ struct KernelProfile {
     SourceLine launchedAt;
     Occupancy occupancy;  // of the largest launch
     Counts counts;
+    BlockLoads blockLoads;
 };
 
 struct Finding {

@@ -4,6 +4,7 @@
 
 #include "counters/activity.hpp"
 #include "emulator/checks.h"
+#include "emulator/profiling.h"
 #include "model/fault.hpp"
 #include "model/traffic.hpp"
 #include "profiler/printers.hpp"
@@ -16,9 +17,27 @@ constexpr size_t kMaxStepsPerWarp = 50'000'000;
 
 class Profiler final : public ThreadObserver {
 public:
-    bool needsEveryAccess() const override { return true; }
+    void countOnlyOnRequest() {
+        isOnRequest_ = true;
+        isCounting_ = false;
+    }
+
+    // A kernel that has run before gets new counts.
+    void beginSection() {
+        countsOf_.clear();
+        sectionStart_ = kernels_.size();
+        isCounting_ = true;
+    }
+
+    Profile endSection() {
+        isCounting_ = !isOnRequest_;
+        return profileOf(kernelsFrom(sectionStart_));
+    }
+
+    bool needsEveryAccess() const override { return isCounting_; }
 
     void launchBegan(const Running& current) override {
+        if (!isCounting_) return;
         running_ = &current;
         const Grid& grid = *current.grid;
         KernelCounts*& counts = countsOf_[grid.kernel];
@@ -38,11 +57,13 @@ public:
     }
 
     void blockEnded() override {
+        if (!isCounting_) return;
         countWarp();
         kernel_->tensorProducts += traffic.tensorProducts - productsBeforeBlock_;
     }
 
     void reachedBarrier(Site site) override {
+        if (!isCounting_) return;
         const unsigned warp = 1U << running_->warp();
         if ((warpsAtBarrier_ & warp) == 0) countOnce(site, Instruction::Barrier);
         warpsAtBarrier_ |= warp;
@@ -53,14 +74,17 @@ public:
         warpsAtBarrier_ = 0;
     }
 
-    void warpShuffled(Site site) override { countOnce(site, Instruction::Shuffle); }
+    void warpShuffled(Site site) override {
+        if (isCounting_) countOnce(site, Instruction::Shuffle);
+    }
 
     void enteredBasicBlock(Site site, const void* frame) override {
+        if (!isCounting_) return;
         trace({site, nullptr, depthOf(frame), 0, Access::Kind::Read, false, Access::Manner::Plain});
     }
 
     void accessed(const Access& access, Region* region) override {
-        if (region == nullptr || region->space == Space::Constant) return;
+        if (!isCounting_ || region == nullptr || region->space == Space::Constant) return;
         // Nsight Compute counts no bank conflicts for what cp.async writes.
         if (access.manner == Access::Manner::Async && access.writes()) return;
         for (size_t offset = 0; offset < access.bytes; offset += access.alignment) {
@@ -71,15 +95,19 @@ public:
     }
 
     void programEnded() override {
-        std::vector<const KernelCounts*> kernels;
-        for (const KernelCounts& kernel : kernels_) kernels.push_back(&kernel);
-        const Profile profile = profileOf(kernels);
+        const Profile profile = profileOf(kernelsFrom(0));
         std::fflush(stdout);
-        std::fprintf(stderr, "\n%s", profileAsText(profile).c_str());
+        if (!isOnRequest_) std::fprintf(stderr, "\n%s", profileAsText(profile).c_str());
         writeJsonFile("PRIMER_PROFILE_JSON", profileAsJson(profile));
     }
 
 private:
+    std::vector<const KernelCounts*> kernelsFrom(size_t first) const {
+        std::vector<const KernelCounts*> kernels;
+        for (size_t i = first; i < kernels_.size(); ++i) kernels.push_back(&kernels_[i]);
+        return kernels;
+    }
+
     uint32_t depthOf(const void* frame) const {
         return static_cast<uint32_t>(running_->stack + kStackBytes -
                                      static_cast<const char*>(frame));
@@ -111,6 +139,9 @@ private:
 
     std::deque<KernelCounts> kernels_;  // in the order of their first launches
     std::map<const Kernel*, KernelCounts*> countsOf_;
+    size_t sectionStart_ = 0;
+    bool isOnRequest_ = false;
+    bool isCounting_ = true;
 
     const Running* running_ = nullptr;
     KernelCounts* kernel_ = nullptr;
@@ -123,15 +154,38 @@ private:
     size_t steps_ = 0;
 };
 
+Profiler* profiler = nullptr;
+
+Profiler& requireProfiler() {
+    if (profiler == nullptr) stop("error: a profile needs a program built with --profile\n");
+    return *profiler;
+}
+
 }  // namespace
 
 bool enableCounters() {
-    static bool isEnabled = false;
-    if (std::exchange(isEnabled, true)) return true;
+    if (isProfiled()) return true;
     const Unwatched unwatched;
-    addObserver(new Profiler);
+    profiler = new Profiler;
+    addObserver(profiler);
     enableActivityReport();
     return true;
+}
+
+bool isProfiled() {
+    return profiler != nullptr;
+}
+
+void profileOnlyOnRequest() {
+    requireProfiler().countOnlyOnRequest();
+}
+
+PrintedProfile profileDuring(const std::function<void()>& work) {
+    requireProfiler().beginSection();
+    work();
+    const Unwatched unwatched;
+    const Profile profile = profiler->endSection();
+    return {profileAsText(profile), jsonText(profileAsJson(profile))};
 }
 
 }  // namespace primer::emulator

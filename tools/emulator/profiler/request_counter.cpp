@@ -14,6 +14,14 @@ unsigned fewestSectorsFor(const Request& request) {
     return (bytes + kSectorBytes - 1) / kSectorBytes;
 }
 
+// As when each thread takes one small struct, or a run of up to three vectors.
+bool hasShortStride(const Request& request) {
+    constexpr ptrdiff_t kLongestRun = 48;
+    const unsigned gaps = request.span() - 1;
+    return std::abs(request.addresses[request.firstLane() + gaps] - request.step.address) <=
+           kLongestRun * gaps;
+}
+
 }  // namespace
 
 Instruction instructionOf(const Step& step) {
@@ -68,20 +76,30 @@ Tally RequestCounter::count(const Request& request) {
 
 void RequestCounter::countSectors(const Request& request, Tally& tally) {
     const Sectors sectors(request);
-    unsigned reloaded = 0;
     for (const Sector& sector : sectors) {
         tally.usedBytes += __builtin_popcount(sector.usedBytes);
-        kernel_->distinctBytes += touchedByLaunch_.add(sector);
-        const Sector whole{sector.number, ~0U};
-        if (request.step.kind == Access::Kind::Read && loadedByBlock_.add(whole) == 0) ++reloaded;
+        kernel_->distinctBytes +=
+            __builtin_popcount(sector.usedBytes & ~touchedByLaunch_.add(sector));
     }
     tally.steps = tally.sectors = sectors.size();
     // A tile for the tensor cores has its own layout, which the program cannot choose.
     if (request.step.manner != Access::Manner::Tile && sectors.size() > fewestSectorsFor(request))
         tally.scatteredSectors = sectors.size() - fewestSectorsFor(request);
-    // Strided or lone lanes come back to their sectors too, but shared memory is not their fix.
-    if (2 * tally.scatteredSectors < tally.sectors && tally.lanes > 1)
-        tally.reloadedSectors = reloaded;
+    if (request.step.kind == Access::Kind::Read) countReuse(request, sectors, tally);
+}
+
+void RequestCounter::countReuse(const Request& request, const Sectors& sectors, Tally& tally) {
+    BlockLoads& loads = kernel_->blockLoads;
+    loads.requestedBytes += tally.lanes * request.step.bytes;
+    // Strided lanes come back to their sectors too, but shared memory is not their fix.
+    const bool isStrided = 2 * tally.scatteredSectors >= tally.sectors;
+    for (const Sector& sector : sectors) {
+        const uint32_t before = loadedByBlock_.add(sector);
+        loads.distinctBytes += __builtin_popcount(sector.usedBytes & ~before);
+        if (before == 0) ++loads.distinctSectors;
+        if (before != 0 && !isStrided) ++tally.reloadedSectors;
+    }
+    if (hasShortStride(request)) tally.shortStrideSectors = tally.scatteredSectors;
 }
 
 void RequestCounter::countGlobalAtomics(const Request& request, Tally& tally) {

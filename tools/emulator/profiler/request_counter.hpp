@@ -22,6 +22,7 @@ public:
 
 private:
     void countSectors(const Request& request, Tally& tally);
+    void countReuse(const Request& request, const Sectors& sectors, Tally& tally);
     void countGlobalAtomics(const Request& request, Tally& tally);
     void countPasses(const Request& request, Tally& tally);
     bool isSparse(const Request& request) const;

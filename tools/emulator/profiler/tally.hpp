@@ -54,10 +54,11 @@ struct Tally {
     uint64_t steps = 0;
 
     // The steps that a better kernel could do without, by cause.
-    uint64_t scatteredSectors = 0;  // beyond those that neighbouring addresses would need
-    uint64_t reloadedSectors = 0;   // that the block had already loaded
-    uint64_t repeatedAtomics = 0;   // on a global address that the block had already updated
-    double idleSteps = 0;           // the idle lanes' share of sparse requests
+    uint64_t scatteredSectors = 0;    // beyond those that neighbouring addresses would need
+    uint64_t shortStrideSectors = 0;  // those of them that loads with a short stride cause
+    uint64_t reloadedSectors = 0;     // that the block had already loaded
+    uint64_t repeatedAtomics = 0;     // on a global address that the block had already updated
+    double idleSteps = 0;             // the idle lanes' share of sparse requests
 
     void add(const Tally& other) {
         requests += other.requests;
@@ -68,6 +69,7 @@ struct Tally {
         collisions += other.collisions;
         steps += other.steps;
         scatteredSectors += other.scatteredSectors;
+        shortStrideSectors += other.shortStrideSectors;
         reloadedSectors += other.reloadedSectors;
         repeatedAtomics += other.repeatedAtomics;
         idleSteps += other.idleSteps;

@@ -12,12 +12,25 @@ namespace primer::emulator {
 
 using Json = nlohmann::ordered_json;
 
-inline void writeJsonFile(const char* variable, const Json& json) {
+// File names need not be UTF-8, and must not make a report fail.
+inline std::string jsonText(const Json& json, int indent = 2) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+// Null if the variable is unset or empty.
+inline const char* pathNamedBy(const char* variable) {
     const char* path = std::getenv(variable);
-    if (path == nullptr || *path == '\0') return;
-    const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace);
-    if (!(std::ofstream(path) << text << '\n' << std::flush))
+    return path == nullptr || *path == '\0' ? nullptr : path;
+}
+
+inline void writeTextFile(const char* variable, const std::string& text) {
+    const char* path = pathNamedBy(variable);
+    if (path != nullptr && !(std::ofstream(path) << text << std::flush))
         stop("error: cannot write " + std::string(path) + ", which " + variable + " names\n");
+}
+
+inline void writeJsonFile(const char* variable, const Json& json) {
+    if (pathNamedBy(variable) != nullptr) writeTextFile(variable, jsonText(json));
 }
 
 }  // namespace primer::emulator
