@@ -14,7 +14,7 @@
 
 namespace primer::emulator {
 
-int device::printf(const char* format, ...) {
+int device::printf(PrintPlace place, const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char* text = nullptr;
@@ -22,12 +22,12 @@ int device::printf(const char* format, ...) {
         inKernel() ? vasprintf(&text, format, arguments) : std::vprintf(format, arguments);
     va_end(arguments);
     if (!inKernel() || length < 0) return length;
+    waitToPrint(place);
     {
         const Unwatched unwatched;
         keepDeviceOutput(running, text);
         std::free(text);
     }
-    stepWithWarp();  // a warp prints its first lines together, then its second
     return static_cast<int>(parse_printf_format(format, 0, nullptr));  // a GPU counts arguments
 }
 

@@ -10,6 +10,7 @@
 #include "rewriter/inline_ptx.hpp"
 #include "rewriter/kernels.hpp"
 #include "rewriter/launches.hpp"
+#include "rewriter/print_places.hpp"
 #include "rewriter/thrust_algorithms.hpp"
 #include "rewriter/unset_locals.hpp"
 #include "rewriter/unsupported.hpp"
@@ -151,6 +152,7 @@ private:
             tokens_.erase(inStd ? at - 2 : at - 1, at - 1);
         }
         tokens_.replace(at, "::primer::emulator::device::" + std::string(name));
+        if (name == "printf") addPrintPlace(tokens_, at, function.body.value_or(at));
     }
 
     bool isAsm(size_t at) const { return tokens_.isOneOf(at, {"asm", "__asm", "__asm__"}); }

@@ -50,8 +50,10 @@ void Block::run(uint64_t turn) {
     running.block = launch_->order.blockAt(turn);
     blockIdx = coordinatesOf(running.block, gridDim);
     launch_->order.shuffleWarps(warpOrder_.data(), warpCount_);
-    for (unsigned warp = 0; warp < warpCount_; ++warp)
+    for (unsigned warp = 0; warp < warpCount_; ++warp) {
         warps_[warp].ready = ~0U >> (kLanes - std::min(kLanes, threadCount_ - warp * kLanes));
+        warps_[warp].lastPrinted = {};
+    }
     takeTurn(0);
     notify(&ThreadObserver::blockBegan);
     runFrom(enter(pickThread()));
@@ -131,7 +133,7 @@ void Block::takeTurn(unsigned turn) {
 
 bool Block::findReadyLanes() {
     while (warp_->ready == 0) {
-        if ((warp_->exchanging | warp_->converging) != 0)
+        if ((warp_->exchanging | warp_->converging | warp_->printing) != 0)
             warp_->completeMeetings(firstThread_ / kLanes);
         if (warp_->stepping != 0 && stepsThisTurn_++ < kStepsPerTurn)
             warp_->ready |= std::exchange(warp_->stepping, 0);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "emulator/kernel.h"
 #include "model/address_space.hpp"
 #include "model/running.hpp"
 
@@ -21,6 +22,9 @@ cudaError_t runGrid(const Operation& operation);
 
 // Lets the other lanes of the warp catch up.
 void stepWithWarp();
+
+// Waits until it is this lane's turn to print.
+void waitToPrint(device::PrintPlace place);
 
 // As offerToLanes does, for a library function that the program called at `site`.
 void meetLanes(unsigned mask, unsigned long long value, Site site);

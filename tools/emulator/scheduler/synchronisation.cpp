@@ -160,6 +160,13 @@ void stepWithWarp() {
     land(jump.function(jump.context, jump.slot));
 }
 
+void waitToPrint(device::PrintPlace place) {
+    currentBlock->warp().printPlaces[running.lane()] = place;
+    if (isObserved()) tellOfPause();
+    const Block::Jump jump = currentBlock->wait(&Warp::printing);
+    land(jump.function(jump.context, jump.slot));
+}
+
 void notePoll(const void* address, size_t bytes) {
     if (currentBlock->polling.shouldGiveWay(address, bytes)) stepWithWarp();
 }

@@ -1,6 +1,7 @@
 #include "scheduler/warp.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "model/observer.hpp"
 
@@ -30,9 +31,27 @@ void Warp::release(unsigned& waiting, unsigned group) {
     forEachLane(group, [&](unsigned lane) { lanes[lane].met = group; });
 }
 
+// A GPU's lanes come together again after a branch or a loop. So the next printf is the first one
+// after the last, but the warp stays in a loop for as long as any lane still prints there.
+void Warp::releaseNextPrinters() {
+    const auto rank = [&](unsigned lane) {
+        const unsigned at = printPlaces[lane].at;
+        const bool hasLeftLoop = at < lastPrinted.loopStart || at > lastPrinted.loopEnd;
+        return std::tuple(hasLeftLoop, at <= lastPrinted.at, at);
+    };
+    unsigned first = __builtin_ctz(printing);
+    forEachLane(printing, [&](unsigned lane) { first = rank(lane) < rank(first) ? lane : first; });
+    unsigned group = 0;
+    forEachLane(printing,
+                [&](unsigned lane) { group |= rank(lane) == rank(first) ? 1U << lane : 0; });
+    lastPrinted = printPlaces[first];
+    printing &= ~group;
+    ready |= group;
+}
+
 void Warp::completeMeetings(unsigned number) {
     const Unwatched unwatched;
-    const unsigned alive = atBarrier | stepping | converging | exchanging;
+    const unsigned alive = atBarrier | stepping | converging | exchanging | printing;
     for (unsigned untried = exchanging; untried != 0;) {
         const unsigned mask = lanes[__builtin_ctz(untried)].mask;
         unsigned group = 0;
@@ -44,6 +63,7 @@ void Warp::completeMeetings(unsigned number) {
         forEachLane(group, [&](unsigned lane) { lanes[lane].delivered = lanes[lane].offered; });
         notify(&ThreadObserver::lanesMet, number, group);
     }
+    if (ready == 0 && printing != 0) releaseNextPrinters();
     if (ready != 0 || converging == 0) return;
 
     // The earliest in the code go first, and may then catch up with the rest.

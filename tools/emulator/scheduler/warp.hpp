@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "emulator/kernel.h"
 #include "emulator/warp.h"
 #include "model/running.hpp"
 
@@ -23,6 +24,7 @@ struct Warp {
     unsigned stepping = 0;
     unsigned converging = 0;
     unsigned exchanging = 0;
+    unsigned printing = 0;
 
     struct Lane {
         unsigned mask;  // the lanes it waits for
@@ -34,6 +36,8 @@ struct Warp {
 
     std::array<Lane, kLanes> lanes{};
     std::array<CallPath, kLanes> paths{};
+    std::array<device::PrintPlace, kLanes> printPlaces{};
+    device::PrintPlace lastPrinted{};
 
     // Of the instruction for the whole warp that these lanes have reached.
     unsigned withOperands = 0;
@@ -45,6 +49,7 @@ struct Warp {
 
 private:
     void release(unsigned& waiting, unsigned group);
+    void releaseNextPrinters();
 };
 
 }  // namespace primer::emulator

@@ -56,7 +56,14 @@ long long clockTicks();
 
 // What these names mean in device code. Called on the host, they are the usual ones.
 namespace device {
-int printf(const char* format, ...) __attribute__((format(printf, 1, 2)));
+// Positions in the source: of a printf, and of the innermost loop or function around it.
+struct PrintPlace {
+    unsigned at;
+    unsigned loopStart;
+    unsigned loopEnd;
+};
+
+int printf(PrintPlace place, const char* format, ...) __attribute__((format(printf, 2, 3)));
 void* malloc(size_t bytes);
 void free(void* pointer);
 void deleteObject(void* pointer, const void* site);  // from either side's new
