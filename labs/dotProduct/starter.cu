@@ -1,4 +1,4 @@
-// TODO: find and mend four bugs.
+// TODO: find and fix four bugs.
 constexpr int kThreads = 256;
 
 __global__ void multiplyAndAdd(int n, const float* x, const float* y, float* result) {

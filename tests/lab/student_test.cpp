@@ -16,7 +16,7 @@ TEST(LabList, GivesTwentyInCourseOrder) {
     Arguments names;
     for (const app::Json& lab : list["labs"]) names.push_back(lab["name"]);
     EXPECT_EQ(names, (Arguments{"hello",    "saxpy",      "roundTrip", "gridStride", "imageMap",
-                                "stencil",  "dotProduct", "atomics",   "coalescing", "tiledMatrix",
+                                "coalescing", "dotProduct", "atomics", "tiledMatrix", "stencil",
                                 "scan",     "compaction", "radixSort", "spmv",       "monteCarlo",
                                 "pipeline", "softmax",    "layerNorm", "tensorTile", "attention"}));
 }
