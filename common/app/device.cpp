@@ -186,12 +186,12 @@ size_t defaultSide(const Device& device, size_t onGpu, size_t onEmulator, Footpr
 void requireLaunchable(Shape blocks, Shape threads) {
     const bool flat = threads.y == 1 && threads.z == 1;
     if (!flat) {
-        requireAtMost(threads.x, cudaDevAttrMaxBlockDimX, "threads a block in x");
-        requireAtMost(threads.y, cudaDevAttrMaxBlockDimY, "threads a block in y");
-        requireAtMost(threads.z, cudaDevAttrMaxBlockDimZ, "threads a block in z");
+        requireAtMost(threads.x, cudaDevAttrMaxBlockDimX, "threads per block in x");
+        requireAtMost(threads.y, cudaDevAttrMaxBlockDimY, "threads per block in y");
+        requireAtMost(threads.z, cudaDevAttrMaxBlockDimZ, "threads per block in z");
     }
     requireAtMost(threads.x * threads.y * threads.z, cudaDevAttrMaxThreadsPerBlock,
-                  "threads a block");
+                  "threads per block");
     requireAtMost(blocks.x, cudaDevAttrMaxGridDimX, "blocks a grid in x");
     requireAtMost(blocks.y, cudaDevAttrMaxGridDimY, "blocks a grid in y");
     requireAtMost(blocks.z, cudaDevAttrMaxGridDimZ, "blocks a grid in z");

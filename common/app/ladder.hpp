@@ -1,4 +1,4 @@
-// Checks, times and tabulates the rungs of an optimisation ladder.
+// Checks, times and tabulates the variants of an optimisation ladder.
 #pragma once
 
 #include <functional>
@@ -59,7 +59,7 @@ std::vector<std::string> namesOf(const Variants& variants) {
 // Adds --variant. `chosen` stays empty if the user names none.
 template <typename Variants>
 CLI::Option* addVariantOption(CLI::App& cli, std::string& chosen, const Variants& variants) {
-    return cli.add_option("--variant", chosen, "Run this rung alone")
+    return cli.add_option("--variant", chosen, "Run this variant alone")
         ->check(CLI::IsMember(namesOf(variants)));
 }
 

@@ -29,7 +29,7 @@ constexpr std::array kRows{
     Row{"CUDA cores", "/cuda_cores", Unit::Count},
     Row{"Clock", "/clock_mhz", Unit::Megahertz},
     Row{"Memory clock", "/memory_clock_mhz", Unit::Megahertz},
-    Row{"Shared memory a block", "/shared_bytes_per_block", Unit::Bytes},
+    Row{"Shared memory per block", "/shared_bytes_per_block", Unit::Bytes},
     Row{"L2 size", "/l2_bytes", Unit::Bytes},
     Row{"Compute capability", "/compute_capability", Unit::Text},
 };

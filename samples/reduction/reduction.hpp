@@ -21,7 +21,7 @@ struct Expected {
     double tolerance = 0;
 };
 
-// Each addition rounds by at most FLT_EPSILON / 2 of its result. In no rung does a value pass
+// Each addition rounds by at most FLT_EPSILON / 2 of its result. In no variant does a value pass
 // through more than 100 additions on its way to the sum, which bounds the error.
 inline Expected reference(const std::vector<float>& values) {
     double sum = 0;

@@ -69,7 +69,7 @@ void run(const Options& options, Report& report) {
 
     Problem problem{randomFloats(size, 1), randomFloats(size, 2), std::vector<float>(size),
                     static_cast<unsigned>(options.threads)};
-    report.print("Adding %zu floats, %u threads a block\n", size, problem.threads);
+    report.print("Adding %zu floats, %u threads per block\n", size, problem.threads);
     vector_add::reference(problem.a, problem.b, problem.expected);
 
     climbLadder(problem, options.variant, device, report);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "primer/variant.hpp"
@@ -24,9 +26,11 @@ struct StepSeconds {
 StepSeconds addOnGpu(Launch* launch, unsigned threads, const std::vector<float>& a,
                      const std::vector<float>& b, std::vector<float>& sum);
 
+// This is also the loop that the GPU is compared with. Plain pointers let the compiler vectorise
+// it.
 inline void reference(const std::vector<float>& a, const std::vector<float>& b,
                       std::vector<float>& sum) {
-    for (size_t i = 0; i < sum.size(); ++i) sum[i] = a[i] + b[i];
+    std::transform(a.data(), a.data() + sum.size(), b.data(), sum.data(), std::plus<float>());
 }
 
 }  // namespace vector_add

@@ -37,8 +37,8 @@ std::pair<double, double> timeInTurns(const Launch& ours, const Launch& peer) {
 
 }  // namespace
 
-Scoreboard::Scoreboard(Report& report, Device device, bool timesEveryRung)
-    : report_(report), device_(std::move(device)), timesEveryRung_(timesEveryRung) {
+Scoreboard::Scoreboard(Report& report, Device device, bool timesEveryVariant)
+    : report_(report), device_(std::move(device)), timesEveryVariant_(timesEveryVariant) {
     report_.set("results", Json::array());
 }
 
@@ -60,30 +60,32 @@ bool Scoreboard::isRight(const Contest& contest, const Entrant& entrant) {
     return verdict.passed;
 }
 
-void Scoreboard::timeEveryRung(const Contest& contest) {
+void Scoreboard::timeEveryVariant(const Contest& contest) {
     Series ladder{contest.name, {}, Series::Style::Dots};
-    for (const Entrant& rung : contest.rungs) {
-        if (!isRight(contest, rung)) continue;
-        const double bytesPerSecond = contest.work.bytes / primer::timeOnGpu(rung.launch).seconds;
+    for (const Entrant& variant : contest.variants) {
+        if (!isRight(contest, variant)) continue;
+        const double bytesPerSecond =
+            contest.work.bytes / primer::timeOnGpu(variant.launch).seconds;
         ladder.points.push_back({contest.operationsPerByte,
-                                 contest.operationsPerByte * bytesPerSecond / 1e9, rung.name});
+                                 contest.operationsPerByte * bytesPerSecond / 1e9, variant.name});
     }
     ladders_.push_back(ladder);
 }
 
 void Scoreboard::hold(const Contest& contest) {
-    if (timesEveryRung_ && contest.operationsPerByte > 0) timeEveryRung(contest);
+    if (timesEveryVariant_ && contest.operationsPerByte > 0) timeEveryVariant(contest);
     if (!contest.peer.launch) {
         drop(contest.name, "this toolkit has no " + contest.peer.name);
-    } else if (isRight(contest, contest.rungs.back()) && isRight(contest, contest.peer)) {
-        const auto [ours, peer] = timeInTurns(contest.rungs.back().launch, contest.peer.launch);
+    } else if (isRight(contest, contest.variants.back()) && isRight(contest, contest.peer)) {
+        const auto [ours, peer] = timeInTurns(contest.variants.back().launch, contest.peer.launch);
         record(contest, ours, peer);
     }
 }
 
 Plot Scoreboard::roofline() const {
-    Plot plot{"Roofline of " + device_.name, "operations a byte (a move or a count is one)",
-              "billion operations a second", ladders_};
+    Plot plot{"Roofline of " + device_.name,
+              "arithmetic intensity: operations per byte (a move or a count is one)",
+              "billion operations per second", ladders_};
     const double bytes = device_.peakBytesPerSecond().value_or(0) / 1e9;
     const double flops = device_.peakFlopsPerSecond().value_or(0) / 1e9;
     if (bytes > 0 && flops > 0) {
@@ -100,7 +102,7 @@ void Scoreboard::record(const Contest& contest, double ourSeconds, double peerSe
     const char* unit = countsFlops ? "GFLOP/s" : "GB/s";
     const double ours = amount / ourSeconds;
     const double peer = amount / peerSeconds;
-    report_.addResult(contest.rungs.back().name, {},
+    report_.addResult(contest.variants.back().name, {},
                       {{"name", contest.name},
                        {"size", contest.size},
                        {"unit", unit},

@@ -21,7 +21,7 @@ struct Contest {
     std::string name;
     std::string size;
     primer::app::Work work;
-    std::vector<Entrant> rungs;  // ours; the last one meets the peer
+    std::vector<Entrant> variants;  // ours; the last one meets the peer
     Entrant peer;
     std::function<void()> poisonOutput;
     double operationsPerByte = 0;  // its place on the roofline; 0 leaves it off
@@ -29,12 +29,12 @@ struct Contest {
 
 class Scoreboard {
 public:
-    Scoreboard(primer::app::Report& report, primer::app::Device device, bool timesEveryRung);
+    Scoreboard(primer::app::Report& report, primer::app::Device device, bool timesEveryVariant);
 
     // False, with a note, if this machine has too little memory for the row.
     bool hasRoom(const std::string& name, primer::app::Footprint needed);
 
-    // Checks every output, then times our top rung and the peer in turns.
+    // Checks every output, then times our last variant and the peer in turns.
     void hold(const Contest& contest);
 
     // For a contest that did its own timing.
@@ -50,13 +50,13 @@ public:
 
 private:
     bool isRight(const Contest& contest, const Entrant& entrant);
-    void timeEveryRung(const Contest& contest);
+    void timeEveryVariant(const Contest& contest);
 
     primer::app::Report& report_;
     primer::app::Device device_;
     primer::app::Table table_{{"name", "size", "unit", "ours", "peer", "ratio", "peer is"}};
     std::vector<std::string> notes_;
-    bool timesEveryRung_;
+    bool timesEveryVariant_;
     std::vector<primer::app::Series> ladders_;
 };
 

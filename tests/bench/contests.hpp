@@ -30,14 +30,14 @@ inline std::vector<Scale> lengths(const std::string& name, int power) {
 
 // Each variant, launched with the same arguments and held to the same check.
 template <typename Variants, typename... Arguments>
-std::vector<Entrant> rungsOf(const Variants& variants,
-                             const std::function<primer::Verdict()>& check,
-                             Arguments... arguments) {
-    std::vector<Entrant> rungs;
-    rungs.reserve(variants.size());
+std::vector<Entrant> entrantsOf(const Variants& variants,
+                                const std::function<primer::Verdict()>& check,
+                                Arguments... arguments) {
+    std::vector<Entrant> entrants;
+    entrants.reserve(variants.size());
     for (const auto& variant : variants)
-        rungs.push_back({variant.name, [=] { variant.launch(arguments...); }, check});
-    return rungs;
+        entrants.push_back({variant.name, [=] { variant.launch(arguments...); }, check});
+    return entrants;
 }
 
 void benchVectorAdd(Scoreboard& board);

@@ -28,8 +28,8 @@ void benchVectorAdd(Scoreboard& board) {
     board.hold({"vectorAdd",
                 "2^28",
                 {3 * kArrayBytes},
-                rungsOf(vector_add::variants(), check, a.data(), b.data(), sum.data(), kElements,
-                        vector_add::kDefaultThreads),
+                entrantsOf(vector_add::variants(), check, a.data(), b.data(), sum.data(), kElements,
+                           vector_add::kDefaultThreads),
                 {"cub::DeviceTransform", cubAdd(a.data(), b.data(), sum.data(), kElements), check},
                 [&] { sum.poison(); },
                 1.0 / 12});
@@ -48,7 +48,7 @@ void benchScalarMultiply(Scoreboard& board) {
         {"scalarMultiply",
          "2^28",
          {2 * kArrayBytes},
-         rungsOf(scalar_multiply::variants(), check, in.data(), kFactor, out.data(), kElements),
+         entrantsOf(scalar_multiply::variants(), check, in.data(), kFactor, out.data(), kElements),
          {"cub::DeviceTransform", cubScale(in.data(), kFactor, out.data(), kElements), check},
          [&] { out.poison(); },
          1.0 / 8});

@@ -34,7 +34,7 @@ void benchTranspose(Scoreboard& board) {
             {scale.name,
              scale.text,
              {8 * elements},
-             rungsOf(transpose::variants(), check, in.data(), out.data(), side, side),
+             entrantsOf(transpose::variants(), check, in.data(), out.data(), side, side),
              {"cublasSgeam", cublasTranspose(in.data(), out.data(), static_cast<int>(side)), check},
              [&] { out.poison(); },
              scale.plotted(1.0 / 8)});
@@ -59,7 +59,7 @@ void benchReduction(Scoreboard& board) {
             {scale.name,
              scale.text,
              {bytes},
-             rungsOf(reduction::variants(), check, in.data(), size, scratch.data(), sum.data()),
+             entrantsOf(reduction::variants(), check, in.data(), size, scratch.data(), sum.data()),
              {"cub::DeviceReduce", cubSum(in.data(), size, sum.data()), check},
              [&] { sum.poison(); },
              scale.plotted(1.0 / 4)});
@@ -87,7 +87,7 @@ void benchHistogram(Scoreboard& board) {
             {scale.name,
              scale.text,
              {static_cast<double>(size)},
-             rungsOf(histogram::variants(), check, in.data(), size, counts.data()),
+             entrantsOf(histogram::variants(), check, in.data(), size, counts.data()),
              {"cub::DeviceHistogram", cubHistogram(in.data(), size, peerCounts.data()), checkPeer},
              [&] {
                  counts.poison();
@@ -120,9 +120,9 @@ void benchMatrixMul(Scoreboard& board) {
                         scale.plotted(work.flops / work.bytes)};
         for (const auto& variant : matrix_mul::variants()) {
             if (!matrix_mul::whySkipped(variant).empty()) continue;
-            contest.rungs.push_back({variant.name,
-                                     [&, variant] { variant.launch(problem.floats()); },
-                                     [&, variant] { return problem.check(variant.launch); }});
+            contest.variants.push_back({variant.name,
+                                        [&, variant] { variant.launch(problem.floats()); },
+                                        [&, variant] { return problem.check(variant.launch); }});
         }
         board.hold(contest);
     }
@@ -140,12 +140,13 @@ void benchScan(Scoreboard& board) {
         DeviceBuffer<uint32_t> scratch(scan::scratchSize(size));
 
         const auto check = [&] { return primer::compare(out.download(), expected); };
-        board.hold({scale.name,
-                    scale.text,
-                    {bytes},
-                    rungsOf(scan::variants(), check, in.data(), out.data(), size, scratch.data()),
-                    {"cub::DeviceScan", cubScan(in.data(), out.data(), size), check},
-                    [&] { out.poison(); }});
+        board.hold(
+            {scale.name,
+             scale.text,
+             {bytes},
+             entrantsOf(scan::variants(), check, in.data(), out.data(), size, scratch.data()),
+             {"cub::DeviceScan", cubScan(in.data(), out.data(), size), check},
+             [&] { out.poison(); }});
     }
 }
 
@@ -206,8 +207,8 @@ void benchSoftmax(Scoreboard& board) {
             {name,
              format("%zux%zu", rows, columns),
              {bytes},
-             rungsOf(softmax::variants(), check,
-                     softmax::Matrices{in.data(), out.data(), rows, columns}, nullptr),
+             entrantsOf(softmax::variants(), check,
+                        softmax::Matrices{in.data(), out.data(), rows, columns}, nullptr),
              {"cudaMemcpyAsync", copy, [&] { return primer::compare(out.download(), scores); }},
              [&] { out.poison(); }});
     }
@@ -240,10 +241,11 @@ void holdTensorMatmul(Scoreboard& board, const std::string& name, int side,
                     [&] { problem.poison(); }};
     for (const auto& variant : tensor_matmul::variants()) {
         if (variant.needs > newest || !tensor_matmul::whySkipped(variant).empty()) continue;
-        contest.rungs.push_back({variant.name, [&, variant] { variant.launch(problem.floats()); },
-                                 [&, variant] { return problem.check(variant.launch); }});
+        contest.variants.push_back({variant.name,
+                                    [&, variant] { variant.launch(problem.floats()); },
+                                    [&, variant] { return problem.check(variant.launch); }});
     }
-    if (contest.rungs.empty()) return board.drop(name, "this GPU has no tensor cores");
+    if (contest.variants.empty()) return board.drop(name, "this GPU has no tensor cores");
     board.hold(contest);
 }
 

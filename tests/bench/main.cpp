@@ -25,11 +25,11 @@ int main(int argc, char** argv) {
     int device = 0;
     std::string only;
     std::string plot;
-    Program program("bench", "Times each sample's top rung beside NVIDIA's own library.",
+    Program program("bench", "Times each sample's last variant beside NVIDIA's own library.",
                     "bench --variant vectorAdd");
     addVariantOption(program.cli(), only, groups)->description("Run this sample's rows alone");
     program.cli()
-        .add_option("--plot", plot, "Time every rung too, and draw a roofline in this SVG file")
+        .add_option("--plot", plot, "Time every variant too, and draw a roofline in this SVG file")
         ->check(refuseEmptyName);
     program.addDeviceOption(device);
     return program.run(argc, argv, [&](Report& report) {

@@ -32,8 +32,8 @@ TEST_F(FirstProgramsGpu, HelloSinglesOutOneThread) {
 
 TEST_F(FirstProgramsGpu, AnIllegalLaunchNamesItsLimit) {
     EXPECT_TRUE(
-        refuses({"hello", "--threads", "1025"}, 1, "threads a block: this GPU's limit is 1024"));
-    EXPECT_TRUE(refuses({"hello", "--threads", "33x32"}, 1, "1056 threads a block"));
+        refuses({"hello", "--threads", "1025"}, 1, "threads per block: this GPU's limit is 1024"));
+    EXPECT_TRUE(refuses({"hello", "--threads", "33x32"}, 1, "1056 threads per block"));
     EXPECT_TRUE(refuses({"hello", "--threads", "1x1x65"}, 1, "in z: this GPU's limit is 64"));
     EXPECT_TRUE(refuses({"hello", "--blocks", "1x65536"}, 1, "in y: this GPU's limit is 65535"));
     EXPECT_TRUE(refuses({"hello", "--blocks", "4294967297"}, 1, "limit is 2147483647"));

@@ -1,4 +1,4 @@
-// One rung of an optimisation ladder.
+// One variant of an optimisation ladder.
 #pragma once
 
 namespace primer {
