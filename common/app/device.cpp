@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "app/host.hpp"
+#include "app/peaks.hpp"
 #include "primer/backend.hpp"
 #include "primer/check.hpp"
 #include "primer/grid.hpp"
@@ -39,23 +40,7 @@ void requireAtMost(uint64_t asked, cudaDeviceAttr limitAttribute, const char* wh
 }  // namespace
 
 std::optional<int> Device::coresPerMultiprocessor() const {
-    switch (major * 10 + minor) {
-        // clang-format off
-    case 20:
-        return 32;
-    case 21:
-        return 48;
-    case 30: case 32: case 35: case 37:
-        return 192;
-    case 60: case 70: case 72: case 75: case 80:
-        return 64;
-    case 50: case 52: case 53: case 61: case 62: case 86: case 87: case 89: case 90:
-    case 100: case 101: case 103: case 110: case 120: case 121:
-        return 128;
-    // clang-format on
-    default:
-        return std::nullopt;
-    }
+    return app::coresPerMultiprocessor(major * 10 + minor);
 }
 
 std::optional<int> Device::cores() const {
@@ -65,15 +50,11 @@ std::optional<int> Device::cores() const {
 }
 
 std::optional<double> Device::peakBytesPerSecond() const {
-    // Jetsons report a false memory clock.
-    if (integrated || memoryClockKhz <= 0 || busBits <= 0) return std::nullopt;
-    return 2.0 * memoryClockKhz * 1e3 * busBits / 8;  // two transfers a clock
+    return app::peakBytesPerSecond(memoryClockKhz, busBits, integrated);
 }
 
 std::optional<double> Device::peakFlopsPerSecond() const {
-    const std::optional<int> count = cores();
-    if (!count || clockKhz <= 0) return std::nullopt;
-    return 2.0 * *count * clockKhz * 1e3;  // a multiply and an add a clock
+    return app::peakFlopsPerSecond(major * 10 + minor, multiprocessors, clockKhz);
 }
 
 std::string Device::computeCapability() const {

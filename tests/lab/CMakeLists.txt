@@ -1,5 +1,5 @@
 # A CUDA build adds only what needs its GPU. The rest is the same in any build.
-set(sources gpu_test.cpp)
+set(sources gpu_test.cpp timing_test.cpp)
 if(PRIMER_BACKEND STREQUAL cpu)
   list(APPEND sources export_test.cpp headers_test.cpp marks_folder_test.cpp overrides_test.cpp)
   if(LibArchive_FOUND)
@@ -7,6 +7,6 @@ if(PRIMER_BACKEND STREQUAL cpu)
   endif()
   list(APPEND sources author_test.cpp format_test.cpp grade_test.cpp gradescope_test.cpp
     patterns_test.cpp sandbox_test.cpp stored_test.cpp student_test.cpp submissions_test.cpp)
-  list(APPEND sources answers_test.cpp course_lab_test.cpp limits_test.cpp)
+  list(APPEND sources answers_test.cpp course_lab_test.cpp limits_test.cpp speed_points_test.cpp)
 endif()
 primer_add_tests(lab_tests SOURCES ${sources} LIBRARIES primer_lab PROGRAMS lab)

@@ -63,7 +63,7 @@ inline Arguments scoresIn(const lab::Results& results) {
 }
 
 // The lab "scale" has cases of 2, 4 and 4 points. An answer here starts with the score that it is
-// to get: 0, 2, 6 or 10.
+// to get: 0, 2, 6 or 10. If it is to be timed, "x" and its ratio follow.
 class Classroom : public testing::Test {
 protected:
     Classroom() { fs::copy(kStored / "handout/.lab", desk / "lab"); }
@@ -81,7 +81,9 @@ protected:
             if (submission->file.empty()) {
                 folder.save(*submission, std::nullopt);
             } else {
-                folder.save(*submission, marksFor(scale, std::stoi(submission->source)));
+                lab::Marks marks = marksFor(scale, std::stoi(submission->source));
+                marks.forSpeed = speedMarkFor(scale, submission->source, folder.timesAnswers());
+                folder.save(*submission, marks);
             }
         }
         return folder.publish();
@@ -111,6 +113,16 @@ protected:
     std::string said;
 
 private:
+    static lab::SpeedMark speedMarkFor(const lab::Lab& scale, const std::string& source,
+                                       bool isAssessed) {
+        lab::SpeedMark mark{scale.speedPoints(), isAssessed};
+        if (!isAssessed || !scale.bench || !app::contains(source, "x")) return mark;
+        const double ratio = std::stod(source.substr(source.find('x') + 1));
+        mark.speed = lab::Speed{"A card", 1e-3 / ratio, 100 * ratio, "GB/s", ratio / 10, ratio};
+        mark.earned = scale.bench->pointsFor(ratio);
+        return mark;
+    }
+
     lab::Marks marksFor(const lab::Lab& scale, int score) const {
         lab::Marks marks;
         int total = 0;

@@ -148,7 +148,7 @@ std::string complaintAboutSparseLab(const std::string& file, const std::string& 
     try {
         const lab::Lab sparse = lab::loadLab(desk / "lab");
         const lab::Sandbox sandbox(lab::Isolation::None, {});
-        const lab::InputGenerator generator(sandbox, desk / "lab/generate.cpp");
+        const lab::InputGenerator generator(sandbox, sparse);
         lab::drawProblem(sparse, 0, 1, &generator);
     } catch (const app::UsageError& error) {
         return error.what();

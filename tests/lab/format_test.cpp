@@ -95,8 +95,18 @@ TEST(LabProblems, SurviveTheTripToTheHarnessWholeOrNotAtAll) {
     for (const lab::Lab& each : lab::labsIn(kLabs)) {
         if (fs::exists(each.folder / "generate.cpp")) continue;  // that would need compiling
         const lab::Problem problem = lab::drawProblem(each, 1, 5);
-        const std::string bytes = lab::encodeInputs(each, problem);
-        EXPECT_EQ(lab::decodeOutputs(each, problem, bytes), problem.inputs);
+        // Only the results come back.
+        lab::Lab returned = each;
+        lab::Problem results;
+        lab::Values expected(problem.inputs.size());
+        returned.arguments.clear();
+        for (size_t i = 0; i < each.arguments.size(); ++i) {
+            if (!each.arguments[i].isResult()) continue;
+            returned.arguments.push_back(each.arguments[i]);
+            results.inputs.push_back(expected[i] = problem.inputs[i]);
+        }
+        const std::string bytes = lab::encodeInputs(returned, results);
+        EXPECT_EQ(lab::decodeOutputs(each, problem, bytes), expected);
         EXPECT_FALSE(lab::decodeOutputs(each, problem, bytes.substr(1)));
         EXPECT_FALSE(lab::decodeOutputs(each, problem, bytes + "x"));
     }

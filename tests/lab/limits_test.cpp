@@ -13,7 +13,7 @@ lab::Ending runScript(const std::string& script, const lab::Budget& budget) {
 }
 
 lab::Budget budgetOf(double cpuSeconds, double idleSeconds, double clockSeconds) {
-    return {cpuSeconds, lab::kGiB, 32, false, idleSeconds, clockSeconds};
+    return {cpuSeconds, lab::kGiB, 32, false, lab::kCaseRoom.fileBytes, idleSeconds, clockSeconds};
 }
 
 TEST(LabTime, IsTheProgramsFaultIfItComputesOrSleeps) {

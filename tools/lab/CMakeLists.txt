@@ -3,7 +3,7 @@ add_library(primer_lab STATIC
   content/text.cpp
   content/diagnoses.cpp content/json_file.cpp
   marking/causes.cpp marking/counted.cpp marking/host_work.cpp marking/lazy_results.cpp
-  marking/rules.cpp
+  marking/rules.cpp marking/speed.cpp marking/timekeeper.cpp
   content/handout.cpp content/lab_json.cpp running/answer.cpp running/author_code.cpp running/glue.cpp
   running/activity.cpp running/faults.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
   running/program.cpp running/sandbox.cpp running/usage.cpp running/work_folder.cpp
@@ -13,13 +13,14 @@ add_library(primer_lab STATIC
   uploads/includes.cpp uploads/layout.cpp uploads/owners.cpp uploads/platforms.cpp
   uploads/tokens.cpp
   classroom/csv.cpp classroom/csv_table.cpp classroom/directory.cpp classroom/enrolment.cpp
+  classroom/grader.cpp classroom/leaderboard.cpp
   classroom/identical.cpp classroom/lateness.cpp classroom/marks_folder.cpp classroom/numbers.cpp
   classroom/overrides.cpp classroom/records.cpp classroom/results.cpp classroom/row.cpp
   classroom/submissions.cpp classroom/summary.cpp classroom/terms.cpp
   gradebook/encoding.cpp gradebook/gradebook.cpp gradebook/headings.cpp gradebook/matcher.cpp
   gradebook/people_columns.cpp gradebook/transfer.cpp
   commands/author.cpp commands/copy.cpp commands/export.cpp commands/grade.cpp
-  commands/gradescope.cpp commands/student.cpp)
+  commands/bench.cpp commands/gradescope.cpp commands/student.cpp commands/work.cpp)
 target_link_libraries(primer_lab PUBLIC primer_doctor)
 target_compile_definitions(primer_lab PRIVATE PRIMER_VERSION="${PROJECT_VERSION}")
 primer_use_program_headers(primer_lab)

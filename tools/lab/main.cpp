@@ -96,6 +96,8 @@ private:
         addSeed(check);
         addGpuChoice(check);
 
+        addWork(add("bench", lab::benchWork, "Time your work on a GPU, against the lab's solution",
+                    "lab bench my-softmax"));
         addWork(add("hint", lab::giveHint, "Show the next hint", "lab hint my-saxpy"));
 
         CLI::App& copy =
@@ -151,7 +153,9 @@ private:
         addName(grade, "-o,--out", request_.output, "The folder for grades.csv and the feedback")
             ->required();
         addSeed(grade);
-        grade.add_flag("--gpu", request_.gpu, "Also run on the GPU, and under compute-sanitizer");
+        grade.add_flag(
+            "--gpu", request_.gpu,
+            "Also run on the GPU and under compute-sanitizer, and give the points for speed");
         grade.add_option("-j,--jobs", request_.jobs, "Submissions at a time (default: one a core)")
             ->transform(app::wholeNumber(1, 256));
         grade.add_option("--shard", request_.shard, "Grade only part K of N, written K/N");

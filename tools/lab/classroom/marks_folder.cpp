@@ -9,6 +9,7 @@
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
+#include "lab/classroom/leaderboard.hpp"
 #include "lab/marking/examiner.hpp"
 #include "lab/marking/feedback.hpp"
 
@@ -60,7 +61,10 @@ void MarksFolder::refuse(const std::string& why, const std::string& remedy) cons
 
 void MarksFolder::settleTerms(const Lab& lab, const GradingChoices& choices) {
     const fs::path file = folder_ / "run.json";
-    Terms wanted = termsFor(lab, choices.seed.value_or(freshSeed()), choices.usesGpu);
+    // A folder that was begun before its lab had points for speed keeps its total.
+    const bool mayTime = !isBegun(folder_) || choices.regrade || readTerms(file).timesAnswers();
+    Terms wanted = termsFor(lab, choices.seed.value_or(freshSeed()), choices.usesGpu,
+                            mayTime && choices.usesGpu && lab.speedPoints() > 0);
     if (!isBegun(folder_) && (fs::exists(csvFile()) || fs::exists(folder_ / "feedback")))
         refuse("holds grades or feedback that lab did not write", kChooseAnother);
     terms_ = isBegun(folder_) ? readTerms(file) : wanted;
@@ -72,6 +76,8 @@ void MarksFolder::settleTerms(const Lab& lab, const GradingChoices& choices) {
     const bool isEarlierLab = std::count(earlier.begin(), earlier.end(), terms_.fingerprint) > 0;
     const bool hasOlderMarks = terms_.hasOlderMarks || isEarlierLab;
     std::string change;
+    if (terms_.speedFingerprint != wanted.speedFingerprint)
+        change = "before the lab's bench or solution changed";
     if (terms_.usesGpu != wanted.usesGpu) change = terms_.usesGpu ? "with --gpu" : "without --gpu";
     if (terms_.fingerprint != wanted.fingerprint && !isEarlierLab)
         change = "before the lab's cases or reference changed";
@@ -80,7 +86,9 @@ void MarksFolder::settleTerms(const Lab& lab, const GradingChoices& choices) {
                std::string("give --regrade to grade everyone again, or ") + kChooseAnother);
     if (choices.regrade && (!change.empty() || hasOlderMarks)) {
         // No mark from the old terms may stand beside the new ones, whichever batch it is from.
-        for (const Row& record : records_.all()) setAside(record);
+        const bool dropsSpeed = terms_.timesAnswers() && !wanted.timesAnswers();
+        for (const Row& record : records_.all()) setAside(record, dropsSpeed);
+        if (dropsSpeed) fs::remove(leaderboardFile());
     }
     wanted.hasOlderMarks = hasOlderMarks && !choices.regrade;
     wanted.seed = terms_.seed;
@@ -91,12 +99,15 @@ void MarksFolder::settleTerms(const Lab& lab, const GradingChoices& choices) {
 }
 
 // The record stays, as pending, so that the old score can be compared with the new one.
-void MarksFolder::setAside(Row record) const {
+void MarksFolder::setAside(Row record, bool dropsSpeed) const {
     if (!record.isChecked()) return;
+    if (dropsSpeed)
+        record.points.pop_back();  // points that are no longer assessed have not been lost
     record.previousScore = record.checkedScore();
     record.status = "pending";
     record.points.clear();
     record.diagnoses.clear();
+    record.speed.reset();
     records_.save(record);
 }
 
@@ -123,6 +134,8 @@ void MarksFolder::save(const Submission& submission, const std::optional<Marks>&
     if (marks) {
         row.status = "graded";
         for (const CaseMark& mark : marks->cases) row.points.push_back(mark.earned());
+        if (marks->forSpeed.isAssessed) row.points.push_back(marks->forSpeed.earned);
+        row.speed = marks->forSpeed.speed;
         row.diagnoses = diagnosesOf(*marks);
     }
     // The record comes last, because it says that the work is done.
@@ -145,6 +158,7 @@ Results MarksFolder::publish() const {
         if (feedback != app::readFileIfPresent(file)) app::writeFile(file, feedback);
     }
     app::writeFile(csvFile(), gradesCsvOf(results));
+    if (terms_.timesAnswers()) app::writeFile(leaderboardFile(), leaderboardCsvOf(results.rows));
     return results;
 }
 

@@ -32,8 +32,10 @@ public:
     MarksFolder& operator=(const MarksFolder&) = delete;
 
     uint64_t seed() const { return terms_.seed; }
+    bool timesAnswers() const { return terms_.timesAnswers(); }
     const Enrolment& enrolment() const { return enrolment_; }
     fs::path csvFile() const { return folder_ / "grades.csv"; }
+    fs::path leaderboardFile() const { return folder_ / "leaderboard.csv"; }
 
     // Whether this very submission has been saved.
     bool has(const Submission& submission) const;
@@ -41,13 +43,13 @@ public:
     // With no marks if it has no file.
     void save(const Submission& submission, const std::optional<Marks>& marks) const;
 
-    // Writes grades.csv, with whatever any run has saved.
+    // Writes grades.csv and any leaderboard, with whatever any run has saved.
     Results publish() const;
 
 private:
     [[noreturn]] void refuse(const std::string& why, const std::string& remedy) const;
     void settleTerms(const Lab& lab, const GradingChoices& choices);
-    void setAside(Row record) const;
+    void setAside(Row record, bool dropsSpeed = false) const;
     void beginRegrade() const;
 
     fs::path folder_;

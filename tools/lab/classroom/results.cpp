@@ -48,6 +48,7 @@ std::vector<Row> markedRows(const Records& records) {
         row.points = saved.points;
         row.diagnoses = saved.diagnoses;
         row.previousScore = saved.previousScore;
+        row.speed = saved.speed;
     }
     return rows;
 }
@@ -87,6 +88,8 @@ std::string gradesCsvOf(const Results& results) {
     for (const std::string& name : cases) header.push_back(textCell(name));
     header.insert(header.end(), {"diagnoses", "late", "file", "note", "checked_score", "override",
                                  "override_note", "same_as"});
+    const bool lacksSpeed = results.terms.unassessedPoints > 0;
+    if (lacksSpeed) header.emplace_back(kSpeedColumn);
 
     std::vector<std::vector<std::string>> table{header};
     for (const Row& row : results.rows) {
@@ -99,6 +102,7 @@ std::string gradesCsvOf(const Results& results) {
             {textCell(app::join(row.diagnoses, " ")), row.late ? "late" : "", textCell(row.file),
              textCell(row.note), scoreCell(row.checkedScore()), scoreCell(row.overriddenScore),
              textCell(row.overrideNote), textCell(app::join(row.sameAs, "; "))});
+        if (lacksSpeed) cells.emplace_back("not assessed");
         table.push_back(cells);
     }
     return csvText(table);

@@ -49,6 +49,7 @@ app::Json commonJson(const Row& row) {
             {"fingerprint", row.fingerprint},
             {"score", scoreJson(row.checkedScore())},
             {"previous_score", scoreJson(row.previousScore)},
+            {"speed", row.speed ? toJson(*row.speed) : app::Json()},
             {"platform", row.platform},
             {"submitted", row.submitted}};
 }
@@ -131,6 +132,7 @@ Row rowFromSavedJson(const app::Json& json) {
     }
     if (!json.at("previous_score").is_null())
         row.previousScore = json.at("previous_score").get<int>();
+    if (!json.value("speed", app::Json()).is_null()) row.speed = speedFromJson(json.at("speed"));
     json.at("platform").get_to(row.platform);
     json.at("submitted").get_to(row.submitted);
     json.at("serial").get_to(row.serial);

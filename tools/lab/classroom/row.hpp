@@ -8,6 +8,7 @@
 
 #include "app/json.hpp"
 #include "lab/classroom/submissions.hpp"
+#include "lab/marking/speed.hpp"
 
 namespace primer::lab {
 
@@ -19,10 +20,11 @@ struct Row {
     std::string file;
     std::string note;
     std::string feedback;     // its path within the marks folder, which is unique to the student
-    std::vector<int> points;  // for each case, if it is graded
+    std::vector<int> points;  // for each of the terms' cases, if it is graded
     std::vector<std::string> diagnoses;
     std::string fingerprint;           // of the submission
     std::optional<int> previousScore;  // from before --regrade
+    std::optional<Speed> speed;        // if the answer was timed
 
     Platform platform = Platform::None;
     std::string submitted;

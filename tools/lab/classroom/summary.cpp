@@ -6,6 +6,7 @@
 
 #include "app/text.hpp"
 #include "lab/classroom/identical.hpp"
+#include "lab/classroom/leaderboard.hpp"
 #include "lab/classroom/numbers.hpp"
 #include "lab/content/text.hpp"
 
@@ -138,6 +139,12 @@ std::string listUnder(const std::string& heading, const std::vector<std::string>
     return text;
 }
 
+std::string unassessedSpeedOf(const Terms& terms) {
+    if (terms.unassessedPoints == 0) return "";
+    return notAssessedText(terms.unassessedPoints) +
+           ", so it is left out of full marks. To assess it, grade with --gpu --regrade.\n";
+}
+
 std::string summaryOf(const Results& results) {
     std::vector<Row> students;
     std::copy_if(results.rows.begin(), results.rows.end(), std::back_inserter(students),
@@ -147,8 +154,9 @@ std::string summaryOf(const Results& results) {
                                  ? "Some marks are from an earlier version of this lab. To mark "
                                    "everyone by the present one, give --regrade.\n"
                                  : "";
-    return scoresOf(students, maxScore) + olderMarks +
+    return scoresOf(students, maxScore) + olderMarks + unassessedSpeedOf(results.terms) +
            latenessOf(students, results.terms.lateRule) +
+           listUnder("The fastest, with their speed over the solution's:", leadersAmong(students)) +
            listUnder("Students with each diagnosis:", commonestDiagnoses(students)) +
            listUnder("The same code, ignoring comments and spacing:", identicalAnswers(students)) +
            overridesOf(results, maxScore) + doubtsAbout(results.rows);

@@ -13,6 +13,9 @@ std::string listUnder(const std::string& heading, const std::vector<std::string>
 
 std::string summaryOf(const Results& results);
 
+// Empty unless the lab has points for speed that were not assessed.
+std::string unassessedSpeedOf(const Terms& terms);
+
 // Whose checked score differs from the one before --regrade.
 std::string movedMarksOf(const Results& results);
 

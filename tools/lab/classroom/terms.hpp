@@ -11,6 +11,8 @@
 
 namespace primer::lab {
 
+constexpr const char* kSpeedColumn = "speed";
+
 struct Terms {
     std::string lab;
     std::string fingerprint;  // of all in the lab that decides the marks
@@ -19,12 +21,19 @@ struct Terms {
     LateRule lateRule{};
     bool hasOlderMarks = false;  // from an earlier version of the lab, which allows that
 
+    // If answers are timed, this covers all that decides their points, and the last of `cases` is
+    // the speed. If not, it is empty, and the lab's points for speed are `unassessedPoints`.
+    std::string speedFingerprint{};
+    int unassessedPoints = 0;
+
     // The oldest folders lack these until lab grade has run on them again.
     std::optional<int> maxScore{};
     std::vector<std::string> cases{};
+
+    bool timesAnswers() const { return !speedFingerprint.empty(); }
 };
 
-Terms termsFor(const Lab& lab, uint64_t seed, bool usesGpu);
+Terms termsFor(const Lab& lab, uint64_t seed, bool usesGpu, bool timesAnswers);
 
 // Throws UsageError if the file is damaged.
 Terms readTerms(const fs::path& file);

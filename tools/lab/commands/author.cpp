@@ -84,6 +84,23 @@ void reportLazyResults(const std::vector<LazyResult>& lazyResults, app::Report& 
     report.set("lazy_results", entries);
 }
 
+// A solution that is wrong at the bench's size stops the command, with the reason.
+void reportBench(const Lab& lab, const Examiner& examiner, app::Report& report) {
+    if (!lab.bench) return;
+    const std::unique_ptr<Timekeeper> timekeeper = examiner.timekeeper(usableCores());
+    const std::optional<Speed> speed = timekeeper ? timekeeper->solution() : std::nullopt;
+    report.set("speed", speed ? toJson(*speed) : app::Json());
+    if (!speed) {
+        report.print("\nThe bench was not tried, because that needs a GPU.\n");
+        return;
+    }
+    report.print("\nThe solution is right in the bench: %s.\n", speedText(*speed).c_str());
+    report.print(
+        "To state that for handouts, put this in \"bench\": \"stated\": {\"rate\": %.5g, \"gpu\": "
+        "%s}\n",
+        speed->rate, app::Json(speed->gpu).dump().c_str());
+}
+
 }  // namespace
 
 void newLab(const Request& request, app::Report& report) {
@@ -140,6 +157,7 @@ void verifyLab(const Request& request, app::Report& report) {
     }
     report.set("results", results);
     reportLazyResults(tryLazyResults(lab, examiner.exam()), report);
+    if (report.passed()) reportBench(lab, examiner, report);
     report.print(report.passed() ? "\nThe lab is sound.\n" : "\nThe lab is not sound yet.\n");
 }
 

@@ -46,6 +46,7 @@ struct Request {
 void listLabs(const Request& request, app::Report& report);
 void startLab(const Request& request, app::Report& report);
 void checkWork(const Request& request, app::Report& report);
+void benchWork(const Request& request, app::Report& report);
 void giveHint(const Request& request, app::Report& report);
 void copySample(const Request& request, app::Report& report);
 

@@ -26,7 +26,8 @@ void requireSafeToWrite(const fs::path& file, const Request& request) {
         throw app::UsageError(file.string() +
                               " is your export, which is the only copy of the old marks. Write to "
                               "another file.");
-    for (const char* name : {"overrides.csv", "grades.csv", "run.json", "class.json"}) {
+    for (const char* name :
+         {"overrides.csv", "grades.csv", "leaderboard.csv", "run.json", "class.json"}) {
         if (is(fs::path(request.folder) / name))
             throw app::UsageError(file.string() + " belongs to the marks. Write to another file.");
     }
@@ -68,6 +69,12 @@ double scaleFor(const Request& request, const Terms& terms, const Gradebook& boo
     const double maximum = book.maximum().value_or(0);
     if (maximum == 0 || !terms.maxScore || maximum == *terms.maxScore) return 1;
     const std::string theirs = scoreText(maximum);
+    if (terms.unassessedPoints > 0 && maximum == *terms.maxScore + terms.unassessedPoints)
+        throw app::UsageError(app::format(
+            "the column is out of %s, and the marks are out of %d, because speed was not assessed. "
+            "So that nobody loses those points, give --out-of %s to scale the marks, or make the "
+            "assignment worth %d.",
+            theirs.c_str(), *terms.maxScore, theirs.c_str(), *terms.maxScore));
     throw app::UsageError(app::format(
         "the column is out of %s, and the lab is out of %d. Give --out-of %s to scale the marks, "
         "or --out-of %d to write them as they are.",
@@ -175,6 +182,8 @@ void exportMarks(const Request& request, app::Report& report) {
     const std::string csv =
         request.gradebook.empty() ? "" : fillGradebook(request, results, report);
     const std::string zip = request.feedback.empty() ? "" : feedbackZip(request, results, report);
+    report.set("unassessed_points", results.terms.unassessedPoints);
+    report.print("%s", unassessedSpeedOf(results.terms).c_str());
     if (!csv.empty()) {
         app::writeFile(request.output, csv);
         report.print("Import %s into the gradebook.\n", request.output.c_str());

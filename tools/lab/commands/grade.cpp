@@ -3,12 +3,12 @@
 #include <cinttypes>
 
 #include <algorithm>
-#include <mutex>
+#include <memory>
 
 #include "app/errors.hpp"
-#include "app/progress.hpp"
 #include "app/sizes.hpp"
-#include "lab/classroom/marks_folder.hpp"
+#include "lab/classroom/grader.hpp"
+#include "lab/classroom/numbers.hpp"
 #include "lab/classroom/summary.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/catalogue.hpp"
@@ -75,28 +75,6 @@ std::vector<const Submission*> waitingIn(const Shard& shard, const MarksFolder& 
     return waiting;
 }
 
-// Returns a line for each that could not be graded through no fault of the student's.
-std::vector<std::string> gradeAll(const std::vector<const Submission*>& waiting,
-                                  const Examiner& examiner, const MarksFolder& marks,
-                                  unsigned jobs) {
-    app::Progress progress("Grading", waiting.size());
-    std::mutex mutex;
-    std::vector<std::string> troubles;
-    inParallel(waiting.size(), jobs, [&](size_t i) {
-        if (wasInterrupted()) return;
-        std::string trouble;
-        try {
-            marks.save(*waiting[i], examiner.mark(waiting[i]->answer(), 1));
-        } catch (const std::runtime_error& error) {
-            trouble = rowFor(*waiting[i]).label() + ": " + error.what();
-        }
-        const std::lock_guard<std::mutex> lock(mutex);
-        progress.advance();
-        if (!trouble.empty()) troubles.push_back(printableLine(trouble));
-    });
-    return troubles;
-}
-
 void reportBatch(const Batch& batch, const Enrolment& enrolment, app::Report& report) {
     report.set("ignored", batch.strays);
     report.set("doubts", batch.doubts);
@@ -116,6 +94,8 @@ void reportResults(const Results& results, bool showsMoves, app::Report& report)
     std::vector<std::string> spare;
     spare.reserve(results.spareOverrides.size());
     for (const Override& change : results.spareOverrides) spare.push_back(change.who());
+    report.set("max_score", scoreJson(results.terms.maxScore));
+    report.set("unassessed_points", results.terms.unassessedPoints);
     report.set("students", students);
     report.set("spare_overrides", spare);
     report.print("%s%s", summaryOf(results).c_str(),
@@ -126,6 +106,9 @@ void reportResults(const Results& results, bool showsMoves, app::Report& report)
 
 void gradeClass(const Request& request, app::Report& report) {
     const Lab lab = findLab(request.lab);
+    if (request.gpu && lab.speedPoints() > 0 && !hasSolution(lab))
+        throw app::UsageError("--gpu times answers against solution.cu, and " + request.lab +
+                              " has none. Name the lab's own folder, and not a handout's.");
     const Shard shard = parseShard(request.shard);
     const GradingChoices choices = choicesIn(request);
     const Batch batch = readClass(request, lab);
@@ -136,7 +119,11 @@ void gradeClass(const Request& request, app::Report& report) {
                               {request.folder, request.output}});
     };
     // A trial, so that a lab or a machine that does not work ties up no folder and undoes no marks.
-    if (!MarksFolder::isBegun(request.output) || request.regrade) examinerFor(0);
+    std::unique_ptr<Timekeeper> timekeeper;
+    if (!MarksFolder::isBegun(request.output) || request.regrade) {
+        const Examiner trial = examinerFor(0);
+        if (lab.speedPoints() > 0) timekeeper = trial.timekeeper(usableCores());
+    }
     const MarksFolder marks(request.output, lab, batch, choices);
     const std::vector<const Submission*> waiting = waitingIn(shard, marks);
     // This finds an override that fits two students before the long work, not after it.
@@ -148,18 +135,22 @@ void gradeClass(const Request& request, app::Report& report) {
     const Examiner examiner = examinerFor(marks.seed());
     report.print("%s, seed %" PRIu64 ", checked on: %s. To grade now: %zu.\n", lab.name.c_str(),
                  marks.seed(), app::join(examiner.checkedOn(), ", ").c_str(), waiting.size());
+    if (marks.timesAnswers() && !timekeeper && !waiting.empty())
+        timekeeper = examiner.timekeeper(usableCores());
     const std::vector<std::string> troubles =
-        gradeAll(waiting, examiner, marks, request.jobs > 0 ? request.jobs : usableCores());
+        gradeAll(waiting, examiner, timekeeper.get(), marks,
+                 request.jobs > 0 ? request.jobs : usableCores());
 
     report.set("lab", lab.name);
     report.set("seed", marks.seed());
     report.set("checked_on", examiner.checkedOn());
-    report.set("max_score", lab.points());
     report.set("to_grade", waiting.size());
     reportResults(marks.publish(), request.regrade || isRegrading, report);
     reportBatch(batch, marks.enrolment(), report);
     report.print("\nMarks are in %s, and each student's feedback is beside it.\n",
                  marks.csvFile().c_str());
+    if (marks.timesAnswers())
+        report.print("The leaderboard is in %s.\n", marks.leaderboardFile().c_str());
     if (wasInterrupted()) {
         report.failWithError("interrupted: run the same command again to go on");
     } else if (!troubles.empty()) {

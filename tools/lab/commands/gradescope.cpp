@@ -16,6 +16,7 @@
 namespace primer::lab {
 namespace {
 
+constexpr uint64_t kMaxZipBytes = 64 << 20;
 const std::vector<std::string> kScripts{"setup.sh", "run_autograder"};
 
 // It carries source, because programs built here may not run on Gradescope's older system.
@@ -49,11 +50,12 @@ app::Json resultsFor(const Marks& marks, const Submission& submission) {
         tests.push_back(
             testEntry(mark.fullName(), mark.earned(), mark.points, output, mark.isHidden));
     }
-    return {{"score", marks.score()},
-            {"output", printableLine(submission.file) +
-                           " was graded on the emulator. For the same inputs: lab check --seed " +
-                           std::to_string(marks.seed) + "\n" + app::join(marks.rules, "\n")},
-            {"tests", tests}};
+    std::string output = printableLine(submission.file) +
+                         " was graded on the emulator. For the same inputs: lab check --seed " +
+                         std::to_string(marks.seed) + "\n" + app::join(marks.rules, "\n");
+    if (marks.forSpeed.points > 0)
+        output += "\n" + notAssessedText(marks.forSpeed.points) + " here, and costs you nothing.";
+    return {{"score", marks.score()}, {"output", output}, {"tests", tests}};
 }
 
 app::Json resultsWithoutFile(const Lab& lab, const std::string& why) {
@@ -121,12 +123,15 @@ void packAutograder(const Request& request, app::Report& report) {
     const support::Outcome outcome = support::run(zip);
     if (!outcome.succeeded())
         throw std::runtime_error("cmake could not write the zip: " + outcome.err);
-    app::writeFile(request.output, app::readFile(scratch / "packed.zip", kMaxFileBytes));
+    app::writeFile(request.output, app::readFile(scratch / "packed.zip", kMaxZipBytes));
     report.set("lab", lab.name);
     report.set("file", request.output);
     report.set("max_score", lab.points());
     report.print("Upload %s to a Gradescope programming assignment of %d points.\n",
                  request.output.c_str(), lab.points());
+    if (lab.speedPoints() > 0)
+        report.print("%s there, because the autograder uses no GPU.\n",
+                     notAssessedText(lab.speedPoints()).c_str());
 }
 
 void runAutograder(const Request& request, app::Report& report) {

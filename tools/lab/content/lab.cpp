@@ -30,6 +30,18 @@ std::string hiddenCaseName(size_t number) {
     return "hidden case " + std::to_string(number);
 }
 
+int Bench::pointsFor(double ratio) const {
+    int earned = 0;
+    for (const SpeedBand& band : bands) {
+        if (ratio >= band.ratio) earned = band.points;
+    }
+    return earned;
+}
+
+int Lab::speedPoints() const {
+    return bench && !bench->bands.empty() ? bench->bands.back().points : 0;
+}
+
 int Lab::points() const {
     int total = 0;
     for (const Case& each : cases) total += each.points;

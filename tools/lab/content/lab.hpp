@@ -11,6 +11,7 @@
 
 #include "lab/content/counts.hpp"
 #include "lab/content/element_type.hpp"
+#include "lab/content/room.hpp"
 #include "lab/content/tolerance.hpp"
 
 namespace primer::lab {
@@ -80,6 +81,29 @@ struct Case {
     bool isHidden = false;
 };
 
+// An answer earns `points` if it has at least `ratio` times the speed of the lab's solution.
+struct SpeedBand {
+    double ratio;
+    int points;
+};
+
+// What the solution reached on its author's card. A handout has no solution to time.
+struct StatedRate {
+    double rate;
+    std::string gpu;
+};
+
+// The large problem on which answers are timed.
+struct Bench {
+    Case problem;
+    std::vector<Amount> flops;  // factors of the operations in a call; none if bytes count instead
+    std::optional<StatedRate> stated;
+    std::vector<SpeedBand> bands;  // from the slowest
+
+    const char* unit() const { return flops.empty() ? "GB/s" : "GFLOP/s"; }
+    int pointsFor(double ratio) const;
+};
+
 struct Lab {
     std::filesystem::path folder;
     std::string name;
@@ -94,6 +118,8 @@ struct Lab {
     std::vector<Case> withheldCases;        // in a handout: the hidden ones, which cannot be run
     std::vector<std::string> otherSources;  // compiled and linked with the answer's main file
     std::map<std::string, std::string> advice;  // by diagnosis
+    std::optional<Bench> bench;
+    Room room = kCaseRoom;
 
     // Of earlier versions of this lab, whose marks folders `lab grade` may go on with.
     std::vector<std::string> earlierFingerprints;
@@ -102,7 +128,8 @@ struct Lab {
     std::vector<std::string> slips;
 
     std::string sourceName() const { return name + ".cu"; }
-    int points() const;
+    int points() const;  // of the cases
+    int speedPoints() const;
     bool hasGenerator() const;
     bool hasCustomCheck() const;
 

@@ -16,6 +16,9 @@ constexpr size_t kMaxCases = 50;
 constexpr size_t kMaxVersions = 100;
 constexpr size_t kMaxSides = 4;
 constexpr size_t kMaxOtherSources = 8;
+constexpr size_t kMaxFactors = 8;
+constexpr size_t kMaxBands = 10;
+constexpr double kMaxPoints = 1000;
 constexpr double kDefaultSeconds = 3;
 constexpr double kMaxMagnitude = 1e15;
 
@@ -180,19 +183,21 @@ std::map<std::string, Range> readValues(const Field& caseField, const Lab& lab) 
     return ranges;
 }
 
+size_t readStageOf(const Field& field, const Lab& lab) {
+    if (!lab.stages.front().name.empty()) return field["stage"].choice(namesOf(lab.stages));
+    if (field.find("stage")) field.refuse(R"(names a stage, but the lab has no "stages")");
+    return 0;
+}
+
 Case readCase(const Field& field, const Lab& lab) {
     field.allowOnly(
         {"name", "points", "values", "at_most", "at_least", "stage", "hidden", "withheld"});
     Case result;
     result.name = field["name"].text();
-    result.points = static_cast<int>(field["points"].wholeNumber(1, 1000));
+    result.points = static_cast<int>(field["points"].wholeNumber(1, kMaxPoints));
     result.position = lab.cases.size() + lab.withheldCases.size();
     result.isHidden = field.flag("hidden");
-    if (!lab.stages.front().name.empty()) {
-        result.stage = field["stage"].choice(namesOf(lab.stages));
-    } else if (field.find("stage")) {
-        field.refuse(R"(names a stage, but the lab has no "stages")");
-    }
+    result.stage = readStageOf(field, lab);
     if (!field.flag("withheld")) result.values = readValues(field, lab);
     readLimits(field, "at_most", result.limits);
     readLimits(field, "at_least", result.limits);
@@ -200,6 +205,51 @@ Case readCase(const Field& field, const Lab& lab) {
     std::stable_partition(result.limits.begin(), result.limits.end(),
                           [](const Limit& limit) { return !limit.count->isShareOfWork; });
     return result;
+}
+
+std::vector<SpeedBand> readBands(const Field& list) {
+    std::vector<SpeedBand> bands;
+    for (const Field& field : list.items(1, kMaxBands)) {
+        field.allowOnly({"ratio", "points"});
+        const SpeedBand band{field["ratio"].number(0.01, 1000),
+                             static_cast<int>(field["points"].wholeNumber(1, kMaxPoints))};
+        if (!bands.empty() &&
+            (band.ratio <= bands.back().ratio || band.points <= bands.back().points))
+            field.refuse("must have a higher ratio and more points than the band before it");
+        bands.push_back(band);
+    }
+    return bands;
+}
+
+// Times can be compared only if every call has the same amount of work.
+void requireFixedValues(const Field& bench) {
+    for (const auto& [name, value] : bench.entriesOf("values")) {
+        if (value.isList())
+            value.refuse("must be one number, so that every call has the same size");
+    }
+}
+
+Bench readBench(const Field& field, const Lab& lab) {
+    field.allowOnly({"stage", "values", "flops", "stated", "bands"});
+    Bench bench;
+    bench.problem.name = "bench";
+    bench.problem.stage = readStageOf(field, lab);
+    bench.problem.values = readValues(field, lab);
+    requireFixedValues(field);
+    if (const std::optional<Field> factors = field.find("flops")) {
+        const std::vector<std::string> known = wholeValuesBefore(lab, lab.arguments.size(), true);
+        for (const Field& factor : factors->items(1, kMaxFactors)) {
+            bench.flops.push_back(factor.isText() ? readAmount(factor, kElementTypes.front(), known)
+                                                  : Amount{factor.wholeNumber(1, kMaxMagnitude)});
+        }
+    }
+    if (const std::optional<Field> stated = field.find("stated")) {
+        stated->allowOnly({"rate", "gpu"});
+        bench.stated =
+            StatedRate{(*stated)["rate"].number(0.001, kMaxMagnitude), (*stated)["gpu"].text()};
+    }
+    if (const std::optional<Field> bands = field.find("bands")) bench.bands = readBands(*bands);
+    return bench;
 }
 
 void requireDistinct(const std::vector<std::string>& names, const Field& list) {
@@ -281,7 +331,7 @@ Lab loadLab(const std::filesystem::path& folder) {
         top.refuse("is from a newer CUDA Primer: update this one to read it");
     top.allowOnly({"schema", "name", "title", "order", "function", "tolerance",
                    "relative_tolerance", "seconds", "allow_host_work", "earlier_fingerprints",
-                   "arguments", "stages", "cases", "other_sources", "advice"});
+                   "arguments", "stages", "cases", "other_sources", "advice", "bench"});
     const auto numberOr = [&](const char* key, double usual, double least, double most) {
         const std::optional<Field> field = top.find(key);
         return field ? field->number(least, most) : usual;
@@ -303,6 +353,7 @@ Lab loadLab(const std::filesystem::path& folder) {
     readStages(top, lab);
     readCases(top["cases"], lab);
     lab.otherSources = readOtherSources(top, lab);
+    if (const std::optional<Field> bench = top.find("bench")) lab.bench = readBench(*bench, lab);
     for (const auto& [diagnosis, text] : top.entriesOf("advice"))
         lab.advice[diagnosis] = text.text();
     if (const std::optional<Field> earlier = top.find("earlier_fingerprints")) {

@@ -66,7 +66,7 @@ Finding functionMissing(const std::string& signature) {
             "its name or a parameter's type has changed. It must be exactly this:", signature};
 }
 
-// Which lines the harness prints is in files/harness.cu and running/glue.cpp.
+// Which lines the harness prints is in files/harness.hpp and running/glue.cpp.
 std::optional<Finding> diagnoseHarnessMessage(const std::string& errors) {
     const std::string mark = "\nharness: ";
     const size_t at = errors.rfind(mark);

@@ -9,12 +9,13 @@
 namespace primer::lab {
 
 Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
-    : lab_(harness.lab), answers_(lab_.cases.size()) {
+    : lab_(harness.lab), problems_(lab_.cases.size()), answers_(lab_.cases.size()) {
     std::optional<InputGenerator> generator;
-    if (lab_.hasGenerator()) generator.emplace(harness.sandbox, lab_.folder / kGeneratorFile);
-    if (lab_.hasCustomCheck()) checker_.emplace(harness.sandbox, lab_.folder / kCheckFile);
-    for (size_t i = 0; i < lab_.cases.size(); ++i)
-        problems_.push_back(drawProblem(lab_, i, seed, generator ? &*generator : nullptr));
+    if (lab_.hasGenerator()) generator.emplace(harness.sandbox, lab_);
+    if (lab_.hasCustomCheck()) checker_.emplace(harness.sandbox, lab_);
+    inParallel(problems_.size(), threads, [&](size_t i) {
+        problems_[i] = drawProblem(lab_, i, seed, generator ? &*generator : nullptr);
+    });
 
     const fs::path file = lab_.folder / "reference.cpp";
     const auto refuse = [&](const std::optional<Finding>& finding) {
@@ -25,9 +26,9 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
     const Program reference(harness, file.filename(), {readText(file)});
     refuse(diagnoseCompilation(reference.compilation(), lab_));
     inParallel(problems_.size(), threads, [&](size_t i) {
-        const Run run = reference.run(problems_[i]);
+        Run run = reference.run(problems_[i]);
         refuse(diagnoseEnding(run));
-        answers_[i] = run.outputs.value_or(Values{});
+        answers_[i] = std::move(run.outputs).value_or(Values{});
         if (const std::optional<Finding> finding = askCustomCheck(i, answers_[i])) {
             throw app::UsageError((lab_.folder / kCheckFile).string() +
                                   " refuses the reference's own results in the case \"" +

@@ -17,6 +17,8 @@ public:
     Exam(const Harness& harness, uint64_t seed, unsigned threads);
 
     const Problem& problem(size_t caseIndex) const { return problems_[caseIndex]; }
+
+    // Only the results have elements.
     const Values& expected(size_t caseIndex) const { return answers_[caseIndex]; }
 
     // Nothing if the run ended well with the right values.

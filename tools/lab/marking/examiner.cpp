@@ -58,6 +58,7 @@ void Examiner::setUpGpu(GpuUse use) {
     try {
         if (!gpu) throw std::runtime_error("CUDA finds none");
         gpuPass_.emplace(lab_, sandbox_, *gpu);
+        gpu_ = gpu;
     } catch (const std::runtime_error& error) {
         throwIfInterrupted();
         const std::string why = "the GPU cannot be used: " + app::trimmed(error.what()) +
@@ -65,6 +66,11 @@ void Examiner::setUpGpu(GpuUse use) {
         if (use == GpuUse::Required) throw std::runtime_error(why);
         std::fprintf(stderr, "lab: checking on the emulator alone, because %s\n", why.c_str());
     }
+}
+
+std::unique_ptr<Timekeeper> Examiner::timekeeper(unsigned threads) const {
+    if (!gpu_ || !lab_.bench) return nullptr;
+    return std::make_unique<Timekeeper>(lab_, sandbox_, *gpu_, threads);
 }
 
 std::vector<std::string> Examiner::checkedOn() const {
@@ -87,6 +93,7 @@ Marks Examiner::blankMarks() const {
                                each.isHidden});
     }
     for (const Case& each : lab_.withheldCases) marks.withheldPoints += each.points;
+    marks.forSpeed.points = lab_.speedPoints();
     return marks;
 }
 

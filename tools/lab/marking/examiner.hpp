@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "lab/marking/exam.hpp"
 #include "lab/marking/gpu_pass.hpp"
+#include "lab/marking/timekeeper.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {
@@ -38,6 +40,9 @@ public:
         return mark(Answer{source}, threads);
     }
 
+    // With the same sandbox and GPU. Null if no GPU is in use, or if the lab has no bench.
+    std::unique_ptr<Timekeeper> timekeeper(unsigned threads) const;
+
     std::vector<std::string> checkedOn() const;
     const Exam& exam() const { return exam_; }
 
@@ -50,6 +55,7 @@ private:
     Sandbox sandbox_;
     Harness harness_;
     Exam exam_;
+    std::optional<Gpu> gpu_;
     std::optional<GpuPass> gpuPass_;
 };
 

@@ -36,6 +36,19 @@ std::string titleOf(const CaseMark& mark) {
     return mark.sizes.empty() ? mark.fullName() : mark.fullName() + " (" + mark.sizes + ")";
 }
 
+// In the form of a case's lines.
+std::string linesFor(const SpeedMark& mark) {
+    const auto line = [&](const char* verdict, const std::string& rest) {
+        return app::format("  %-4s %2d/%-2d speed%s\n", verdict, mark.earned, mark.points,
+                           rest.c_str());
+    };
+    if (mark.finding) return line("FAIL", ": " + mark.finding->diagnosis);
+    if (!mark.speed) return line("FAIL", ": only an answer that passes every case is timed");
+    return line(mark.earned == mark.points ? "ok" : "SLOW",
+                " (" + ratioText(mark.speed->ratio) + " times that of the lab's solution)") +
+           "               " + speedText(*mark.speed) + "\n";
+}
+
 struct StageTotal {
     std::string name;
     int score;
@@ -72,6 +85,8 @@ std::vector<Example> examplesOf(const Marks& marks) {
         if (isNew) examples.push_back({titleOf(mark), *mark.finding, 0});
         ++examples[place->second].cases;
     }
+    if (const std::optional<Finding>& finding = marks.forSpeed.finding)
+        examples.push_back({"the timed calls", *finding, 1});
     std::stable_sort(examples.begin(), examples.end(),
                      [](const Example& a, const Example& b) { return a.cases > b.cases; });
     return examples;
@@ -102,10 +117,11 @@ std::string feedbackText(const Marks& marks) {
         for (const std::string& limit : mark.limits)
             text += "               limit: " + limit + "\n";
     }
+    if (marks.forSpeed.isAssessed) text += linesFor(marks.forSpeed);
     for (const Example& example : examplesOf(marks))
         text += "\n" + example.finding.diagnosis + ", in " + example.title + ":\n" +
                 indented(findingText(example.finding));
-    if (!marks.areFull())
+    if (!marks.passesEveryCase())
         text += "\nIn every case:\n" + indented(wrapped(app::join(marks.rules, " ")));
     text += "\n";
     for (const StageTotal& stage : stageTotalsOf(marks))
@@ -113,6 +129,8 @@ std::string feedbackText(const Marks& marks) {
     if (marks.withheldPoints > 0)
         text += app::format("Hidden cases, which are not run here, are worth %d more.\n",
                             marks.withheldPoints);
+    if (marks.forSpeed.points > 0 && !marks.forSpeed.isAssessed)
+        text += notAssessedText(marks.forSpeed.points) + " here. It needs a GPU.\n";
     return text + app::format("Score: %d of %d\n", marks.score(), marks.maxScore());
 }
 
@@ -140,6 +158,7 @@ app::Json toJson(const Marks& marks) {
             {"score", marks.score()},
             {"max_score", marks.maxScore()},
             {"withheld_points", marks.withheldPoints},
+            {"unassessed_points", marks.forSpeed.isAssessed ? 0 : marks.forSpeed.points},
             {"stages", stages},
             {"rules", marks.rules},
             {"results", cases}};

@@ -55,8 +55,7 @@ std::vector<std::optional<Finding>> runUnder(const std::string& tool, const Prog
 
 GpuPass::GpuPass(const Lab& lab, const Sandbox& sandbox, const Gpu& gpu)
     : harness_(lab, sandbox, requireToolkit(gpu)), gpuName_(gpu.name) {
-    const Program trial(harness_, "trial.cpp",
-                        {includesFor(lab) + app::join(lab.signatures(), " {}\n") + " {}\n"});
+    const Program trial(harness_, "trial.cpp", {emptyAnswerTo(lab)});
     const Ending ending = trial.compilation().succeeded() ? trial.tryDevice() : trial.compilation();
     if (!ending.succeeded())
         throw std::runtime_error("a trial kernel failed: " + excerpt(app::trimmed(ending.err), 3));

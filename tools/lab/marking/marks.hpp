@@ -1,11 +1,13 @@
 // The result of marking one submission.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "lab/marking/speed.hpp"
 #include "lab/running/problem.hpp"
 
 namespace primer::lab {
@@ -33,6 +35,17 @@ struct CaseMark {
     int earned() const { return finding ? 0 : points; }
 };
 
+// Points that are not assessed are left out of both the score and full marks.
+struct SpeedMark {
+    int points = 0;  // the most that the lab gives for speed
+    bool isAssessed = false;
+    int earned = 0;
+
+    // An answer that is assessed has neither of these if it failed a case, and so was not timed.
+    std::optional<Speed> speed{};
+    std::optional<Finding> finding{};
+};
+
 struct Marks {
     std::string lab;
     uint64_t seed = 0;
@@ -40,20 +53,26 @@ struct Marks {
     std::vector<CaseMark> cases;
     std::vector<std::string> rules{};  // in words, for every case
     int withheldPoints = 0;            // for hidden cases that a handout cannot run
+    SpeedMark forSpeed{};
 
     int score() const {
-        int total = 0;
+        int total = forSpeed.earned;
         for (const CaseMark& mark : cases) total += mark.earned();
         return total;
     }
 
     int maxScore() const {
-        int total = 0;
+        int total = forSpeed.isAssessed ? forSpeed.points : 0;
         for (const CaseMark& mark : cases) total += mark.points;
         return total;
     }
 
     bool areFull() const { return score() == maxScore(); }
+
+    bool passesEveryCase() const {
+        return std::none_of(cases.begin(), cases.end(),
+                            [](const CaseMark& mark) { return mark.finding.has_value(); });
+    }
 };
 
 }  // namespace primer::lab

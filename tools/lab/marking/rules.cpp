@@ -2,7 +2,7 @@
 
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
-#include "lab/running/limits.hpp"
+#include "lab/marking/speed.hpp"
 
 namespace primer::lab {
 namespace {
@@ -35,6 +35,36 @@ std::string tableCell(const std::string& text) {
     return app::escapeMarkdown(printableLine(text));
 }
 
+std::string valuesOf(const Case& problem) {
+    std::vector<std::string> values;
+    values.reserve(problem.values.size());
+    for (const auto& [name, range] : problem.values) {
+        const Amount& value = range.least;
+        values.push_back("`" + name + "` = " +
+                         (value.argument.empty() ? app::format("%.10g", value.number)
+                                                 : "`" + value.argument + "`"));
+    }
+    return app::join(values, ", ");
+}
+
+std::string benchAsMarkdown(const Bench& bench) {
+    std::string text = "\n## Speed\n\nWith a GPU, `lab bench` times your answer on a large problem";
+    text += bench.problem.values.empty() ? ".\n" : ":\n" + valuesOf(bench.problem) + ".\n";
+    if (bench.stated) {
+        text += "The lab's solution reached " + rateText(bench.stated->rate, bench.unit()) +
+                " on this card: " + tableCell(bench.stated->gpu) + ".\n";
+    }
+    if (bench.bands.empty()) return text + "No points depend on it.\n";
+    text +=
+        "\nIf your work is graded on a GPU, an answer that passes every case can earn more "
+        "points.\n"
+        "Otherwise speed is not assessed, and your mark is out of the cases' points alone.\n\n"
+        "| Your speed, over the solution's on the same card | Points |\n| --- | --- |\n";
+    for (const SpeedBand& band : bench.bands)
+        text += app::format("| At least %g | %d |\n", band.ratio, band.points);
+    return text;
+}
+
 }  // namespace
 
 std::vector<std::string> limitsInWords(const Case& limited) {
@@ -59,7 +89,7 @@ std::vector<std::string> rulesInWords(const Lab& lab) {
                 : "Kernels must read the inputs and work out the result. Work that is "
                   "done on the host earns nothing.",
             app::format("A run on the emulator may take %g s of CPU time and %s of memory.",
-                        lab.seconds, app::bytesText(kCaseMemoryBytes).c_str())};
+                        lab.seconds, app::bytesText(kCaseRoom.memoryBytes).c_str())};
 }
 
 std::string rulesAsMarkdown(const Lab& lab) {
@@ -83,7 +113,7 @@ std::string rulesAsMarkdown(const Lab& lab) {
         text += "\nHand in `" + lab.sourceName() + "`, `" + app::join(lab.otherSources, "`, `") +
                 "` and the headers that they include.\n";
     }
-    return text;
+    return lab.bench ? text + benchAsMarkdown(*lab.bench) : text;
 }
 
 }  // namespace primer::lab

@@ -1,4 +1,5 @@
-// What the emulator says a run did. It comes from inside the submission's process.
+// What the emulator or the timing harness says a run did. It comes from inside the submission's
+// process.
 #pragma once
 
 #include <array>
@@ -24,11 +25,11 @@ struct Launch {
 
 class Activity {
 public:
-    // Takes the text of PRIMER_ACTIVITY_JSON, PRIMER_PROFILE_JSON or PRIMER_CALL_JSON, and ignores
-    // anything else.
+    // Takes the text of PRIMER_ACTIVITY_JSON, PRIMER_PROFILE_JSON, PRIMER_CALL_JSON or
+    // PRIMER_TIMING_JSON, and ignores anything else.
     void add(const std::string& report);
 
-    // By its name in kCounts. Zero if it was not reported.
+    // By its key in a report, as in kCounts. Zero if it was not reported.
     double count(const std::string& name) const;
 
     const std::optional<Launch>& largestLaunch() const { return largest_; }

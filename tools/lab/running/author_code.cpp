@@ -1,7 +1,6 @@
 #include "lab/running/author_code.hpp"
 
 #include <cstring>
-#include <utility>
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
@@ -13,12 +12,13 @@ namespace primer::lab {
 namespace {
 
 constexpr const char* kAuthorsProduct = "build/authors";
-constexpr Budget kAuthorsBudget{30, kCaseMemoryBytes, 32, false};
+constexpr double kAuthorsSeconds = 30;
 
 }  // namespace
 
-AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, fs::path file, const std::string& entry)
-    : sandbox_(sandbox), file_(std::move(file)) {
+AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const char* fileName,
+                               const std::string& entry)
+    : sandbox_(sandbox), file_(lab.folder / fileName), room_(lab.room) {
     for (const char* header : {"lab.hpp", "lab_bytes.hpp", "lab_main.hpp"})
         folder_.write(header, readText(toolFile(header)));
     const std::string name = file_.filename();
@@ -38,12 +38,13 @@ std::string AuthorsProgram::run(const std::vector<author::Arguments>& inputs,
                                 const std::string& lastWord) const {
     WorkFolder::Files files(folder_);
     const std::string output = files.add("");
-    Job job{{kAuthorsProduct, output}, kAuthorsBudget, {}, {output}};
+    const Budget budget{kAuthorsSeconds, room_.memoryBytes, 32, false, room_.fileBytes};
+    Job job{{kAuthorsProduct, output}, budget, {}, {output}};
     for (const author::Arguments& input : inputs)
         job.arguments.push_back(files.add(author::toBytes(input)));
     job.arguments.push_back(lastWord);
     requireSuccess(sandbox_.run(job, folder_), "failed");
-    return folder_.read(output);
+    return folder_.read(output, room_.fileBytes);
 }
 
 void AuthorsProgram::requireSuccess(const Ending& ending, const std::string& otherwise) const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lab/content/lab.hpp"
 #include "lab/files/lab.hpp"
 #include "lab/running/sandbox.hpp"
 
@@ -15,7 +16,8 @@ namespace primer::lab {
 class AuthorsProgram {
 public:
     // `entry` is a function in files/lab_main.hpp.
-    AuthorsProgram(const Sandbox& sandbox, fs::path file, const std::string& entry);
+    AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const char* fileName,
+                   const std::string& entry);
 
     // Returns its output. Several threads may call this at once.
     std::string run(const std::vector<author::Arguments>& inputs,
@@ -26,13 +28,14 @@ private:
 
     const Sandbox& sandbox_;
     fs::path file_;
+    Room room_;
     WorkFolder folder_;
 };
 
 class InputGenerator {
 public:
-    InputGenerator(const Sandbox& sandbox, const fs::path& file)
-        : program_(sandbox, file, "runGenerate") {}
+    InputGenerator(const Sandbox& sandbox, const Lab& lab)
+        : program_(sandbox, lab, kGeneratorFile, "runGenerate") {}
 
     author::Arguments generate(const author::Arguments& values, uint64_t seed) const;
 
@@ -42,8 +45,8 @@ private:
 
 class ResultChecker {
 public:
-    ResultChecker(const Sandbox& sandbox, const fs::path& file)
-        : program_(sandbox, file, "runCheck") {}
+    ResultChecker(const Sandbox& sandbox, const Lab& lab)
+        : program_(sandbox, lab, kCheckFile, "runCheck") {}
 
     // Empty if the results are right.
     std::string complaintAbout(const author::Arguments& given, const author::Arguments& got,

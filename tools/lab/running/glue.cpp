@@ -39,6 +39,10 @@ std::string includesFor(const Lab& lab) {
     return app::join({lines.begin(), lines.end()}, "");
 }
 
+std::string emptyAnswerTo(const Lab& lab) {
+    return includesFor(lab) + app::join(lab.signatures(), " {}\n") + " {}\n";
+}
+
 std::string glueFor(const Lab& lab) {
     // With a function for each stage, one that is not written yet must not cost the others' marks.
     const bool mayLackOne = lab.signatures().size() > 1;
@@ -56,9 +60,11 @@ std::string glueFor(const Lab& lab) {
         text += callOf(lab, stage) + "}\n";
     }
 
-    text += "}\nvoid harness::allocateOnDevice(Argument* all) {\n#line 1 \"/lab/argument\"\n";
-    for (size_t i = 0; i < lab.arguments.size(); ++i)
+    text += "}\nvoid harness::prepareArguments(Argument* all) {\n#line 1 \"/lab/argument\"\n";
+    for (size_t i = 0; i < lab.arguments.size(); ++i) {
+        if (lab.arguments[i].isResult()) text += app::format("all[%zu].isResult = true; ", i);
         text += allocationOf(lab.arguments[i], i) + "\n";
+    }
     return text + "}\n";
 }
 

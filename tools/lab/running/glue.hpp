@@ -10,7 +10,10 @@ namespace primer::lab {
 // The #include lines for the arguments' types.
 std::string includesFor(const Lab& lab);
 
-// The definitions that harness.cu declares. Argument N is allocated on line N of "/lab/argument".
+// Defines each of the lab's functions, to do nothing.
+std::string emptyAnswerTo(const Lab& lab);
+
+// The definitions that harness.hpp declares. Argument N is allocated on line N of "/lab/argument".
 std::string glueFor(const Lab& lab);
 
 }  // namespace primer::lab

@@ -17,7 +17,7 @@ using Overrun = Ending::Overrun;
 void addBackstops(const Budget& budget, support::Command& command) {
     constexpr rlim_t kSpareTasks = 2000;
     command.limits = {{RLIMIT_CORE, 0},
-                      {RLIMIT_FSIZE, kMaxFileBytes},
+                      {RLIMIT_FSIZE, budget.fileBytes},
                       {RLIMIT_NPROC, tasksOnMachine() + kSpareTasks}};
     if (!budget.mapsGpu) {
         command.limits[RLIMIT_DATA] =

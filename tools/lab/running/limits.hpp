@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "lab/content/room.hpp"
 #include "support/process.hpp"
 
 namespace primer::lab {
@@ -14,6 +15,7 @@ struct Budget {
     uint64_t memoryBytes;
     uint64_t tasks;
     bool mapsGpu;  // the driver reserves far more addresses than it uses
+    uint64_t fileBytes = kCaseRoom.fileBytes;
 
     // How long it may sleep, with every one of its threads waiting for something.
     double idleSeconds = std::max(10.0, 5 * cpuSeconds);
@@ -23,10 +25,8 @@ struct Budget {
 };
 
 constexpr uint64_t kGiB = 1 << 30;
-constexpr uint64_t kCaseMemoryBytes = kGiB / 2;  // so that it fits in Gradescope's 768 MB
 constexpr Budget kCompileBudget{30, 2 * kGiB, 64, false};
 constexpr uint64_t kMaxOutputBytes = 4 << 20;
-constexpr uint64_t kMaxFileBytes = 64 << 20;
 
 struct Ending {
     enum class Overrun { None, Time, Idle, Memory, Tasks, Output, Clock };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <exception>
 #include <future>
 #include <stdexcept>
 #include <vector>
@@ -23,17 +24,23 @@ unsigned usableCores() {
 
 void inParallel(size_t jobs, unsigned threads, const std::function<void(size_t)>& job) {
     std::atomic<size_t> next{0};
+    std::vector<std::exception_ptr> errors(jobs);
     const auto work = [&] {
-        try {
-            for (size_t i = next++; i < jobs; i = next++) job(i);
-        } catch (...) {
-            next = jobs;
-            throw;
+        for (size_t i = next++; i < jobs; i = next++) {
+            try {
+                job(i);
+            } catch (...) {
+                errors[i] = std::current_exception();
+                next = jobs;
+            }
         }
     };
     std::vector<std::future<void>> workers(std::min<size_t>(threads, jobs));
     for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
     for (std::future<void>& worker : workers) worker.get();
+    for (const std::exception_ptr& error : errors) {
+        if (error) std::rethrow_exception(error);
+    }
 }
 
 void catchInterruptions() {

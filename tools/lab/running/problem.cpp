@@ -42,7 +42,7 @@ public:
         }
         problem_.sizes = describeValues();
         problem_.shuffleSeed = engine_() >> 32;
-        return problem_;
+        return std::move(problem_);
     }
 
 private:
@@ -141,9 +141,9 @@ private:
             elements = static_cast<double>(shape.front());
         }
         elements_ += elements;
-        if (elements_ > kMaxElements)
-            refuse(
-                app::format("the arrays hold more than the limit of %zu elements", kMaxElements));
+        if (elements_ > static_cast<double>(lab_.room.elements))
+            refuse("the arrays hold more than the limit of " + std::to_string(lab_.room.elements) +
+                   " elements");
         return shape;
     }
 
@@ -166,7 +166,7 @@ private:
         if (choices < 2)
             refuse(argument.name + " has a range that is too narrow for steps of 0.25");
         for (double& element : elements) {
-            const double fraction = std::ldexp(static_cast<double>(engine_() >> 24), -40);
+            const double fraction = static_cast<double>(engine_() >> 24) * 0x1p-40;
             element = step * (first + std::floor(fraction * choices));
         }
         return elements;
@@ -194,9 +194,11 @@ std::string encodeInputs(const Lab& lab, const Problem& problem) {
         const ElementType& type = *lab.arguments[i].type;
         const uint64_t length = problem.inputs[i].size() * type.bytes;
         bytes.append(reinterpret_cast<const char*>(&length), sizeof(length));
+        size_t at = bytes.size();
+        bytes.resize(at + length);
         for (const double element : problem.inputs[i]) {
-            bytes.resize(bytes.size() + type.bytes);
-            type.store(element, &bytes[bytes.size() - type.bytes]);
+            type.store(element, &bytes[at]);
+            at += type.bytes;
         }
     }
     return bytes;
@@ -204,9 +206,11 @@ std::string encodeInputs(const Lab& lab, const Problem& problem) {
 
 std::optional<Values> decodeOutputs(const Lab& lab, const Problem& problem,
                                     const std::string& bytes) {
-    Values outputs = problem.inputs;
+    Values outputs(lab.arguments.size());
     size_t at = 0;
     for (size_t i = 0; i < lab.arguments.size(); ++i) {
+        if (!lab.arguments[i].isResult()) continue;
+        outputs[i].resize(problem.inputs[i].size());
         const ElementType& type = *lab.arguments[i].type;
         at += sizeof(uint64_t);
         if (at + outputs[i].size() * type.bytes > bytes.size()) return std::nullopt;

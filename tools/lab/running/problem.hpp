@@ -12,8 +12,6 @@ namespace primer::lab {
 
 class InputGenerator;
 
-constexpr size_t kMaxElements = 1 << 20;  // in all the arrays of a case
-
 // For each argument in turn, its elements. A plain value is one element.
 using Values = std::vector<std::vector<double>>;
 
@@ -40,7 +38,8 @@ Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,
 
 std::string encodeInputs(const Lab& lab, const Problem& problem);
 
-// Nothing unless `bytes` are exactly what the harness writes for this problem.
+// Only the results have elements. Nothing unless `bytes` are exactly what the harness writes for
+// this problem.
 std::optional<Values> decodeOutputs(const Lab& lab, const Problem& problem,
                                     const std::string& bytes);
 

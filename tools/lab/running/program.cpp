@@ -79,11 +79,16 @@ Ending compileIn(const WorkFolder& folder, const Harness& harness,
 
 }  // namespace
 
-Harness::Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu> forGpu)
+Harness::Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu> forGpu,
+                 Purpose purpose)
     : lab(forLab), sandbox(inSandbox), gpu(std::move(forGpu)) {
     const WorkFolder folder;
-    folder.write("harness.cu", readText(toolFile("harness.cu")) + glueFor(lab));
-    const Ending ending = compileIn(folder, *this, {"-G", "-c", "harness.cu"});
+    const bool times = purpose == Purpose::Timing;
+    const std::string source = times ? "timing_harness.cu" : "harness.cu";
+    folder.write("harness.hpp", readText(toolFile("harness.hpp")));
+    folder.write(source, readText(toolFile(source)) + glueFor(lab));
+    // With -G it compiles sooner, which matters where its own speed does not.
+    const Ending ending = compileIn(folder, *this, {times ? "-O2" : "-G", "-c", source});
     if (!ending.succeeded())
         throw std::runtime_error("the lab's harness does not compile:\n" +
                                  app::trimmed(ending.err));
@@ -110,15 +115,17 @@ Program::Program(const Harness& harness, const std::string& fileName, const Answ
 
 Job Program::jobFor(const std::string& tool, size_t cases) const {
     const double seconds = harness_.lab.seconds * static_cast<double>(cases);
+    const Room& room = harness_.lab.room;
     if (!harness_.gpu) {
+        const std::string deviceMebibytes = std::to_string(room.memoryBytes / 2 >> 20);
         // On one core, even an unchecked run gives the same result each time.
         return {{kProduct},
-                {seconds, kCaseMemoryBytes, 32, false},
-                {{"PRIMER_EMULATOR_MEMORY_MB", "256"}, {"PRIMER_EMULATOR_CORES", "1"}}};
+                {seconds, room.memoryBytes, 32, false, room.fileBytes},
+                {{"PRIMER_EMULATOR_MEMORY_MB", deviceMebibytes}, {"PRIMER_EMULATOR_CORES", "1"}}};
     }
 
     Job job{{kProduct},
-            {kGpuStartSeconds + seconds, 4 * kGiB, 256, true},
+            {kGpuStartSeconds + seconds, 4 * kGiB, 256, true, room.fileBytes},
             {{"CUDA_CACHE_DISABLE", "1"}},
             {},
             gpuOf(harness_)};
@@ -153,7 +160,8 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
                              {std::to_string(problem->stage),
                               files.add(encodeInputs(harness_.lab, *problem)), outputs.back()});
     }
-    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON", "PRIMER_CALL_JSON"};
+    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON", "PRIMER_CALL_JSON",
+                             "PRIMER_TIMING_JSON"};
     for (const char* report : reports) job.environment[report] = newWritableFile();
     const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile();
 
@@ -162,8 +170,10 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
         fault.report = inStudentsTerms(fault.report, folder_, harness_.lab);
     for (const char* report : reports) run.activity.add(folder_.read(job.environment[report]));
     std::vector<Run> runs(problems.size(), run);
-    for (size_t i = 0; i < runs.size(); ++i)
-        runs[i].outputs = decodeOutputs(harness_.lab, *problems[i], folder_.read(outputs[i]));
+    for (size_t i = 0; i < runs.size(); ++i) {
+        const std::string bytes = folder_.read(outputs[i], harness_.lab.room.fileBytes);
+        runs[i].outputs = decodeOutputs(harness_.lab, *problems[i], bytes);
+    }
     return runs;
 }
 

@@ -16,8 +16,11 @@ namespace primer::lab {
 
 // The compiled harness for the emulator or, if there is a `gpu`, for that.
 struct Harness {
+    enum class Purpose { Marking, Timing };
+
     // Throws if it does not compile.
-    Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu> forGpu = std::nullopt);
+    Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu> forGpu = std::nullopt,
+            Purpose purpose = Purpose::Marking);
 
     const Lab& lab;
     const Sandbox& sandbox;
@@ -42,7 +45,7 @@ struct RunOptions {
 
 class Program {
 public:
-    // `flag` is cpu-nvcc's --check or --profile, or empty.
+    // `flag` is for the compiler, such as cpu-nvcc's --check or --profile. It may be empty.
     Program(const Harness& harness, const std::string& fileName, const Answer& answer,
             const std::string& flag = "");
 

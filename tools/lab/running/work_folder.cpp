@@ -1,5 +1,6 @@
 #include "lab/running/work_folder.hpp"
 
+#include "app/errors.hpp"
 #include "app/files.hpp"
 
 namespace primer::lab {
@@ -38,10 +39,14 @@ void WorkFolder::write(const std::string& name, const std::string& content) cons
     fs::permissions(path_ / name, fs::perms::others_read, fs::perm_options::add);
 }
 
-std::string WorkFolder::read(const std::string& name) const {
+std::string WorkFolder::read(const std::string& name, uint64_t mostBytes) const {
     std::error_code ignored;
     const bool isPlain = fs::is_regular_file(fs::symlink_status(path_ / name, ignored));
-    return isPlain ? app::readFileIfPresent(path_ / name) : "";
+    try {
+        return isPlain ? app::readFile(path_ / name, mostBytes) : "";
+    } catch (const app::UsageError&) {
+        return "";
+    }
 }
 
 }  // namespace primer::lab

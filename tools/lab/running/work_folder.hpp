@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lab/content/files.hpp"
+#include "lab/content/room.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace primer::lab {
@@ -36,8 +37,8 @@ public:
     const fs::path& path() const { return path_; }
     void write(const std::string& name, const std::string& content) const;
 
-    // Empty if a job has put anything but a plain file there.
-    std::string read(const std::string& name) const;
+    // Empty if a job has put anything but a plain file there, or a larger one.
+    std::string read(const std::string& name, uint64_t mostBytes = kCaseRoom.fileBytes) const;
 
 private:
     support::ScratchFolder scratch_;  // keeps other users out

@@ -1,0 +1,16 @@
+// The students whose answers were timed, from the fastest.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lab/classroom/row.hpp"
+
+namespace primer::lab {
+
+std::string leaderboardCsvOf(const std::vector<Row>& rows);
+
+// A line for each of the first few.
+std::vector<std::string> leadersAmong(const std::vector<Row>& rows);
+
+}  // namespace primer::lab

@@ -1,0 +1,116 @@
+// lab bench.
+#include <algorithm>
+#include <stdexcept>
+
+#include "app/errors.hpp"
+#include "lab/commands/work.hpp"
+#include "lab/content/text.hpp"
+#include "lab/marking/feedback.hpp"
+
+namespace primer::lab {
+namespace {
+
+Gpu requireGpu(const Lab& lab) {
+    const std::optional<Gpu> gpu = findGpu();
+    if (gpu && !gpu->nvcc.empty()) return *gpu;
+    std::string why = std::string("timing needs a GPU and nvcc, and ") +
+                      (gpu ? "nvcc was not found" : "CUDA finds no GPU") +
+                      ". Run doctor for the cause.\n  lab check needs neither.";
+    if (lab.speedPoints() > 0)
+        why += " " + notAssessedText(lab.speedPoints()) + " without them, and costs you nothing.";
+    throw std::runtime_error(why);
+}
+
+// Such an answer is right but slow, and its time is worth seeing.
+bool breaksOnlyLimits(const Marks& marks) {
+    const auto isAboutCount = [](const std::string& diagnosis) {
+        return std::any_of(kCounts.begin(), kCounts.end(), [&](const Count& count) {
+            return diagnosis == count.diagnosis(true) || diagnosis == count.diagnosis(false);
+        });
+    };
+    const std::vector<std::string> diagnoses = diagnosesOf(marks);
+    return std::all_of(diagnoses.begin(), diagnoses.end(), isAboutCount);
+}
+
+void reportComparison(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
+                      app::Report& report) {
+    report.print("  Your answer:         %s\n", speedText(own).c_str());
+    if (solution) {
+        report.set("solution", toJson(*solution));
+        report.print("  The lab's solution:  %s\n", speedText(*solution).c_str());
+    } else if (bench.stated) {
+        report.set("stated", {{"rate", bench.stated->rate}, {"gpu", bench.stated->gpu}});
+        report.print("  The lab's solution:  %s, as stated for this card: %s\n",
+                     rateText(bench.stated->rate, bench.unit()).c_str(),
+                     printableLine(bench.stated->gpu).c_str());
+    }
+    report.print("\nYour answer has %s times the speed of the solution.\n",
+                 ratioText(own.ratio).c_str());
+}
+
+void reportPoints(const SpeedMark& mark, const Marks& checked, const Bench& bench,
+                  app::Report& report) {
+    const int earned = checked.areFull() ? mark.earned : 0;
+    report.set("speed_score", earned);
+    if (!checked.areFull()) {
+        report.print("It earns no points for speed until it passes every case of lab check.\n");
+        return;
+    }
+    report.print("That would earn %d of the %s for speed.\n", earned,
+                 pointsText(mark.points).c_str());
+    const auto next = std::find_if(bench.bands.begin(), bench.bands.end(),
+                                   [&](const SpeedBand& band) { return band.points > earned; });
+    if (next != bench.bands.end())
+        report.print("A ratio of %g earns %s.\n", next->ratio, pointsText(next->points).c_str());
+}
+
+}  // namespace
+
+void benchWork(const Request& request, app::Report& report) {
+    const Work work = findWork(request);
+    const Lab& lab = work.lab;
+    if (!lab.bench)
+        throw app::UsageError("the lab " + lab.name +
+                              " is not about speed: its lab.json has no \"bench\". Use lab check.");
+    const Answer answer = readAnswer(lab, work.file);
+    const Gpu gpu = requireGpu(lab);
+    report.set("lab", lab.name);
+    report.set("gpu", gpu.name);
+
+    // The emulator's checker sees races that a timed run may get away with.
+    const Marks checked = Examiner(lab, {freshSeed()}).mark(answer, usableCores());
+    report.set("score", checked.score());
+    report.set("max_score", checked.maxScore());
+    if (!breaksOnlyLimits(checked)) {
+        report.print("%s", feedbackText(checked).c_str());
+        report.failWithError("only a right answer is timed. Fix it first, with lab check " +
+                             sameWork(request));
+        return;
+    }
+
+    const Timekeeper timekeeper(lab, Sandbox(Isolation::None, {}), gpu, usableCores());
+    const SpeedMark mark = timekeeper.time(*timekeeper.build(answer));
+    report.set("sizes", timekeeper.sizes());
+    report.print("%s on %s (%s)\n\n", lab.name.c_str(), gpu.name.c_str(),
+                 timekeeper.sizes().c_str());
+    if (mark.finding) {
+        report.set("diagnosis", mark.finding->diagnosis);
+        report.failWithError("it fails on the large problem, so it gets no time.\n" +
+                             app::trimmed(findingText(*mark.finding)));
+    }
+    if (!mark.speed) return;
+    report.set("speed", toJson(*mark.speed));
+    reportComparison(*mark.speed, timekeeper.solution(), *lab.bench, report);
+
+    report.set("max_speed_score", mark.points);
+    report.set("speed_score", nullptr);
+    const std::optional<StatedRate>& stated = lab.bench->stated;
+    if (!timekeeper.solution() && stated && stated->gpu != gpu.name) {
+        report.print(
+            "That compares two cards as well as two programs, so it is only a rough guide.\n");
+    } else if (mark.points > 0) {
+        reportPoints(mark, checked, *lab.bench, report);
+    }
+}
+
+}  // namespace primer::lab

@@ -1,0 +1,171 @@
+#include "lab/marking/timekeeper.hpp"
+
+#include <algorithm>
+#include <random>
+#include <stdexcept>
+#include <utility>
+
+#include "app/errors.hpp"
+#include "app/peaks.hpp"
+#include "app/text.hpp"
+#include "lab/marking/endings.hpp"
+#include "lab/marking/feedback.hpp"
+#include "lab/running/glue.hpp"
+
+namespace primer::lab {
+namespace {
+
+constexpr double kCpuSecondsPerCall = 30;  // mostly for the reference
+
+Bench requireYardstick(const Lab& lab) {
+    if (lab.bench && (hasSolution(lab) || lab.bench->stated)) return *lab.bench;
+    throw app::UsageError((lab.folder / "lab.json").string() +
+                          " states no rate for its bench, and there is no solution.cu to time, so "
+                          "there is nothing to compare with. Tell the lab's author.");
+}
+
+Lab withCaseForEachCall(Lab lab, const Bench& bench) {
+    lab.cases.assign(Timekeeper::kCalls, bench.problem);
+    for (size_t i = 0; i < lab.cases.size(); ++i) lab.cases[i].position = i;  // for other inputs
+    lab.seconds = std::max(lab.seconds, kCpuSecondsPerCall);
+    lab.room = kBenchRoom;
+    return lab;
+}
+
+// Unlike the cases' seed, it is never shown.
+uint64_t secretSeed() {
+    std::random_device device;
+    return uint64_t{device()} << 32 | device();
+}
+
+// The least traffic that the task needs: each input is read once, and each result is written once.
+double bytesIn(const Lab& lab, const Problem& problem) {
+    size_t bytes = 0;
+    for (const size_t i : lab.stages[problem.stage].parameters) {
+        const Argument& argument = lab.arguments[i];
+        const size_t passes = (argument.isInput() ? 1 : 0) + (argument.isResult() ? 1 : 0);
+        bytes += passes * problem.inputs[i].size() * argument.type->bytes;
+    }
+    return static_cast<double>(bytes);
+}
+
+double productOf(const std::vector<Amount>& factors, const Lab& lab, const Problem& problem) {
+    double product = 1;
+    for (const Amount& factor : factors) {
+        double value = factor.number;
+        for (size_t i = 0; i < lab.arguments.size(); ++i) {
+            if (lab.arguments[i].name == factor.argument) value = problem.inputs[i].front();
+        }
+        product *= value;
+    }
+    return product;
+}
+
+// The link to the host then sets the limit, and CUDA does not report its speed.
+bool usesHostArrays(const Lab& lab, const Problem& problem) {
+    const std::vector<size_t>& parameters = lab.stages[problem.stage].parameters;
+    return std::any_of(parameters.begin(), parameters.end(),
+                       [&](size_t i) { return lab.arguments[i].onHost; });
+}
+
+std::optional<double> peakIn(const Activity& report, bool countsFlops) {
+    const auto figure = [&](const char* key) {
+        return static_cast<int>(std::clamp(report.count(key), 0.0, 1e9));
+    };
+    if (countsFlops) {
+        return app::peakFlopsPerSecond(figure("capability"), figure("multiprocessors"),
+                                       figure("clock_khz"));
+    }
+    return app::peakBytesPerSecond(figure("memory_clock_khz"), figure("memory_bus_bits"),
+                                   figure("integrated") != 0);
+}
+
+void requireWorkingGpu(const Harness& harness) {
+    const Program trial(harness, "trial.cpp", {emptyAnswerTo(harness.lab)});
+    const Ending ending = trial.compilation().succeeded() ? trial.tryDevice() : trial.compilation();
+    if (!ending.succeeded())
+        throw std::runtime_error("the GPU cannot be used: " + excerpt(app::trimmed(ending.err), 3) +
+                                 "  Run doctor for the cause.");
+}
+
+}  // namespace
+
+bool hasSolution(const Lab& lab) {
+    return fs::exists(lab.folder / "solution.cu");
+}
+
+Timekeeper::Timekeeper(const Lab& lab, Sandbox sandbox, const Gpu& gpu, unsigned threads)
+    : bench_(requireYardstick(lab)),
+      calls_(withCaseForEachCall(lab, bench_)),
+      sandbox_(std::move(sandbox)),
+      gpuName_(gpu.name),
+      harness_(calls_, sandbox_, gpu, Harness::Purpose::Timing),
+      exam_(Harness(calls_, sandbox_), secretSeed(), threads) {
+    // Otherwise a GPU that does not work would look like a fault in the answer.
+    requireWorkingGpu(harness_);
+    if (!hasSolution(lab)) return;
+    const fs::path file = lab.folder / "solution.cu";
+    const SpeedMark timed = time(*build(readAnswer(lab, file)));
+    if (timed.finding) {
+        throw app::UsageError(file.string() + " fails the lab's bench (" + sizes() + ").\n" +
+                              app::trimmed(findingText(*timed.finding)));
+    }
+    solution_ = timed.speed;
+    if (solution_) solution_->ratio = 1;
+}
+
+std::unique_ptr<Program> Timekeeper::build(const Answer& answer) const {
+    return std::make_unique<Program>(harness_, calls_.sourceName(), answer, "-O2");
+}
+
+SpeedMark Timekeeper::time(const Program& program) const {
+    SpeedMark mark{calls_.speedPoints(), true};
+    mark.finding = diagnoseCompilation(program.compilation(), calls_);
+    if (mark.finding) return mark;
+
+    std::vector<const Problem*> problems(kCalls);
+    for (size_t i = 0; i < kCalls; ++i) problems[i] = &exam_.problem(i);
+    const std::vector<Run> runs = program.run(problems);
+    mark.finding = firstFindingIn(runs);
+    if (mark.finding) return mark;
+
+    mark.speed = speedOf(runs.front().activity);
+    mark.earned = bench_.pointsFor(mark.speed->ratio);
+    return mark;
+}
+
+std::optional<Finding> Timekeeper::firstFindingIn(const std::vector<Run>& runs) const {
+    for (size_t i = 0; i < runs.size(); ++i) {
+        std::optional<Finding> finding = exam_.judge(i, runs[i]);
+        if (!finding) continue;
+        if (i > 0 && runs[i].outputs) {
+            finding->what = "The first call was right, but a later one was not. " + finding->what;
+            finding->reason =
+                "something is kept from one call to the next, or there is a race. Each call has "
+                "new inputs, and must do all the work.";
+        }
+        return finding;
+    }
+    if (runs.front().activity.count("seconds") > 0) return std::nullopt;
+    return Finding{"ended-early", "The program ended before it had reported its time."};
+}
+
+Speed Timekeeper::speedOf(const Activity& report) const {
+    const Problem& problem = exam_.problem(0);
+    const bool countsFlops = !bench_.flops.empty();
+    const double work =
+        countsFlops ? productOf(bench_.flops, calls_, problem) : bytesIn(calls_, problem);
+    const double seconds = report.count("seconds");
+    Speed speed{gpuName_, seconds, work / seconds / 1e9, bench_.unit()};
+
+    const std::optional<double> peak = peakIn(report, countsFlops);
+    if (peak && !usesHostArrays(calls_, problem)) speed.shareOfPeak = work / seconds / *peak;
+    if (solution_) {
+        speed.ratio = solution_->seconds / seconds;
+    } else if (bench_.stated) {
+        speed.ratio = speed.rate / bench_.stated->rate;
+    }
+    return speed;
+}
+
+}  // namespace primer::lab

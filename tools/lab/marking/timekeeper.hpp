@@ -1,0 +1,50 @@
+// Times answers on a lab's large problem. Every call has inputs of its own, and the results of
+// every call are checked.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "lab/marking/exam.hpp"
+
+namespace primer::lab {
+
+class Timekeeper {
+public:
+    // The first call also loads the kernels, so it is seldom the fastest.
+    static constexpr size_t kCalls = 4;
+
+    // Draws fresh inputs, and times the lab's solution if it has one. Throws UsageError if that
+    // fails, or if there is neither a solution nor a stated rate. The lab must have a bench.
+    Timekeeper(const Lab& lab, Sandbox sandbox, const Gpu& gpu, unsigned threads);
+    Timekeeper(const Timekeeper&) = delete;
+    Timekeeper& operator=(const Timekeeper&) = delete;
+
+    // Several threads may call this at once.
+    std::unique_ptr<Program> build(const Answer& answer) const;
+
+    // The mark has either a speed or a finding. Nothing else should be running meanwhile.
+    SpeedMark time(const Program& program) const;
+
+    const std::string& sizes() const { return exam_.problem(0).sizes; }
+
+    // Nothing in a handout. Ratios are then to the lab's stated rate.
+    const std::optional<Speed>& solution() const { return solution_; }
+
+private:
+    std::optional<Finding> firstFindingIn(const std::vector<Run>& runs) const;
+    Speed speedOf(const Activity& report) const;
+
+    Bench bench_;
+    Lab calls_;  // the lab, with a case for each timed call
+    Sandbox sandbox_;
+    std::string gpuName_;
+    Harness harness_;
+    Exam exam_;
+    std::optional<Speed> solution_;
+};
+
+bool hasSolution(const Lab& lab);
+
+}  // namespace primer::lab
