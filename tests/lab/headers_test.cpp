@@ -23,6 +23,24 @@ TEST(OwnHeaders, AreFollowedFromTheMainFile) {
     EXPECT_EQ(found.note, "passed over: s/old.cuh");
 }
 
+TEST(OwnHeaders, AreTheSameToCheckAndToGrade) {
+    const lab::FileSet files{
+        {"s/lab/saxpy.cu",
+         "#include \"../common/a.cuh\"\n/*\n#include \"old.cuh\"\n*/\n#include \".own\\c.h\""},
+        {"s/common/a.cuh", "#include \"b.cuh\""},
+        {"s/common/b.cuh", "b"},
+        {"s/lab/.own/c.h", "c"},
+        {"s/lab/old.cuh", std::string("not text\0", 9)}};
+    const Desk desk;
+    for (const auto& [name, content] : files) desk.write(name, content);
+    const lab::Answer checked = lab::readAnswer(saxpyLinking(), desk / "s/lab/saxpy.cu");
+    const lab::Answer graded = onlySubmissionIn(files).answer();
+    EXPECT_EQ(checked.source, graded.source);
+    EXPECT_EQ(checked.otherFiles, graded.otherFiles);
+    EXPECT_TRUE(has(checked.source, "#include \"parent/common/a.cuh\""));
+    EXPECT_EQ(checked.otherFiles.size(), 3U);
+}
+
 TEST(OwnHeaders, AreFoundAfterCanvasHasRenamedThem) {
     const lab::Submission found =
         onlySubmissionIn({{"s_1_10_saxpy.cu", "#include \"include\\Util.cuh\""},

@@ -27,6 +27,7 @@ protected:
         if (!kEmulated) return;
         desk.write("bin/nvcc", "#!/bin/sh\nexec \"" PRIMER_BIN_DIR "/cpu-nvcc\" \"$@\"\n");
         fs::permissions(desk / "bin/nvcc", static_cast<fs::perms>(0755));
+        fs::permissions(desk / "", fs::perms::others_exec, fs::perm_options::add);  // for nobody
         desk.write("driver.c", kStandInDriver);
         ASSERT_TRUE(exits(desk.run({support::hostCompiler(), "-x", "c", "-shared", "-fPIC",
                                     "driver.c", "-o", "bin/libcuda.so.1"}),

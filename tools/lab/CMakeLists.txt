@@ -1,17 +1,17 @@
 add_library(primer_lab STATIC
   content/catalogue.cpp content/field.cpp content/files.cpp content/hints.cpp content/lab.cpp
-  content/text.cpp
+  content/text.cpp content/tokens.cpp
   content/diagnoses.cpp content/json_file.cpp
   marking/causes.cpp marking/counted.cpp marking/host_work.cpp marking/lazy_results.cpp
   marking/rules.cpp marking/speed.cpp marking/timekeeper.cpp
   content/handout.cpp content/lab_json.cpp running/answer.cpp running/author_code.cpp running/glue.cpp
+  running/includes.cpp
   running/activity.cpp running/faults.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
   running/program.cpp running/sandbox.cpp running/usage.cpp running/work_folder.cpp
   marking/comparison.cpp marking/emulator_pass.cpp marking/endings.cpp marking/exam.cpp
   marking/examiner.cpp marking/feedback.cpp marking/gpu_pass.cpp marking/patterns.cpp
   uploads/blackboard.cpp uploads/candidates.cpp uploads/file_names.cpp uploads/file_tree.cpp
-  uploads/includes.cpp uploads/layout.cpp uploads/owners.cpp uploads/platforms.cpp
-  uploads/tokens.cpp
+  uploads/headers.cpp uploads/layout.cpp uploads/owners.cpp uploads/platforms.cpp
   classroom/csv.cpp classroom/csv_table.cpp classroom/directory.cpp classroom/enrolment.cpp
   classroom/grader.cpp classroom/leaderboard.cpp
   classroom/identical.cpp classroom/lateness.cpp classroom/marks_folder.cpp classroom/numbers.cpp

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "lab/classroom/fingerprint.hpp"
-#include "lab/uploads/tokens.hpp"
+#include "lab/content/tokens.hpp"
 
 namespace primer::lab {
 namespace {

@@ -8,7 +8,7 @@
 #include "lab/content/text.hpp"
 #include "lab/uploads/candidates.hpp"
 #include "lab/uploads/file_names.hpp"
-#include "lab/uploads/includes.hpp"
+#include "lab/uploads/headers.hpp"
 #include "lab/uploads/owners.hpp"
 
 namespace primer::lab {

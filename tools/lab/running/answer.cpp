@@ -1,27 +1,11 @@
 #include "lab/running/answer.hpp"
 
-#include <algorithm>
+#include <utility>
 
-#include "app/errors.hpp"
-#include "app/text.hpp"
-#include "lab/content/text.hpp"
+#include "lab/running/includes.hpp"
 
 namespace primer::lab {
 namespace {
-
-constexpr size_t kMaxOtherFiles = 100;
-
-std::vector<std::string> quotedIncludesIn(const std::string& source) {
-    std::vector<std::string> names;
-    for (const std::string& line : linesOf(source)) {
-        const size_t open = line.find('"');
-        const size_t close = line.find('"', open + 1);
-        if (close == std::string::npos) continue;
-        if (replaced(replaced(line.substr(0, open), " ", ""), "\t", "") == "#include")
-            names.push_back(line.substr(open + 1, close - open - 1));
-    }
-    return names;
-}
 
 // The first that has a file gives it. A mistake need hold only what differs from the solution.
 std::vector<fs::path> foldersFor(const Lab& lab, const fs::path& mainFile) {
@@ -32,44 +16,40 @@ std::vector<fs::path> foldersFor(const Lab& lab, const fs::path& mainFile) {
     return {folder / file.stem(), lab.folder / "solution", lab.folder / "starter", folder};
 }
 
-class AnswerReader {
+// Each is known by its path from the main file's folder.
+class FilesOnDisk final : public SourceFiles {
 public:
-    AnswerReader(const Lab& lab, const fs::path& mainFile)
-        : answer{readText(mainFile)}, folders_(foldersFor(lab, mainFile)) {
-        for (const std::string& name : quotedIncludesIn(answer.source)) add(name);
-        for (const std::string& name : lab.otherSources) add(name);
+    FilesOnDisk(const Lab& lab, fs::path mainFile)
+        : mainFile_(std::move(mainFile)), folders_(foldersFor(lab, mainFile_)) {}
+
+    std::optional<fs::path> find(const fs::path& written, const fs::path& from) const override {
+        const fs::path file = (from.parent_path() / written).lexically_normal();
+        if (pathTo(file).empty()) return std::nullopt;
+        return file;
     }
 
-    Answer answer;
+    std::string textOf(const fs::path& file) const override { return readText(pathTo(file)); }
 
 private:
-    // One that is not there may be the system's. If not, the compiler will say so.
-    void add(const fs::path& written) {
-        const fs::path path = written.lexically_normal();
-        if (path.is_absolute() || answer.otherFiles.count(path) > 0) return;
-        const auto folder =
-            std::find_if(folders_.begin(), folders_.end(), [&](const fs::path& each) {
-                std::error_code missing;
-                return fs::is_regular_file(each / path, missing);
-            });
-        if (folder == folders_.end()) return;
-        if (*path.begin() == "..")
-            throw app::UsageError("the answer includes " + path.string() +
-                                  ", which is outside its folder. Move that file into the folder.");
-        if (answer.otherFiles.size() == kMaxOtherFiles)
-            throw app::UsageError(app::format(
-                "the answer includes more than the limit of %zu files", kMaxOtherFiles));
-        const std::string& text = answer.otherFiles[path] = readText(*folder / path);
-        for (const std::string& name : quotedIncludesIn(text)) add(path.parent_path() / name);
+    // Empty if no folder has it.
+    fs::path pathTo(const fs::path& file) const {
+        if (file == mainFile_.filename()) return mainFile_;
+        for (const fs::path& folder : folders_) {
+            std::error_code missing;
+            if (fs::is_regular_file(folder / file, missing)) return folder / file;
+        }
+        return {};
     }
 
+    fs::path mainFile_;
     std::vector<fs::path> folders_;
 };
 
 }  // namespace
 
 Answer readAnswer(const Lab& lab, const fs::path& mainFile) {
-    return AnswerReader(lab, mainFile).answer;
+    const FilesOnDisk files(lab, mainFile);
+    return followIncludes(files, mainFile.filename(), lab.name, lab.otherSources).answer;
 }
 
 }  // namespace primer::lab

@@ -17,7 +17,7 @@ struct Answer {
     std::map<std::string, std::string> otherFiles{};
 };
 
-// With the files that it includes from its own folder, and the lab's other sources. Those of the
+// With the files that it includes, and the lab's other sources. Those of the
 // lab's own answers are in starter/, solution/ and mistakes/NAME/. Throws UsageError.
 Answer readAnswer(const Lab& lab, const fs::path& mainFile);
 

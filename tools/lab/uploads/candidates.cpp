@@ -7,7 +7,7 @@
 #include "app/errors.hpp"
 #include "app/text.hpp"
 #include "lab/uploads/file_names.hpp"
-#include "lab/uploads/includes.hpp"
+#include "lab/uploads/headers.hpp"
 
 namespace primer::lab {
 namespace {

@@ -1,4 +1,4 @@
-// Follows #include "..." from a student's main file through their other uploads.
+// Finds the headers that a student's main file includes among their other uploads.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-#include "lab/uploads/tokens.hpp"
+#include "lab/content/tokens.hpp"
 
 #include <algorithm>
 #include <cctype>
