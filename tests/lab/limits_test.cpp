@@ -1,6 +1,11 @@
 // Whose fault it is when a program does not finish.
+#include <sys/wait.h>
+
+#include <csignal>
+
 #include "desk.hpp"
 #include "lab/running/sandbox.hpp"
+#include "lab/running/usage.hpp"
 
 namespace primer::test {
 namespace {
@@ -30,6 +35,17 @@ TEST(LabTime, GivesAPausedProgramASecondTry) {
 
 TEST(LabTime, GivesNoVerdictOnAProgramThatNeverGetsItsTurn) {
     EXPECT_THROW(runScript("kill -STOP $$", budgetOf(600, 600, 0.2)), std::runtime_error);
+}
+
+// With a large problem in memory, lab's fork can take longer to start a program than one look.
+TEST(LabLimits, DoNotChargeLabsOwnMemoryToAProgramThatHasNotStarted) {
+    const pid_t child = fork();
+    if (child == 0) _exit(pause());
+    ASSERT_GT(child, 0);
+    EXPECT_EQ(lab::usageOfTree(child, 10).memoryBytes, 0U);
+    EXPECT_GT(lab::usageOfTree(getpid(), 10).memoryBytes, 0U);
+    kill(child, SIGKILL);
+    waitpid(child, nullptr, 0);
 }
 
 }  // namespace

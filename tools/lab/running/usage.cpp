@@ -30,6 +30,14 @@ bool isAsleep(const std::filesystem::path& thread) {
     return !words.empty() && (words.front() == "S" || words.front() == "Z");
 }
 
+bool isStillAFork(pid_t process) {
+    constexpr size_t kFlagsWord = 6;
+    constexpr uint64_t kForkedWithoutExec = 0x40;  // Linux's PF_FORKNOEXEC
+    const std::vector<std::string> words = statOf("/proc/" + std::to_string(process));
+    return words.size() > kFlagsWord &&
+           (std::strtoull(words[kFlagsWord].c_str(), nullptr, 10) & kForkedWithoutExec) != 0;
+}
+
 void addProcess(const std::filesystem::path& process, Usage& usage) {
     const std::vector<std::string> words = statOf(process);
     const auto field = [&](size_t number) {  // as proc(5) numbers them
@@ -45,6 +53,7 @@ void addProcess(const std::filesystem::path& process, Usage& usage) {
 }  // namespace
 
 Usage usageOfTree(pid_t root, uint64_t mostTasks) {
+    if (isStillAFork(root)) return {0, 0, 1, false};
     Usage usage;
     std::vector<pid_t> waiting{root};
     while (!waiting.empty() && usage.tasks <= mostTasks) {

@@ -16,7 +16,8 @@ struct Usage {
         true;  // no task is running, waiting for a CPU or a disk, or stopped by a signal
 };
 
-// Stops counting once it is past `mostTasks`.
+// Stops counting once it is past `mostTasks`. A root that is still a fork of lab has lab's memory,
+// and counts as using none.
 Usage usageOfTree(pid_t root, uint64_t mostTasks);
 
 uint64_t tasksOnMachine();
