@@ -2,6 +2,12 @@
 
 constexpr int kThreads = 256;
 
+__global__ void countZeros(int n, int bit, const unsigned* keys, int* zeros) {
+    const int i = blockIdx.x * kThreads + threadIdx.x;
+    const int count = __syncthreads_count(i < n && (keys[i] >> bit & 1) == 0);
+    if (threadIdx.x == 0) zeros[blockIdx.x] = count;
+}
+
 // The sum of `value` over the threads before this one. Every thread of the block must call it.
 __device__ int sumBefore(int value) {
     __shared__ int sums[kThreads];
@@ -14,12 +20,6 @@ __device__ int sumBefore(int value) {
         sums[t] += earlier;
     }
     return sums[t] - value;
-}
-
-__global__ void countZeros(int n, int bit, const unsigned* keys, int* zeros) {
-    const int i = blockIdx.x * kThreads + threadIdx.x;
-    const int count = __syncthreads_count(i < n && (keys[i] >> bit & 1) == 0);
-    if (threadIdx.x == 0) zeros[blockIdx.x] = count;
 }
 
 // Turns each tile's count into the count of all earlier tiles. zeros[tiles] gets the total.

@@ -5,6 +5,12 @@
 
 constexpr int kThreads = 256;
 
+__global__ void countZeros(int n, int bit, const unsigned* keys, int* zeros) {
+    const int i = blockIdx.x * kThreads + threadIdx.x;
+    const int count = __syncthreads_count(i < n && (keys[i] >> bit & 1) == 0);
+    if (threadIdx.x == 0) zeros[blockIdx.x] = count;
+}
+
 __device__ int sumBefore(int value) {
     __shared__ int sums[kThreads];
     const int t = threadIdx.x;
@@ -16,12 +22,6 @@ __device__ int sumBefore(int value) {
         sums[t] += earlier;
     }
     return sums[t] - value;
-}
-
-__global__ void countZeros(int n, int bit, const unsigned* keys, int* zeros) {
-    const int i = blockIdx.x * kThreads + threadIdx.x;
-    const int count = __syncthreads_count(i < n && (keys[i] >> bit & 1) == 0);
-    if (threadIdx.x == 0) zeros[blockIdx.x] = count;
 }
 
 __global__ void scanCounts(int tiles, int* zeros) {
