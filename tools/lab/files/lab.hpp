@@ -29,6 +29,7 @@ public:
     void set(const std::string& name, const std::vector<T>& elements) {
         arrays_[name].assign(elements.begin(), elements.end());
     }
+    void set(const std::string& name, Array&& elements) { arrays_[name] = std::move(elements); }
     void set(const std::string& name, double value) { arrays_[name] = {value}; }
 
     const std::map<std::string, Array>& all() const { return arrays_; }

@@ -5,13 +5,18 @@
 #include <cstring>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "lab.hpp"
 
 namespace primer::author {
 
 inline std::string toBytes(const Arguments& arguments) {
+    size_t length = 0;
+    for (const auto& [name, elements] : arguments.all())
+        length += name.size() + 1 + sizeof(uint64_t) + elements.size() * sizeof(double);
     std::string bytes;
+    bytes.reserve(length);
     for (const auto& [name, elements] : arguments.all()) {
         const uint64_t count = elements.size();
         bytes.append(name).push_back('\0');
@@ -32,7 +37,7 @@ inline Arguments fromBytes(const std::string& bytes) {
             throw std::runtime_error("the file of arguments is cut short");
         Array elements(count);
         at += bytes.copy(reinterpret_cast<char*>(elements.data()), count * sizeof(double), at);
-        arguments.set(name, elements);
+        arguments.set(name, std::move(elements));
     }
     return arguments;
 }

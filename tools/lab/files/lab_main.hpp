@@ -10,10 +10,10 @@ namespace primer::author {
 inline Arguments load(const char* path) {
     FILE* file = std::fopen(path, "rb");
     if (file == nullptr) throw std::runtime_error("cannot read the file of arguments");
-    std::string bytes;
-    char chunk[1 << 16];
-    for (size_t length = sizeof(chunk); length == sizeof(chunk); bytes.append(chunk, length))
-        length = std::fread(chunk, 1, sizeof(chunk), file);
+    std::fseek(file, 0, SEEK_END);
+    std::string bytes(std::ftell(file), '\0');
+    std::fseek(file, 0, SEEK_SET);
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file));
     std::fclose(file);
     return fromBytes(bytes);
 }

@@ -14,6 +14,15 @@ namespace {
 constexpr const char* kAuthorsProduct = "build/authors";
 constexpr double kAuthorsSeconds = 30;
 
+std::string limitPassedIn(const Ending& ending) {
+    if (ending.overrun == Ending::Overrun::Time)
+        return app::format("of %g s of CPU time", ending.budget.cpuSeconds);
+    if (ending.overrun == Ending::Overrun::Memory)
+        return "of " + app::bytesText(static_cast<double>(ending.budget.memoryBytes)) +
+               " of memory";
+    return "on sleep, processes or output";
+}
+
 }  // namespace
 
 AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const char* fileName,
@@ -52,7 +61,7 @@ void AuthorsProgram::requireSuccess(const Ending& ending, const std::string& oth
     if (ending.succeeded()) return;
     std::string why = printable(app::trimmed(ending.err.substr(0, kMostLetters)));
     if (ending.overrun != Ending::Overrun::None) {
-        why = "it passed its limit on time, memory, processes or output";
+        why = "it passed its limit " + limitPassedIn(ending);
     } else if (ending.code > 128) {
         why += std::string(why.empty() ? "" : "\n") + strsignal(ending.code - 128);
     }

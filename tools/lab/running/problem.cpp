@@ -189,13 +189,16 @@ Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,
 }
 
 std::string encodeInputs(const Lab& lab, const Problem& problem) {
-    std::string bytes;
+    size_t total = 0;
+    for (size_t i = 0; i < lab.arguments.size(); ++i)
+        total += sizeof(uint64_t) + problem.inputs[i].size() * lab.arguments[i].type->bytes;
+    std::string bytes(total, '\0');
+    size_t at = 0;
     for (size_t i = 0; i < lab.arguments.size(); ++i) {
         const ElementType& type = *lab.arguments[i].type;
         const uint64_t length = problem.inputs[i].size() * type.bytes;
-        bytes.append(reinterpret_cast<const char*>(&length), sizeof(length));
-        size_t at = bytes.size();
-        bytes.resize(at + length);
+        std::memcpy(&bytes[at], &length, sizeof(length));
+        at += sizeof(length);
         for (const double element : problem.inputs[i]) {
             type.store(element, &bytes[at]);
             at += type.bytes;
