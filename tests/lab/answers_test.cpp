@@ -1,48 +1,9 @@
 // Answers that are easy to mark wrongly: right ones of an unusual shape, and wrong ones whose
 // values are right or whose cause is hidden.
-#include "desk.hpp"
-#include "lab/marking/examiner.hpp"
-#include "lab/marking/feedback.hpp"
+#include "marker.hpp"
 
 namespace primer::test {
 namespace {
-
-// On one line, so that a phrase is found wherever the text was wrapped.
-std::string feedbackOf(const lab::Marks& marks) {
-    return lab::replaced(lab::feedbackText(marks), "\n  ", " ");
-}
-
-class Marker {
-public:
-    explicit Marker(const std::string& name)
-        : name_(name), examiner_(lab::loadLab(kLabs / name), {1}) {}
-
-    lab::Marks mark(const std::string& source) const { return examiner_.mark(source, 1); }
-
-    // The lab's solution with one part replaced, after `extra`.
-    std::string solutionWith(const std::string& part, const std::string& replacement,
-                             const std::string& extra = "") const {
-        return extra + edited(lab::readText(kLabs / name_ / "solution.cu"), part, replacement);
-    }
-
-    testing::AssertionResult accepts(const std::string& source) const {
-        const lab::Marks marks = mark(source);
-        if (marks.areFull()) return testing::AssertionSuccess();
-        return testing::AssertionFailure() << lab::feedbackText(marks);
-    }
-
-    testing::AssertionResult gives(const std::string& source, int mostPoints,
-                                   const std::string& saying) const {
-        const lab::Marks marks = mark(source);
-        if (marks.score() > mostPoints)
-            return testing::AssertionFailure() << lab::feedbackText(marks);
-        return has(feedbackOf(marks), saying);
-    }
-
-private:
-    std::string name_;
-    lab::Examiner examiner_;
-};
 
 // For answers that move arrays about. Plain arrays compile faster than std::vector.
 const std::string kMoves = R"(
@@ -80,6 +41,20 @@ TEST(GradingAnswers, OfSaxpy) {
     EXPECT_TRUE(saxpy.gives(
         edited(onTheHost, "copy<<<n / 256 + 1, 256>>>(n, ", "pretend<<<n / 256 + 1, 256>>>(n, x, "),
         0, "before it had seen anything"));
+
+    // Kernels carry the data to managed memory and back, and the host works on it there.
+    EXPECT_TRUE(saxpy.gives(kMoves + R"(
+        void saxpy(int n, float a, const float* x, float* y) {
+            float *sharedX, *sharedY;
+            cudaMallocManaged(&sharedX, n * sizeof(float));
+            cudaMallocManaged(&sharedY, n * sizeof(float));
+            copy<<<n / 256 + 1, 256>>>(n, x, sharedX);
+            copy<<<n / 256 + 1, 256>>>(n, y, sharedY);
+            cudaDeviceSynchronize();
+            for (int i = 0; i < n; ++i) sharedY[i] += a * sharedX[i];
+            copy<<<n / 256 + 1, 256>>>(n, sharedY, y);
+        })",
+                            0, "work-on-the-host"));
 
     // It looks at its data before and after, and the kernel reads a duplicate of x.
     EXPECT_TRUE(saxpy.accepts(saxpy.solutionWith(
@@ -189,7 +164,14 @@ TEST(GradingAnswers, OfHello) {
             for (int i = 0; i < blocks * threads; ++i) ready[i] = i % threads == 0 ? -1 : i;
             copy<<<blocks, threads>>>(blocks * threads, ready, seats);
         })",
-                            1, "work-on-the-host"));
+                            0, "work-on-the-host"));
+    // In the case of one thread, this argument is the whole result.
+    EXPECT_TRUE(hello.accepts(R"(
+        __global__ void takeSeat(int mark, int* seats) {
+            const int seat = blockIdx.x * blockDim.x + threadIdx.x;
+            seats[seat] = threadIdx.x == 0 ? mark : seat;
+        }
+        void hello(int blocks, int threads, int* seats) { takeSeat<<<blocks, threads>>>(-1, seats); })"));
     EXPECT_TRUE(hello.gives(hello.solutionWith("} else {", "} {"), 0,
                             "hello.cu:6 stores the right value, -1, in seats[0]"));
 }

@@ -1,5 +1,6 @@
 #include "lab/marking/emulator_pass.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 #include "app/text.hpp"
@@ -28,7 +29,8 @@ public:
           lab_(harness.lab),
           exam_(exam),
           answer_(answer),
-          checked_(harness, lab_.sourceName(), answer, "--check") {}
+          checked_(harness, lab_.sourceName(), answer, "--check"),
+          doubts_(lab_.cases.size()) {}
 
     std::optional<Finding> mark(size_t caseIndex) {
         if (auto finding = diagnoseCompilation(checked_.compilation(), lab_)) return finding;
@@ -39,7 +41,21 @@ public:
         if (finding && !run.ending.out.empty())
             finding->evidence += (finding->evidence.empty() ? "" : "\n") +
                                  ("It printed:\n" + excerpt(run.ending.out, 10));
+        if (!finding && mayBeHostWork(lab_, exam_.problem(caseIndex), run.activity))
+            doubts_[caseIndex] = hostWorkAsInOtherCases();
         return finding;
+    }
+
+    // A tiny case has the benefit of the doubt only if no case of its stage shows work on the host.
+    void settleDoubts(Marks& marks) const {
+        for (size_t i = 0; i < marks.cases.size(); ++i) {
+            const auto showsHostWork = [&](const CaseMark& other) {
+                return other.stage == marks.cases[i].stage && other.finding &&
+                       other.finding->diagnosis == kWorkOnTheHost;
+            };
+            if (doubts_[i] && std::any_of(marks.cases.begin(), marks.cases.end(), showsHostWork))
+                marks.cases[i].finding = doubts_[i];
+        }
     }
 
 private:
@@ -133,6 +149,7 @@ private:
     const Exam& exam_;
     const Answer& answer_;
     Program checked_;
+    std::vector<std::optional<Finding>> doubts_;  // by case
     std::mutex mutex_;
     std::optional<Program> profiled_;
 };
@@ -144,6 +161,7 @@ void markOnEmulator(const Harness& harness, const Exam& exam, const Answer& answ
     EmulatorPass pass(harness, exam, answer);
     inParallel(marks.cases.size(), threads,
                [&](size_t i) { marks.cases[i].finding = pass.mark(i); });
+    pass.settleDoubts(marks);
 }
 
 }  // namespace primer::lab

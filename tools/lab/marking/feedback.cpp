@@ -130,7 +130,8 @@ std::string feedbackText(const Marks& marks) {
         text += app::format("Hidden cases, which are not run here, are worth %d more.\n",
                             marks.withheldPoints);
     if (marks.forSpeed.points > 0 && !marks.forSpeed.isAssessed)
-        text += notAssessedText(marks.forSpeed.points) + " here. It needs a GPU.\n";
+        text +=
+            notAssessedText(marks.forSpeed.points) + " here. That takes a timed run on a GPU.\n";
     return text + app::format("Score: %d of %d\n", marks.score(), marks.maxScore());
 }
 

@@ -9,9 +9,10 @@ namespace {
 
 // The host may keep some of the input to itself, to plan a launch or to finish a ragged end.
 constexpr double kHostsShareOfInputs = 0.25;
+constexpr size_t kTooFewToTell = 16;  // elements in each array
 
 Finding workOnTheHost(const std::string& what) {
-    return {"work-on-the-host", "The values are right, but the host worked them out. " + what,
+    return {kWorkOnTheHost, "The values are right, but the host worked them out. " + what,
             "the result is computed on the CPU, and the kernel only copies it or is not needed. "
             "That earns nothing. Move the computation into the kernel."};
 }
@@ -74,6 +75,17 @@ std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
                                  "` before it had seen anything that a kernel wrote.");
     }
     return std::nullopt;
+}
+
+bool mayBeHostWork(const Lab& lab, const Problem& problem, const Activity& activity) {
+    for (const size_t i : lab.stages[problem.stage].parameters) {
+        if (problem.inputs[i].empty() || problem.inputs[i].size() > kTooFewToTell) return false;
+    }
+    return !activity.clues().readyMadeResults.empty() || activity.count("bytes_copied_to_host") > 0;
+}
+
+Finding hostWorkAsInOtherCases() {
+    return workOnTheHost("The larger cases show that, and the host handled the data here too.");
 }
 
 }  // namespace primer::lab

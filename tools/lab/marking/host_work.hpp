@@ -8,6 +8,8 @@
 
 namespace primer::lab {
 
+constexpr const char* kWorkOnTheHost = "work-on-the-host";
+
 // Nothing if a kernel used the data, or if there is no data.
 std::optional<Finding> diagnoseIdleKernels(const Lab& lab, const Problem& problem,
                                            const Activity& activity);
@@ -15,5 +17,12 @@ std::optional<Finding> diagnoseIdleKernels(const Lab& lab, const Problem& proble
 // For a run whose values are right. Nothing unless it is plain that the host worked them out.
 std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
                                         const Values& outputs, const Activity& activity);
+
+// Whether the host handled the data of a case that is too small to tell why. With a few values, a
+// copy of an input and a kernel's result can be the same by chance.
+bool mayBeHostWork(const Lab& lab, const Problem& problem, const Activity& activity);
+
+// For such a case, once another case has shown that the answer works on the host.
+Finding hostWorkAsInOtherCases();
 
 }  // namespace primer::lab
