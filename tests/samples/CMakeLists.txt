@@ -4,7 +4,8 @@ set(kernel_tests
   streams_test.cpp transpose_test.cpp vector_add_test.cpp)
 set(programs bandwidthTest hello histogram matrixMul reduction scalarMultiply scan softmax streams
   transpose vectorAdd)
-set(minimal hello scalarMultiply scan softmax streams vectorAdd)
+set(minimal hello histogram matrixMul reduction scalarMultiply scan softmax streams transpose
+  vectorAdd)
 if(TARGET tensorMatmul)
   list(APPEND kernel_tests attention_test.cpp tensor_matmul_test.cpp)
   list(APPEND programs attention tensorMatmul)
@@ -22,7 +23,7 @@ primer_add_tests(kernel_tests LIBRARIES kernel_test_objects ${kernel_libraries})
 
 primer_add_tests(program_tests
   SOURCES bandwidth_program_test.cpp conventions_test.cpp device_query_test.cpp first_programs_test.cpp
-    ladder_programs_test.cpp
+    counts_test.cpp ladder_programs_test.cpp
   LIBRARIES bandwidthTest_host deviceQuery_host
   PROGRAMS ${programs} deviceQuery ${minimal})
 if(TARGET tensorMatmul)
@@ -33,7 +34,10 @@ if(TARGET imageFilter)
   target_sources(program_tests PRIVATE image_file_test.cpp)
   target_link_libraries(program_tests PRIVATE imageFilter_host)
   target_compile_definitions(program_tests PRIVATE PRIMER_HAS_IMAGE_FILTER)
-  add_dependencies(program_tests imageFilter)
+  add_dependencies(program_tests imageFilter imageFilter-minimal)
+  if(PRIMER_EXIF_LIBRARY AND PRIMER_EXIF_DIR)
+    target_compile_definitions(program_tests PRIVATE PRIMER_HAS_LIBEXIF)
+  endif()
 endif()
 
 if(PRIMER_BACKEND STREQUAL cpu AND PRIMER_TEST_CHECKED_KERNELS)
