@@ -56,6 +56,14 @@ TEST_F(SpeedPoints, AreShownInTheHandout) {
     EXPECT_TRUE(has(rules, "| At least 0.5 | 1 |\n| At least 0.8 | 3 |\n"));
 }
 
+TEST_F(SpeedPoints, WarnOfAHandoutWithNoStatedRate) {
+    setBench(R"({"values": {"n": 1000000}})");
+    desk.write("lab/README.md", "# Scale");
+    desk.write("lab/starter.cu", "");
+    EXPECT_TRUE(exits(desk.lab({"start", "./lab", "handout"}), 0, "the bench states no rate"));
+    EXPECT_TRUE(has(desk.read("handout/README.md"), "No points depend on it."));
+}
+
 TEST_F(SpeedPoints, FollowTheBandsAndMakeALeaderboard) {
     setBench();
     const lab::Results results = grade("class", withGpu);

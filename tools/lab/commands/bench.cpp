@@ -32,20 +32,32 @@ bool breaksOnlyLimits(const Marks& marks) {
     return std::all_of(diagnoses.begin(), diagnoses.end(), isAboutCount);
 }
 
-void reportComparison(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
+// Returns whether the ratio is to a rate on the same card, as it would be in grading.
+bool reportComparison(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
                       app::Report& report) {
+    app::Json figures = toJson(own);
+    if (!solution && !bench.stated) figures["ratio"] = nullptr;
+    report.set("speed", figures);
     report.print("  Your answer:         %s\n", speedText(own).c_str());
+    bool isSameCard = true;
     if (solution) {
         report.set("solution", toJson(*solution));
         report.print("  The lab's solution:  %s\n", speedText(*solution).c_str());
     } else if (bench.stated) {
+        isSameCard = bench.stated->gpu == own.gpu;
         report.set("stated", {{"rate", bench.stated->rate}, {"gpu", bench.stated->gpu}});
         report.print("  The lab's solution:  %s, as stated for this card: %s\n",
                      rateText(bench.stated->rate, bench.unit()).c_str(),
                      printableLine(bench.stated->gpu).c_str());
+    } else {
+        report.print("\nThe handout states no rate to compare that with.\n");
+        return false;
     }
     report.print("\nYour answer has %s times the speed of the solution.\n",
                  ratioText(own.ratio).c_str());
+    if (!isSameCard)
+        report.print("That compares two cards as well as two programs, so it is a rough guide.\n");
+    return isSameCard;
 }
 
 void reportPoints(const SpeedMark& mark, const Marks& checked, const Bench& bench,
@@ -72,6 +84,7 @@ void benchWork(const Request& request, app::Report& report) {
     if (!lab.bench)
         throw app::UsageError("the lab " + lab.name +
                               " is not about speed: its lab.json has no \"bench\". Use lab check.");
+    const Bench& bench = *lab.bench;
     const Answer answer = readAnswer(lab, work.file);
     const Gpu gpu = requireGpu(lab);
     report.set("lab", lab.name);
@@ -88,7 +101,7 @@ void benchWork(const Request& request, app::Report& report) {
         return;
     }
 
-    const Timekeeper timekeeper(lab, Sandbox(Isolation::None, {}), gpu, usableCores());
+    const Timekeeper timekeeper(lab, bench, Sandbox(Isolation::None, {}), gpu, usableCores());
     const SpeedMark mark = timekeeper.time(*timekeeper.build(answer));
     report.set("sizes", timekeeper.sizes());
     report.print("%s on %s (%s)\n\n", lab.name.c_str(), gpu.name.c_str(),
@@ -99,18 +112,10 @@ void benchWork(const Request& request, app::Report& report) {
                              app::trimmed(findingText(*mark.finding)));
     }
     if (!mark.speed) return;
-    report.set("speed", toJson(*mark.speed));
-    reportComparison(*mark.speed, timekeeper.solution(), *lab.bench, report);
-
     report.set("max_speed_score", mark.points);
     report.set("speed_score", nullptr);
-    const std::optional<StatedRate>& stated = lab.bench->stated;
-    if (!timekeeper.solution() && stated && stated->gpu != gpu.name) {
-        report.print(
-            "That compares two cards as well as two programs, so it is only a rough guide.\n");
-    } else if (mark.points > 0) {
-        reportPoints(mark, checked, *lab.bench, report);
-    }
+    const bool isFair = reportComparison(*mark.speed, timekeeper.solution(), bench, report);
+    if (isFair && mark.points > 0) reportPoints(mark, checked, bench, report);
 }
 
 }  // namespace primer::lab

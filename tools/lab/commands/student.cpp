@@ -1,6 +1,7 @@
 // lab list, start, check and hint.
 #include <algorithm>
 #include <cinttypes>
+#include <cstdio>
 #include <cstdlib>
 
 #include "app/errors.hpp"
@@ -47,6 +48,11 @@ void startLab(const Request& request, app::Report& report) {
         addFilesForStudent(files, lab, kOwnFolder);
     writeNewFiles(files, folder);
     warnOfSlips(lab);
+    if (lab.bench && !lab.bench->stated)
+        std::fputs(
+            "lab: warning: the bench states no rate, so lab bench has nothing to compare with in "
+            "this handout. On a GPU, lab verify prints one.\n",
+            stderr);
     report.set("lab", lab.name);
     report.set("file", (folder / lab.sourceName()).string());
     report.print("Read %s, edit %s, and then run: lab check %s\n", (folder / "README.md").c_str(),

@@ -70,7 +70,7 @@ void Examiner::setUpGpu(GpuUse use) {
 
 std::unique_ptr<Timekeeper> Examiner::timekeeper(unsigned threads) const {
     if (!gpu_ || !lab_.bench) return nullptr;
-    return std::make_unique<Timekeeper>(lab_, sandbox_, *gpu_, threads);
+    return std::make_unique<Timekeeper>(lab_, *lab_.bench, sandbox_, *gpu_, threads);
 }
 
 std::vector<std::string> Examiner::checkedOn() const {

@@ -17,13 +17,6 @@ namespace {
 
 constexpr double kCpuSecondsPerCall = 30;  // mostly for the reference
 
-Bench requireYardstick(const Lab& lab) {
-    if (lab.bench && (hasSolution(lab) || lab.bench->stated)) return *lab.bench;
-    throw app::UsageError((lab.folder / "lab.json").string() +
-                          " states no rate for its bench, and there is no solution.cu to time, so "
-                          "there is nothing to compare with. Tell the lab's author.");
-}
-
 Lab withCaseForEachCall(Lab lab, const Bench& bench) {
     lab.cases.assign(Timekeeper::kCalls, bench.problem);
     for (size_t i = 0; i < lab.cases.size(); ++i) lab.cases[i].position = i;  // for other inputs
@@ -94,8 +87,9 @@ bool hasSolution(const Lab& lab) {
     return fs::exists(lab.folder / "solution.cu");
 }
 
-Timekeeper::Timekeeper(const Lab& lab, Sandbox sandbox, const Gpu& gpu, unsigned threads)
-    : bench_(requireYardstick(lab)),
+Timekeeper::Timekeeper(const Lab& lab, Bench bench, Sandbox sandbox, const Gpu& gpu,
+                       unsigned threads)
+    : bench_(std::move(bench)),
       calls_(withCaseForEachCall(lab, bench_)),
       sandbox_(std::move(sandbox)),
       gpuName_(gpu.name),

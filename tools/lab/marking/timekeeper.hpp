@@ -16,8 +16,8 @@ public:
     static constexpr size_t kCalls = 4;
 
     // Draws fresh inputs, and times the lab's solution if it has one. Throws UsageError if that
-    // fails, or if there is neither a solution nor a stated rate. The lab must have a bench.
-    Timekeeper(const Lab& lab, Sandbox sandbox, const Gpu& gpu, unsigned threads);
+    // fails.
+    Timekeeper(const Lab& lab, Bench bench, Sandbox sandbox, const Gpu& gpu, unsigned threads);
     Timekeeper(const Timekeeper&) = delete;
     Timekeeper& operator=(const Timekeeper&) = delete;
 
@@ -29,7 +29,7 @@ public:
 
     const std::string& sizes() const { return exam_.problem(0).sizes; }
 
-    // Nothing in a handout. Ratios are then to the lab's stated rate.
+    // Nothing in a handout. Ratios are then to the lab's stated rate, if it has one.
     const std::optional<Speed>& solution() const { return solution_; }
 
 private:
