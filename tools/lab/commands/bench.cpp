@@ -1,0 +1,121 @@
+// lab bench.
+#include <algorithm>
+#include <stdexcept>
+
+#include "app/errors.hpp"
+#include "lab/commands/work.hpp"
+#include "lab/content/text.hpp"
+#include "lab/marking/feedback.hpp"
+
+namespace primer::lab {
+namespace {
+
+Gpu requireGpu(const Lab& lab) {
+    const std::optional<Gpu> gpu = findGpu();
+    if (gpu && !gpu->nvcc.empty()) return *gpu;
+    std::string why = std::string("timing needs a GPU and nvcc, and ") +
+                      (gpu ? "nvcc was not found" : "CUDA finds no GPU") +
+                      ". Run doctor for the cause.\n  lab check needs neither.";
+    if (lab.speedPoints() > 0)
+        why += " " + notAssessedText(lab.speedPoints()) + " without them, and costs you nothing.";
+    throw std::runtime_error(why);
+}
+
+// Such an answer is right but slow, and its time is worth seeing.
+bool breaksOnlyLimits(const Marks& marks) {
+    const auto isAboutCount = [](const std::string& diagnosis) {
+        return std::any_of(kCounts.begin(), kCounts.end(), [&](const Count& count) {
+            return diagnosis == count.diagnosis(true) || diagnosis == count.diagnosis(false);
+        });
+    };
+    const std::vector<std::string> diagnoses = diagnosesOf(marks);
+    return std::all_of(diagnoses.begin(), diagnoses.end(), isAboutCount);
+}
+
+// Returns whether the ratio is to a rate on the same card, as it would be in grading.
+bool reportComparison(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
+                      app::Report& report) {
+    app::Json figures = toJson(own);
+    if (!solution && !bench.stated) figures["ratio"] = nullptr;
+    report.set("speed", figures);
+    report.print("  Your answer:         %s\n", speedText(own).c_str());
+    bool isSameCard = true;
+    if (solution) {
+        report.set("solution", toJson(*solution));
+        report.print("  The lab's solution:  %s\n", speedText(*solution).c_str());
+    } else if (bench.stated) {
+        isSameCard = bench.stated->gpu == own.gpu;
+        report.set("stated", {{"rate", bench.stated->rate}, {"gpu", bench.stated->gpu}});
+        report.print("  The lab's solution:  %s, as stated for this card: %s\n",
+                     rateText(bench.stated->rate, bench.unit()).c_str(),
+                     printableLine(bench.stated->gpu).c_str());
+    } else {
+        report.print("\nThe handout states no rate to compare that with.\n");
+        return false;
+    }
+    report.print("\nYour answer has %s times the speed of the solution.\n",
+                 ratioText(own.ratio).c_str());
+    if (!isSameCard)
+        report.print("That compares two cards as well as two programs, so it is a rough guide.\n");
+    return isSameCard;
+}
+
+void reportPoints(const SpeedMark& mark, const Marks& checked, const Bench& bench,
+                  app::Report& report) {
+    const int earned = checked.areFull() ? mark.earned : 0;
+    report.set("speed_score", earned);
+    if (!checked.areFull()) {
+        report.print("It earns no points for speed until it passes every case of lab check.\n");
+        return;
+    }
+    report.print("That would earn %d of the %s for speed.\n", earned,
+                 pointsText(mark.points).c_str());
+    const auto next = std::find_if(bench.bands.begin(), bench.bands.end(),
+                                   [&](const SpeedBand& band) { return band.points > earned; });
+    if (next != bench.bands.end())
+        report.print("A ratio of %g earns %s.\n", next->ratio, pointsText(next->points).c_str());
+}
+
+}  // namespace
+
+void benchWork(const Request& request, app::Report& report) {
+    const Work work = findWork(request);
+    const Lab& lab = work.lab;
+    if (!lab.bench)
+        throw app::UsageError("the lab " + lab.name +
+                              " is not about speed: its lab.json has no \"bench\". Use lab check.");
+    const Bench& bench = *lab.bench;
+    const Answer answer = readAnswer(lab, work.file);
+    const Gpu gpu = requireGpu(lab);
+    report.set("lab", lab.name);
+    report.set("gpu", gpu.name);
+
+    // The emulator's checker sees races that a timed run may get away with.
+    const Marks checked = Examiner(lab, {freshSeed()}).mark(answer, usableCores());
+    report.set("score", checked.score());
+    report.set("max_score", checked.maxScore());
+    if (!breaksOnlyLimits(checked)) {
+        report.print("%s", feedbackText(checked).c_str());
+        report.failWithError("only a right answer is timed. Fix it first, with lab check " +
+                             sameWork(request));
+        return;
+    }
+
+    const Timekeeper timekeeper(lab, bench, Sandbox(Isolation::None, {}), gpu, usableCores());
+    const SpeedMark mark = timekeeper.time(*timekeeper.build(answer));
+    report.set("sizes", timekeeper.sizes());
+    report.print("%s on %s (%s)\n\n", lab.name.c_str(), gpu.name.c_str(),
+                 timekeeper.sizes().c_str());
+    if (mark.finding) {
+        report.set("diagnosis", mark.finding->diagnosis);
+        report.failWithError("it fails on the large problem, so it gets no time.\n" +
+                             app::trimmed(findingText(*mark.finding)));
+    }
+    if (!mark.speed) return;
+    report.set("max_speed_score", mark.points);
+    report.set("speed_score", nullptr);
+    const bool isFair = reportComparison(*mark.speed, timekeeper.solution(), bench, report);
+    if (isFair && mark.points > 0) reportPoints(mark, checked, bench, report);
+}
+
+}  // namespace primer::lab
