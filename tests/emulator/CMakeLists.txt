@@ -4,3 +4,10 @@ primer_add_tests(emulator_tests
     scheduling_test.cpp stream_order_test.cpp
   LIBRARIES primer_rewriter
   PROGRAMS cpu-nvcc bandwidthTest deviceQuery)
+
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME ProfilePage.InChromium
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/page_test.py" "${PROJECT_BINARY_DIR}/bin")
+  set_tests_properties(ProfilePage.InChromium PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endif()

@@ -83,7 +83,7 @@ TEST(Profiler, NamesEachInstanceInTheOrderOfFirstLaunch) {
                                                     "b::same(int*)", "a::same(int*)", "plain"}));
     EXPECT_EQ(kernels[0].at("launches"), 2);
     EXPECT_EQ(kernels[0].at("lines"), app::Json::parse(R"([{"file": "a.cu", "line": 3,
-        "access": "global store", "requests": 2, "active_lanes": 64, "sectors": 16,
+        "access": "global store", "requests": 2, "steps": 16, "active_lanes": 64, "sectors": 16,
         "bytes_used": 256}])"));
     EXPECT_TRUE(kernels[4].at("sectors_per_request").is_null());
 }

@@ -7,15 +7,18 @@ configure_file("${PRIMER_BOOST_CONTEXT}" "${PRIMER_EMULATOR_DIR}/libboost_contex
 # What every emulated program links.
 add_library(primer_emulator STATIC ../support/process.cpp)
 foreach(layer model scheduler api libraries libraries/nvidia ptx report checker counters profiler
-              hooks)
+              profiler/page hooks)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   target_sources(primer_emulator PRIVATE ${sources})
-  cmake_path(GET layer FILENAME group)
+  string(REPLACE profiler/page profiler group ${layer})  # so that JSON is compiled once for both
+  cmake_path(GET group FILENAME group)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 # It replaces functions of the C library, so it must not see the library's own declarations.
 set_source_files_properties(libraries/maths.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(primer_emulator PRIVATE . .. PUBLIC include)
+include(profiler/page/embed.cmake)
+primer_embed_page("${CMAKE_CURRENT_BINARY_DIR}/page_template.inc")
+target_include_directories(primer_emulator PRIVATE . .. "${CMAKE_CURRENT_BINARY_DIR}" PUBLIC include)
 target_include_directories(primer_emulator SYSTEM PRIVATE "${PRIMER_BOOST_INCLUDE_DIR}")
 target_link_libraries(primer_emulator PRIVATE
   "${PRIMER_BOOST_CONTEXT}" nlohmann_json::nlohmann_json Threads::Threads)

@@ -32,6 +32,7 @@ Accepted and ignored: -O -arch -gencode -lineinfo -t -m64, and other tuning for 
 
 The built program reads these from its environment:
   PRIMER_FAULTS_JSON=FILE    Save the faults as JSON; PRIMER_PROFILE_JSON saves the profile
+  PRIMER_PROFILE_HTML=FILE   With --profile: draw the accesses, streams and faults on a page
   PRIMER_SHUFFLE=SEED        Run blocks and warps in another order
   PRIMER_EMULATOR_DEVICES=N  Have N devices
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "emulator/atomics.h"
 #include "model/failure.hpp"
@@ -11,6 +12,8 @@
 #include "model/running.hpp"
 
 namespace primer::emulator {
+
+struct Fault;
 
 struct Access {
     enum class Kind : uint8_t { Read, Write, Atomic };
@@ -58,6 +61,8 @@ public:
     virtual void launchRefused(const Launch& /*launch*/) {}
     virtual void errorsWentUnread() {}  // the program will never ask for its last error now
     virtual void programEnded() {}
+    virtual void faultReported(const Fault& /*fault*/) {}
+    virtual void programStopped() {}  // by a fault, in place of programEnded
 
     // `hostWillWait` is for an operation whose call returns only when it has finished.
     virtual void operationBegan(const std::shared_ptr<Operation>& /*operation*/,
@@ -120,6 +125,12 @@ inline void addObserver(Observer* observer) {
 inline void addObserver(ThreadObserver* observer) {
     appendTo<Observer>(firstOf<Observer>, observer);
     appendTo(firstOf<ThreadObserver>, observer);
+}
+
+// For one that must see an access before the checker can end the program for it.
+inline void addObserverFirst(ThreadObserver* observer) {
+    observer->Observer::next = std::exchange(firstOf<Observer>, observer);
+    observer->next = std::exchange(firstOf<ThreadObserver>, observer);
 }
 
 inline bool isObserved() {

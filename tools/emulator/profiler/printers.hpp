@@ -9,6 +9,7 @@
 namespace primer::emulator {
 
 std::string profileAsText(const Profile& profile);
+std::string summaryAsText(const KernelProfile& kernel);  // without its lines
 Json profileAsJson(const Profile& profile);
 
 }  // namespace primer::emulator

@@ -49,17 +49,15 @@ std::string nameAmong(const Kernel& kernel, const std::vector<const KernelCounts
     return isTaken ? signatureOf(kernel) : name;
 }
 
-// Each look-up starts a program, so all the sites go into one. The answers are remembered.
-void lookUpLines(const std::vector<const KernelCounts*>& kernels) {
-    std::vector<Site> sites;
+}  // namespace
+
+void lookUpLines(const std::vector<const KernelCounts*>& kernels, std::vector<Site> sites) {
     for (const KernelCounts* kernel : kernels) {
         sites.push_back(kernel->largest.site);
         for (const auto& entry : kernel->sites) sites.push_back(entry.first.first);
     }
     sourceLines(sites);
 }
-
-}  // namespace
 
 void Counts::add(const Counts& other) {
     for (const auto& [key, line] : other.lines) {

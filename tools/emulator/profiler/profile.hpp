@@ -83,6 +83,10 @@ struct Profile {
 
 Profile profileOf(const std::vector<const KernelCounts*>& kernels);
 
+// Each look-up starts a program, so this does all the kernels' sites, and more `sites`, in one.
+// The answers are remembered.
+void lookUpLines(const std::vector<const KernelCounts*>& kernels, std::vector<Site> sites = {});
+
 // A site's line, under a stand-in name if it has none.
 SourceLine placeOf(Site site);
 

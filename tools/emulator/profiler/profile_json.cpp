@@ -14,6 +14,7 @@ Json describeLine(const LineKey& key, const Tally& tally) {
     line["line"] = key.place.line;
     line["access"] = nameOf(instruction);
     line["requests"] = tally.requests;
+    line["steps"] = tally.steps;
     if (usesMemory(instruction)) line["active_lanes"] = tally.lanes;
     if (movesSectors(instruction)) {
         line["sectors"] = tally.sectors;

@@ -128,11 +128,15 @@ std::string findingsText(const std::vector<Finding>& findings) {
 
 }  // namespace
 
+std::string summaryAsText(const KernelProfile& kernel) {
+    return headingOf(kernel) + summaryOf(kernel);
+}
+
 std::string profileAsText(const Profile& profile) {
     std::string text = "Profile: counts from a model of a GPU, not times\n";
     if (profile.kernels.empty()) return text + "No kernel was launched.\n";
     for (const KernelProfile& kernel : profile.kernels)
-        text += "\n" + headingOf(kernel) + summaryOf(kernel) + tableOf(kernel.counts);
+        text += "\n" + summaryAsText(kernel) + tableOf(kernel.counts);
     const Counts& total = profile.total;
     return text + "\nIn all: " + countText(total.sum(Instruction::GlobalLoad).sectors, "sector") +
            " loaded, " + std::to_string(total.sum(Instruction::GlobalStore).sectors) + " stored, " +

@@ -7,6 +7,7 @@
 #include "emulator/profiling.h"
 #include "model/fault.hpp"
 #include "model/traffic.hpp"
+#include "profiler/page/page.hpp"
 #include "profiler/printers.hpp"
 #include "profiler/request_counter.hpp"
 
@@ -17,6 +18,9 @@ constexpr size_t kMaxStepsPerWarp = 50'000'000;
 
 class Profiler final : public ThreadObserver {
 public:
+    // `page` is null if none is wanted.
+    explicit Profiler(PageRecords* page) : page_(page) {}
+
     void countOnlyOnRequest() {
         isOnRequest_ = true;
         isCounting_ = false;
@@ -48,10 +52,15 @@ public:
                                 current.operation->caller.site};
         if (shape.threadCount() > kernel_->largest.threadCount()) kernel_->largest = shape;
         counter_.beginLaunch(*kernel_);
+        if (page_ == nullptr) return;
+        sample_ = &page_->samples[kernel_];
+        sample_->beginLaunch();
     }
 
     void blockBegan() override {
+        if (!isCounting_) return;
         counter_.beginBlock();
+        if (sample_ != nullptr) sample_->beginBlock();
         warpsAtBarrier_ = 0;
         productsBeforeBlock_ = traffic.tensorProducts;
     }
@@ -87,14 +96,32 @@ public:
         if (!isCounting_ || region == nullptr || region->space == Space::Constant) return;
         // Nsight Compute counts no bank conflicts for what cp.async writes.
         if (access.manner == Access::Manner::Async && access.writes()) return;
-        for (size_t offset = 0; offset < access.bytes; offset += access.alignment) {
+        // A wild copy may have any length, and the checker has yet to see it.
+        const size_t bytes = region->holds(access.address, access.bytes) ? access.bytes : 1;
+        for (size_t offset = 0; offset < bytes; offset += access.alignment) {
             trace({access.site, access.address + offset, depthOf(access.frame),
                    static_cast<uint8_t>(access.alignment), access.kind,
                    region->space == Space::Shared, access.manner});
         }
     }
 
+    void faultReported(const Fault& fault) override {
+        if (page_ == nullptr) return;
+        page_->faults.emplace_back(fault);
+        const bool isTraced = steps_ > 0 && fault.thread && fault.thread->warp() == warp_;
+        if (isTraced && !fault.callers.empty())
+            sample_->addFault(trace_, fault.callers.front(), *fault.thread);
+    }
+
+    // The counts so far explain nothing, so only the page is written, for the fault's sake.
+    void programStopped() override {
+        if (page_ == nullptr) return;
+        countWarp();
+        writePage(kernelsFrom(0), *page_);
+    }
+
     void programEnded() override {
+        if (page_ != nullptr) writePage(kernelsFrom(0), *page_);
         const Profile profile = profileOf(kernelsFrom(0));
         std::fflush(stdout);
         if (!isOnRequest_) std::fprintf(stderr, "\n%s", profileAsText(profile).c_str());
@@ -133,7 +160,10 @@ private:
     void countWarp() {
         if (std::exchange(steps_, 0) == 0) return;
         counter_.beginWarp(warp_);
-        replay(trace_, [&](const Request& request) { counter_.count(request); });
+        replay(trace_, [&](const Request& request) {
+            const Tally cost = counter_.count(request);
+            if (sample_ != nullptr) sample_->add(request, cost.steps, *running_, warp_);
+        });
         for (std::vector<Step>& lane : trace_) lane.clear();
     }
 
@@ -142,6 +172,9 @@ private:
     size_t sectionStart_ = 0;
     bool isOnRequest_ = false;
     bool isCounting_ = true;
+
+    PageRecords* page_;
+    AccessSample* sample_ = nullptr;  // the running kernel's part of them
 
     const Running* running_ = nullptr;
     KernelCounts* kernel_ = nullptr;
@@ -166,8 +199,14 @@ Profiler& requireProfiler() {
 bool enableCounters() {
     if (isProfiled()) return true;
     const Unwatched unwatched;
-    profiler = new Profiler;
-    addObserver(profiler);
+    PageRecords* page = nullptr;
+    if (pathNamedBy(kPageVariable) != nullptr) {
+        writeTextFile(kPageVariable, "");  // a bad path is better found before a long run
+        page = new PageRecords;
+        addObserver(&page->streams);
+    }
+    profiler = new Profiler(page);
+    addObserverFirst(profiler);
     enableActivityReport();
     return true;
 }

@@ -113,7 +113,8 @@ void RequestCounter::countPasses(const Request& request, Tally& tally) {
     tally.bankConflicts = bankConflictsOf(request);
     tally.steps = 1 + tally.bankConflicts;
     const Region* region = memory().find(request.step.address);
-    if (region->origin == Region::Origin::Variable) kernel_->sharedVariables.insert(region);
+    if (region != nullptr && region->origin == Region::Origin::Variable)
+        kernel_->sharedVariables.insert(region);
 }
 
 // Whether the block's busy threads could have filled fewer warps. Two usual patterns cannot: one

@@ -119,6 +119,7 @@ void reportAndContinue(const Fault& fault) {
     std::fputs(faultAsText(located).c_str(), stderr);
     reported().push_back(located);
     writeFaultsAsJson(reported());  // now, because the program may crash next
+    notify(&Observer::faultReported, fault);
     if (located.isError && isBeingDebugged()) std::raise(SIGTRAP);
 }
 
@@ -137,11 +138,13 @@ void reportAndEnd(const Fault& fault) {
     if (explainError != nullptr) explainError();
     reportAndContinue(fault);
     if (keepsGoing) std::fputs("The program cannot go on after this fault.\n", stderr);
+    notify(&Observer::programStopped);
     endProgram();
 }
 
 void stop(const std::string& message) {
     const Unwatched unwatched;
+    const std::ios_base::Init streams;  // a bad setting may be found before std::cout exists
     std::cout.flush();
     flushDeviceOutput();
     flushProgramOutput();
