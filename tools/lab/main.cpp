@@ -93,6 +93,8 @@ private:
         CLI::App& check = add("check", lab::checkWork, "Mark your work, and explain what is wrong",
                               "lab check my-saxpy");
         addWork(check);
+        addName(check, "--html", request_.html,
+                "Draw the first failing case on a page in this file");
         addSeed(check);
         addGpuChoice(check);
 

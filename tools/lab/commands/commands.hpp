@@ -31,6 +31,7 @@ struct Request {
     std::string outOf;
     std::string encoding;
     std::string feedback;
+    std::string html;
 
     // For a lab's own files, and a student's own work.
     Conditions trusting() const {

@@ -111,10 +111,30 @@ void startLab(const Request& request, app::Report& report) {
                  (folder / lab.sourceName()).c_str(), shellWord(folder).c_str());
 }
 
+// The first case that fails, or else the last.
+static void drawOneCase(const Examiner& examiner, const Answer& answer, const Marks& marks,
+                        const std::string& file, app::Report& report) {
+    size_t index = 0;
+    while (index + 1 < marks.cases.size() && !marks.cases[index].finding) ++index;
+    const std::string name = printableLine(marks.cases.at(index).fullName());
+    const std::string page = examiner.pageOf(answer, index);
+    if (page.empty()) {
+        report.print("No page was written: the case '%s' must build, and end in time.\n\n",
+                     name.c_str());
+        return;
+    }
+    app::writeFile(file, page);
+    report.set("html", file);
+    report.print("The case '%s' is drawn in %s\n\n", name.c_str(), file.c_str());
+}
+
 void checkWork(const Request& request, app::Report& report) {
     const Work work = findWork(request);
     const Answer answer = readAnswer(work.lab, work.file);
-    const Marks marks = Examiner(work.lab, request.trusting()).mark(answer, usableCores());
+    if (!request.html.empty()) app::requireWritable(request.html);
+    const Examiner examiner(work.lab, request.trusting());
+    const Marks marks = examiner.mark(answer, usableCores());
+    if (!request.html.empty()) drawOneCase(examiner, answer, marks, request.html, report);
     const app::Json json = toJson(marks);
     for (const auto& entry : json.items()) report.set(entry.key(), entry.value());
     report.print("%s", feedbackText(marks).c_str());

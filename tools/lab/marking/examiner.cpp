@@ -90,6 +90,14 @@ Marks Examiner::blankMarks() const {
     return marks;
 }
 
+std::string Examiner::pageOf(const Answer& answer, size_t caseIndex) const {
+    const Program program(harness_, lab_.sourceName(), answer, "--check --profile");
+    if (!program.compilation().succeeded()) return "";
+    RunOptions options;
+    options.wantsPage = true;
+    return program.run(exam_.problem(caseIndex), options).page;
+}
+
 Marks Examiner::mark(const Answer& answer, unsigned threads) const {
     Marks marks = blankMarks();
     markOnEmulator(harness_, exam_, answer, threads, marks);

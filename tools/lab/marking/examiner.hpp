@@ -41,6 +41,9 @@ public:
     std::vector<std::string> checkedOn() const;
     const Exam& exam() const { return exam_; }
 
+    // The emulator's page for one case. Empty if the answer does not build, or does not finish.
+    std::string pageOf(const Answer& answer, size_t caseIndex) const;
+
 private:
     void setUpGpu(GpuUse use);
     Marks blankMarks() const;

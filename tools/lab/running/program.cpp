@@ -1,5 +1,6 @@
 #include "lab/running/program.hpp"
 
+#include <sstream>
 #include <stdexcept>
 #include <utility>
 
@@ -104,7 +105,8 @@ Program::Program(const Harness& harness, const std::string& fileName, const Answ
     for (const std::string& name : harness.lab.otherSources) {
         if (answer.otherFiles.count(name) > 0) flags.push_back(name);
     }
-    if (!flag.empty()) flags.push_back(flag);
+    std::istringstream words(flag);
+    for (std::string word; words >> word;) flags.push_back(word);
     compilation_ = compileIn(folder_, harness, flags);
 }
 
@@ -139,7 +141,8 @@ Job Program::jobFor(const std::string& tool, size_t cases) const {
 
 std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
                               const RunOptions& options) const {
-    Job job = jobFor(options.tool, problems.size());
+    constexpr size_t kTimeForPage = 5;  // checking and profiling together are that much slower
+    Job job = jobFor(options.tool, problems.size() * (options.wantsPage ? kTimeForPage : 1));
     job.environment["PRIMER_MARKED_CALL"] =
         describeCall(harness_.lab, harness_.lab.stages[problems.front()->stage], options);
     job.environment["PRIMER_SHUFFLE"] =
@@ -156,8 +159,11 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
     const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON", "PRIMER_CALL_JSON"};
     for (const char* report : reports) job.environment[report] = newWritableFile();
     const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile();
+    const std::string page = options.wantsPage ? newWritableFile() : "";
+    job.environment["PRIMER_PROFILE_HTML"] = page;
 
     Run run{runIn(folder_, harness_, job), {}, {}, errorsIn(folder_.read(faults))};
+    if (options.wantsPage) run.page = inStudentsTerms(folder_.read(page), folder_, harness_.lab);
     for (Fault& fault : run.faults)
         fault.report = inStudentsTerms(fault.report, folder_, harness_.lab);
     for (const char* report : reports) run.activity.add(folder_.read(job.environment[report]));

@@ -30,6 +30,7 @@ struct Run {
     std::optional<Values> outputs;
     Activity activity;
     std::vector<Fault> faults;
+    std::string page{};  // HTML, if it was asked for
 };
 
 struct RunOptions {
@@ -38,6 +39,7 @@ struct RunOptions {
     // On the emulator:
     std::optional<uint64_t> shuffleSeed{};
     std::optional<Cell> wrongCell{};  // to look for the cause of
+    bool wantsPage = false;           // the program must be built with --profile
 };
 
 class Program {
