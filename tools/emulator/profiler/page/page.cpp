@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <string_view>
 
 #include "profiler/kernel_names.hpp"
@@ -115,16 +116,20 @@ Json describeAccesses(const KernelCounts& counts, const AccessSample& kernel,
     return accesses;
 }
 
-// Block, thread and times for each element, in one flat list.
-Json describeTouches(const std::vector<ArraySample::Touch>& touches, size_t most) {
-    Json::array_t flat;
-    flat.reserve(3 * std::min(touches.size(), most));
-    for (size_t i = 0; i < std::min(touches.size(), most); ++i) {
-        flat.emplace_back(touches[i].block);
-        flat.emplace_back(touches[i].thread);
-        flat.emplace_back(touches[i].times);
+// Block, thread and times for each element, as "0 5 1 0 6 1 ". So many JSON values would take longer
+// to make than a small program takes to run.
+std::string describeTouches(const std::vector<ArraySample::Touch>& touches, size_t most) {
+    constexpr size_t kLongestTouch = 24;
+    const size_t count = std::min(touches.size(), most);
+    std::string text(count * kLongestTouch, ' ');
+    char* end = text.data();
+    for (size_t i = 0; i < count; ++i) {
+        const ArraySample::Touch& touch = touches[i];
+        for (const uint32_t value : {touch.block, uint32_t{touch.thread}, uint32_t{touch.times}})
+            end = std::to_chars(end, text.data() + text.size(), value).ptr + 1;
     }
-    return flat;
+    text.resize(end - text.data());
+    return text;
 }
 
 Json describeArray(const ArraySample& array, size_t mostElements) {

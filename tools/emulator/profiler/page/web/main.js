@@ -10,6 +10,10 @@ const profile = JSON.parse(byId("data").textContent);
 const NO_KERNEL = { name: "(none was launched)", summary: "", lines: [], accesses: [], arrays: [] };
 const kernels = profile.kernels.length > 0 ? profile.kernels : [NO_KERNEL];
 
+for (const array of kernels.flatMap((kernel) => kernel.arrays)) {
+  for (const list of ["loads", "stores"]) array[list] = array[list].split(" ").slice(0, -1).map(Number);
+}
+
 // `accesses` are those of the chosen line. `warps` has, for each warp, its requests in order.
 const chosen = { kernel: null, accesses: [], warps: [] };
 
