@@ -25,7 +25,7 @@ class Browser:
         # Its sandbox cannot start as root or in most containers. It opens only our own pages.
         flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage"]
         flags += ["--disable-background-networking", "--disable-component-update", "--no-pings"]
-        flags += ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
+        flags += ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--hide-scrollbars"]
         flags += ["--remote-debugging-pipe", f"--user-data-dir={self.folder.name}", "about:blank"]
         self.process = subprocess.Popen(
             [program, *flags], preexec_fn=place_pipes, close_fds=False, stderr=subprocess.DEVNULL
