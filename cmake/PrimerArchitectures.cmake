@@ -1,11 +1,11 @@
 # Chooses the GPU architectures to compile for. CMake's own `native` needs 3.24 and a GPU.
 
-# The architectures that `nvcc` can build machine code for, oldest first.
+# The architectures that `nvcc`, a program with any flags, can build machine code for, oldest first.
 function(primer_supported_architectures nvcc result)
-  execute_process(COMMAND "${nvcc}" --list-gpu-code OUTPUT_VARIABLE text ERROR_QUIET)
+  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE text ERROR_QUIET)
   if(NOT text MATCHES "sm_")
     # CUDA 10.2 names them only in its help.
-    execute_process(COMMAND "${nvcc}" --help OUTPUT_VARIABLE text ERROR_QUIET)
+    execute_process(COMMAND ${nvcc} --help OUTPUT_VARIABLE text ERROR_QUIET)
   endif()
   string(REGEX MATCHALL "sm_[0-9]+" names "${text}")
   list(TRANSFORM names REPLACE "sm_" "")
@@ -18,12 +18,14 @@ endfunction()
 function(primer_present_architectures nvcc result)
   set(found "")
   if(NOT CMAKE_CROSSCOMPILING)
-    set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/list_gpus")
+    set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/list_gpus${CMAKE_EXECUTABLE_SUFFIX}")
     if(CMAKE_CUDA_HOST_COMPILER)
       set(host_compiler -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
+    elseif(MSVC)
+      set(host_compiler -ccbin "${CMAKE_CXX_COMPILER}")  # cl.exe is usually not on PATH
     endif()
     execute_process(
-      COMMAND "${nvcc}" ${host_compiler} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/list_gpus.cpp"
+      COMMAND ${nvcc} ${host_compiler} "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/list_gpus.cpp"
               -o "${probe}"
       OUTPUT_QUIET ERROR_QUIET)
     execute_process(COMMAND "${probe}" OUTPUT_VARIABLE text ERROR_QUIET TIMEOUT 30)
@@ -39,8 +41,9 @@ function(primer_choose_architectures supported present result)
   foreach(architecture IN LISTS present)
     if(NOT architecture IN_LIST supported)
       list(JOIN supported ", " names)
-      message(WARNING "This nvcc has no machine code for the sm_${architecture} GPU here; it "
-                      "knows ${names}. A newer GPU runs from PTX; an older one needs an older toolkit.")
+      message(WARNING "This nvcc cannot build machine code for this machine's sm_${architecture} GPU. "
+                      "It supports ${names}. A newer GPU can run the PTX instead, but an older GPU "
+                      "needs an older toolkit.")
       set(chosen "")
     endif()
   endforeach()

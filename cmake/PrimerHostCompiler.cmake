@@ -1,8 +1,9 @@
-# Each nvcc refuses a g++ that is newer than itself. If this one does, find a g++ that it takes.
+# Each nvcc refuses a g++ that is newer than itself. If this one does, find a g++ that it accepts.
 
 function(primer_nvcc_refusal result)
   execute_process(
-    COMMAND "${PRIMER_NVCC}" ${ARGN} -E -x cu "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/list_gpus.cpp"
+    COMMAND "${PRIMER_NVCC}" ${PRIMER_NVCC_FLAGS} ${ARGN}
+            -E -x cu "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/list_gpus.cpp"
     OUTPUT_QUIET ERROR_VARIABLE complaint)
   string(REGEX MATCH "unsupported GNU version[^\n]*" refusal "${complaint}")
   set(${result} "${refusal}" PARENT_SCOPE)
@@ -25,8 +26,8 @@ function(primer_choose_host_compiler)
       endif()
     endif()
   endforeach()
-  message(FATAL_ERROR "This nvcc takes g++ ${newest} at the newest, and none is installed. "
-                      "Run: sudo apt install g++-${newest}")
+  message(FATAL_ERROR "This nvcc needs g++ ${newest} or older, and none is installed. Install "
+                      "one (with apt: g++-${newest}), or load your site's module for it.")
 endfunction()
 
 if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
