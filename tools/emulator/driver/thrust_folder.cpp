@@ -4,6 +4,7 @@
 
 #include "rewriter/tokens.hpp"
 #include "support/installation.hpp"
+#include "support/nvcc_search.hpp"
 
 namespace primer::emulator {
 
@@ -18,13 +19,9 @@ std::string findThrustFolder() {
     };
     if (hasThrust("/usr/include") || hasThrust("/usr/local/include")) return "";
 
-    std::vector<fs::path> toolkits{support::environmentVariable("CUDA_PATH"),
-                                   support::environmentVariable("CUDA_HOME")};
-    for (const fs::path& nvcc : support::findOnPath("nvcc"))
-        toolkits.push_back(fs::canonical(nvcc, ignored).parent_path().parent_path());
-    toolkits.insert(toolkits.end(), {"/usr/local/cuda", "/opt/cuda"});
     // Before CUDA 13, Thrust shares its folder with all of the toolkit's other headers.
-    for (const fs::path& toolkit : toolkits) {
+    for (const support::Nvcc& nvcc : support::findNvccs()) {
+        const fs::path toolkit = fs::canonical(nvcc.program, ignored).parent_path().parent_path();
         if (hasThrust(toolkit / "include/cccl")) return toolkit / "include/cccl";
     }
     return "";
