@@ -1,4 +1,5 @@
 add_subdirectory(support)
+add_subdirectory(gpu_finder)
 add_subdirectory(doctor)
 if(PRIMER_HAS_EMULATOR)
   add_subdirectory(emulator)

@@ -1,62 +1,8 @@
-#include "doctor/judge.hpp"
-
-#include <functional>
-
-#include "support/programs.hpp"
+// Each test breaks one thing on a machine that works, and doctor must name that thing.
+#include "machines.hpp"
 
 namespace primer::test {
 namespace {
-
-using doctor::Facts;
-
-// A made-up desktop on which everything works. Each test breaks one thing.
-Facts healthy() {
-    Facts f;
-    f.platform = {"x86_64", "ubuntu", "Ubuntu 24.04"};
-    f.adapters = {{"0000:00:02.0", 0x8086, 0x4680, "i915"},
-                  {"0000:01:00.0", 0x10de, 0x2504, "nvidia"}};
-    f.moduleVersion = "550.120";
-    f.nodes = {{"/dev/nvidia-uvm", true, "root"},
-               {"/dev/nvidia0", true, "video"},
-               {"/dev/nvidiactl", true, "video"}};
-    f.driver = {"/usr/lib/libcuda.so.550.120", 12040, 0, false, {{"RTX 3060", 86, 1}}};
-    f.toolkits = {{"/usr/bin/nvcc", true, 12000, 12, {50, 86}}};
-    f.hostCompiler = {"g++", 12};
-    f.trial = {true, true, true, false, 0, "0 ran"};
-    return f;
-}
-
-Facts driverFails(int error) {
-    Facts f = healthy();
-    f.driver.error = error;
-    f.driver.gpus.clear();
-    f.trial = {};
-    return f;
-}
-
-Facts noDriver() {
-    Facts f = driverFails(0);
-    f.driver = {};
-    f.nodes.clear();
-    return f;
-}
-
-Facts trialFails(bool compiled, int error, const std::string& output = "") {
-    Facts f = healthy();
-    f.trial = {true, compiled, false, false, error, output};
-    return f;
-}
-
-void expectCause(Facts facts, const std::function<void(Facts&)>& change, const std::string& id,
-                 const std::string& cure) {
-    if (change) change(facts);
-    const doctor::Diagnosis diagnosis = judge(doctor::factsFrom(toJson(facts)));
-    const std::string text = textOf(diagnosis);
-    ASSERT_NE(diagnosis.cause(), nullptr) << id;
-    EXPECT_EQ(diagnosis.cause()->id, id) << text;
-    EXPECT_TRUE(has(text, cure));
-    EXPECT_EQ(countOf(text, "FAIL "), 1U) << text;
-}
 
 TEST(Doctor, PassesHealthyDesktopJetsonWslAndContainer) {
     std::vector<Facts> machines(4, healthy());
@@ -122,7 +68,7 @@ TEST(Doctor, FindsWhatIsWrongWithTheLibrary) {
 TEST(Doctor, FindsWhatIsWrongWithTheToolchain) {
     expectCause(
         trialFails(false, 0), [](Facts& f) { f.toolkits.clear(); }, "no-toolkit",
-        "cuda-toolkit-12-4");
+        "nvidia-cuda-toolkit");
     expectCause(
         healthy(),
         [](Facts& f) { f.toolkits[0] = {"/opt/my cuda/bin/nvcc", false, 12000, 12, {}}; },
@@ -137,7 +83,7 @@ TEST(Doctor, FindsWhatIsWrongWithTheToolchain) {
         trialFails(false, 0, "bits/std_function.h:435: error"),
         [](Facts& f) { f.hostCompiler.version = 11; }, "system-headers", "g++-10");
     expectCause(trialFails(false, 0, "bits/mathcalls.h(79): error"), {}, "system-headers",
-                "newer toolkit");
+                "CUDA 13.0 or newer");
 }
 
 TEST(Doctor, FindsPartsThatDoNotSuitEachOther) {
@@ -146,7 +92,7 @@ TEST(Doctor, FindsPartsThatDoNotSuitEachOther) {
         "ubuntu-drivers");
     expectCause(
         trialFails(true, 209), [](Facts& f) { f.driver.gpus[0].capability = 35; },
-        "toolkit-too-new", "cuda-toolkit-11-8");
+        "toolkit-too-new", "CUDA 11.8 from");
     expectCause(
         trialFails(true, 209), [](Facts& f) { f.driver.gpus[0].capability = 21; }, "card-too-old",
         "older than CUDA 10.2");

@@ -34,7 +34,7 @@ TEST(DoctorProgram, FailsWhenNoGpuIsVisibleAndOutlastsAToolThatHangs) {
     const support::Outcome outcome = support::run(command);
     EXPECT_EQ(outcome.code, 1);
     EXPECT_TRUE(has(outcome.out, "no answer at"));
-    EXPECT_TRUE(has(outcome.out, "Cure:"));
+    EXPECT_TRUE(has(outcome.out, "Fix:"));
 }
 
 }  // namespace

@@ -1,49 +1,63 @@
 #include "doctor/facts.hpp"
 
-#include "app/errors.hpp"
+#include <algorithm>
 
-namespace primer::doctor {
+#include "app/errors.hpp"
 
 // The members' names are the keys of saved files, so they must not change.
 // NOLINTBEGIN(readability-identifier-naming)
+namespace primer::gpu_finder {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, onPath, version, newestGcc, architectures,
+                                   chosenBy, flags)
+
+}  // namespace primer::gpu_finder
+
+namespace primer::doctor {
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Platform, architecture, distribution, description, jetson, wsl,
-                                   container)
+                                   container, glibc)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Adapter, address, vendor, model, driver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceNode, path, accessible, group)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gpu, name, capability, bus)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Driver, library, cuda, error, hung, gpus)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, onPath, version, newestGcc, architectures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compiler, command, version)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, attempted, compiled, ran, hung, error, output)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Facts, platform, adapters, moduleVersion, nodes, driver,
-                                   migEnabled, visibleDevicesSet, visibleDevices, toolkits,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Facts, platform, adapters, moduleVersion, moduleKind, nodes,
+                                   driver, migEnabled, visibleDevicesSet, visibleDevices, toolkits,
                                    hostCompiler, otherCompilers, trial)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
 
-template <typename T>
-T readAs(const app::Json& json) {
-    try {
-        return nlohmann::json(json).get<T>();
-    } catch (const nlohmann::json::exception& error) {
-        throw app::UsageError(std::string("the saved facts are damaged: ") + error.what());
+// Files that older releases saved lack these keys. emplace leaves a key alone if it is there.
+nlohmann::json withOptionalKeys(nlohmann::json facts) {
+    facts.emplace("moduleKind", "");
+    facts.at("platform").emplace("glibc", "");
+    for (nlohmann::json& toolkit : facts.at("toolkits")) {
+        toolkit.emplace("chosenBy", "");
+        toolkit.emplace("flags", nlohmann::json::array());
     }
+    return facts;
 }
 
 }  // namespace
 
+std::vector<Adapter> nvidiaAdapters(const Facts& facts) {
+    std::vector<Adapter> found;
+    std::copy_if(facts.adapters.begin(), facts.adapters.end(), std::back_inserter(found),
+                 [](const Adapter& adapter) { return adapter.vendor == kNvidia; });
+    return found;
+}
+
 app::Json toJson(const Facts& facts) {
     return nlohmann::json(facts);
 }
-app::Json toJson(const Driver& driver) {
-    return nlohmann::json(driver);
-}
+
 Facts factsFrom(const app::Json& json) {
-    return readAs<Facts>(json);
-}
-Driver driverFrom(const app::Json& json) {
-    return readAs<Driver>(json);
+    try {
+        return withOptionalKeys(json).get<Facts>();
+    } catch (const nlohmann::json::exception& error) {
+        throw app::UsageError(std::string("the saved facts are damaged: ") + error.what());
+    }
 }
 
 }  // namespace primer::doctor

@@ -5,18 +5,23 @@
 #include <vector>
 
 #include "app/json.hpp"
+#include "gpu_finder/driver.hpp"
+#include "gpu_finder/toolkits.hpp"
 
 namespace primer::doctor {
 
-// CUDA versions are packed as CUDA packs them, 12.4 as 12040; compute capability 8.6 is 86.
+using gpu_finder::Driver;
+using gpu_finder::Gpu;
+using gpu_finder::Toolkit;
 
 struct Platform {
     std::string architecture;
-    std::string distribution;  // its ID, such as ubuntu
-    std::string description;
+    std::string distribution;  // its family: debian, ubuntu, or empty for any other
+    std::string description;   // such as "Ubuntu 24.04.3 LTS"
     bool jetson = false;
     bool wsl = false;
     bool container = false;
+    std::string glibc{};  // such as "2.39"
 };
 
 struct Adapter {
@@ -30,28 +35,6 @@ struct DeviceNode {
     std::string path;
     bool accessible = false;
     std::string group;
-};
-
-struct Gpu {
-    std::string name;
-    int capability = 0;
-    int bus = 0;
-};
-
-struct Driver {
-    std::string library;  // the libcuda that loaded; empty if none did
-    int cuda = 0;
-    int error = 0;  // from cuInit
-    bool hung = false;
-    std::vector<Gpu> gpus;
-};
-
-struct Toolkit {
-    std::string nvcc;
-    bool onPath = false;
-    int version = 0;
-    int newestGcc = 0;  // 0 if unknown
-    std::vector<int> architectures;
 };
 
 struct Compiler {
@@ -72,22 +55,25 @@ struct Facts {
     Platform platform;
     std::vector<Adapter> adapters;
     std::string moduleVersion;
+    std::string moduleKind;  // "open" or "proprietary"; empty if unknown
     std::vector<DeviceNode> nodes;
     Driver driver;
     bool migEnabled = false;
     bool visibleDevicesSet = false;
     std::string visibleDevices;
-    std::vector<Toolkit> toolkits;  // the one in use first
+    std::vector<Toolkit> toolkits;  // the first is the one in use
     Compiler hostCompiler;          // version 0 if it is missing
     std::vector<Compiler> otherCompilers;
     Trial trial;
 };
 
-app::Json toJson(const Facts& facts);
-app::Json toJson(const Driver& driver);
+constexpr int kNvidia = 0x10de;  // its number as a PCI vendor
 
-// Both throw UsageError if something is missing or of the wrong type.
+std::vector<Adapter> nvidiaAdapters(const Facts& facts);
+
+app::Json toJson(const Facts& facts);
+
+// Throws UsageError if something is missing or of the wrong type.
 Facts factsFrom(const app::Json& json);
-Driver driverFrom(const app::Json& json);
 
 }  // namespace primer::doctor

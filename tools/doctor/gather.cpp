@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <future>
@@ -14,6 +15,7 @@
 #include "app/files.hpp"
 #include "app/host.hpp"
 #include "app/text.hpp"
+#include "gpu_finder/device_nodes.hpp"
 #include "support/installation.hpp"
 #include "support/process.hpp"
 
@@ -27,6 +29,13 @@ bool isPresent(const char* path) {
     return access(path, F_OK) == 0;
 }
 
+std::string findGlibcVersion() {
+    std::array<char, 32> text{};  // such as "glibc 2.39"
+    confstr(_CS_GNU_LIBC_VERSION, text.data(), text.size());
+    const std::string name = text.data();
+    return name.substr(name.find(' ') + 1);
+}
+
 Platform findPlatform() {
     utsname system{};
     uname(&system);
@@ -35,12 +44,13 @@ Platform findPlatform() {
     for (const char* family : {"debian", "ubuntu"}) {
         if (contains(release, family)) platform.distribution = family;
     }
-    platform.jetson = isPresent("/etc/nv_tegra_release") ||
+    platform.jetson = isPresent("/etc/nv_tegra_release") || isPresent("/dev/nvmap") ||
                       contains(readFileIfPresent("/proc/device-tree/compatible"), "tegra");
     platform.wsl = contains(app::lowerCase(system.release), "microsoft");
     platform.container = isPresent("/.dockerenv") || isPresent("/run/.containerenv") ||
                          isPresent("/.singularity.d") ||
                          std::getenv("KUBERNETES_SERVICE_HOST") != nullptr;
+    platform.glibc = findGlibcVersion();
     return platform;
 }
 
@@ -65,32 +75,30 @@ std::vector<Adapter> findAdapters() {
 
 std::vector<DeviceNode> findNodes() {
     std::vector<DeviceNode> nodes;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator("/dev", ignored)) {
-        const std::string name = entry.path().filename();
-        const bool isGpu = app::startsWith(name, "nvidia") &&
-                           name.find_first_not_of("0123456789", 6) == std::string::npos;
-        if (!isGpu && name != "nvidiactl" && name != "nvidia-uvm" && name != "dxg" &&
-            name != "nvmap" && name != "nvhost-ctrl-gpu")
-            continue;
+    for (const std::filesystem::path& node : gpu_finder::requiredNodes()) {
         struct stat status{};
-        const group* owner =
-            stat(entry.path().c_str(), &status) == 0 ? getgrgid(status.st_gid) : nullptr;
-        nodes.push_back({entry.path(), access(entry.path().c_str(), R_OK | W_OK) == 0,
-                         owner != nullptr ? owner->gr_name : ""});
+        const group* owner = stat(node.c_str(), &status) == 0 ? getgrgid(status.st_gid) : nullptr;
+        nodes.push_back(
+            {node, access(node.c_str(), R_OK | W_OK) == 0, owner != nullptr ? owner->gr_name : ""});
     }
-    std::sort(nodes.begin(), nodes.end(),
-              [](const DeviceNode& a, const DeviceNode& b) { return a.path < b.path; });
     return nodes;
 }
 
-std::string findModuleVersion() {
-    std::istringstream words(readFileIfPresent("/proc/driver/nvidia/version"));
-    for (std::string word; words >> word;) {
-        if (contains(word, ".") && word.find_first_not_of("0123456789.") == std::string::npos)
-            return word;
+Compiler findHostCompiler() {
+    const std::string chosen = gpu_finder::chosenHostCompiler();
+    const std::string command = chosen.empty() ? "g++" : chosen;
+    const std::string version = support::run({{command, "-dumpversion"}, {}, {}, 1.5}).out;
+    return {command, std::atoi(version.c_str())};
+}
+
+// Newest first.
+std::vector<Compiler> findOtherCompilers() {
+    std::vector<Compiler> compilers;
+    for (int version = 30; version >= 5; --version) {
+        const std::string name = "g++-" + std::to_string(version);
+        if (!support::findOnPath(name).empty()) compilers.push_back({name, version});
     }
-    return "";
+    return compilers;
 }
 
 bool isMigEnabled() {
@@ -103,34 +111,41 @@ bool isMigEnabled() {
 
 }  // namespace
 
-Driver askDriver() {
-    const support::Outcome outcome =
-        support::run({{support::prefix() / "bin/doctor", "--probe-driver"}, {}, {}, 5});
-    const app::Json answer = app::Json::parse(outcome.out, nullptr, false);
-    if (outcome.succeeded() && answer.is_object()) return driverFrom(answer);
-    Driver driver;
-    driver.hung = true;
-    return driver;
+std::string moduleVersionIn(const std::string& text) {
+    std::istringstream words(text);
+    for (std::string word; words >> word;) {
+        if (contains(word, ".") && word.find_first_not_of("0123456789.") == std::string::npos)
+            return word;
+    }
+    return "";
+}
+
+std::string moduleKindIn(const std::string& text) {
+    if (contains(text, "Open Kernel Module")) return "open";
+    return contains(text, "Kernel Module") ? "proprietary" : "";
 }
 
 Facts gatherFacts() {
     const auto start = std::chrono::steady_clock::now();
-    auto driver = std::async(std::launch::async, askDriver);
+    auto driver = std::async(std::launch::async, gpu_finder::askDriver);
     auto mig = std::async(std::launch::async, isMigEnabled);
-    auto toolkits = std::async(std::launch::async, findToolkits);
+    auto toolkits = std::async(std::launch::async, gpu_finder::findToolkits);
 
     Facts facts;
     facts.platform = findPlatform();
     facts.adapters = findAdapters();
-    facts.moduleVersion = findModuleVersion();
+    const std::string moduleText = readFileIfPresent("/proc/driver/nvidia/version");
+    facts.moduleVersion = moduleVersionIn(moduleText);
+    facts.moduleKind = moduleKindIn(moduleText);
     const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
     facts.visibleDevicesSet = visible != nullptr;
     facts.visibleDevices = visible != nullptr ? visible : "";
-    findCompilers(facts);
+    facts.hostCompiler = findHostCompiler();
+    facts.otherCompilers = findOtherCompilers();
     facts.toolkits = toolkits.get();
     facts.migEnabled = mig.get();
     facts.driver = driver.get();
-    facts.nodes = findNodes();  // after the driver, which creates some on first use
+    facts.nodes = findNodes();  // This comes last, because the driver creates some on first use.
 
     if (!facts.toolkits.empty() && !facts.driver.gpus.empty()) {
         const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;

@@ -5,20 +5,14 @@
 
 namespace primer::doctor {
 
-// Takes under 10 s, whatever hangs.
+// Takes under 10 s, even if the driver or a compiler hangs.
 Facts gatherFacts();
 
-// Loads the driver into this process. gatherFacts has a child do that, since a driver can hang.
-Driver probeDriver();
-
-// The same answer from such a child, which is the installation's own doctor.
-Driver askDriver();
-
-// The command that compiles for this GPU, with the host compiler that the user has chosen.
-std::vector<std::string> nvccFor(const Toolkit& toolkit, const Gpu& gpu);
-
-std::vector<Toolkit> findToolkits();
-void findCompilers(Facts& facts);
+// Uses the first toolkit and the first GPU, and gives up after `seconds`.
 Trial runTrial(const Facts& facts, double seconds);
+
+// Both read the text of /proc/driver/nvidia/version, and return "" if no module is loaded.
+std::string moduleVersionIn(const std::string& text);
+std::string moduleKindIn(const std::string& text);
 
 }  // namespace primer::doctor

@@ -10,31 +10,26 @@ namespace {
 
 Step describePlatform(const Platform& platform) {
     return {"platform", platform.architecture + ", " + platform.description +
+                            (platform.glibc.empty() ? "" : ", glibc " + platform.glibc) +
                             (platform.jetson ? ", Jetson" : "") + (platform.wsl ? ", WSL" : "") +
                             (platform.container ? ", container" : "")};
 }
 
-// Things that work now and will bite later.
+// Things that do not stop CUDA from working, but can cause trouble later.
 std::vector<std::string> notesOn(const Facts& facts) {
-    std::vector<std::string> notes;
     const std::vector<Gpu>& gpus = facts.driver.gpus;
-    if (gpus.empty() || facts.toolkits.empty()) return notes;
-    if (facts.toolkits.front().version > facts.driver.cuda) {
-        notes.push_back(
-            app::format("The toolkit is newer than the driver, so its PTX fails with error 222. "
-                        "Always build with -arch=sm_%d.",
-                        gpus.front().capability));
-    }
+    if (gpus.empty() || facts.toolkits.empty()) return {};
+    std::vector<std::string> notes = notesOnToolkit(facts);
     if (!std::is_sorted(gpus.begin(), gpus.end(),
                         [](const Gpu& a, const Gpu& b) { return a.bus < b.bus; })) {
         notes.emplace_back(
-            "CUDA numbers these GPUs fastest first, and nvidia-smi by bus. To make them agree: "
-            "export CUDA_DEVICE_ORDER=PCI_BUS_ID");
+            "CUDA numbers these GPUs from fastest to slowest, but nvidia-smi numbers them by PCI "
+            "bus. To make them agree, run: export CUDA_DEVICE_ORDER=PCI_BUS_ID");
     }
     return notes;
 }
 
-// A saved file comes from someone else, and must not steer the terminal or fake a line.
+// A saved file comes from someone else, so it must not control the terminal or fake a line.
 std::string printable(std::string text) {
     std::replace_if(
         text.begin(), text.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
@@ -42,20 +37,6 @@ std::string printable(std::string text) {
 }
 
 }  // namespace
-
-std::string cudaText(int version) {
-    return app::format("%d.%d", version / 1000, version % 1000 / 10);
-}
-
-std::string shellWord(const std::string& text) {
-    const auto isPlain = [](unsigned char c) {
-        return std::isalnum(c) != 0 || app::contains("/._+-", std::string(1, static_cast<char>(c)));
-    };
-    if (!text.empty() && std::all_of(text.begin(), text.end(), isPlain)) return text;
-    std::string quoted = "'";
-    for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    return quoted + "'";
-}
 
 std::string listOrNone(const std::vector<std::string>& items) {
     return items.empty() ? "none" : app::join(items, ", ");
@@ -70,10 +51,10 @@ const Cause* Diagnosis::cause() const {
 
 Diagnosis judge(const Facts& facts) {
     Diagnosis diagnosis{{describePlatform(facts.platform)}, notesOn(facts)};
-    for (const auto link :
+    for (const auto judgeStep :
          {judgeAdapters, judgeKernelDriver, judgeNodes, judgeLibrary, judgeVisibleDevices,
           judgeToolkits, judgeHostCompiler, judgeFit, judgeTrial}) {
-        Step step = link(facts);
+        Step step = judgeStep(facts);
         if (diagnosis.cause() != nullptr) step.cause.reset();
         diagnosis.steps.push_back(step);
     }
@@ -89,12 +70,12 @@ std::string textOf(const Diagnosis& diagnosis) {
         if (step.cause) mark = "-";
     }
     const Cause* cause = diagnosis.cause();
-    text += cause != nullptr ? "\nCause: " + printable(cause->what) + "\nCure:\n"
+    text += cause != nullptr ? "\nCause: " + printable(cause->what) + "\nFix:\n"
                              : "\nCUDA works: a kernel was compiled and ran on the GPU.\n";
     if (cause != nullptr) {
-        for (const std::string& line : cause->cure) text += "  " + printable(line) + "\n";
+        for (const std::string& line : cause->fix) text += "  " + printable(line) + "\n";
     }
-    for (const std::string& note : diagnosis.notes) text += "Note: " + note + "\n";
+    for (const std::string& note : diagnosis.notes) text += "Note: " + printable(note) + "\n";
     return text;
 }
 

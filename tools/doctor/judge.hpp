@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "doctor/facts.hpp"
+#include "doctor/fixes.hpp"
 
 namespace primer::doctor {
 
 struct Cause {
     std::string id;
     std::string what;
-    std::vector<std::string> cure;  // commands start with "$ "
+    Fix fix;
 };
 
 struct Step {
@@ -31,7 +32,7 @@ struct Diagnosis {
 Diagnosis judge(const Facts& facts);
 std::string textOf(const Diagnosis& diagnosis);
 
-// The links of the chain, in order.
+// The steps from the card to a running kernel, in order.
 Step judgeAdapters(const Facts& facts);
 Step judgeKernelDriver(const Facts& facts);
 Step judgeNodes(const Facts& facts);
@@ -42,11 +43,12 @@ Step judgeHostCompiler(const Facts& facts);
 Step judgeFit(const Facts& facts);
 Step judgeTrial(const Facts& facts);
 
-// Shared by the links.
-std::string cudaText(int version);
-std::string shellWord(const std::string& text);
+// Warnings about the toolkit, for a machine where CUDA may work all the same.
+// The facts must hold a toolkit and a GPU.
+std::vector<std::string> notesOnToolkit(const Facts& facts);
+
+// Several steps use these.
 std::string listOrNone(const std::vector<std::string>& items);
-std::vector<std::string> installDriver(const Platform& platform);
 Cause cardTooOld();
 
 }  // namespace primer::doctor

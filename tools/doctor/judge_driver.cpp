@@ -1,33 +1,29 @@
-// From the card to the driver's library. A link is blamed only if the driver really finds no GPU.
+// The steps from the card to the driver's library. They fail only if CUDA really cannot use a GPU.
 #include <algorithm>
+#include <set>
 
 #include "app/text.hpp"
+#include "doctor/compatibility.hpp"
 #include "doctor/judge.hpp"
+#include "primer/version_text.hpp"
+#include "support/shell.hpp"
 
 namespace primer::doctor {
 namespace {
 
 using app::contains;
 using app::format;
+using support::shellWord;
 
-constexpr int kNvidia = 0x10de;
-constexpr int kFirstKepler = 0x0fc0;  // lower model numbers are older than CUDA 10.2 allows
 const std::string kEmulatorCommand = "$ ./quickstart --cpu";
 
 bool driverWorks(const Facts& facts) {
     return !facts.driver.gpus.empty();
 }
 
-// Jetsons and WSL have a GPU that is not NVIDIA's on the bus.
+// On a Jetson and on WSL, the PCI bus shows no NVIDIA card even if there is one.
 bool usesBus(const Facts& facts) {
     return !facts.platform.jetson && !facts.platform.wsl;
-}
-
-std::vector<Adapter> nvidiaAdapters(const Facts& facts) {
-    std::vector<Adapter> found;
-    std::copy_if(facts.adapters.begin(), facts.adapters.end(), std::back_inserter(found),
-                 [](const Adapter& a) { return a.vendor == kNvidia; });
-    return found;
 }
 
 bool hasNode(const Facts& facts, const std::string& path) {
@@ -44,39 +40,135 @@ std::string nameOf(const Adapter& adapter) {
                   adapter.address.c_str());
 }
 
-Cause containerHasNoGpu() {
+Cause containerHasNoGpu(const Platform& platform) {
     return {"container-without-gpu",
             "This container was started without access to the GPU.",
-            {"On the host, install the NVIDIA Container Toolkit, then:",
-             "$ docker run --gpus all ...", "$ apptainer run --nv ..."}};
+            {"Install the NVIDIA Container Toolkit on the host. Then use one of these:",
+             platform.jetson ? "$ docker run --runtime nvidia ..." : "$ docker run --gpus all ...",
+             "$ apptainer run --nv ..."}};
 }
 
-std::vector<std::string> takeOffLibraryPath(const std::string& library, const std::string& word) {
+// A Jetson reports a node that cannot be opened as "not supported" or as "unknown error".
+bool jetsonWasRefused(const Facts& facts) {
+    const int error = driverWorks(facts) ? facts.trial.error : facts.driver.error;
+    return facts.platform.jetson && (error == 801 || error == 999);
+}
+
+Cause jetsonLacksNodes(const Platform& platform) {
+    const std::string what =
+        "CUDA cannot reach this Jetson's GPU. It needs /dev/nvmap, and from JetPack 6 on also "
+        "/dev/dri/renderD*.";
+    if (platform.container) {
+        return {"jetson-nodes",
+                what,
+                {"Start the container with those nodes, and with the host's groups for them:",
+                 "$ docker run --runtime nvidia --device /dev/dri --group-add video --group-add "
+                 "$(getent group render | cut -d: -f3) ..."}};
+    }
+    return {"jetson-nodes",
+            what,
+            {"Check that they exist, and that you are in their groups, video and render:",
+             "$ ls -l /dev/nvmap /dev/dri; groups"}};
+}
+
+// Names every group at once, so that the user has to log in again only once.
+std::optional<Cause> closedNodes(const Facts& facts) {
+    std::vector<std::string> paths;
+    std::set<std::string> groups;
+    std::string withoutGroup;
+    for (const DeviceNode& node : facts.nodes) {
+        if (node.accessible) continue;
+        paths.push_back(node.path);
+        if (node.group.empty() || node.group == "root") {
+            withoutGroup += " " + shellWord(node.path);
+        } else {
+            groups.insert(node.group);
+        }
+    }
+    if (paths.empty()) return std::nullopt;
+
+    Fix fix;
+    if (!groups.empty()) {
+        const std::string list = app::join({groups.begin(), groups.end()}, ",");
+        fix = {"$ sudo usermod -aG " + shellWord(list) + " $USER", "Then log out and in again."};
+    }
+    if (!withoutGroup.empty()) {
+        fix = fix + Fix{"On a cluster, ask for a GPU in your job. On your own machine, run:",
+                        "$ sudo chmod a+rw" + withoutGroup};
+    }
+    return Cause{"no-access", "You are not allowed to open " + app::join(paths, ", ") + ".", fix};
+}
+
+bool needsOpenModule(const Facts& facts) {
+    const std::vector<Adapter> cards = nvidiaAdapters(facts);
+    return !cards.empty() && std::all_of(cards.begin(), cards.end(), [](const Adapter& card) {
+        return generationOfModel(card.model) == Generation::BlackwellOrNewer;
+    });
+}
+
+// Why a card that is on the bus has no working kernel module.
+std::optional<Cause> moduleFault(const Facts& facts, const std::vector<Adapter>& cards) {
+    const auto isTooOld = [](const Adapter& card) {
+        return generationOfModel(card.model) == Generation::FermiOrOlder;
+    };
+    if (std::all_of(cards.begin(), cards.end(), isTooOld)) return cardTooOld();
+    if (facts.moduleKind == "proprietary" && needsOpenModule(facts)) {
+        return Cause{"needs-open-module",
+                     "This card works only with NVIDIA's open kernel module, but the proprietary "
+                     "one is loaded.",
+                     installDriver(facts)};
+    }
+    if (std::any_of(cards.begin(), cards.end(),
+                    [](const Adapter& card) { return card.driver == "nvidia"; }))
+        return std::nullopt;
+
+    const std::string& holder = std::find_if_not(cards.begin(), cards.end(), isTooOld)->driver;
+    if (!holder.empty()) {
+        return Cause{"other-kernel-driver",
+                     "The card is held by the driver " + holder + ", which cannot run CUDA.",
+                     Fix{"$ echo blacklist " + shellWord(holder) +
+                         " | sudo tee /etc/modprobe.d/prefer-nvidia.conf"} +
+                         installDriver(facts)};
+    }
+    if (facts.driver.library.empty() || facts.driver.error == 34)
+        return Cause{"no-driver", "No driver is installed for the card.", installDriver(facts)};
+    return Cause{"module-not-loaded",
+                 "The driver is installed, but its kernel module is not loaded.",
+                 Fix{"$ sudo modprobe nvidia",
+                     "If that fails, check whether Secure Boot refuses the module, and whether it "
+                     "was built for this kernel:",
+                     "$ mokutil --sb-state; dkms status",
+                     "If both are fine, this driver may not support the card."} +
+                     installDriver(facts)};
+}
+
+Fix takeOffLibraryPath(const std::string& library, const std::string& word) {
     return {"$ export LD_LIBRARY_PATH=$(echo \"$LD_LIBRARY_PATH\" | tr : '\\n' | grep -v " + word +
                 " | paste -sd:)",
             "If it still loads, find the libcuda.so.1 that leads to " + shellWord(library) +
-                ", and remove that link or its folder's entry:",
+                ". Remove that link, or take its folder off the library path:",
             "$ LD_DEBUG=libs doctor --probe-driver 2>&1 | grep libcuda"};
 }
 
 std::optional<Cause> libraryFault(const Facts& facts) {
     const Driver& driver = facts.driver;
     if (driver.hung) {
-        return Cause{
-            "driver-hangs",
-            "The driver crashed, or did not answer within 5 s.",
-            {"If the GPUs are only slow to start:", "$ sudo systemctl start nvidia-persistenced",
-             "Otherwise look for Xid errors, and reboot:", "$ sudo dmesg | grep -i xid"}};
+        return Cause{"driver-hangs",
+                     "The driver crashed, or did not answer within 5 s.",
+                     {"If the GPUs are only slow to start, keep the driver loaded:",
+                      "$ sudo systemctl start nvidia-persistenced",
+                      "Otherwise, look for GPU errors (Xid) in the kernel's log, and reboot:",
+                      "$ sudo dmesg | grep -i xid"}};
     }
     if (driver.library.empty()) {
-        if (facts.platform.container) return containerHasNoGpu();
+        if (facts.platform.container) return containerHasNoGpu(facts.platform);
         return Cause{"no-driver", "The driver's library, libcuda.so.1, is not installed.",
-                     installDriver(facts.platform)};
+                     installDriver(facts)};
     }
     if (driver.error == 34) {
         return Cause{
             "stub-library",
-            "The toolkit's stub libcuda, which is only for linking, loads in place of the driver.",
+            "The toolkit's stub libcuda is loaded instead of the driver. It is only for linking.",
             takeOffLibraryPath(driver.library, "stubs")};
     }
     if (facts.platform.wsl && !contains(driver.library, "/wsl/")) {
@@ -90,23 +182,24 @@ std::optional<Cause> libraryFault(const Facts& facts) {
         return Cause{"fabric-manager",
                      "Fabric Manager is not running, or its version is not the driver's (" +
                          facts.moduleVersion + ").",
-                     {"$ sudo apt install " + shellWord("nvidia-fabricmanager-" + branch),
+                     {installPackage(facts.platform, "nvidia-fabricmanager-" + branch),
                       "$ sudo systemctl enable --now nvidia-fabricmanager"}};
     }
     if (driver.error == 803 || driver.error == 804) {
         if (contains(driver.library, "compat")) {
-            return Cause{"compat-library",
-                         "A compat libcuda hides the one that matches the kernel module.",
-                         takeOffLibraryPath(driver.library, "compat")};
+            return Cause{
+                "compat-library",
+                "A libcuda from a compat folder hides the one that matches the kernel module.",
+                takeOffLibraryPath(driver.library, "compat")};
         }
         return Cause{"version-mismatch",
                      "libcuda and the kernel module (" + facts.moduleVersion +
-                         ") differ in version, as after an update.",
+                         ") have different versions. This happens after a driver update.",
                      {"$ sudo reboot"}};
     }
     if (driver.error == 999) {
         return Cause{"stale-uvm",
-                     "The nvidia_uvm module is stale, as after a suspend.",
+                     "The nvidia_uvm module has stopped working. This can happen after a suspend.",
                      {"$ sudo modprobe -r nvidia_uvm && sudo modprobe nvidia_uvm"}};
     }
     if (driver.error == 0 || driver.error == 100) return std::nullopt;
@@ -117,25 +210,9 @@ std::optional<Cause> libraryFault(const Facts& facts) {
 
 }  // namespace
 
-std::vector<std::string> installDriver(const Platform& platform) {
-    if (platform.wsl)
-        return {
-            "Install or update NVIDIA's driver in Windows, never inside WSL. Then, in PowerShell:",
-            "$ wsl --update; wsl --shutdown"};
-    if (platform.jetson) return {"$ sudo apt install nvidia-jetpack"};
-    if (platform.container) return {"The driver belongs to the host: install or update it there."};
-    if (platform.distribution == "ubuntu")
-        return {"$ sudo ubuntu-drivers install", "$ sudo reboot"};
-    if (platform.distribution == "debian")
-        return {"With contrib, non-free and non-free-firmware enabled:",
-                "$ sudo apt install linux-headers-$(uname -r) nvidia-driver libcuda1",
-                "$ sudo reboot"};
-    return {"Install your distribution's package of NVIDIA's driver, and reboot."};
-}
-
 Cause cardTooOld() {
     return {"card-too-old",
-            "This card needs a toolkit older than CUDA 10.2, and those are not supported.",
+            "This card needs a toolkit older than CUDA 10.2, which this project does not support.",
             {"Use the emulator:", kEmulatorCommand}};
 }
 
@@ -153,11 +230,11 @@ Step judgeAdapters(const Facts& facts) {
     step.cause = {"no-card",
                   "This machine shows no NVIDIA card.",
                   {"Use the emulator, which runs CUDA source on the CPU:", kEmulatorCommand}};
-    std::vector<std::string>& cure = step.cause->cure;
+    Fix& fix = step.cause->fix;
     if (facts.platform.container)
-        cure.emplace_back("If the host has a card, start the container with --gpus all.");
+        fix.emplace_back("If the host has a card, start the container with --gpus all.");
     if (wslSeesNoCard)
-        cure.emplace_back(
+        fix.emplace_back(
             "If the PC has one, install NVIDIA's driver in Windows, never inside WSL.");
     return step;
 }
@@ -170,35 +247,11 @@ Step judgeKernelDriver(const Facts& facts) {
         holders.push_back(card.address + " held by " +
                           (card.driver.empty() ? "no driver" : card.driver));
     if (!usesBus(facts)) holders = {facts.platform.wsl ? "through Windows" : "built in"};
-    Step step{"CUDA cards",
-              listOrNone(holders) +
-                  (facts.moduleVersion.empty() ? "" : "; module " + facts.moduleVersion)};
-    const bool anyHeld = std::any_of(cards.begin(), cards.end(),
-                                     [](const Adapter& card) { return card.driver == "nvidia"; });
-    if (driverWorks(facts) || !usesBus(facts) || cards.empty() || anyHeld) return step;
-
-    const std::string& holder = cards.front().driver;
-    if (std::all_of(cards.begin(), cards.end(),
-                    [](const Adapter& card) { return card.model < kFirstKepler; })) {
-        step.cause = cardTooOld();
-    } else if (!holder.empty()) {
-        step.cause = {"other-kernel-driver",
-                      "The card is held by " + holder + ", which cannot run CUDA.",
-                      installDriver(facts.platform)};
-        step.cause->cure.insert(step.cause->cure.begin(),
-                                "$ echo blacklist " + shellWord(holder) +
-                                    " | sudo tee /etc/modprobe.d/prefer-nvidia.conf");
-    } else if (facts.driver.library.empty() || facts.driver.error == 34) {
-        step.cause = {"no-driver", "No driver is installed for the card.",
-                      installDriver(facts.platform)};
-    } else {
-        step.cause = {
-            "module-not-loaded",
-            "The driver is installed, but its kernel module is not loaded.",
-            {"$ sudo modprobe nvidia",
-             "If that fails, Secure Boot may be refusing it, or it was not built for this kernel:",
-             "$ mokutil --sb-state; dkms status"}};
-    }
+    Step step{"CUDA cards", listOrNone(holders)};
+    if (!facts.moduleVersion.empty())
+        step.found += "; " + app::trimmed(facts.moduleKind + " module " + facts.moduleVersion);
+    if (!driverWorks(facts) && usesBus(facts) && !cards.empty())
+        step.cause = moduleFault(facts, cards);
     return step;
 }
 
@@ -208,20 +261,14 @@ Step judgeNodes(const Facts& facts) {
     for (const DeviceNode& node : facts.nodes)
         names.push_back(node.path + (node.accessible ? "" : " (no access)"));
     Step step{"device nodes", listOrNone(names)};
-    if (driverWorks(facts)) return step;
+    if (driverWorks(facts) && !jetsonWasRefused(facts)) return step;
 
-    const auto closed = std::find_if(facts.nodes.begin(), facts.nodes.end(),
-                                     [](const DeviceNode& node) { return !node.accessible; });
     if (facts.nodes.empty() && facts.platform.container) {
-        step.cause = containerHasNoGpu();
-    } else if (closed != facts.nodes.end()) {
-        step.cause = {"no-access",
-                      "You may not open " + closed->path + ".",
-                      {"$ sudo usermod -aG " + shellWord(closed->group) + " $USER",
-                       "Then log out and in again."}};
-        if (closed->group == "root" || closed->group.empty())
-            step.cause->cure = {"On a cluster, ask for a GPU in your job. On your own machine:",
-                                "$ sudo chmod a+rw " + shellWord(closed->path)};
+        step.cause = containerHasNoGpu(facts.platform);
+    } else if (const std::optional<Cause> closed = closedNodes(facts)) {
+        step.cause = closed;
+    } else if (jetsonWasRefused(facts)) {
+        step.cause = jetsonLacksNodes(facts.platform);
     } else if (usesBus(facts) && facts.driver.error == 999 && !hasNode(facts, "/dev/nvidia-uvm")) {
         step.cause = {"no-uvm", "/dev/nvidia-uvm is missing.", {"$ sudo nvidia-modprobe -u -c=0"}};
     }
@@ -233,7 +280,8 @@ Step judgeLibrary(const Facts& facts) {
     Step step{"libcuda", driver.hung ? "no answer" : "none loads"};
     if (!driver.library.empty()) {
         step.found =
-            driver.library + (driver.cuda > 0 ? ", for CUDA up to " + cudaText(driver.cuda) : "") +
+            driver.library +
+            (driver.cuda > 0 ? ", for CUDA up to " + versionText(driver.cuda) : "") +
             (driver.error != 0 && driver.error != 100 ? format(", error %d", driver.error) : "");
     }
     if (!driverWorks(facts)) step.cause = libraryFault(facts);
@@ -264,6 +312,8 @@ Step judgeVisibleDevices(const Facts& facts) {
         step.cause = {"no-gpu",
                       "The driver loads, but finds no GPU.",
                       {"$ nvidia-smi", "$ sudo dmesg | grep -i nvrm"}};
+        if (needsOpenModule(facts) && facts.moduleKind != "open")
+            step.cause->fix = step.cause->fix + installDriver(facts);
     }
     return step;
 }

@@ -1,77 +1,38 @@
-// From the toolkit to the trial kernel.
-#include <algorithm>
-#include <filesystem>
+// The steps from the toolkit to the trial kernel.
 #include <sstream>
 
 #include "app/text.hpp"
+#include "doctor/compatibility.hpp"
 #include "doctor/judge.hpp"
+#include "primer/version_text.hpp"
 
 namespace primer::doctor {
 namespace {
 
-using Lines = std::vector<std::string>;
-
-constexpr int kOldestToolkit = 10020;
-
-struct VersionRange {
-    int first;
-    int last;
-};
-
-// The toolkits that can build machine code for a card.
-VersionRange toolkitsFor(int capability) {
-    constexpr int kStillSupported = 99000;
-    if (capability < 30) return {0, 8000};
-    if (capability < 35) return {0, 10020};
-    if (capability < 50) return {0, 11080};
-    if (capability < 75) return {0, 12090};
-    if (capability < 80) return {10000, kStillSupported};
-    if (capability < 89)
-        return {capability == 80   ? 11000
-                : capability == 86 ? 11010
-                : capability == 87 ? 11040
-                                   : 13000,
-                kStillSupported};
-    if (capability <= 90) return {11080, kStillSupported};
-    if (capability == 100 || capability == 120) return {12080, kStillSupported};
-    return {capability == 103 || capability == 121 ? 12090 : 13000, kStillSupported};
+// If nvcc did not list its architectures in time, its version decides.
+bool acceptsArch(const Toolkit& toolkit, int capability) {
+    return toolkit.architectures.empty() ? toolkitsFor(capability).holds(toolkit.version)
+                                         : toolkit.buildsFor(capability);
 }
 
-Lines putOnPath(const std::string& nvcc) {
-    const std::string folder = std::filesystem::path(nvcc).parent_path();
-    return {"$ export PATH=" + shellWord(folder) + ":$PATH",
-            "Add that line to ~/.bashrc to keep it."};
+bool isOlderThanCard(const Toolkit& toolkit, int capability) {
+    return toolkit.version > 0 && !acceptsArch(toolkit, capability) &&
+           toolkit.version <= toolkitsFor(capability).last;
 }
 
-// Prefers a toolkit that is already installed.
-Lines getToolkit(const Facts& facts) {
-    VersionRange wanted =
-        toolkitsFor(facts.driver.gpus.empty() ? 75 : facts.driver.gpus.front().capability);
-    wanted = {std::max(wanted.first, kOldestToolkit), std::min(wanted.last, facts.driver.cuda)};
-    if (wanted.last < wanted.first) return installDriver(facts.platform);
-    for (size_t i = 1; i < facts.toolkits.size(); ++i) {
-        const Toolkit& other = facts.toolkits[i];
-        if (other.version >= wanted.first && other.version <= wanted.last)
-            return putOnPath(other.nvcc);
-    }
-    if (facts.platform.jetson) return {"$ sudo apt install nvidia-jetpack"};
-    return {"Add NVIDIA's repository (https://developer.nvidia.com/cuda-downloads), then:",
-            app::format("$ sudo apt install cuda-toolkit-%d-%d", wanted.last / 1000,
-                        wanted.last % 1000 / 10),
-            "$ export PATH=/usr/local/cuda-" + cudaText(wanted.last) + "/bin:$PATH",
-            "With no root or no apt, see docs/install.md."};
+std::string whatCardNeeds(const Toolkit& toolkit, int capability) {
+    const int first = toolkitsFor(capability).first;
+    return app::format("This nvcc refuses -arch=sm_%d, which needs ", capability) +
+           (first > toolkit.version ? "CUDA " + versionText(first) + " or newer."
+                                    : "a newer toolkit.");
 }
 
-Lines useGccUpTo(const Facts& facts, int newest) {
-    const auto installed =
-        std::find_if(facts.otherCompilers.begin(), facts.otherCompilers.end(),
-                     [&](const Compiler& compiler) { return compiler.version <= newest; });
-    const bool isInstalled = installed != facts.otherCompilers.end();
-    const std::string name =
-        shellWord(isInstalled ? installed->command : app::format("g++-%d", newest));
-    Lines cure{"$ export CUDAHOSTCXX=" + name, "That is for CMake. By hand: nvcc -ccbin " + name};
-    if (!isInstalled) cure.insert(cure.begin(), "$ sudo apt install " + name);
-    return cure;
+std::string describe(const Toolkit& toolkit) {
+    const std::string where = !toolkit.chosenBy.empty() ? " (from " + toolkit.chosenBy + ")"
+                              : toolkit.onPath          ? ""
+                                                        : " (not on PATH)";
+    return (toolkit.version > 0 ? versionText(toolkit.version) : "no answer") + " at " +
+           toolkit.nvcc + where;
 }
 
 std::string firstError(const std::string& output) {
@@ -83,16 +44,19 @@ std::string firstError(const std::string& output) {
 }
 
 Cause compileFault(const Facts& facts) {
+    const int toolkit = facts.toolkits.empty() ? 0 : facts.toolkits.front().version;
     const std::string& output = facts.trial.output;
     if (app::contains(output, "std_function.h")) {
         return {"system-headers", "This nvcc cannot compile this g++'s <functional>.",
                 useGccUpTo(facts, facts.hostCompiler.version - 1)};
     }
-    if (app::contains(output, "mathcalls.h") || app::contains(output, "exception specification")) {
+    const int needed = oldestToolkitForGlibc(facts);
+    if (app::contains(output, "mathcalls.h") && toolkit < needed) {
         return {"system-headers",
-                "This toolkit's maths headers clash with this system's newer C library.",
-                {"Install a newer toolkit, or build in one of NVIDIA's containers:",
-                 "$ docker run --gpus all -it nvidia/cuda:12.9.1-devel-ubuntu24.04"}};
+                "This toolkit's maths headers clash with this system's C library (glibc), which "
+                "needs CUDA " +
+                    versionText(needed) + " or newer.",
+                getToolkit(facts)};
     }
     return {"compile-failed", "nvcc cannot compile a small program: " + firstError(output),
             getToolkit(facts)};
@@ -101,11 +65,9 @@ Cause compileFault(const Facts& facts) {
 }  // namespace
 
 Step judgeToolkits(const Facts& facts) {
-    Lines names;
-    for (const Toolkit& toolkit : facts.toolkits) {
-        names.push_back((toolkit.version > 0 ? cudaText(toolkit.version) : "no answer") + " at " +
-                        toolkit.nvcc + (toolkit.onPath ? "" : " (off PATH)"));
-    }
+    std::vector<std::string> names;
+    names.reserve(facts.toolkits.size());
+    for (const Toolkit& toolkit : facts.toolkits) names.push_back(describe(toolkit));
     Step step{"toolkits", listOrNone(names)};
     const std::vector<Gpu>& gpus = facts.driver.gpus;
     if (!gpus.empty() && toolkitsFor(gpus.front().capability).last < kOldestToolkit) {
@@ -114,13 +76,17 @@ Step judgeToolkits(const Facts& facts) {
         step.cause = {"no-toolkit",
                       "The CUDA Toolkit is not installed. The driver alone has no nvcc.",
                       getToolkit(facts)};
-    } else if (!facts.toolkits.front().onPath) {
+    } else if (!facts.toolkits.front().onPath && facts.toolkits.front().chosenBy.empty()) {
         step.cause = {"toolkit-off-path", "The toolkit is installed, but nvcc is not on PATH.",
                       putOnPath(facts.toolkits.front().nvcc)};
     } else if (facts.toolkits.front().version < kOldestToolkit) {
-        step.cause = {"toolkit-unusable",
-                      "This nvcc does not answer, or is older than 10.2, which is not supported.",
-                      getToolkit(facts)};
+        step.cause = {
+            "toolkit-unusable",
+            facts.toolkits.front().version == 0
+                ? facts.toolkits.front().nvcc + " does not run, or did not answer in time."
+                : "This toolkit is older than CUDA 10.2, which is the oldest that this project "
+                  "supports.",
+            getToolkit(facts)};
     }
     return step;
 }
@@ -132,13 +98,13 @@ Step judgeHostCompiler(const Facts& facts) {
         "host compiler",
         (compiler.version > 0 ? app::format("%s %d", compiler.command.c_str(), compiler.version)
                               : "none") +
-            (newest > 0 ? app::format("; nvcc takes up to g++ %d", newest) : "")};
-    // Some distributions' nvcc picks an older g++ by itself, so the trial has the last word.
+            (newest > 0 ? app::format("; nvcc accepts up to g++ %d", newest) : "")};
+    // Some distributions' nvcc picks an older g++ by itself, so only the trial can tell.
     if (facts.trial.compiled) return step;
     if (compiler.version == 0) {
         step.cause = {"no-compiler",
                       "nvcc needs a host compiler, and " + compiler.command + " does not run.",
-                      {"$ sudo apt install g++"}};
+                      {installPackage(facts.platform, "g++")}};
     } else if (app::contains(facts.trial.output, "unsupported GNU version")) {
         step.cause = {"compiler-too-new",
                       app::format("g++ %d is too new for this nvcc.", compiler.version),
@@ -148,35 +114,54 @@ Step judgeHostCompiler(const Facts& facts) {
 }
 
 Step judgeFit(const Facts& facts) {
-    Step step{"toolkit, driver, card", "not all are there"};
+    Step step{"toolkit, driver, card", "at least one is missing"};
     if (facts.toolkits.empty() || facts.driver.gpus.empty()) return step;
-    const int toolkit = facts.toolkits.front().version;
+    const Toolkit& toolkit = facts.toolkits.front();
     const int capability = facts.driver.gpus.front().capability;
-    step.found = app::format("CUDA %s, driver for %s, -arch=sm_%d", cudaText(toolkit).c_str(),
-                             cudaText(facts.driver.cuda).c_str(), capability);
+    const std::string version = versionText(toolkit.version);
+    const std::string driver = versionText(facts.driver.cuda);
+    step.found = "CUDA " + version + ", driver for " + driver + ", " +
+                 (acceptsArch(toolkit, capability) ? "-arch=sm_" : "no machine code for sm_") +
+                 std::to_string(capability);
     if (facts.trial.ran) return step;
 
-    const VersionRange suitable = toolkitsFor(capability);
-    if (toolkit > suitable.last) {
-        step.cause = {"toolkit-too-new",
-                      "This card was dropped after CUDA " + cudaText(suitable.last) + ".",
-                      getToolkit(facts)};
-    } else if (toolkit / 1000 > facts.driver.cuda / 1000) {
-        step.cause = {"driver-too-old",
-                      "The driver supports CUDA up to " + cudaText(facts.driver.cuda) +
-                          ", and the toolkit is " + cudaText(toolkit) + ".",
-                      installDriver(facts.platform)};
-        const Lines older = getToolkit(facts);
-        if (older != step.cause->cure) {
-            step.cause->cure.emplace_back("Or keep the driver, and use an older toolkit:");
-            step.cause->cure.insert(step.cause->cure.end(), older.begin(), older.end());
-        }
-    } else if (toolkit < suitable.first && facts.trial.compiled) {
-        step.cause = {"toolkit-too-old",
-                      "This card needs CUDA " + cudaText(suitable.first) + " or newer.",
-                      getToolkit(facts)};
+    const int lastForCard = toolkitsFor(capability).last;
+    if (toolkit.version > lastForCard) {
+        step.cause = {
+            "toolkit-too-new",
+            "Toolkits after CUDA " + versionText(lastForCard) + " do not support this card.",
+            getToolkit(facts)};
+    } else if (toolkit.version / 1000 > facts.driver.cuda / 1000) {
+        Fix fix = updateDriver(facts, toolkit.version);
+        const Fix older = getToolkitForThisDriver(facts);
+        if (!older.empty())
+            fix = fix + Fix{"Or keep the driver, and use an older toolkit."} + older;
+        step.cause = {
+            "driver-too-old",
+            "The driver supports CUDA up to " + driver + ", but the toolkit is " + version + ".",
+            fix};
+    } else if (isOlderThanCard(toolkit, capability) && facts.trial.compiled) {
+        step.cause = {"toolkit-too-old", whatCardNeeds(toolkit, capability),
+                      getToolkit(facts, toolkit.version + 10)};
     }
     return step;
+}
+
+std::vector<std::string> notesOnToolkit(const Facts& facts) {
+    const Toolkit& toolkit = facts.toolkits.front();
+    const int capability = facts.driver.gpus.front().capability;
+    if (isOlderThanCard(toolkit, capability) && facts.trial.ran) {
+        return {whatCardNeeds(toolkit, capability) +
+                " Until you have that, leave -arch out. The driver then compiles the program's "
+                "PTX for this card."};
+    }
+    if (toolkit.version > facts.driver.cuda && acceptsArch(toolkit, capability)) {
+        return {
+            app::format("The toolkit is newer than the driver, so its PTX fails with error 222. "
+                        "Always build with -arch=sm_%d.",
+                        capability)};
+    }
+    return {};
 }
 
 Step judgeTrial(const Facts& facts) {
@@ -186,7 +171,7 @@ Step judgeTrial(const Facts& facts) {
                                                 : "not tried"};
     if (trial.ran) return step;
     const int capability = facts.driver.gpus.empty() ? 0 : facts.driver.gpus.front().capability;
-    const Lines buildForCard{
+    const Fix buildForCard{
         app::format("$ nvcc -arch=sm_%d program.cu", capability),
         app::format("$ cmake -B build -DCMAKE_CUDA_ARCHITECTURES=%d", capability),
         "Check that NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS name no other architecture."};
@@ -194,15 +179,16 @@ Step judgeTrial(const Facts& facts) {
         step.cause = {
             "trial-hangs",
             std::string(trial.compiled ? "The trial kernel" : "nvcc") + " did not finish in time.",
-            {"On a slow or busy machine, just try again:", "$ doctor"}};
+            {"On a slow or busy machine, try again:", "$ doctor"}};
     } else if (!trial.compiled) {
         step.cause = compileFault(facts);
     } else if (trial.error == 209) {
-        step.cause = {"no-code-for-gpu", "The program holds no code for this GPU.", buildForCard};
+        step.cause = {"no-code-for-gpu", "The program contains no code for this GPU.",
+                      buildForCard};
     } else if (trial.error == 222) {
         step.cause = {"ptx-too-new",
-                      "The toolkit's PTX is newer than the driver can compile. Machine code needs "
-                      "no compiling.",
+                      "The toolkit's PTX is too new for the driver to compile. Machine code for "
+                      "this GPU avoids that step.",
                       buildForCard};
     } else {
         step.cause = {"launch-failed",

@@ -24,7 +24,7 @@ void diagnose(const doctor::Facts& facts, app::Report& report) {
     if (const doctor::Cause* cause = diagnosis.cause()) {
         report.fail();
         report.set("error", cause->what);
-        report.set("cause", {{"id", cause->id}, {"cure", cause->cure}});
+        report.set("cause", {{"id", cause->id}, {"cure", cause->fix}});
     }
     report.set("notes", diagnosis.notes);
     report.set("facts", toJson(facts));
@@ -36,17 +36,17 @@ int main(int argc, char** argv) {
     std::string path;
     bool probeOnly = false;
     app::Program program(
-        "doctor", "Finds the first reason that CUDA does not work here, and its cure.",
+        "doctor", "Finds the first reason that CUDA does not work here, and says how to fix it.",
         "doctor --json > mine.json; doctor --from mine.json", app::Program::Kind::Tool);
-    auto* from =
-        program.cli().add_option("--from", path, "Judge a saved --json run, not this machine");
+    auto* from = program.cli().add_option("--from", path,
+                                          "Check a saved --json run instead of this machine");
     program.cli()
         .add_flag("--probe-driver", probeOnly, "Only load the driver, and say what it reports")
         ->excludes(from)
         ->excludes("--json");
     return program.run(argc, argv, [&](app::Report& report) {
         if (probeOnly) {
-            report.print("%s", app::jsonText(toJson(doctor::probeDriver())).c_str());
+            report.print("%s", jsonTextOf(gpu_finder::probeDriver()).c_str());
         } else {
             diagnose(*from ? savedFacts(path) : doctor::gatherFacts(), report);
         }

@@ -1,20 +1,17 @@
-// The likely cause and cure of each common CUDA error, in plain words.
+// The likely cause of each common CUDA error, and how to fix it.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <string>
 
-namespace primer {
+#include "primer/version_text.hpp"
 
-// CUDA packs 12.4 as 12040.
-inline std::string versionText(int version) {
-    return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
-}
+namespace primer {
 
 struct Advice {
     std::string cause;
-    std::string cure;
+    std::string cure;  // how to fix it
 };
 
 inline Advice adviceFor(cudaError_t error, int driverVersion, int runtimeVersion) {
@@ -38,21 +35,23 @@ inline Advice adviceFor(cudaError_t error, int driverVersion, int runtimeVersion
     case cudaErrorNoDevice:
         return {"The driver sees no GPU that this process may use.",
                 "Check that CUDA_VISIBLE_DEVICES is unset or right, and that nvidia-smi lists a "
-                "GPU. On a Jetson, join the group video. With MIG on, create an instance."};
+                "GPU. On a Jetson, join the groups video and render. With MIG on, create an "
+                "instance. An RTX 50 card needs the open kernel module."};
     case cudaErrorInvalidDevice:
-        return {"No GPU has that number.", "Run deviceQuery to list them; they count from 0."};
+        return {"No GPU has that number.",
+                "Run deviceQuery to list them. They are numbered from 0."};
     case cudaErrorMemoryAllocation:
         return {"There is not enough free memory.",
                 "Use a smaller size, or stop other programs on the GPU (nvidia-smi lists them)."};
     case cudaErrorInvalidValue:
     case cudaErrorInvalidConfiguration:
         return {
-            "An argument is out of range. For a launch: no blocks, or too many threads or "
-            "too much shared memory in a block.",
+            "An argument is out of range. A launch may have no blocks, or too many threads or too "
+            "much shared memory per block.",
             "Check pointers and byte counts, and compare the launch with deviceQuery's limits."};
     case cudaErrorLaunchOutOfResources:
         return {"The block needs more registers than a multiprocessor has.",
-                "Launch fewer threads a block."};
+                "Launch fewer threads per block."};
     case cudaErrorIllegalAddress:
     case cudaErrorMisalignedAddress:
     case cudaErrorLaunchFailure:
@@ -64,11 +63,11 @@ inline Advice adviceFor(cudaError_t error, int driverVersion, int runtimeVersion
                 "Use a smaller size."};
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorInvalidDeviceFunction:
-        return {"The program holds no code for this GPU.",
+        return {"The program contains no code for this GPU.",
                 "Rebuild on this machine, or set CMAKE_CUDA_ARCHITECTURES (nvcc: -arch) to the "
                 "compute capability that deviceQuery shows."};
     case kUnsupportedPtxVersion:
-        return {"The program's PTX is newer than the driver can compile.",
+        return {"The program's PTX is too new for the driver to compile.",
                 "Build machine code for this GPU (nvcc -arch=sm_XY), or update the driver."};
     case cudaErrorDevicesUnavailable:
         return {"The GPU is in exclusive mode, and another process holds it.",
@@ -80,9 +79,18 @@ inline Advice adviceFor(cudaError_t error, int driverVersion, int runtimeVersion
     case cudaErrorCompatNotSupportedOnDevice:
         return {"The libcuda that was loaded does not match the kernel module.",
                 "Reboot after a driver update, and take any compat folder off the library path."};
+    case cudaErrorNotSupported:
+        return {
+            "This GPU or system does not support the call. On a Jetson with JetPack 6, it can also "
+            "mean that you may not open /dev/dri/renderD*.",
+            "Check what the call requires. On a Jetson, join the groups video and render, and log "
+            "in again."};
     case cudaErrorUnknown:
-        return {"/dev/nvidia-uvm is missing, or its module is stale after a suspend.",
-                "Run: sudo modprobe -r nvidia_uvm; sudo modprobe nvidia_uvm"};
+        return {
+            "/dev/nvidia-uvm is missing, or its module stopped working after a suspend. On a "
+            "Jetson, you may lack access to the GPU's device nodes.",
+            "Run: sudo modprobe -r nvidia_uvm; sudo modprobe nvidia_uvm. On a Jetson, join the "
+            "groups video and render instead, and log in again."};
     default:
         return {"This call, or a kernel launched before it, failed.",
                 "Look the error's name up in the CUDA Runtime API reference."};

@@ -1,13 +1,13 @@
-// The few calls of the driver API that doctor needs, found at run time so that it needs no toolkit.
+// Calls the driver API through dlopen, so that this builds and runs with no toolkit and no driver.
 #include <dlfcn.h>
 #include <link.h>
 
 #include <array>
 #include <filesystem>
 
-#include "doctor/gather.hpp"
+#include "gpu_finder/driver.hpp"
 
-namespace primer::doctor {
+namespace primer::gpu_finder {
 
 Driver probeDriver() {
     Driver driver;
@@ -46,4 +46,4 @@ Driver probeDriver() {
     return driver;
 }
 
-}  // namespace primer::doctor
+}  // namespace primer::gpu_finder
