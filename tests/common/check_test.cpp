@@ -11,7 +11,7 @@
 namespace primer::test {
 namespace {
 
-TEST(Check, NamesTheCallThePlaceTheErrorAndTheCure) {
+TEST(Check, NamesTheCallThePlaceTheErrorAndTheFix) {
     const auto allocate = [] { return cudaErrorMemoryAllocation; };
     try {
         PRIMER_CHECK(allocate());
@@ -20,7 +20,7 @@ TEST(Check, NamesTheCallThePlaceTheErrorAndTheCure) {
         EXPECT_TRUE(has(error.what(), "allocate() failed at"));
         EXPECT_TRUE(has(error.what(), "check_test.cpp:" + std::to_string(__LINE__ - 4)));
         EXPECT_TRUE(has(error.what(), "cudaErrorMemoryAllocation"));
-        EXPECT_TRUE(has(error.what(), "Cure: Use a smaller size"));
+        EXPECT_TRUE(has(error.what(), "Fix: Use a smaller size"));
     }
 }
 
@@ -37,6 +37,11 @@ TEST(Advice, HasItsOwnCauseForEachSetUpError) {
         EXPECT_TRUE(causes.insert(adviceFor(static_cast<cudaError_t>(code), 1, 1).cause).second)
             << code;
     }
+}
+
+TEST(Advice, NamesJetPacksGroupRenderForEachErrorThatItCanCause) {
+    for (const cudaError_t error : {cudaErrorNoDevice, cudaErrorNotSupported, cudaErrorUnknown})
+        EXPECT_TRUE(has(adviceFor(error, 12060, 12060).cure, "video and render")) << error;
 }
 
 TEST(Grid, RoundsUpAndRefusesTooManyBlocks) {

@@ -69,7 +69,7 @@ TEST(EverySample, FailsWithACureWhenItSeesNoGpu) {
         command.environment["CUDA_VISIBLE_DEVICES"] = "";
         const support::Outcome outcome = support::run(command);
         EXPECT_EQ(outcome.code, 1);
-        EXPECT_TRUE(has(outcome.err, "Cure: "));
+        EXPECT_TRUE(has(outcome.err, "Fix: "));
         EXPECT_EQ(lastLine(outcome.out), "Result = FAIL");
     }
 }

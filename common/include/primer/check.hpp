@@ -38,7 +38,7 @@ inline void check(cudaError_t error, const char* call, const char* file, int lin
     const Advice advice = adviceFor(error, driverVersion, CUDART_VERSION);
     throw CudaError(error, std::string(call) + " failed at " + file + ":" + std::to_string(line) +
                                "\n  " + cudaGetErrorName(error) + ": " + cudaGetErrorString(error) +
-                               "\n  Likely cause: " + advice.cause + "\n  Cure: " + advice.cure);
+                               "\n  Likely cause: " + advice.cause + "\n  Fix: " + advice.cure);
 }
 
 }  // namespace primer
