@@ -6,6 +6,7 @@
 #include <map>
 
 #include "desk.hpp"
+#include "lab/running/sandbox.hpp"
 
 namespace primer::test {
 namespace {
@@ -113,6 +114,28 @@ TEST(Sandbox, HidesALabThatLiesAmongTheCompilersFiles) {
     EXPECT_EQ(studentIn(grading, "shown")["score"], 5);
     EXPECT_EQ(studentIn(grading, "hidden")["score"], 0);
     EXPECT_EQ(studentIn(grading, "environment")["score"], 5);
+}
+
+// On a Jetson, only the members of a group may open the GPU's nodes.
+TEST(Sandbox, OpensTheGpusNodesOnlyToAJobOnTheGpu) {
+    SKIP_WITHOUT_BUBBLEWRAP();
+    const Desk desk;
+    desk.write("dri/renderD128", "opened");
+    const fs::path node = desk / "dri/renderD128";
+    const gid_t group = geteuid() == 0 ? 4321 : getegid();
+    ASSERT_EQ(chown(node.c_str(), geteuid(), group), 0);
+    fs::permissions(node, fs::perms(0660));
+    lab::Gpu gpu;
+    gpu.driverFolder = "/usr/lib";
+    gpu.toolkitFolder = "/usr";
+    gpu.nodes = {node};
+    gpu.groups = {group};
+
+    const lab::Sandbox sandbox(lab::Isolation::Bubblewrap, {});
+    lab::Job job{{"cat", node}, lab::kCompileBudget};
+    EXPECT_EQ(sandbox.run(job, lab::WorkFolder()).out, "");
+    job.gpu = &gpu;
+    EXPECT_EQ(sandbox.run(job, lab::WorkFolder()).out, "opened");
 }
 
 TEST(Sandbox, LetsClangRefuseAHelperWithoutDevice) {

@@ -20,7 +20,7 @@ add_library(primer_lab STATIC
   gradebook/people_columns.cpp gradebook/transfer.cpp
   commands/author.cpp commands/copy.cpp commands/export.cpp commands/grade.cpp
   commands/gradescope.cpp commands/student.cpp)
-target_link_libraries(primer_lab PUBLIC primer_doctor)
+target_link_libraries(primer_lab PUBLIC primer_gpu_finder)
 target_compile_definitions(primer_lab PRIVATE PRIMER_VERSION="${PROJECT_VERSION}")
 primer_use_program_headers(primer_lab)
 
@@ -39,7 +39,7 @@ target_link_libraries(primer_lab PUBLIC primer_zip)
 add_executable(lab main.cpp)
 target_link_libraries(lab PRIVATE primer_lab)
 primer_use_program_headers(lab)
-add_dependencies(lab doctor)
+add_dependencies(lab probe-driver)
 if(PRIMER_HAS_EMULATOR)
   add_dependencies(lab cpu-nvcc)
 endif()

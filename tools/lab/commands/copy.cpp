@@ -7,6 +7,7 @@
 #include "lab/content/catalogue.hpp"
 #include "lab/content/text.hpp"
 #include "support/installation.hpp"
+#include "support/nvcc_search.hpp"
 
 namespace primer::lab {
 namespace {
@@ -67,6 +68,23 @@ std::string oneFileForAll(const std::set<fs::path>& common) {
     return text;
 }
 
+// The places where the project looks for nvcc, as make writes them.
+std::string nvccCandidatesForMake() {
+    std::vector<std::string> candidates;
+    for (const std::string& place : support::nvccPlaces()) {
+        if (place == "PATH") {
+            candidates.emplace_back("nvcc");
+        } else if (place.front() != '/') {
+            candidates.push_back("$(addsuffix /bin/nvcc,$(" + place + "))");
+        } else if (app::contains(place, "*")) {
+            candidates.push_back("$(shell ls -rv " + place + "/bin/nvcc 2>/dev/null)");
+        } else {
+            candidates.push_back(place + "/bin/nvcc");
+        }
+    }
+    return app::join(candidates, " \\\n              ");
+}
+
 std::string withoutLinksOut(const std::string& markdown) {
     return std::regex_replace(markdown, std::regex(R"(\[([^\]]+)\]\(\.\./[^)]*\))"), "$1");
 }
@@ -87,6 +105,9 @@ void copySample(const Request& request, app::Report& report) {
     addFiles(files, support::shareFolder() / "LICENSE", "LICENSE");
     for (const char* name : {"Makefile", "CMakeLists.txt"})
         files[name] = replaced(readText(toolFile("copy") / name), "@NAME@", request.name);
+    files["Makefile"] = replaced(files["Makefile"], "@NVCC_CANDIDATES@", nvccCandidatesForMake());
+    addFiles(files, support::shareFolder() / "cmake/PrimerFindNvcc.cmake",
+             "common/PrimerFindNvcc.cmake");
     writeNewFiles(files, request.folder);
 
     report.set("sample", request.name);

@@ -1,7 +1,6 @@
 #include "lab/content/text.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <sstream>
 
 #include "app/json.hpp"
@@ -38,14 +37,6 @@ std::string printable(const std::string& text) {
 
 std::string printableLine(const std::string& text) {
     return replaced(replaced(printable(text), "\n", " "), "\t", " ");
-}
-
-std::string shellWord(const std::string& text) {
-    const bool isPlain = std::all_of(text.begin(), text.end(), [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ||
-               app::contains("/._-", std::string(1, static_cast<char>(letter)));
-    });
-    return isPlain ? text : "'" + replaced(text, "'", "'\\''") + "'";
 }
 
 }  // namespace primer::lab

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "support/shell.hpp"
+
 namespace primer::lab {
 
 std::vector<std::string> linesOf(const std::string& text);
@@ -13,7 +15,6 @@ std::string replaced(std::string text, const std::string& part, const std::strin
 std::string printable(const std::string& text);
 std::string printableLine(const std::string& text);
 
-// As it must be typed in a shell, for the commands that messages suggest.
-std::string shellWord(const std::string& text);
+using support::shellWord;
 
 }  // namespace primer::lab

@@ -1,24 +1,27 @@
 #include "lab/running/gpu.hpp"
 
-#include "doctor/gather.hpp"
+#include "gpu_finder/device_nodes.hpp"
+#include "gpu_finder/driver.hpp"
+#include "gpu_finder/toolkits.hpp"
 #include "lab/content/files.hpp"
-#include "support/installation.hpp"
 
 namespace primer::lab {
 
 std::optional<Gpu> findGpu() {
-    const doctor::Driver driver = doctor::askDriver();
+    const gpu_finder::Driver driver = gpu_finder::askDriver();
     if (driver.gpus.empty()) return std::nullopt;
     Gpu gpu;
     gpu.name = driver.gpus.front().name;
     gpu.driverFolder = fs::path(driver.library).parent_path();
-    const std::vector<doctor::Toolkit> toolkits = doctor::findToolkits();
-    if (toolkits.empty()) return gpu;
+    gpu.nodes = gpu_finder::sandboxNodes();
+    gpu.groups = gpu_finder::groupsNeededFor(gpu_finder::requiredNodes());
+    const std::vector<gpu_finder::Toolkit> toolkits = gpu_finder::findToolkits();
+    if (toolkits.empty() || toolkits.front().version == 0) return gpu;
 
     const fs::path bin = fs::canonical(toolkits.front().nvcc).parent_path();
     gpu.toolkitFolder = bin.parent_path();
-    gpu.nvcc = doctor::nvccFor(toolkits.front(), driver.gpus.front());
-    gpu.nvcc.front() = bin / "nvcc";
+    gpu.nvcc = gpu_finder::nvccFor(toolkits.front(), driver.gpus.front());
+    gpu.nvcc.front() = fs::canonical(gpu.nvcc.front());
     if (fs::exists(bin / "compute-sanitizer")) gpu.sanitizer = bin / "compute-sanitizer";
     return gpu;
 }

@@ -67,16 +67,18 @@ std::vector<fs::path> visibleTo(const Job& job, const fs::path& compiler) {
     return mounts;
 }
 
-Words gpuMounts() {
+Words gpuMounts(const Gpu& gpu) {
     Words flags{"--tmpfs", "/tmp"};  // for compute-sanitizer
-    for (const fs::path& device : listFolder("/dev")) {
-        const std::string name = device.filename();
-        // The last three are for Jetsons and WSL.
-        for (const char* start : {"nvidia", "nvhost", "nvmap", "dxg"}) {
-            if (app::startsWith(name, start)) append(flags, {"--dev-bind", device, device});
-        }
-    }
+    for (const fs::path& node : gpu.nodes) append(flags, {"--dev-bind", node, node});
     return flags;
+}
+
+// setpriv's flag for the groups of the user nobody, who gets only those that the GPU needs.
+std::string groupsFlag(const Job& job) {
+    if (job.gpu == nullptr || job.gpu->groups.empty()) return "--clear-groups";
+    Words groups;
+    for (const gid_t group : job.gpu->groups) groups.push_back(std::to_string(group));
+    return "--groups=" + app::join(groups, ",");
 }
 
 // A full disk, a sandbox that would not start, or a kill from outside.
@@ -106,8 +108,8 @@ Sandbox::Sandbox(Isolation isolation, std::vector<fs::path> secrets)
       becomesNobody_(isolation != Isolation::None && geteuid() == 0) {
     if (!fs::exists(cpuNvcc())) {
         throw std::runtime_error(
-            "labs are checked with cpu-nvcc, which this build lacks. Install Boost.Context "
-            "(sudo apt install libboost-context-dev), and build again.");
+            "labs are checked with cpu-nvcc, which this build lacks. It needs Boost.Context. "
+            "Run ./quickstart lab to get that library and build again.");
     }
     if (becomesNobody_ && !whyItFails()) return;
     becomesNobody_ = false;
@@ -142,7 +144,7 @@ Words Sandbox::bubblewrapFor(const Job& job, const fs::path& folder) const {
     append(words, becomesNobody_ ? Words{"--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"}
                                  : Words{"--unshare-user"});
     append(words, {"--proc", "/proc", "--dev", "/dev"});
-    append(words, job.gpu != nullptr ? gpuMounts() : Words{"--remount-ro", "/dev"});
+    append(words, job.gpu != nullptr ? gpuMounts(*job.gpu) : Words{"--remount-ro", "/dev"});
     for (const fs::path& mount : visibleTo(job, compiler_)) {
         append(words, {"--ro-bind", mount, mount});
         const fs::path real = fs::canonical(mount);
@@ -178,7 +180,7 @@ Words Sandbox::commandFor(const Job& job, const fs::path& folder) const {
     if (isolation_ == Isolation::Bubblewrap) append(words, bubblewrapFor(job, folder));
     if (becomesNobody_) {
         const std::string id = std::to_string(kNobody);
-        append(words, {"setpriv", "--reuid", id, "--regid", id, "--clear-groups", "--inh-caps=-all",
+        append(words, {"setpriv", "--reuid", id, "--regid", id, groupsFlag(job), "--inh-caps=-all",
                        "--no-new-privs"});
     }
     append(words, job.arguments);

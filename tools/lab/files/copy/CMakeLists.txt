@@ -40,13 +40,12 @@ endif()
 # Machine code for this machine's GPU, unless -DCMAKE_CUDA_ARCHITECTURES or CUDAARCHS names others.
 execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
   OUTPUT_VARIABLE capability ERROR_QUIET)
-if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS}
+if(NOT CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL ""
    AND capability MATCHES "^([0-9]+)\\.([0-9])")
   set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
 endif()
-if(NOT DEFINED ENV{CUDACXX})
-  find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin REQUIRED)
-endif()
+include(common/PrimerFindNvcc.cmake)
+primer_use_found_nvcc()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 

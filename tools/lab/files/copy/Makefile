@@ -6,11 +6,13 @@ PROGRAM := @NAME@
 # The first GPU's compute capability, such as 86. It is empty if there is none.
 ARCH := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
                 | grep -m1 '^[0-9]' | tr -d .)
-COMPILERS := nvcc /usr/local/cuda/bin/nvcc
+# Where nvcc may be, in the order of preference.
+CANDIDATES := @NVCC_CANDIDATES@
 ifeq ($(wildcard /dev/nvidiactl /dev/dxg /etc/nv_tegra_release),)
-COMPILERS := cpu-nvcc $(COMPILERS)
+EMULATOR := $(if $(shell command -v cpu-nvcc),cpu-nvcc)
 endif
-NVCC ?= $(firstword $(foreach name,$(COMPILERS),$(if $(shell command -v $(name)),$(name))) nvcc)
+INSTALLED := $(foreach name,$(CANDIDATES),$(if $(shell command -v $(name)),$(name)))
+NVCC ?= $(or $(EMULATOR),$(strip $(CUDACXX)),$(firstword $(INSTALLED) nvcc))
 
 FLAGS := $(if $(ARCH),-arch=sm_$(ARCH)) -Icommon -Icommon/include -isystem third_party
 SOURCES := $(filter-out minimal.cu,$(wildcard *.cu)) $(wildcard *.cpp) common/common.cpp
