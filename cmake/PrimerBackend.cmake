@@ -1,7 +1,7 @@
 # Decides whether kernels run on a GPU (cuda) or on the emulator (cpu), and what that needs.
 include(PrimerFindNvcc)
 
-if(PRIMER_NVCC)
+if(PRIMER_NVCC OR CMAKE_VS_PLATFORM_TOOLSET_CUDA)
   set(default_backend cuda)
 else()
   set(default_backend cpu)
@@ -10,6 +10,9 @@ set(PRIMER_BACKEND ${default_backend} CACHE STRING "Where kernels run: cuda or c
 set_property(CACHE PRIMER_BACKEND PROPERTY STRINGS cuda cpu)
 
 set(PRIMER_EMULATOR_FLAGS "" CACHE STRING "cpu-nvcc's flags for the samples: --check or --profile")
+
+# Without root access, ./quickstart unpacks the libraries here. Installed ones are preferred.
+list(APPEND CMAKE_SYSTEM_PREFIX_PATH "${PROJECT_SOURCE_DIR}/build/packages/usr")
 
 # A CUDA build includes the emulator too where it can, for its checker.
 find_library(PRIMER_BOOST_CONTEXT libboost_context.a)
@@ -24,9 +27,17 @@ elseif(NOT PRIMER_BACKEND STREQUAL cpu)
   message(FATAL_ERROR "PRIMER_BACKEND is '${PRIMER_BACKEND}'; it must be cuda or cpu.")
 elseif(PRIMER_DOCTOR_ONLY)
   set(PRIMER_HAS_EMULATOR OFF)
+elseif(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  message(FATAL_ERROR "The emulator needs Linux. On Windows, use WSL.")
 elseif(NOT PRIMER_HAS_EMULATOR)
-  message(FATAL_ERROR "The emulator needs Linux (WSL will do) and Boost.Context's static library: "
-                      "sudo apt install libboost-context-dev")
+  message(FATAL_ERROR
+    "The emulator needs Boost.Context's static library, which was not found. On Debian and Ubuntu, "
+    "./quickstart downloads it, with or without root access. On other systems, unpack Boost's source "
+    "from https://www.boost.org, and run these commands in its folder. They need no root access.\n"
+    "  ./bootstrap.sh --with-libraries=context --prefix=$HOME/boost\n"
+    "  ./b2 link=static install\n"
+    "  export CMAKE_PREFIX_PATH=$HOME/boost\n"
+    "Then run ./quickstart again, in the same shell.")
 else()
   message(STATUS "Kernels will run on the CPU emulator")
 endif()
