@@ -24,6 +24,10 @@ TEST(DoctorProgram, JudgesASavedRunAlsoAsNotepadSavesIt) {
     EXPECT_TRUE(refuses({"doctor", "--from", folder / "run.json"}, 2, "damaged"));
 }
 
+TEST(DoctorProgram, GetsAnAnswerFromItsDriverProbe) {
+    EXPECT_EQ(runForJson({"doctor"})["facts"]["driver"]["hung"], false);
+}
+
 TEST(DoctorProgram, FailsWhenNoGpuIsVisibleAndOutlastsAToolThatHangs) {
     const support::ScratchFolder folder;
     app::writeFile(folder / "nvcc", "#!/bin/sh\n/bin/sleep 600\n");

@@ -58,6 +58,20 @@ TEST_F(ClassGpu, LosesMarksForWhatOnlyAGpuShows) {
     }
 }
 
+TEST(CopiedSample, LooksForNvccWhereTheProjectDoes) {
+    const Desk desk;
+    ASSERT_TRUE(exits(desk.lab({"copy", "hello", "copy"}), 0));
+    desk.write("toolkit/bin/nvcc", "");
+    fs::permissions(desk / "toolkit/bin/nvcc", fs::perms::owner_all);
+    const std::string root = "CUDAToolkit_ROOT=" + (desk / "toolkit").string();
+    const auto commandsWith = [&](const std::string& cudacxx) {
+        return desk.run({"env", root, cudacxx, "make", "--dry-run", "EMULATOR="}, "copy").out;
+    };
+    EXPECT_TRUE(has(commandsWith("CUDACXX="), "toolkit/bin/nvcc "));
+    EXPECT_TRUE(has(commandsWith("CUDACXX=my-nvcc -ccbin g++-12"), "my-nvcc -ccbin g++-12 "));
+    EXPECT_TRUE(fs::exists(desk / "copy/common/PrimerFindNvcc.cmake"));
+}
+
 using CopiedSampleGpu = GpuTest;
 
 TEST_F(CopiedSampleGpu, BuildsWithMakeAndHasNoPathBack) {
