@@ -24,6 +24,10 @@ TEST(DoctorProgram, JudgesASavedRunAlsoAsNotepadSavesIt) {
     EXPECT_TRUE(refuses({"doctor", "--from", folder / "run.json"}, 2, "damaged"));
 }
 
+TEST(DoctorProgram, GetsAnAnswerFromItsDriverProbe) {
+    EXPECT_EQ(runForJson({"doctor"})["facts"]["driver"]["hung"], false);
+}
+
 TEST(DoctorProgram, FailsWhenNoGpuIsVisibleAndOutlastsAToolThatHangs) {
     const support::ScratchFolder folder;
     app::writeFile(folder / "nvcc", "#!/bin/sh\n/bin/sleep 600\n");
@@ -34,7 +38,7 @@ TEST(DoctorProgram, FailsWhenNoGpuIsVisibleAndOutlastsAToolThatHangs) {
     const support::Outcome outcome = support::run(command);
     EXPECT_EQ(outcome.code, 1);
     EXPECT_TRUE(has(outcome.out, "no answer at"));
-    EXPECT_TRUE(has(outcome.out, "Cure:"));
+    EXPECT_TRUE(has(outcome.out, "Fix:"));
 }
 
 }  // namespace
