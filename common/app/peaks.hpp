@@ -30,7 +30,7 @@ inline std::optional<int> coresPerMultiprocessor(int capability) {
 inline std::optional<double> peakBytesPerSecond(int memoryClockKhz, int busBits, bool integrated) {
     // Jetsons report a false memory clock.
     if (integrated || memoryClockKhz <= 0 || busBits <= 0) return std::nullopt;
-    return 2.0 * memoryClockKhz * 1e3 * busBits / 8;  // two transfers a clock
+    return 2.0 * memoryClockKhz * 1e3 * busBits / 8;  // two transfers per clock
 }
 
 inline std::optional<double> peakFlopsPerSecond(int capability, int multiprocessors, int clockKhz) {

@@ -53,6 +53,19 @@ TEST(Grid, RoundsUpAndRefusesTooManyBlocks) {
     EXPECT_THROW(blocksFor(SIZE_MAX, 256), std::length_error);
 }
 
+TEST(Grid, StartsAnotherBandAfterTheMostBlocksInY) {
+    const size_t fullBand = kMaxBlocksInY * 8;
+    EXPECT_EQ(bandsFor(33, fullBand, 32, 8).size(), 1U);
+    EXPECT_TRUE(bandsFor(33, 0, 32, 8).empty());
+
+    const std::vector<Band> bands = bandsFor(33, fullBand + 9, 32, 8);
+    ASSERT_EQ(bands.size(), 2U);
+    EXPECT_EQ(bands[0].blocks.y, kMaxBlocksInY);
+    EXPECT_EQ(bands[1].top, fullBand);
+    EXPECT_EQ(bands[1].blocks.x, 2U);
+    EXPECT_EQ(bands[1].blocks.y, 2U);
+}
+
 TEST(Timing, IgnoresTheWarmUpAndAnOutlier) {
     std::vector<double> runs{100, 2, 50, 1};
     size_t next = 0;

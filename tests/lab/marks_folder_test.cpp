@@ -125,7 +125,7 @@ TEST_F(MarksFolder, LetsNoMarkFromAnEarlierFormOfTheLabStand) {
     desk.write("late/b.cu", "6");
     grade();
     grade("late");
-    desk.write("lab/reference.cpp", desk.read("lab/reference.cpp") + "// mended\n");
+    desk.write("lab/reference.cpp", desk.read("lab/reference.cpp") + "// fixed\n");
     EXPECT_TRUE(has(refusalOf([&] { grade(); }), "give --regrade"));
     const lab::Results results = grade("class", regrading());
     EXPECT_EQ(scoresIn(results), (Arguments{"a 10", "b pending"}));

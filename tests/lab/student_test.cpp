@@ -15,10 +15,11 @@ TEST(LabList, GivesTwentyInCourseOrder) {
     const app::Json list = Desk().json({"list"});
     Arguments names;
     for (const app::Json& lab : list["labs"]) names.push_back(lab["name"]);
-    EXPECT_EQ(names, (Arguments{"hello",    "saxpy",      "roundTrip", "gridStride", "imageMap",
-                                "coalescing", "dotProduct", "atomics", "tiledMatrix", "stencil",
-                                "scan",     "compaction", "radixSort", "spmv",       "monteCarlo",
-                                "pipeline", "softmax",    "layerNorm", "tensorTile", "attention"}));
+    EXPECT_EQ(names,
+              (Arguments{"hello",      "saxpy",      "roundTrip", "gridStride",  "imageMap",
+                         "coalescing", "dotProduct", "atomics",   "tiledMatrix", "stencil",
+                         "scan",       "compaction", "radixSort", "spmv",        "monteCarlo",
+                         "pipeline",   "softmax",    "layerNorm", "tensorTile",  "attention"}));
 }
 
 TEST(LabStart, NeverOverwritesWork) {

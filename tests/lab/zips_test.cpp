@@ -44,7 +44,7 @@ TEST_F(Zips, CountTheLatestOneOrAFileBesideThem) {
     EXPECT_EQ(matchesIn(batchOf({{"a.zip", first},
                                  {"a (1).zip", second},
                                  {"b/w.zip", first},
-                                 {"b/saxpy.cu", "mended"},
+                                 {"b/saxpy.cu", "fixed"},
                                  {"c/x.zip", first},
                                  {"c/y.zip", second}})),
               (Arguments{"a||a (1).zip/saxpy.cu", "b||b/saxpy.cu", "c||"}));

@@ -9,7 +9,7 @@
 namespace primer::lab {
 namespace {
 
-// It is a later attempt, or the instructor's mended copy of one that could not be graded.
+// It is a later attempt, or the instructor's fixed copy of one that could not be graded.
 bool outranks(const Row& known, const Row& offered) {
     const auto rank = [](const Row& row) {
         return std::tuple(row.submitted, row.serial, !row.file.empty());

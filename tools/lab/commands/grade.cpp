@@ -83,7 +83,7 @@ void reportBatch(const Batch& batch, const Enrolment& enrolment, app::Report& re
         listUnder("Ignored. If one is a student's, give it their name and grade it as a new batch:",
                   batch.strays) +
         listUnder("Check how the layout was read:", batch.doubts) +
-        listUnder("Passed over, because their later or mended work in another batch counts:",
+        listUnder("Passed over, because their later or fixed work in another batch counts:",
                   enrolment.outdated);
     report.print("%s", text.c_str());
 }

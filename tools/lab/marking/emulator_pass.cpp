@@ -74,7 +74,7 @@ private:
         return withSeenCause(caseIndex, *finding, run);
     }
 
-    // Blocks that ignore blockIdx race with each other, but atomics are not the cure for that.
+    // Blocks that ignore blockIdx race with each other, but atomics are not the fix for that.
     Finding lookBehindRace(size_t caseIndex, const Finding& race) {
         const Problem& problem = exam_.problem(caseIndex);
         const Run run = profiled().run(problem);

@@ -103,7 +103,7 @@ Uploads candidatesAmong(const Uploads& uploads, const std::string& labName) {
         sources =
             those(sources, [&](const Upload& each) { return each.origin.serial == lastSerial; });
     }
-    // A file beside a zip may be the instructor's mended copy.
+    // A file beside a zip may be the instructor's fixed copy.
     sources = preferring(sources, [](const Upload& source) { return source.zip == nullptr; });
     if (sources.size() == 1 || sources.size() > kMostCandidatesToRead) return sources;
     return distinctMainFiles(sources, uploads, labName);

@@ -116,8 +116,8 @@ Json describeAccesses(const KernelCounts& counts, const AccessSample& kernel,
     return accesses;
 }
 
-// Block, thread and times for each element, as "0 5 1 0 6 1 ". So many JSON values would take longer
-// to make than a small program takes to run.
+// Block, thread and times for each element, as "0 5 1 0 6 1 ". So many JSON values would take
+// longer to make than a small program takes to run.
 std::string describeTouches(const std::vector<ArraySample::Touch>& touches, size_t most) {
     constexpr size_t kLongestTouch = 24;
     const size_t count = std::min(touches.size(), most);
