@@ -12,6 +12,10 @@ constexpr const char* kStandInDriver = R"(
     int cuDeviceGetCount(int* count) { *count = 1; return 0; }
     int cuDeviceGetName(char* name) { __builtin_strcpy(name, "Stand-in"); return 0; })";
 
+constexpr const char* kStandInNvcc =
+    "#!/bin/sh\n[ \"$1\" != --version ] || exec echo release 13.0\n"
+    "exec \"" PRIMER_BIN_DIR "/cpu-nvcc\" \"$@\"\n";
+
 constexpr const char* kLaunch = "saxpyKernel<<<blocks, threads>>>(n, a, x, y);";
 
 class TimingGpu : public GpuTest {
@@ -25,7 +29,7 @@ protected:
             "bands": [{"ratio": 0.5, "points": 2}]})");
         desk.write("quick/lab.json", json.dump());
         if (!kEmulated) return;
-        desk.write("bin/nvcc", "#!/bin/sh\nexec \"" PRIMER_BIN_DIR "/cpu-nvcc\" \"$@\"\n");
+        desk.write("bin/nvcc", kStandInNvcc);
         fs::permissions(desk / "bin/nvcc", static_cast<fs::perms>(0755));
         fs::permissions(desk / "", fs::perms::others_exec, fs::perm_options::add);  // for nobody
         desk.write("driver.c", kStandInDriver);

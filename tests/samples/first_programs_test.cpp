@@ -56,7 +56,7 @@ TEST(FirstPrograms, ScalarMultiplyRefusesWhatAFloatCannotHold) {
     EXPECT_TRUE(refuses({"scalarMultiply", "--size", "9", "--steps", "2"}, 2, "excludes"));
 }
 
-TEST_F(FirstProgramsGpu, VectorAddRunsOneRungAndSaysPassedOnlyOnAGpu) {
+TEST_F(FirstProgramsGpu, VectorAddRunsOneVariantAndSaysPassedOnlyOnAGpu) {
     const std::string out = runProgram({"vectorAdd", "--size", "1e3", "--variant", "naive"}).out;
     EXPECT_TRUE(has(out, "naive"));
     EXPECT_EQ(countOf(out, "float4"), 0U);
