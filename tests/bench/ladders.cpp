@@ -257,6 +257,9 @@ void benchTensorMatmul(Scoreboard& board) {
     holdTensorMatmul(board, "tensorMatmul-small", 1000, InstructionSet::Hopper);
     holdTensorMatmul(board, "tensorMatmul-awkward", 4104, InstructionSet::Hopper);
     holdTensorMatmul(board, "tensorMatmul-portable", 4096, InstructionSet::Ampere);
+    // The ratio depends on how well the tiles fit the size, so one size would hide the weak ones.
+    for (const int side : {512, 768, 1280, 1504, 2048, 2504, 3000, 3504, 5000, 6144, 8192})
+        holdTensorMatmul(board, format("tensorMatmul-%d", side), side, InstructionSet::Hopper);
 }
 
 #else
