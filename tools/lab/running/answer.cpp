@@ -23,7 +23,7 @@ public:
         : mainFile_(std::move(mainFile)), folders_(foldersFor(lab, mainFile_)) {}
 
     std::optional<fs::path> find(const fs::path& written, const fs::path& from) const override {
-        const fs::path file = (from.parent_path() / written).lexically_normal();
+        fs::path file = (from.parent_path() / written).lexically_normal();
         if (pathTo(file).empty()) return std::nullopt;
         return file;
     }

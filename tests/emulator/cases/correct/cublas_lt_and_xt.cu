@@ -73,7 +73,7 @@ struct Product {
 
     template <typename T>
     Product& with(cublasLtMatmulDescAttributes_t attribute, T value) {
-        cublasLtMatmulDescSetAttribute(description, attribute, &value, sizeof(value));
+        cublasLtMatmulDescSetAttribute(description, attribute, &value, sizeof(T));
         return *this;
     }
     template <typename T>

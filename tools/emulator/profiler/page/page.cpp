@@ -194,6 +194,7 @@ std::vector<Site> sitesOf(const PageRecords& records) {
 
 std::vector<SourceLine> placesIn(const Profile& profile, const PageRecords& records) {
     std::vector<SourceLine> places;
+    places.reserve(profile.total.lines.size());
     for (const auto& line : profile.total.lines) places.push_back(line.first.place);
     for (const Finding& finding : profile.findings) places.push_back(finding.place);
     for (const LocatedFault& fault : records.faults) {
