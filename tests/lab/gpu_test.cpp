@@ -72,6 +72,12 @@ TEST(CopiedSample, LooksForNvccWhereTheProjectDoes) {
     EXPECT_TRUE(fs::exists(desk / "copy/common/PrimerFindNvcc.cmake"));
 }
 
+TEST(CopiedSample, DescribesThePicturesThatStayInTheProject) {
+    const Desk desk;
+    ASSERT_TRUE(exits(desk.lab({"copy", "transpose", "copy"}), 0));
+    EXPECT_TRUE(has(desk.read("copy/README.md"), "\n(The lesson in the project has a picture"));
+}
+
 using CopiedSampleGpu = GpuTest;
 
 TEST_F(CopiedSampleGpu, BuildsWithMakeAndHasNoPathBack) {

@@ -85,8 +85,12 @@ std::string nvccCandidatesForMake() {
     return app::join(candidates, " \\\n              ");
 }
 
+// A link or a picture that leads out of the folder leaves only its text.
 std::string withoutLinksOut(const std::string& markdown) {
-    return std::regex_replace(markdown, std::regex(R"(\[([^\]]+)\]\(\.\./[^)]*\))"), "$1");
+    const std::string text =
+        std::regex_replace(markdown, std::regex(R"(!\[([^\]]+)\]\(\.\./[^)]*\))"),
+                           "(The lesson in the project has a picture here. $1.)");
+    return std::regex_replace(text, std::regex(R"(\[([^\]]+)\]\(\.\./[^)]*\))"), "$1");
 }
 
 }  // namespace

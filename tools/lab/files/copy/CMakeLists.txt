@@ -6,12 +6,21 @@ project(@NAME@ LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CUDA_STANDARD 14)
 if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_CXX_FLAGS "-O1 ${CMAKE_CXX_FLAGS}")
+  set(CMAKE_CXX_FLAGS "-O1 -ftree-vectorize ${CMAKE_CXX_FLAGS}")
 endif()
 
 file(GLOB host_sources CONFIGURE_DEPENDS *.cpp common/common.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS *.cu)
 list(FILTER kernels EXCLUDE REGEX "/minimal\\.cu$")
+
+# imageFilter compares the GPU with a fully optimised CPU loop, and turns photos with libexif.
+if(PROJECT_NAME STREQUAL imageFilter)
+  set_source_files_properties(cpu_filters.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno")
+  if(EXISTS /usr/include/libexif)
+    set(definitions -DPRIMER_HAS_LIBEXIF)
+    set(libraries -lexif)
+  endif()
+endif()
 
 find_program(CPU_NVCC cpu-nvcc)
 file(GLOB gpu_signs /dev/nvidiactl /dev/dxg /etc/nv_tegra_release)
@@ -26,13 +35,13 @@ if(EMULATE)
     cmake_path(GET source FILENAME name)
     set(object ${name}.o)
     add_custom_command(OUTPUT "${object}" DEPENDS "${source}" DEPFILE "${object}.d"
-      COMMAND "${CPU_NVCC}" -I "${PROJECT_SOURCE_DIR}/common"
+      COMMAND "${CPU_NVCC}" ${definitions} -I "${PROJECT_SOURCE_DIR}/common"
               -I "${PROJECT_SOURCE_DIR}/common/include" -isystem "${PROJECT_SOURCE_DIR}/third_party"
               -MMD -MF "${object}.d" -c "${source}" -o "${object}" VERBATIM)
     list(APPEND objects "${object}")
   endforeach()
   add_custom_command(OUTPUT @NAME@ DEPENDS ${objects}
-    COMMAND "${CPU_NVCC}" ${objects} -o @NAME@ VERBATIM)
+    COMMAND "${CPU_NVCC}" ${objects} ${libraries} -o @NAME@ VERBATIM)
   add_custom_target(emulated ALL DEPENDS @NAME@)
   return()
 endif()
@@ -52,5 +61,6 @@ find_package(CUDAToolkit REQUIRED)
 add_executable(@NAME@ ${kernels} ${host_sources})
 target_include_directories(@NAME@ PRIVATE common common/include)
 target_include_directories(@NAME@ SYSTEM PRIVATE third_party)
+target_compile_definitions(@NAME@ PRIVATE ${definitions})
 target_compile_options(@NAME@ PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
-target_link_libraries(@NAME@ PRIVATE CUDA::cudart_static)
+target_link_libraries(@NAME@ PRIVATE CUDA::cudart_static ${libraries})

@@ -17,9 +17,19 @@ NVCC ?= $(or $(EMULATOR),$(strip $(CUDACXX)),$(firstword $(INSTALLED) nvcc))
 FLAGS := $(if $(ARCH),-arch=sm_$(ARCH)) -Icommon -Icommon/include -isystem third_party
 SOURCES := $(filter-out minimal.cu,$(wildcard *.cu)) $(wildcard *.cpp) common/common.cpp
 OBJECTS := $(SOURCES:%=objects/%.o)
+HOST_FLAGS := -O1,-ftree-vectorize
+
+# imageFilter compares the GPU with a fully optimised CPU loop, and turns photos with libexif.
+ifeq ($(PROGRAM),imageFilter)
+objects/cpu_filters.cpp.o: HOST_FLAGS := -O3,-fno-math-errno
+ifneq ($(wildcard /usr/include/libexif),)
+FLAGS += -DPRIMER_HAS_LIBEXIF
+LIBRARIES := -lexif
+endif
+endif
 
 $(PROGRAM): $(OBJECTS)
-	$(NVCC) $(FLAGS) $^ -o $@
+	$(NVCC) $(FLAGS) $^ $(LIBRARIES) -o $@
 
 objects/%.cu.o: %.cu
 	@mkdir -p $(@D)
@@ -27,7 +37,7 @@ objects/%.cu.o: %.cu
 
 objects/%.cpp.o: %.cpp
 	@mkdir -p $(@D)
-	$(NVCC) $(FLAGS) -std=c++17 -Xcompiler -O1 -MMD -MF $@.d -c $< -o $@
+	$(NVCC) $(FLAGS) -std=c++17 -Xcompiler $(HOST_FLAGS) -MMD -MF $@.d -c $< -o $@
 
 clean:
 	rm -rf objects $(PROGRAM)
