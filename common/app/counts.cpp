@@ -112,8 +112,8 @@ VariantCounts countDuring(const std::string& variant,
 std::string comparisonOf(const std::vector<VariantCounts>& variants) {
     std::string findings;
     for (const VariantCounts& variant : variants) findings += findingsOf(variant);
-    return "Counts from a model of a GPU, not times. Occupancy is the first kernel's, and ignores "
-           "registers.\n\n" +
+    return "Counts from a model of a GPU, not times. Occupancy is shown for the first kernel only, "
+           "and ignores registers.\n\n" +
            tableOfCounts(variants).text() +
            (findings.empty() ? "\nNo findings.\n" : "\nFindings:\n" + findings) +
            "\nAdd --variant NAME to see the counts of each kernel and line.\n";

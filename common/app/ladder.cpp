@@ -109,7 +109,7 @@ void reportRoundTrip(Report& report, const RoundTrip& seconds) {
                               {"kernel_seconds", seconds.kernel},
                               {"copy_out_seconds", seconds.copyOut},
                               {"cpu_seconds", seconds.cpu}});
-    Table table({"Does the GPU pay?", "time", "against the CPU"});
+    Table table({"Is the GPU faster?", "time", "against the CPU"});
     table.add({"copy in", secondsText(seconds.copyIn)});
     table.add({"kernel", secondsText(seconds.kernel), versusCpu(seconds.kernel, seconds.cpu)});
     table.add({"copy out", secondsText(seconds.copyOut)});

@@ -77,8 +77,8 @@ namespace {
 
 constexpr unsigned kThreads = 1024;
 
-// Each block has to add its copy to the global counters, so we want no more than fit on the GPU at
-// once. But there must be enough that no block's 32-bit counters overflow.
+// Each block has to add its copy to the global counters, so we launch only as many blocks as the
+// GPU can hold at once. But there must be enough that no block's 32-bit counters overflow.
 unsigned blocksToCount(size_t size, unsigned resident) {
     const unsigned useful = std::min(resident, primer::blocksFor(size, 16 * kThreads));
     return std::max(useful, primer::blocksFor(size, size_t{1} << 31));

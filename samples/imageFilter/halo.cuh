@@ -1,4 +1,4 @@
-// What the filters that look at a pixel's neighbours share.
+// Code that the stencil filters share.
 #pragma once
 
 #include "filters.hpp"

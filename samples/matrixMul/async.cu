@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(T::kThreads, kAligned ? 2 : 3) multiplyAsync(P
                 current ^= 1;
             }
             const auto next = sums.load(slices[current], k % T::kDepth);
-            // A few copies in each step. All at once, they would delay the loads behind them.
+            // Each step starts a few copies. Starting them all together would delay the loads.
             if (k <= source.kParts) source.startPart(k - 1, slices[current ^ 1], p);
             sums.addProductOf(now);
             now = next;
@@ -51,7 +51,8 @@ void launchAsync(const Product& p) {
     if (p.rows == 0 || p.columns == 0 || p.depth == 0) return launchPipelined(p);
 
     using Large = Tiling<128, 128, 16, 16, 8>;
-    // Unaligned rows need 4-byte copies of B. With fewer sums, a third block fits and hides them.
+    // Unaligned rows need slow 4-byte copies of B. Smaller tiles need fewer registers, so a third
+    // block fits on each multiprocessor. That hides the latency of the copies.
     using Medium = Tiling<96, 128, 16, 12, 8>;
     using Small = Tiling<64, 128, 16, 8, 8>;
     const bool isAligned = p.columns % 4 == 0;

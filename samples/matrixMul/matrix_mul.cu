@@ -52,13 +52,14 @@ constexpr int kEach = 8;   // elements along each side of a thread's share
 constexpr int kBigTile = kSide * kEach;
 
 // Variant 3: shared memory is now the bottleneck. Each thread keeps 8 x 8 sums in registers, so
-// 16 loads feed 64 multiply-adds.
+// 16 loads feed 64 multiply-adds. The 2 asks for few enough registers that two blocks fit on a
+// multiprocessor.
 __global__ void __launch_bounds__(kSide* kSide, 2) multiplyInRegisters(Product p) {
     __shared__ float a[kBigTile][kSide];
     __shared__ float b[kSide][kBigTile];
     const unsigned x = threadIdx.x;
     const unsigned y = threadIdx.y;
-    // A thread's elements are kSide apart, so that neighbouring threads touch neighbours.
+    // A thread's elements are kSide apart, so neighbouring threads access neighbouring elements.
     const size_t column = size_t{blockIdx.x} * kBigTile + x;
     const size_t row = primer::blockRow() * kBigTile + y;
 

@@ -29,8 +29,9 @@ void run(const Options& options, Report& report) {
     // All positive, so that nothing cancels and the tolerance is a small share of the sum.
     const std::vector<float> values = randomFractions(size, 1);
     const reduction::Expected expected = reduction::reference(values);
-    report.print("Summing %zu floats: %.9g in double, give or take %.2g in float\n", size,
-                 expected.sum, expected.tolerance);
+    report.print(
+        "Summing %zu floats\nIn double, the sum is %.9g. A float sum may differ by %.3g.\n", size,
+        expected.sum, expected.tolerance);
     const primer::DeviceBuffer<float> in(values);
     primer::DeviceBuffer<float> scratch(reduction::scratchSize(size));
     primer::DeviceBuffer<float> sum(1);

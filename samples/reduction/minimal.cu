@@ -47,7 +47,7 @@ int main() {
     CHECK(cudaFree(deviceValues));
     CHECK(cudaFree(deviceSums));
 
-    // Blocks cannot wait for each other, so the CPU adds up their few sums.
+    // There is no barrier between blocks, so the CPU adds up their few sums.
     int sum = 0;
     for (int blockSum : blockSums) sum += blockSum;
     int expected = 0;

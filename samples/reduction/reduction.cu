@@ -26,8 +26,8 @@ __global__ void sumDivergent(const float* in, size_t size, float* blockSums) {
     if (t == 0) blockSums[blockIdx.x] = values[0];
 }
 
-// Variant 2: fold the upper half onto the lower. The busy threads stay together, so a warp either
-// works with all its lanes or skips the step.
+// Variant 2: fold the upper half onto the lower. The busy threads stay together, so whole warps
+// skip each step. Lanes are idle only when fewer than 32 threads are busy.
 __global__ void sumFolded(const float* in, size_t size, float* blockSums) {
     __shared__ float values[kThreads];
     const unsigned t = threadIdx.x;
@@ -77,13 +77,13 @@ __global__ void sumManyEach(const float* in, size_t size, float* blockSums) {
 
 namespace {
 
-// So that the next list of sums starts where a float4 may.
+// A float4 must be aligned to 16 bytes, so each list of sums starts at a multiple of four floats.
 size_t roundUpToQuad(size_t count) {
     return (count + 3) / 4 * 4;
 }
 
-// Blocks cannot wait for each other, but a launch waits for the one before. So each of these
-// launches again on the blocks' sums, until there is only one.
+// There is no barrier between blocks, but a launch waits for the one before. So each function
+// launches its kernel again with the blocks' sums as input, until only one sum is left.
 void launchDivergent(const float* in, size_t size, float* scratch, float* sum) {
     const unsigned blocks = primer::blocksFor(size, kThreads);
     sumDivergent<<<blocks, kThreads>>>(in, size, blocks == 1 ? sum : scratch);

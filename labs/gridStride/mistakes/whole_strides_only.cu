@@ -1,4 +1,4 @@
-// The number of turns is rounded down.
+// The number of iterations is rounded down.
 // Diagnosis: tail-missing
 
 __global__ void leak(int n, const float* in, float* out) {

@@ -254,7 +254,7 @@ void divergentBarrier(const Party& waiting, const Party& other, const Running& c
                  ? lineOf(other.site) + ": " + who + " waits at a different barrier."
                  : Text("This thread waits here, but " + who + " skips the barrier and ends.")},
             "every thread of a block must reach the same __syncthreads(): move it out of the if, "
-            "and give all threads the same number of turns in a loop around it.",
+            "and give all threads the same number of iterations of a loop around it.",
             current.inThread(waiting.thread)});
 }
 

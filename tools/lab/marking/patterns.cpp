@@ -113,6 +113,12 @@ private:
                 : writtenRows_ == std::min<size_t>(launch_.block[1], array_.rows()) &&
                       writtenColumns_ == std::min<size_t>(launch_.block[0], array_.columns());
         if (!isOneBlock || writtenCells_ == array_.size()) return std::nullopt;
+        if (launch_.blocks() * launch_.blockThreads() == 1) {
+            return Finding{kFirstBlockOnly,
+                           "Only the first element of " + name_ + " was written. The launch was " +
+                               launch_.text() + ".",
+                           "that is one block of one thread. Launch a thread for each element."};
+        }
         const bool hasBlocksToSpare =
             hasFlatBlocks() ? launch_.blocks() > 1
                             : (launch_.grid[0] > 1 && writtenColumns_ < array_.columns()) ||
@@ -147,8 +153,8 @@ private:
                                         : "The tail of " + name_ + " is missing.") +
                            " The rest is right.",
                        ranOut ? "the launch " + launch_.text() +
-                                    " has too few threads for one each. Integer division rounds "
-                                    "down: round the number of blocks up."
+                                    " has fewer threads than there are elements. Integer division "
+                                    "rounds down, so round the number of blocks up."
                               : "the guard, or a loop, stops too soon."};
     }
 
