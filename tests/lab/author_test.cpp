@@ -20,6 +20,26 @@ TEST(PrivateLab, IsSoundAsScaffoldedAndCanBeHandedOut) {
     EXPECT_TRUE(exits(desk.lab({"hint", "handout"}), 0, "Hint 1 of 2"));
 }
 
+TEST(PrivateLab, IsNotHandedOutIfItDoesNotBuild) {
+    const Desk desk;
+    desk.lab({"new", "mine", "mine"});
+    desk.write("mine/reference.cpp", "void scale(int, float, const float*, float*) { oops; }");
+    EXPECT_TRUE(exits(desk.lab({"start", "mine", "handout"}), 2, "reference.cpp:1"));
+    EXPECT_FALSE(fs::exists(desk / "handout"));
+}
+
+TEST(PrivateLab, IsNotGradedFromAHandoutThatLacksTheHiddenCases) {
+    const Desk desk;
+    desk.lab({"new", "mine", "mine"});
+    app::Json json = app::readJson(desk / "mine/lab.json");
+    json["cases"].back()["hidden"] = true;
+    desk.write("mine/lab.json", json.dump());
+    ASSERT_TRUE(exits(desk.lab({"start", "mine", "handout"}), 0));
+    const char* refusal = "lacks the hidden cases";
+    EXPECT_TRUE(exits(desk.lab({"grade", "handout/.lab", "handout", "-o", "marks"}), 2, refusal));
+    EXPECT_TRUE(exits(desk.lab({"gradescope", "handout/.lab", "-o", "a.zip"}), 2, refusal));
+}
+
 TEST(LabVerify, FailsEachProofThatDoesNotHold) {
     const Desk desk;
     desk.lab({"new", "mine", "mine"});

@@ -57,6 +57,51 @@ TEST_F(Export, TakesOverridesWithoutAnotherRunEvenForThoseWhoSentNothing) {
     EXPECT_TRUE(has(said, "overrides.csv, line 5: id 99"));
 }
 
+TEST_F(Export, ListsTheOverridesThatItApplies) {
+    gradeCanvasClass();
+    desk.write("marks/overrides.csv", "id,score\n12,75\n13,0\n");
+    exported(withCells(canvas));
+    EXPECT_TRUE(has(said,
+                    "Set in overrides.csv:\n  Name, Same (12): 75, which is more than full marks\n "
+                    " Since, Left (13): 0\n"));
+}
+
+TEST_F(Export, RefusesAnOverrideWhoseIdIsOneStudentsHereAndAnothersThere) {
+    gradeCanvasClass();
+    const std::string book = edited(canvas, "009", "011");
+    desk.write("marks/overrides.csv", "id,score\n11,3\n");
+    EXPECT_TRUE(exits(exportTo(withCells(book)), 2,
+                      "could be namesame (11) in the marks, or Since, Left (13) in the gradebook"));
+    desk.write("marks/overrides.csv", "id,student,score\n11,Same Name,3\n");
+    EXPECT_EQ(exported(withCells(book)), withCells(book, {"4.5", "3"}));
+}
+
+TEST_F(Export, RefusesAnOverrideWhoseIdAndNameDisagree) {
+    gradeCanvasClass();
+    const std::string book = canvas + "\"Other, An\",14,010,A,,,\n";
+    for (const std::string id : {"12", "13"}) {
+        desk.write("marks/overrides.csv", "id,student,score\n" + id + ",An Other,2\n");
+        EXPECT_TRUE(exits(exportTo(withCells(book)), 2, "(" + id + "), not An Other"));
+    }
+}
+
+TEST_F(Export, TakesAFileByEmailInPlaceOfASubmissionWithNoCode) {
+    desk.write("class/sinceleft_13_501_report.pdf", "");
+    grade();
+    desk.write("email/Left Since.cu", "6");
+    grade("email");
+    EXPECT_EQ(exported(withCells(canvas)), withCells(canvas, {"", "", "6"}));
+}
+
+TEST_F(Export, WritesNoPointsIntoAPercentage) {
+    desk.write("class/s1.cu", "6");
+    grade();
+    const std::string column = "Assignment: Lab (Percentage)";
+    const std::string book = "Email address," + column + "\ns1@example.edu,~\n";
+    EXPECT_TRUE(exits(exportTo(withCells(book), {}, column), 2, "Give --out-of 100"));
+    EXPECT_EQ(exported(withCells(book), {"--out-of", "100"}, column), withCells(book, {"60"}));
+}
+
 TEST_F(Export, TakesTheFileAsExcelSavesIt) {
     gradeCanvasClass();
     const std::string european =
@@ -84,6 +129,7 @@ TEST_F(Export, FillsMoodlesWorksheetInAnyLanguage) {
         "\"Participant 23\",Member,\"Group A\",~,10.00,-\n"
         "\"Participant 24\",Member,\"Group A\",~,10.00,-\n";
     EXPECT_EQ(exported(withCells(english), {}, "grade"), withCells(english, {"10", "6", "6"}));
+    EXPECT_TRUE(exits(exportTo(withCells(english), {}, "Maximum Grade"), 2, "--column Grade"));
     const std::string german =
         "ID,Vollständiger Name,Bewertung,Bestwertung\n"
         "Teilnehmer/in21,Élève O'Un,~,\"7,50\"\nTeilnehmer/in22,Outsider,,\"7,50\"\n";

@@ -42,6 +42,13 @@ std::string diagnoseAll(const std::function<double(size_t)>& gotAt) {
     return diagnose({200}, kFlat, gotAt).diagnosis;
 }
 
+TEST(Patterns, DoNotAskALaunchOfOneThreadToRoundUp) {
+    const lab::Finding finding = diagnose({200}, lab::Launch{{1, 1, 1}, {1, 1, 1}}, [](size_t i) {
+        return i == 0 ? rightAt(i) : kUnwritten;
+    });
+    EXPECT_TRUE(has(finding.reason, "one block of one thread"));
+}
+
 TEST(Patterns, TellWhereAVectorIsWrong) {
     EXPECT_EQ(diagnoseWhere([](size_t) { return false; }, 0), "right");
     EXPECT_EQ(diagnoseWhere([](size_t) { return true; }, kUnwritten), "nothing-written");

@@ -112,6 +112,7 @@ TEST(Submissions, AreFoundInCanvassRarerForms) {
                        "b_14_503_work.zip", "b_14_503_work/saxpy.cu"}),
               (Arguments{"11|11|LATE_11_501_saxpy.cu", "12|12|12_502_saxpy.cu", "a|13|",
                          "b|14|b_14_503_work/saxpy.cu"}));
+    EXPECT_EQ(matched({"a_13_text.cu"}), Arguments{"a|13|a_13_text.cu"});
 }
 
 TEST(Submissions, MentionAnyCodeThatIsPassedOver) {

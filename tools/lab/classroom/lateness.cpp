@@ -1,5 +1,6 @@
 #include "lab/classroom/lateness.hpp"
 
+#include <ctime>
 #include <regex>
 
 #include "app/errors.hpp"
@@ -7,6 +8,18 @@
 #include "lab/classroom/numbers.hpp"
 
 namespace primer::lab {
+namespace {
+
+// timegm turns February 31 into a day in March.
+bool isInCalendar(const std::string& day) {
+    std::tm date{};
+    strptime(day.c_str(), "%Y-%m-%d", &date);
+    const int month = date.tm_mon;
+    timegm(&date);
+    return date.tm_mon == month;
+}
+
+}  // namespace
 
 void LateRule::applyTo(Row& row) const {
     // Times in this form are in the same order as their texts.
@@ -34,6 +47,7 @@ std::string parseDue(const std::string& text) {
             "--due takes a time such as '2024-09-24 17:00', a day such as 2024-09-24, or none, "
             "not '" +
             text + "'");
+    if (!isInCalendar(parts[1])) throw app::UsageError("--due: there is no day " + parts[1].str());
     return parts[1].str() + " " + (parts[2].matched ? parts[2].str() : "23:59") + ":59";
 }
 

@@ -124,6 +124,7 @@ std::vector<Override> readOverrides(const fs::path& file) {
 void applyOverride(const Override& change, Row& row) {
     row.overriddenScore = change.score;
     row.overrideNote = change.note;
+    row.overrideLine = change.line;
 }
 
 std::vector<Override> applyOverrides(const std::vector<Override>& overrides,

@@ -56,8 +56,9 @@ std::vector<Row> markedRows(const Records& records) {
 Results resultsOf(std::vector<Row> rows, const Terms& terms, const fs::path& folder) {
     for (Row& row : rows) terms.lateRule.applyTo(row);
     flagIdentical(rows);
-    std::vector<Override> spare = applyOverrides(readOverrides(folder / "overrides.csv"), rows);
-    return {terms, std::move(rows), std::move(spare)};
+    std::vector<Override> overrides = readOverrides(folder / "overrides.csv");
+    std::vector<Override> spare = applyOverrides(overrides, rows);
+    return {terms, std::move(rows), std::move(overrides), std::move(spare)};
 }
 
 Results readResults(const fs::path& folder) {

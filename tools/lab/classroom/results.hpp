@@ -11,7 +11,8 @@ namespace primer::lab {
 
 struct Results {
     Terms terms;
-    std::vector<Row> rows;                 // the last batch, and then the students of earlier ones
+    std::vector<Row> rows;  // the last batch, and then the students of earlier ones
+    std::vector<Override> overrides;
     std::vector<Override> spareOverrides;  // those that fit no submission
 };
 

@@ -39,6 +39,7 @@ struct Row {
     double latePenalty = 0;  // in percent
     std::optional<double> overriddenScore;
     std::string overrideNote;
+    size_t overrideLine = 0;
     std::vector<std::string> sameAs;
 
     bool isChecked() const { return status == "graded"; }

@@ -42,8 +42,7 @@ std::string scoresOf(const std::vector<Row>& rows, int maxScore) {
         text += app::format(" The mean is %.1f of %d, and %zu got full marks.",
                             total / static_cast<double>(graded), maxScore, full);
     if (earlier > 0)
-        text += app::format(
-            "\nThat includes %zu from earlier runs, who are not among these submissions.", earlier);
+        text += app::format("\nThat includes %zu whose work is from earlier runs.", earlier);
     return text + "\n";
 }
 

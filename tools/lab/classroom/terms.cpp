@@ -14,7 +14,7 @@
 namespace primer::lab {
 namespace {
 
-// Mending a title, a hint or the line endings changes no mark, so it loses no work.
+// Fixing a title, a hint or the line endings changes no mark, so it loses no work.
 std::string rulesFingerprintOf(const Lab& lab) {
     nlohmann::json rules = app::readJson(lab.folder / "lab.json");
     for (const char* key : {"title", "order", "advice", "earlier_fingerprints", "bench"})

@@ -94,8 +94,7 @@ std::string adviceOnMissingRows(const Results& results, const Gradebook& book) {
     if (std::any_of(results.rows.begin(), results.rows.end(), isAnonymous))
         return app::format(
             "Canvas's anonymous ids are not in its gradebook. Once it shows the names, download "
-            "the "
-            "submissions again, and grade them into a new folder with --seed %s.\n",
+            "the submissions again, and grade them into a new folder with --seed %s.\n",
             std::to_string(results.terms.seed).c_str());
     if (std::any_of(students.begin(), students.end(), isGarbled))
         return "The gradebook's names are not in UTF-8. Save it as \"CSV UTF-8\", or give its "
@@ -115,6 +114,7 @@ std::string fillGradebook(const Request& request, Results& results, app::Report&
         listUnder("No submission, so the cell is left as it was:", transfer.noSubmission) +
         listUnder("No score, so the cell is left as it was:", transfer.notGraded) +
         listUnder("Excused in the gradebook, and left so:", transfer.excused) +
+        listUnder("Set in overrides.csv:", transfer.overridden) +
         listUnder("Earlier marks that are replaced:", transfer.replacedMarks) +
         listUnder("Not guessed. Put each score in overrides.csv, with the gradebook's id:",
                   transfer.ambiguous) +
@@ -134,6 +134,7 @@ std::string fillGradebook(const Request& request, Results& results, app::Report&
     report.set("not_graded", transfer.notGraded);
     report.set("excused", transfer.excused);
     report.set("replaced", transfer.replacedMarks);
+    report.set("overridden", transfer.overridden);
     report.set("ambiguous", transfer.ambiguous);
     report.set("no_row", transfer.noRow);
     report.set("unused_overrides", transfer.unusedOverrides);
@@ -165,6 +166,17 @@ std::string feedbackZip(const Request& request, const Results& results, app::Rep
     const FileSet files = feedbackToReturn(request, results);
     report.set("feedback", request.feedback);
     report.set("feedback_files", files.size());
+    if (request.gradebook.empty()) {
+        std::vector<std::string> spare;
+        spare.reserve(results.spareOverrides.size());
+        for (const Override& change : results.spareOverrides)
+            spare.push_back(change.place() + ": " + change.who());
+        report.set("unused_overrides", spare);
+        const char* heading =
+            "Overrides that only the gradebook can match. Without --gradebook, "
+            "the feedback leaves them out:";
+        report.print("%s", listUnder(heading, spare).c_str());
+    }
     try {
         return zipOf(files);
     } catch (const std::runtime_error& error) {

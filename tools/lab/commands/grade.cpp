@@ -105,7 +105,7 @@ void reportResults(const Results& results, bool showsMoves, app::Report& report)
 }  // namespace
 
 void gradeClass(const Request& request, app::Report& report) {
-    const Lab lab = findLab(request.lab);
+    const Lab lab = findLabToGrade(request.lab);
     if (request.gpu && lab.speedPoints() > 0 && !hasSolution(lab))
         throw app::UsageError("--gpu times answers against solution.cu, and " + request.lab +
                               " has none. Name the lab's own folder, and not a handout's.");

@@ -105,7 +105,7 @@ void requireThatItBuilds(const Lab& lab, uint64_t seed) {
 }  // namespace
 
 void packAutograder(const Request& request, app::Report& report) {
-    const Lab lab = findLab(request.lab);
+    const Lab lab = findLabToGrade(request.lab);
     app::requireWritable(request.output);
     if (support::findOnPath("cmake").empty())
         throw std::runtime_error(

@@ -44,10 +44,12 @@ void startLab(const Request& request, app::Report& report) {
     if (fs::is_directory(lab.folder / "starter")) addFiles(files, lab.folder / "starter", "");
     // So that the folder can be handed out, and checked with no sight of the lab's own.
     std::error_code notShipped;
-    if (!fs::equivalent(lab.folder, shippedLabsFolder() / lab.name, notShipped))
+    if (!fs::equivalent(lab.folder, shippedLabsFolder() / lab.name, notShipped)) {
+        // This throws if the lab's own code does not build, and warns of slips in lab.json.
+        const Examiner trial(lab, {freshSeed()});
         addFilesForStudent(files, lab, kOwnFolder);
+    }
     writeNewFiles(files, folder);
-    warnOfSlips(lab);
     if (lab.bench && !lab.bench->stated)
         std::fputs(
             "lab: warning: the bench states no rate, so lab bench has nothing to compare with in "

@@ -50,4 +50,13 @@ Lab findLab(const std::string& nameOrFolder) {
         "' is neither a folder with a lab.json nor one of: " + app::join(names, ", "));
 }
 
+Lab findLabToGrade(const std::string& nameOrFolder) {
+    Lab lab = findLab(nameOrFolder);
+    if (!lab.withheldCases.empty())
+        throw app::UsageError(
+            nameOrFolder +
+            " is a handout's copy, which lacks the hidden cases. Name the lab's own folder.");
+    return lab;
+}
+
 }  // namespace primer::lab

@@ -20,4 +20,7 @@ std::vector<Lab> labsIn(const std::filesystem::path& folder);
 // Throws UsageError if it is neither, or could be both.
 Lab findLab(const std::string& nameOrFolder);
 
+// Also refuses a handout's copy that lacks the hidden cases, because its marks would be too high.
+Lab findLabToGrade(const std::string& nameOrFolder);
+
 }  // namespace primer::lab

@@ -75,6 +75,9 @@ Gradebook::Gradebook(const std::string& text, const std::string& fileName, const
     if (std::count(taken.begin(), taken.end(), column_) > 0)
         table_.refuse(table_.header().line, "the column " + heading() + " is not one for marks");
     platform_ = columns.platform;
+    if (platform_ == Platform::Moodle && table_.column({"grade"}).value_or(column_) != column_)
+        table_.refuse(table_.header().line,
+                      "the column " + heading() + " is not one for marks. Give --column Grade");
     for (size_t i = 0; i < table_.rows().size(); ++i) {
         const CsvRow& row = table_.rows()[i];
         Enrolled student = enrolledIn(row, i, columns);

@@ -13,7 +13,7 @@ namespace primer::lab {
 // title.
 std::vector<size_t> columnsTitled(const CsvRow& header, const std::string& title);
 
-// Blackboard and Brightspace put the full marks in the heading.
+// Blackboard and Brightspace put the full marks in the heading. Moodle marks a percentage there.
 std::optional<double> maximumInHeading(const std::string& heading);
 
 }  // namespace primer::lab

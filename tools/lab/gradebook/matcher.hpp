@@ -20,10 +20,10 @@ public:
 
     Match find(const Row& submission) const;
     Match find(const Override& change) const;
+    Match findByLoginOrName(const std::string& text) const;
 
 private:
     Match findInMoodle(const Row& submission) const;
-    Match findByLoginOrName(const std::string& text) const;
 
     const Gradebook& book_;
     Directory byPlatformId_;

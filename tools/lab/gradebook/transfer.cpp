@@ -1,5 +1,6 @@
 #include "lab/gradebook/transfer.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "app/errors.hpp"
@@ -23,13 +24,33 @@ std::string withScore(const Row& row) {
     return row.label() + ", " + (score ? "score " + scoreText(*score) : row.finalStatus());
 }
 
+[[noreturn]] void refuse(const Override& change, const std::string& why) {
+    throw app::UsageError(printableLine(change.place() + ": " + why));
+}
+
+bool namesTheStudentOf(const Override& change, const Row& row) {
+    Directory directory;
+    directory.addName(0, row.student);
+    return !directory.withName(change.student).empty();
+}
+
 class TransferPlanner {
 public:
     TransferPlanner(const Gradebook& book, double scale)
         : book_(book), matcher_(book), scale_(scale), claims_(book.students().size()) {}
 
     Transfer plan(Results& results) {
-        for (const Override& change : results.spareOverrides) claimFor(change);
+        maxScore_ = results.terms.maxScore;
+        for (const Override& change : results.overrides) {
+            const auto row =
+                std::find_if(results.rows.begin(), results.rows.end(),
+                             [&](const Row& each) { return each.overrideLine == change.line; });
+            if (row == results.rows.end()) {
+                claimFor(change);
+            } else {
+                requireOneMeaning(change, *row);
+            }
+        }
         for (Row& row : results.rows) claimFor(row);
         for (size_t i = 0; i < claims_.size(); ++i) settle(i);
         return transfer_;
@@ -42,19 +63,40 @@ private:
         return app::join(labels, " or ");
     }
 
+    // The files and the gradebook may each have numbers of their own, and those can overlap.
+    void requireOneMeaning(const Override& change, const Row& row) const {
+        if (change.id.empty() || namesTheStudentOf(change, row)) return;
+        const Directory::People owners = matcher_.find(row).students;
+        Directory::People others = matcher_.find(change).students;
+        for (const size_t i : owners) others.erase(i);
+        if (!others.empty())
+            refuse(change, change.who() + " could be " + row.label() + " in the marks, or " +
+                               labelsOf(others) +
+                               " in the gradebook. For the first, add the name. "
+                               "For the second, give a username or an email address");
+        requireThatTheNameAgrees(change, owners);
+    }
+
+    void requireThatTheNameAgrees(const Override& change, const Directory::People& students) const {
+        const Directory::People named = matcher_.findByLoginOrName(change.student).students;
+        const auto isNamed = [&](size_t i) { return named.count(i) > 0; };
+        if (!named.empty() && !students.empty() &&
+            std::none_of(students.begin(), students.end(), isNamed))
+            refuse(change, change.who() + " is " + labelsOf(students) + ", not " + change.student);
+    }
+
     void claimFor(const Override& change) {
         const Match match = matcher_.find(change);
-        const auto refuse = [&](const std::string& why) {
-            throw app::UsageError(printableLine(change.place() + ": " + why));
-        };
         if (match.isAmbiguous)
-            refuse(change.who() + " could be " + labelsOf(match.students) + ". Give the id");
+            refuse(change,
+                   change.who() + " could be " + labelsOf(match.students) + ". Give the id");
+        requireThatTheNameAgrees(change, match.students);
         if (match.students.empty())
             transfer_.unusedOverrides.push_back(change.place() + ": " + change.who());
         for (const size_t i : match.students) {
             if (const Override* first = claims_[i].spareOverride)
-                refuse(labelsOf({i}) + " already has a score, on line " +
-                       std::to_string(first->line));
+                refuse(change, labelsOf({i}) + " already has a score, on line " +
+                                   std::to_string(first->line));
             claims_[i].spareOverride = &change;
         }
     }
@@ -100,26 +142,31 @@ private:
         }
     }
 
-    // Among several, the one that the instructor has given a score wins.
+    // Among several, the one that the instructor has given a score wins. So does a file that came
+    // by email, if the others had nothing to grade.
     const Row* soleSubmission(size_t i) const {
         const Claims& claims = claims_[i];
         if (claims.submissions.size() == 1) return claims.submissions.front();
         std::vector<const Row*> overridden;
+        std::vector<const Row*> answered;
         for (const Row* row : claims.submissions) {
             if (row->overriddenScore) overridden.push_back(row);
+            if (row->finalStatus() != "unmatched") answered.push_back(row);
         }
-        return overridden.size() == 1 ? overridden.front() : nullptr;
+        if (overridden.size() == 1) return overridden.front();
+        const bool isOneByEmail =
+            answered.size() == 1 && answered.front()->platform == Platform::None;
+        return isOneByEmail ? answered.front() : nullptr;
     }
 
     void settleByOverride(size_t i, const Override& change) {
         for (Row* row : claims_[i].submissions) {
             if (shared_.count(row) > 0) continue;  // one member's score is not the group's
             if (row->overriddenScore)
-                throw app::UsageError(printableLine(
-                    change.place() + ": another line already gives " + row->label() + " a score"));
+                refuse(change, "another line already gives " + row->label() + " a score");
             if (claims_[i].submissions.size() == 1) applyOverride(change, *row);
         }
-        fill(i, change.score);
+        fillWithOverride(i, change.score);
     }
 
     void settleBySubmission(size_t i, const Row& row) {
@@ -128,11 +175,20 @@ private:
         if (!score) {
             transfer_.notGraded.push_back(student.label() + ": " +
                                           (row.status == "pending" ? "pending" : row.note));
-        } else if (app::lowerCase(student.value) == "ex" && !row.overriddenScore) {
+        } else if (row.overriddenScore) {
+            fillWithOverride(i, *score);
+        } else if (app::lowerCase(student.value) == "ex") {
             transfer_.excused.push_back(withScore(row));
         } else {
             fill(i, *score);
         }
+    }
+
+    void fillWithOverride(size_t i, double labScore) {
+        const bool isAboveFull = maxScore_ && labScore > *maxScore_;
+        transfer_.overridden.push_back(book_.students()[i].label() + ": " + scoreText(labScore) +
+                                       (isAboveFull ? ", which is more than full marks" : ""));
+        fill(i, labScore);
     }
 
     void fill(size_t i, double labScore) {
@@ -149,6 +205,7 @@ private:
     const Gradebook& book_;
     Matcher matcher_;
     double scale_;
+    std::optional<int> maxScore_;
     std::vector<Claims> claims_;
     std::set<const Row*> shared_;  // the submissions of groups
     Transfer transfer_;

@@ -21,6 +21,7 @@ struct Transfer {
     std::vector<std::string> notGraded;
     std::vector<std::string> excused;
     std::vector<std::string> replacedMarks;
+    std::vector<std::string> overridden;
 };
 
 // Every score is multiplied by `scale`. An override that names a student as only the gradebook

@@ -75,8 +75,8 @@ Reading asBrightspace(const std::string& name) {
 }
 
 Reading asCanvas(const std::string& name) {
-    // A text entry or a link has no serial number.
-    static const std::string kEnding = R"(_(?:(\d{1,18})_(.+)|((?:text|link)\.html)))";
+    // A text entry or a link has no serial number. The instructor may have saved it as a .cu file.
+    static const std::string kEnding = R"(_(?:(\d{1,18})_(.+)|((?:text|link)\.(?:html|cu))))";
     static const std::regex kAnonymous("()(late_)?anon_((?!late_)[a-z0-9]+)" + kEnding,
                                        std::regex::icase);
     static const std::regex kNamed(R"((?:(.*?)_)??(late_)?(\d+))" + kEnding, std::regex::icase);
