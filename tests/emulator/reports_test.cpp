@@ -38,6 +38,16 @@ TEST(Reports, StopAtTheFirstFault) {
     EXPECT_EQ(listOf(program.faults()), "error read-of-uninitialised-global-memory a.cu 2\n");
 }
 
+TEST(Reports, SayThatAnAtomicReadsWhatWasNeverSet) {
+    const StudentProgram program(
+        R"(__global__ void k(int* total) { atomicAdd(total, 1); }
+        int main() { int* total; cudaMalloc(&total, 4); k<<<1, 1>>>(total); })",
+        {"--check"});
+    const std::string report = program.run().err;
+    EXPECT_EQ(countOf(report, "It reads element 0"), 1U) << report;
+    EXPECT_EQ(countOf(report, "An atomic operation starts from"), 1U) << report;
+}
+
 TEST(Reports, KeepGoingNamesEachFaultOnceAndFailsAtTheEnd) {
     const StudentProgram program(kThreeFaults, {"--check", "--keep-going"});
     const support::Outcome outcome = program.run();

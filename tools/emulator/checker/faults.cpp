@@ -87,10 +87,12 @@ void misaligned(const Access& access, const Region& region, const Running& threa
 
 void uninitialised(const Access& access, const Region& region, const Where& where) {
     if (!isFirst(access.site)) return;
-    const Fault fault{
+    Access read = access;
+    read.kind = Access::Kind::Read;
+    Fault fault{
         "read of uninitialised " + spaceOf(region) + " memory",
         callersFrom(access.site),
-        {(where.thread ? "It " : "Host code ") + describe(access, region) +
+        {(where.thread ? "It " : "Host code ") + describe(read, region) +
          ", which nothing has written. New memory is not zero."},
         isShared(region) ? "have every element written first, also by threads past the end of the "
                            "data, and call __syncthreads() before reading."
@@ -99,6 +101,8 @@ void uninitialised(const Access& access, const Region& region, const Where& wher
                          : "set it first. If a kernel should have, check that its launch has a "
                            "thread for every element: round the number of blocks up.",
         where.thread};
+    if (access.kind == Access::Kind::Atomic)
+        fault.details.emplace_back("An atomic operation starts from the value that is there.");
     const bool isPadding =
         region.pitch != 0 && region.offsetOf(access.address) % region.pitch >= region.rowBytes;
     isPadding ? reportWith(pitchAdvice(region), fault) : report(fault);
