@@ -96,10 +96,12 @@ TEST_F(Export, TakesAFileByEmailInPlaceOfASubmissionWithNoCode) {
 TEST_F(Export, WritesNoPointsIntoAPercentage) {
     desk.write("class/s1.cu", "6");
     grade();
-    const std::string column = "Assignment: Lab (Percentage)";
-    const std::string book = "Email address," + column + "\ns1@example.edu,~\n";
-    EXPECT_TRUE(exits(exportTo(withCells(book), {}, column), 2, "Give --out-of 100"));
-    EXPECT_EQ(exported(withCells(book), {"--out-of", "100"}, column), withCells(book, {"60"}));
+    for (const std::string column :
+         {"Assignment: Lab (Percentage)", "Lab [Total Pts: 10 Percentage] |7"}) {
+        const std::string book = "Username," + column + "\ns1,~\n";
+        EXPECT_TRUE(exits(exportTo(withCells(book), {}, column), 2, "Give --out-of 100"));
+        EXPECT_EQ(exported(withCells(book), {"--out-of", "100"}, column), withCells(book, {"60"}));
+    }
 }
 
 TEST_F(Export, TakesTheFileAsExcelSavesIt) {

@@ -44,7 +44,9 @@ std::vector<size_t> columnsTitled(const CsvRow& header, const std::string& title
 
 std::optional<double> maximumInHeading(const std::string& heading) {
     static const std::regex kMaximum(R"((?:MaxPoints:|\[[^\[\]:]*: )([\d.,]+))", std::regex::icase);
-    if (app::contains(app::lowerCase(heading), "(percentage)")) return 100;
+    for (const char* sign : {"(percentage)", " percentage]"}) {
+        if (app::contains(app::lowerCase(heading), sign)) return 100;
+    }
     std::smatch parts;
     if (heading.size() > kLongestHeading || !std::regex_search(heading, parts, kMaximum))
         return std::nullopt;

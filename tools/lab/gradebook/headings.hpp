@@ -13,7 +13,8 @@ namespace primer::lab {
 // title.
 std::vector<size_t> columnsTitled(const CsvRow& header, const std::string& title);
 
-// Blackboard and Brightspace put the full marks in the heading. Moodle marks a percentage there.
+// Blackboard and Brightspace put the full marks in the heading. Moodle and Blackboard also say
+// there if the column is a percentage.
 std::optional<double> maximumInHeading(const std::string& heading);
 
 }  // namespace primer::lab
