@@ -137,6 +137,7 @@ TEST(GradingACourseLab, OfSparseMatrices) {
     EXPECT_EQ(check["withheld_points"], 2);
     EXPECT_EQ(check["results"][0]["sizes"], solution.cases[1].sizes);
     EXPECT_EQ(check["results"][0]["diagnosis"], "function-missing");
+    EXPECT_TRUE(has(check["results"][0]["error"], "The lab also links product.cu"));
     EXPECT_TRUE(has(check["results"][1]["error"], "These are not the empty rows."));
 }
 

@@ -34,6 +34,16 @@ void noteIfClangIsMissing() {
     });
 }
 
+// An answer may do without these files, but if it does not link, they are the likely cause.
+void mentionMissingSources(const Lab& lab, const Answer& answer, Finding& finding) {
+    const bool failsToLink = finding.diagnosis == "function-missing" ||
+                             app::contains(finding.evidence, "undefined reference");
+    for (const std::string& name : lab.otherSources) {
+        if (failsToLink && answer.otherFiles.count(name) == 0)
+            finding.what += " The lab also links " + name + ", which is not among your files.";
+    }
+}
+
 }  // namespace
 
 uint64_t freshSeed() {
@@ -110,7 +120,9 @@ Marks Examiner::mark(const Answer& answer, unsigned threads) const {
     markOnEmulator(harness_, exam_, answer, threads, marks);
     if (gpuPass_) gpuPass_->mark(exam_, answer, threads, marks);
     for (CaseMark& mark : marks.cases) {
-        if (!mark.finding || mark.finding->isReasonSeen) continue;
+        if (!mark.finding) continue;
+        mentionMissingSources(lab_, answer, *mark.finding);
+        if (mark.finding->isReasonSeen) continue;
         const auto advice = lab_.advice.find(mark.finding->diagnosis);
         if (advice != lab_.advice.end()) mark.finding->reason = advice->second;
     }
