@@ -75,6 +75,7 @@ protected:
         const lab::Batch batch = lab::readBatch(desk / batchName, scale);
         const lab::MarksFolder folder(desk / "marks", scale, batch, choices);
         markedNow = 0;
+        replacedNow = folder.enrolment().replaced;
         for (const lab::Submission* submission : folder.enrolment().submissions) {
             if (folder.has(*submission) || markedNow == mostToMark) continue;
             ++markedNow;
@@ -109,6 +110,7 @@ protected:
 
     Desk desk;
     int markedNow = 0;
+    Arguments replacedNow;
     int checkersBonus = 0;
     std::string said;
 

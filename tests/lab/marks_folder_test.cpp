@@ -53,7 +53,20 @@ TEST_F(MarksFolder, CountsTheLatestOrMendedWorkWhicheverBatchComesLast) {
     desk.write("late/b_2_11_scale.cu", "6");
     grade();
     grade("late");
+    EXPECT_EQ(replacedNow, Arguments{});
     EXPECT_EQ(scoresIn(grade()), (Arguments{"a (1) 10", "b (2) 6"}));
+}
+
+TEST_F(MarksFolder, SaysWhoseWorkIsReplacedWhereNamesDoNotShowWhichIsLater) {
+    desk.write("class/A_1_assignsubmission_file/scale.cu", "10");
+    desk.write("class/B_2_assignsubmission_file/scale.cu", "6");
+    desk.write("again/A_1_assignsubmission_file/scale.cu", "2");
+    desk.write("again/B_2_assignsubmission_file/scale.cu", "6");
+    grade();
+    EXPECT_EQ(scoresIn(grade("again")), (Arguments{"A (1) 2", "B (2) 6"}));
+    EXPECT_EQ(replacedNow, Arguments{"A (1)"});
+    grade("again");
+    EXPECT_EQ(replacedNow, Arguments{});
 }
 
 TEST_F(MarksFolder, GradesAgainWhenOnlyAHeaderHasChanged) {

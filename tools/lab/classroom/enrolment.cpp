@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "lab/classroom/identical.hpp"
 #include "lab/content/text.hpp"
@@ -9,13 +10,13 @@
 namespace primer::lab {
 namespace {
 
-// It is a later attempt, or the instructor's fixed copy of one that could not be graded.
-bool outranks(const Row& known, const Row& offered) {
-    const auto rank = [](const Row& row) {
-        return std::tuple(row.submitted, row.serial, !row.file.empty());
-    };
-    return !known.batch.empty() && known.batch != offered.batch && !known.isRemoved &&
-           rank(known) > rank(offered);
+// The higher is a later attempt, or the instructor's fixed copy of one that could not be graded.
+std::tuple<std::string, uint64_t, bool> rankOf(const Row& row) {
+    return {row.submitted, row.serial, !row.file.empty()};
+}
+
+bool competesWith(const Row& known, const Row& offered) {
+    return !known.batch.empty() && known.batch != offered.batch && !known.isRemoved;
 }
 
 // A student with a platform's id is real, even if a later download lacks them. A name that came
@@ -48,9 +49,14 @@ Enrolment enrol(const Batch& batch, const std::string& starter, const Records& r
         row.code = codeFingerprintOf(submission.answer());
         if (row.code == starterCode) row.code.clear();
         const auto known = earlier.find(row.feedback);
-        if (known != earlier.end() && outranks(known->second, row)) {
-            enrolment.outdated.push_back(row.label());
-            continue;
+        if (known != earlier.end() && competesWith(known->second, row)) {
+            const Row& other = known->second;
+            if (rankOf(other) > rankOf(row)) {
+                enrolment.outdated.push_back(row.label());
+                continue;
+            }
+            if (rankOf(other) == rankOf(row) && other.code != row.code)
+                enrolment.replaced.push_back(row.label());
         }
         earlier.erase(row.feedback);
         if (!row.file.empty()) files.insert(row.file);

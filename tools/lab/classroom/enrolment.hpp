@@ -12,6 +12,7 @@ namespace primer::lab {
 struct Enrolment {
     std::vector<const Submission*> submissions;  // those of the batch that count
     std::vector<std::string> outdated;  // the students whose work in another batch counts instead
+    std::vector<std::string> replaced;  // those whose answer in another batch may have been newer
 };
 
 // Saves the new class list. `starter` is the lab's starter file, which is nobody's own work.

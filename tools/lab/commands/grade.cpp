@@ -79,12 +79,15 @@ void reportBatch(const Batch& batch, const Enrolment& enrolment, app::Report& re
     report.set("ignored", batch.strays);
     report.set("doubts", batch.doubts);
     report.set("outdated", enrolment.outdated);
+    report.set("replaced", enrolment.replaced);
     const std::string text =
         listUnder("Ignored. If one is a student's, give it their name and grade it as a new batch:",
                   batch.strays) +
         listUnder("Check how the layout was read:", batch.doubts) +
         listUnder("Passed over, because their later or fixed work in another batch counts:",
-                  enrolment.outdated);
+                  enrolment.outdated) +
+        listUnder("Their work here replaces that of another batch. Check that it is the later one:",
+                  enrolment.replaced);
     report.print("%s", text.c_str());
 }
 
