@@ -8,6 +8,14 @@
 #include <new>
 
 namespace primer::app {
+namespace {
+
+std::string exampleFor(const CLI::App& cli) {
+    const std::vector<CLI::App*> commands = cli.get_subcommands();
+    return (commands.empty() ? cli : *commands.front()).get_footer();
+}
+
+}  // namespace
 
 Program::Program(const std::string& name, const std::string& summary, const std::string& example,
                  Kind kind)
@@ -39,6 +47,9 @@ int Program::run(std::vector<std::string> arguments, const Body& body) {
         body(report);
     } catch (const CLI::Success& helpOrVersion) {
         return cli_->exit(helpOrVersion);
+    } catch (const CLI::RequiredError& error) {
+        report.failWithError(std::string(error.what()) + " (see --help)\n" + exampleFor(*cli_));
+        failureCode = kExitUsage;
     } catch (const CLI::ParseError& error) {
         report.failWithError(std::string(error.what()) + " (see --help)");
         failureCode = kExitUsage;

@@ -142,6 +142,7 @@ TEST(Lab, RefusesBadRequestsWithTheCause) {
     desk.write("huge/saxpy.cu", std::string(300'000, ' '));
     EXPECT_TRUE(exits(desk.lab({}), 2, "name a command"));
     EXPECT_TRUE(exits(desk.lab({"start", "saxby", "work"}), 2, "one of: hello, saxpy"));
+    EXPECT_TRUE(exits(desk.lab({"start", "saxpy"}), 2, "Example: lab start saxpy my-saxpy"));
     EXPECT_TRUE(exits(desk.lab({"start", "saxpy", ""}), 2, "empty"));
     EXPECT_TRUE(exits(desk.lab({"start", "saxpy", "two/saxpy.cu"}), 2, "is a file"));
     EXPECT_TRUE(exits(desk.lab({"copy", "../labs", "work"}), 2, "no sample"));

@@ -94,7 +94,8 @@ private:
                               "lab check my-saxpy");
         addWork(check);
         addName(check, "--html", request_.html,
-                "Draw the first failing case on a page in this file");
+                "Draw the first failing case on a page in this file")
+            ->type_name("FILE");
         addSeed(check);
         addGpuChoice(check);
 
