@@ -173,9 +173,9 @@ void requireLaunchable(Shape blocks, Shape threads) {
     }
     requireAtMost(threads.x * threads.y * threads.z, cudaDevAttrMaxThreadsPerBlock,
                   "threads per block");
-    requireAtMost(blocks.x, cudaDevAttrMaxGridDimX, "blocks a grid in x");
-    requireAtMost(blocks.y, cudaDevAttrMaxGridDimY, "blocks a grid in y");
-    requireAtMost(blocks.z, cudaDevAttrMaxGridDimZ, "blocks a grid in z");
+    requireAtMost(blocks.x, cudaDevAttrMaxGridDimX, "blocks in x");
+    requireAtMost(blocks.y, cudaDevAttrMaxGridDimY, "blocks in y");
+    requireAtMost(blocks.z, cudaDevAttrMaxGridDimZ, "blocks in z");
 }
 
 }  // namespace primer::app

@@ -36,7 +36,7 @@ inline std::optional<double> peakBytesPerSecond(int memoryClockKhz, int busBits,
 inline std::optional<double> peakFlopsPerSecond(int capability, int multiprocessors, int clockKhz) {
     const std::optional<int> cores = coresPerMultiprocessor(capability);
     if (!cores || clockKhz <= 0) return std::nullopt;
-    return 2.0 * *cores * multiprocessors * clockKhz * 1e3;  // a multiply and an add a clock
+    return 2.0 * *cores * multiprocessors * clockKhz * 1e3;  // a multiply and an add per clock
 }
 
 }  // namespace primer::app
