@@ -69,6 +69,32 @@ TEST_F(MarksFolder, SaysWhoseWorkIsReplacedWhereNamesDoNotShowWhichIsLater) {
     EXPECT_EQ(replacedNow, Arguments{});
 }
 
+TEST_F(MarksFolder, KeepsAResubmissionWhenAnEarlierBatchIsGradedAgain) {
+    const auto handIn = [&](const std::string& batch, const std::string& answer) {
+        desk.write(batch + "/A_1_assignsubmission_file/scale.cu", answer);
+        return scoresIn(grade(batch));
+    };
+    handIn("class", "2");
+    handIn("again", "6");
+    EXPECT_EQ(handIn("last", "10"), Arguments{"A (1) 10"});
+    EXPECT_EQ(scoresIn(grade("class", penalising("10"))), Arguments{"A (1) 10"});
+    EXPECT_EQ(scoresIn(grade("last", regrading())), Arguments{"A (1) 10"});
+    EXPECT_EQ(scoresIn(grade("again", regrading())), Arguments{"A (1) 10"});
+
+    // The student may go back to an old answer, and a new download may have an old one's name.
+    EXPECT_EQ(handIn("reverted", "2"), Arguments{"A (1) 2"});
+    EXPECT_EQ(handIn("class", "6 + x"), Arguments{"A (1) 6"});
+}
+
+TEST_F(MarksFolder, NamesTheBatchesThatARegradeLeavesOut) {
+    desk.write("class/a.cu", "10");
+    desk.write("late/b.cu", "6");
+    grade();
+    grade("late");
+    EXPECT_TRUE(has(lab::movedMarksOf(grade("class", regrading())),
+                    "these batches:\n  " + fs::canonical(desk / "late").string() + "\n"));
+}
+
 TEST_F(MarksFolder, GradesAgainWhenOnlyAHeaderHasChanged) {
     desk.write("class/a/scale.cu", "10\n#include \"a.h\"");
     desk.write("class/a/a.h", "first");

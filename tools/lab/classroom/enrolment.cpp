@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "lab/classroom/fingerprint.hpp"
 #include "lab/classroom/identical.hpp"
 #include "lab/content/text.hpp"
 
@@ -17,6 +18,17 @@ std::tuple<std::string, uint64_t, bool> rankOf(const Row& row) {
 
 bool competesWith(const Row& known, const Row& offered) {
     return !known.batch.empty() && known.batch != offered.batch && !known.isRemoved;
+}
+
+std::string answerKeyOf(const Row& row) {
+    return fingerprintOf(row.batch + '\0' + row.code);
+}
+
+// Where the names show no order, an answer that has been replaced once stays replaced. Otherwise,
+// to grade an old batch again would undo the resubmissions since.
+bool isOutdatedBy(const Row& known, const Row& offered) {
+    if (rankOf(known) != rankOf(offered)) return rankOf(known) > rankOf(offered);
+    return known.code != offered.code && known.superseded.count(answerKeyOf(offered)) > 0;
 }
 
 // A student with a platform's id is real, even if a later download lacks them. A name that came
@@ -49,12 +61,14 @@ Enrolment enrol(const Batch& batch, const std::string& starter, const Records& r
         row.code = codeFingerprintOf(submission.answer());
         if (row.code == starterCode) row.code.clear();
         const auto known = earlier.find(row.feedback);
+        if (known != earlier.end()) row.superseded = known->second.superseded;
         if (known != earlier.end() && competesWith(known->second, row)) {
             const Row& other = known->second;
-            if (rankOf(other) > rankOf(row)) {
+            if (isOutdatedBy(other, row)) {
                 enrolment.outdated.push_back(row.label());
                 continue;
             }
+            row.superseded.insert(answerKeyOf(other));
             if (rankOf(other) == rankOf(row) && other.code != row.code)
                 enrolment.replaced.push_back(row.label());
         }

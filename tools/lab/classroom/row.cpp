@@ -109,6 +109,7 @@ app::Json savedJson(const Row& row) {
                  {"return_as", row.returnAs},
                  {"code", row.code},
                  {"batch", row.batch},
+                 {"superseded", row.superseded},
                  {"in_last_batch", row.isInLastBatch},
                  {"removed", row.isRemoved}});
     return json;
@@ -139,6 +140,7 @@ Row rowFromSavedJson(const app::Json& json) {
     json.at("return_as").get_to(row.returnAs);
     json.at("code").get_to(row.code);
     json.at("batch").get_to(row.batch);
+    row.superseded = json.value("superseded", row.superseded);
     json.at("in_last_batch").get_to(row.isInLastBatch);
     json.at("removed").get_to(row.isRemoved);
     return row;

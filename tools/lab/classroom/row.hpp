@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct Row {
     std::string returnAs;  // the feedback's name in a zip for the platform
     std::string code;      // a fingerprint that ignores comments and spacing; may be empty
     std::string batch;     // where the submission was found; empty in the oldest folders
+    std::set<std::string> superseded;  // the student's answers in other batches that this replaced
     bool isInLastBatch = false;
     bool isRemoved = false;  // its file has left that batch, so it may never have been a student
 
@@ -41,6 +43,7 @@ struct Row {
     std::string overrideNote;
     size_t overrideLine = 0;
     std::vector<std::string> sameAs;
+    bool yieldsToEmail = false;  // the gradebook shows that a file that came by email stands for it
 
     bool isChecked() const { return status == "graded"; }
     std::optional<int> checkedScore() const;

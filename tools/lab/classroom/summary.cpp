@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "app/text.hpp"
 #include "lab/classroom/identical.hpp"
@@ -169,7 +170,14 @@ std::string movedMarksOf(const Results& results) {
         return app::format("%d -> %d%s", *row.previousScore, *now,
                            row.overriddenScore ? ", but the override still counts" : "");
     });
-    return moved.empty() ? "\nNo marks moved.\n" : moved;
+    std::set<std::string> otherBatches;
+    for (const Row& row : results.rows) {
+        if (!row.isInLastBatch && !row.isRemoved && row.isChecked())
+            otherBatches.insert(row.batch.empty() ? "an earlier run's folder" : row.batch);
+    }
+    return (moved.empty() ? "\nNo marks moved.\n" : moved) +
+           listUnder("This run did not regrade the marks from these batches:",
+                     {otherBatches.begin(), otherBatches.end()});
 }
 
 }  // namespace primer::lab

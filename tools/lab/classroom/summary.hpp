@@ -16,7 +16,7 @@ std::string summaryOf(const Results& results);
 // Empty unless the lab has points for speed that were not assessed.
 std::string unassessedSpeedOf(const Terms& terms);
 
-// Whose checked score differs from the one before --regrade.
+// Whose checked score differs from the one before --regrade, and which batches it left out.
 std::string movedMarksOf(const Results& results);
 
 }  // namespace primer::lab
