@@ -138,5 +138,21 @@ TEST_F(Zips, ReturnFeedbackUnderThePlatformsNames) {
     EXPECT_TRUE(has(back["a_LATE_1_10_feedback.txt"], "Final score: 8"));
 }
 
+TEST_F(Zips, ReturnAnEmailedFilesFeedbackUnderTheUploadsName) {
+    desk.write("class/one_1_10_report.pdf", "");
+    grade();
+    desk.write("email/s1.cu", "6");
+    grade("email");
+    desk.write("export.csv", "Student,ID,SIS Login ID,Section,Lab (7)\nOne,1,s1,A,\n");
+    ASSERT_TRUE(exits(desk.lab({"export", "marks", "--gradebook", "export.csv", "--column", "Lab",
+                                "-o", "import.csv", "--feedback", "back.zip"}),
+                      0));
+    lab::FileSet back;
+    lab::visitZipFile(desk / "back.zip",
+                      [&](const lab::ZipEntry& entry) { back[entry.name] = entry.read(); });
+    EXPECT_EQ(back.size(), 1U);
+    EXPECT_TRUE(has(back["one_1_10_feedback.txt"], "Score: 6 of 10"));
+}
+
 }  // namespace
 }  // namespace primer::test

@@ -149,6 +149,7 @@ FileSet feedbackToReturn(const Request& request, const Results& results) {
     FileSet files;
     for (const Row& row : results.rows) {
         if (row.finalStatus() == "pending" || row.finalStatus() == "removed") continue;
+        if (row.yieldsToEmail) continue;
         if (fs::path(row.batch) == fs::weakly_canonical(fs::absolute(request.feedback)))
             throw app::UsageError(request.feedback +
                                   " holds the submissions. Choose another name.");

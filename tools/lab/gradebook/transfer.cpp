@@ -129,7 +129,8 @@ private:
         const Claims& claims = claims_[i];
         if (claims.spareOverride != nullptr) {
             settleByOverride(i, *claims.spareOverride);
-        } else if (const Row* row = soleSubmission(i)) {
+        } else if (Row* row = soleSubmission(i)) {
+            returnFeedbackOf(*row, i);
             settleBySubmission(i, *row);
         } else if (claims.submissions.empty() && !claims.isInDoubt) {
             transfer_.noSubmission.push_back(
@@ -144,12 +145,12 @@ private:
 
     // Among several, the one that the instructor has given a score wins. So does a file that came
     // by email, if the others had nothing to grade.
-    const Row* soleSubmission(size_t i) const {
+    Row* soleSubmission(size_t i) const {
         const Claims& claims = claims_[i];
         if (claims.submissions.size() == 1) return claims.submissions.front();
-        std::vector<const Row*> overridden;
-        std::vector<const Row*> answered;
-        for (const Row* row : claims.submissions) {
+        std::vector<Row*> overridden;
+        std::vector<Row*> answered;
+        for (Row* row : claims.submissions) {
             if (row->overriddenScore) overridden.push_back(row);
             if (row->finalStatus() != "unmatched") answered.push_back(row);
         }
@@ -157,6 +158,16 @@ private:
         const bool isOneByEmail =
             answered.size() == 1 && answered.front()->platform == Platform::None;
         return isOneByEmail ? answered.front() : nullptr;
+    }
+
+    // The platform delivers feedback only under an upload's name, so an emailed file borrows that.
+    void returnFeedbackOf(Row& counted, size_t i) const {
+        for (Row* upload : claims_[i].submissions) {
+            if (!counted.returnAs.empty()) return;
+            if (upload->returnAs.empty() || shared_.count(upload) > 0) continue;
+            counted.returnAs = upload->returnAs;
+            upload->yieldsToEmail = true;
+        }
     }
 
     void settleByOverride(size_t i, const Override& change) {

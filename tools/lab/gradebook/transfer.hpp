@@ -25,7 +25,8 @@ struct Transfer {
 };
 
 // Every score is multiplied by `scale`. An override that names a student as only the gradebook
-// does is also applied to that student's row in `results`.
+// does is also applied to that student's row in `results`. There too, an emailed file that
+// counts takes over the name of the upload's feedback.
 Transfer planTransfer(Results& results, const Gradebook& book, double scale);
 
 }  // namespace primer::lab
