@@ -42,6 +42,20 @@ std::string diagnoseAll(const std::function<double(size_t)>& gotAt) {
     return diagnose({200}, kFlat, gotAt).diagnosis;
 }
 
+TEST(Patterns, ShowEveryDigitOfLargeIntegersAndSeeNoFactorInThem) {
+    const lab::Argument argument{"out", &lab::kElementTypes[0], lab::Argument::Use::Out, {}, {},
+                                 false};
+    const std::vector<size_t> shape{200};
+    const std::vector<double> before(200, kUnwritten);
+    const std::vector<double> got(200, 2'000'000'001);
+    const std::vector<double> expected(200, 2'000'000'003);
+    const lab::Finding finding =
+        lab::diagnoseValues({argument, shape, before, got, expected, {}}, kFlat)
+            .value_or(lab::Finding{"right", ""});
+    EXPECT_EQ(finding.diagnosis, "too-small");
+    EXPECT_TRUE(has(finding.evidence, "out[0] is 2000000001, and should be 2000000003"));
+}
+
 TEST(Patterns, DoNotAskALaunchOfOneThreadToRoundUp) {
     const lab::Finding finding = diagnose({200}, lab::Launch{{1, 1, 1}, {1, 1, 1}}, [](size_t i) {
         return i == 0 ? rightAt(i) : kUnwritten;

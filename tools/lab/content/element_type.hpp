@@ -5,7 +5,9 @@
 #include <array>
 #include <cstring>
 #include <limits>
+#include <string>
 
+#include "app/text.hpp"
 #include "lab/content/narrow_floats.hpp"
 
 namespace primer::lab {
@@ -26,6 +28,11 @@ struct ElementType {
         std::array<char, sizeof(double)> element{};
         store(value, element.data());
         return load(element.data());
+    }
+
+    // With enough digits that two different values never look the same.
+    std::string text(double value) const {
+        return app::format("%.*g", isWhole || bytes == sizeof(double) ? 17 : 9, value);
     }
 };
 

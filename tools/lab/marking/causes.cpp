@@ -79,10 +79,10 @@ public:
         if (!lab_.tolerance.allows(lost, expected_[cell.argument][cell.index])) return std::nullopt;
         const bool isOneLine = clue.stored.text() == clue.overwritten.text();
         return app::format(
-            "%s stores the right value, %.9g, in %s[%zu]. Then %s overwrites it with %.9g. %s",
-            clue.stored.text().c_str(), lost, argument.name.c_str(), cell.index,
-            isOneLine ? "the same line" : clue.overwritten.text().c_str(),
-            (*run_.outputs)[cell.argument][cell.index],
+            "%s stores the right value, %s, in %s[%zu]. Then %s overwrites it with %s. %s",
+            clue.stored.text().c_str(), argument.type->text(lost).c_str(), argument.name.c_str(),
+            cell.index, isOneLine ? "the same line" : clue.overwritten.text().c_str(),
+            argument.type->text((*run_.outputs)[cell.argument][cell.index]).c_str(),
             isOneLine ? "That line runs once too often for this element."
                       : "If only one of the two stores should happen, an `else` is missing.");
     }

@@ -14,10 +14,10 @@ std::string describeCell(const Comparison& array, size_t cell) {
                                   ? app::format("row %zu, column %zu of %s", cell / array.columns(),
                                                 cell % array.columns(), array.argument.name.c_str())
                                   : app::format("%s[%zu]", array.argument.name.c_str(), cell);
+    const ElementType& type = *array.argument.type;
     const std::string value =
-        array.isWritten(cell) ? app::format("is %.9g", array.got[cell]) : "was not written";
-    return app::format("%s %s, and should be %.9g\n", place.c_str(), value.c_str(),
-                       array.expected[cell]);
+        array.isWritten(cell) ? "is " + type.text(array.got[cell]) : "was not written";
+    return place + " " + value + ", and should be " + type.text(array.expected[cell]) + "\n";
 }
 
 std::string mapOf(const Comparison& array, const std::vector<size_t>& wrong) {

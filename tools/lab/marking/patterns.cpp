@@ -216,6 +216,8 @@ private:
 
     Guess scaled() const {
         const double factor = array_.got[wrong_.front()] / array_.expected[wrong_.front()];
+        // Among large values, any small error looks like a factor near 1.
+        if (std::abs(factor - 1) < 1e-3) return std::nullopt;
         const auto isScaled = [&](size_t i) {
             return isClose(array_.got[i] / array_.expected[i], factor, 1e-4 * std::abs(factor));
         };
