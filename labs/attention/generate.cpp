@@ -1,11 +1,19 @@
 #include "lab.hpp"
 
-// A centre of 5 makes every score large, while the scores of one query stay close to each other.
+// Centres of 5 make every score large, and centres of 5 and -5 make them very negative. Every third
+// key lies twice as far from 0. So the scores of a query form two groups, over 100 apart, and only
+// the true maximum keeps expf in its range.
 void generate(primer::author::Arguments& arguments, primer::author::Random& random) {
-    const double centre = arguments.value("centre");
-    for (const char* name : {"q", "k"}) {
-        std::vector<double> matrix(static_cast<size_t>(arguments.value("length")) * 32);
-        for (double& value : matrix) value = random.normal(centre, 1 / (1 + centre / 5));
-        arguments.set(name, matrix);
+    constexpr size_t kWidth = 32;
+    const double queryCentre = arguments.value("queryCentre");
+    const double keyCentre = arguments.value("keyCentre");
+    const double deviation = queryCentre == 0 ? 1 : 0.25;
+    std::vector<double> q(static_cast<size_t>(arguments.value("length")) * kWidth);
+    std::vector<double> k(q.size());
+    for (size_t i = 0; i < q.size(); ++i) {
+        q[i] = random.normal(queryCentre, deviation);
+        k[i] = random.normal(i / kWidth % 3 == 2 ? 2 * keyCentre : keyCentre, deviation);
     }
+    arguments.set("q", q);
+    arguments.set("k", k);
 }

@@ -6,11 +6,16 @@ void generate(primer::author::Arguments& arguments, primer::author::Random& rand
     const double centre = arguments.value("centre");
     std::vector<int64_t> lengths(static_cast<size_t>(arguments.value("rows")));
     std::vector<double> scores;
-    for (int64_t& length : lengths) {
-        length = random.whole(shortest, columns);
+    for (size_t row = 0; row < lengths.size(); ++row) {
+        const int64_t length = lengths[row] = random.whole(shortest, columns);
+        // In every second row, all but a few neighbours lie `gap` lower. An answer whose maximum
+        // misses those few then overflows.
+        const double gap = row % 2 == 1 ? arguments.value("gap") : 0;
+        const int64_t peak = random.whole(length / 2, length - 1);
+        for (int i = 0; i < length; ++i)
+            scores.push_back(random.normal(std::abs(i - peak) <= 2 ? centre : centre - gap, 2));
         // The padding is so large that an answer which lets it into the maximum is wrong.
-        for (int i = 0; i < columns; ++i)
-            scores.push_back(i < length ? random.normal(centre, 2) : centre + 500);
+        scores.insert(scores.end(), columns - length, centre + 500);
     }
     arguments.set("lengths", lengths);
     arguments.set("scores", scores);

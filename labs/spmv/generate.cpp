@@ -19,6 +19,9 @@ void generate(primer::author::Arguments& arguments, primer::author::Random& rand
         random.shuffle(allColumns);
         std::sort(allColumns.begin(), allColumns.begin() + length);
         columns.insert(columns.end(), allColumns.begin(), allColumns.begin() + length);
+        // One row may be longer than any block. In a small matrix, it must then repeat columns.
+        for (int i = 0; row == rows / 2 && i < arguments.value("extraEntries"); ++i)
+            columns.push_back(i % rows);
         rowStart.push_back(columns.size());
     }
     arguments.set("nonzeros", static_cast<double>(columns.size()));

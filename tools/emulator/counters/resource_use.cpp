@@ -3,6 +3,7 @@
 #include <set>
 
 #include "counters/call_observer.hpp"
+#include "counters/input_copies.hpp"
 #include "model/memory.hpp"
 #include "model/traffic.hpp"
 
@@ -34,6 +35,8 @@ public:
         if (std::holds_alternative<WaitForEvent>(operation->work)) ++eventWaits_;
         if (isKernel) streams_.insert(operation->stream.id);
         if (copy == nullptr && !isKernel) return;
+        if (copy != nullptr && hostCanReach(copy->from.start) && !hostCanReach(copy->to.start))
+            bytesToDevice_ += bytesOf(*copy);
 
         forgetFinished();
         Pending latest{operation, isKernel, copy != nullptr && isBetweenPinnedAndDevice(*copy)};
@@ -50,6 +53,7 @@ public:
         report["streams"] = streams_.size();
         report["event_waits"] = eventWaits_;
         report["overlapping_copies"] = overlappingCopies_;
+        report["bytes_copied_to_device"] = bytesToDevice_;
         report["unfinished_operations"] = pending_.size();
         report["allocated_bytes"] = mostDeviceBytes_;
         report["tensor_core_products"] = traffic.tensorProducts;
@@ -83,6 +87,7 @@ private:
     std::set<uint64_t> streams_;    // that have run a kernel
     uint64_t eventWaits_ = 0;
     uint64_t overlappingCopies_ = 0;
+    uint64_t bytesToDevice_ = 0;
     int64_t deviceBytes_ = 0;
     int64_t mostDeviceBytes_ = 0;
 };

@@ -26,7 +26,7 @@ constexpr const char* kWhyOneThreadIsBusy =
     "a few threads loop over the data while the others are idle, or every thread repeats the same "
     "work. Give each thread a small part of its own.";
 
-inline const std::array<Count, 19> kCounts{{
+inline const std::array<Count, 20> kCounts{{
     {"launches", false, "kernel launches", "one launch can handle many elements at once.", ""},
     {"threads", false, "threads in the largest launch",
      "the grid is larger than the handout allows.",
@@ -52,6 +52,8 @@ inline const std::array<Count, 19> kCounts{{
      "a warp walks down a column of a tile whose width is even. Pad each row by one element.", ""},
     {"bytes_copied_to_host", false, "bytes of kernels' output copied to the host",
      "the host is left to combine the threads' values. Combine them on the GPU.", ""},
+    {"bytes_copied_to_device", false, "bytes copied from the host to the GPU",
+     "some inputs are copied more than once. Copy only the part that has not been copied yet.", ""},
     {"allocated_bytes", false, "bytes of device memory allocated at one time",
      "a buffer is larger than it need be. Work on one part at a time, and use the buffer again.",
      ""},

@@ -52,7 +52,7 @@ std::optional<Finding> diagnoseIdleKernels(const Lab& lab, const Problem& proble
                        ? "No kernel was launched."
                        : "A kernel was launched, but it did not touch the data.",
                    "the kernel or its launch is not written yet, or the work is done on the host, "
-                   "which earns nothing."};
+                   "which earns nothing. Nor does a library's kernel, such as one of Thrust's."};
 }
 
 std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
