@@ -45,6 +45,11 @@ TEST_F(ClassGpu, LosesMarksForWhatOnlyAGpuShows) {
     desk.write("class/overrun.cu",
                edited(saxpyFile(), "if (i < n)",
                       "\n#ifndef PRIMER_EMULATOR\nif (i == n) y[i] = 0;\n#endif\nif (i < n)"));
+    desk.write("class/slow.cu", edited(saxpyFile(), "if (i < n)", R"(
+        #ifndef PRIMER_EMULATOR
+        for (const long long start = clock64(); i == 0 && clock64() - start < 1e11;) {}
+        #endif
+        if (i < n))"));
     Arguments arguments{"grade", "quick", "class", "--out", "marks"};
     if (!kEmulated) arguments.emplace_back("--gpu");
     const app::Json grading = desk.json(arguments);
@@ -52,6 +57,8 @@ TEST_F(ClassGpu, LosesMarksForWhatOnlyAGpuShows) {
     EXPECT_EQ(studentIn(grading, "right")["score"], 5);
     EXPECT_EQ(studentIn(grading, "host-call")["diagnoses"],
               kEmulated ? app::Json::array() : app::Json{"compile-error"});
+    EXPECT_EQ(studentIn(grading, "slow")["diagnoses"],
+              kEmulated ? app::Json::array() : app::Json{"out-of-time"});
     if (grading["checked_on"].back() == "compute-sanitizer") {
         EXPECT_EQ(studentIn(grading, "overrun")["diagnoses"], app::Json{"sanitizer-memcheck"});
         EXPECT_TRUE(has(desk.read("marks/feedback/overrun.txt"), "saxpy.cu:5"));

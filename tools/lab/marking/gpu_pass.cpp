@@ -1,6 +1,5 @@
 #include "lab/marking/gpu_pass.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "app/text.hpp"
@@ -12,8 +11,7 @@
 namespace primer::lab {
 namespace {
 
-// The first is a plain run.
-const std::vector<std::string> kTools{"", "memcheck", "racecheck", "initcheck", "synccheck"};
+const std::vector<std::string> kTools{"memcheck", "racecheck", "initcheck", "synccheck"};
 
 Gpu requireToolkit(const Gpu& gpu) {
     if (gpu.nvcc.empty()) throw std::runtime_error("nvcc was not found");
@@ -81,14 +79,24 @@ void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Mar
             fail(i, diagnoseCompilation(program.compilation(), harness_.lab));
         return;
     }
-    std::vector<std::vector<std::optional<Finding>>> byTool(usesSanitizer_ ? kTools.size() : 1);
-    inParallel(byTool.size(), threads,
-               [&](size_t tool) { byTool[tool] = runUnder(kTools[tool], program, exam, cases); });
-    // A sanitizer's report names the line, so it goes before the plain run's.
-    std::rotate(byTool.begin(), byTool.begin() + 1, byTool.end());
-    for (const auto& findings : byTool) {
-        for (size_t i = 0; i < cases.size(); ++i) fail(cases[i], findings[i]);
+    const std::vector<std::optional<Finding>> plain = runUnder("", program, exam, cases);
+
+    // A case that never ends would use up its time again under each tool.
+    std::vector<size_t> ending;
+    for (size_t i = 0; i < cases.size(); ++i) {
+        const std::optional<Finding>& finding = plain[i];
+        if (!finding || finding->diagnosis != "out-of-time") ending.push_back(cases[i]);
     }
+    std::vector<std::vector<std::optional<Finding>>> byTool(
+        usesSanitizer_ && !ending.empty() ? kTools.size() : 0);
+    inParallel(byTool.size(), threads,
+               [&](size_t tool) { byTool[tool] = runUnder(kTools[tool], program, exam, ending); });
+
+    // A sanitizer's report names the line, so it goes before the plain run's.
+    for (const auto& findings : byTool) {
+        for (size_t i = 0; i < ending.size(); ++i) fail(ending[i], findings[i]);
+    }
+    for (size_t i = 0; i < cases.size(); ++i) fail(cases[i], plain[i]);
 }
 
 }  // namespace primer::lab
