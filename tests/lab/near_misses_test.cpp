@@ -48,7 +48,7 @@ TEST(GradingNearMisses, OfASortThatScansOnlyAWarpOfTiles) {
     const Marker sort("radixSort");
     EXPECT_TRUE(
         sort.gives(sort.solutionWith("t < tiles ? zeros[t]", "t < min(tiles, 32) ? zeros[t]"), 7,
-                   "many tiles"));
+                   "race-on-global-memory, in One pass: many tiles"));
 }
 
 TEST(GradingNearMisses, OfASparseProductThatStopsAtTheLargestBlock) {
@@ -92,7 +92,7 @@ TEST(GradingNearMisses, OfAPipelineThatBreaksTheHandoutsRules) {
 TEST(GradingNearMisses, OfAScanInFloatsOrByOneThread) {
     const Marker scan("scan");
     EXPECT_TRUE(scan.gives(scan.solutionWith("i < n ? in[i]", "i < n ? int(float(in[i]))"), 7,
-                           "more tiles than"));
+                           "wrong-values, in Many tiles: more tiles than"));
     EXPECT_TRUE(scan.gives(
         scan.solutionWith("for (int distance = 1; distance < kThreads; distance *= 2) {", R"(
             __syncthreads();

@@ -21,6 +21,13 @@ protected:
         EXPECT_EQ(matchesIn(batch), (Arguments{"a|1|", "b|3|b_3_4_saxpy.cu"}));
         return batch.submissions.front().note;
     }
+
+    lab::FileSet filesIn(const std::string& zip) const {
+        lab::FileSet files;
+        lab::visitZipFile(desk / zip,
+                          [&](const lab::ZipEntry& entry) { files[entry.name] = entry.read(); });
+        return files;
+    }
 };
 
 TEST_F(Zips, GiveTheSameAsTheFolderThatTheyUnpackTo) {
@@ -129,9 +136,7 @@ TEST_F(Zips, ReturnFeedbackUnderThePlatformsNames) {
                       "holds the submissions"));
     ASSERT_TRUE(exits(desk.lab({"export", "marks", "--feedback", "back.zip"}), 0));
 
-    lab::FileSet back;
-    lab::visitZipFile(desk / "back.zip",
-                      [&](const lab::ZipEntry& entry) { back[entry.name] = entry.read(); });
+    lab::FileSet back = filesIn("back.zip");
     EXPECT_EQ(back.size(), namesBack.size() + 1);
     EXPECT_TRUE(has(back["Empty (5).txt"], "the folder is empty"));
     for (const auto& names : namesBack) EXPECT_TRUE(has(back[names.second], "Score: 6 of 10"));
@@ -147,9 +152,7 @@ TEST_F(Zips, ReturnAnEmailedFilesFeedbackUnderTheUploadsName) {
     ASSERT_TRUE(exits(desk.lab({"export", "marks", "--gradebook", "export.csv", "--column", "Lab",
                                 "-o", "import.csv", "--feedback", "back.zip"}),
                       0));
-    lab::FileSet back;
-    lab::visitZipFile(desk / "back.zip",
-                      [&](const lab::ZipEntry& entry) { back[entry.name] = entry.read(); });
+    lab::FileSet back = filesIn("back.zip");
     EXPECT_EQ(back.size(), 1U);
     EXPECT_TRUE(has(back["one_1_10_feedback.txt"], "Score: 6 of 10"));
 }
