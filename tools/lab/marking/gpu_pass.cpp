@@ -82,19 +82,19 @@ void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Mar
     const std::vector<std::optional<Finding>> plain = runUnder("", program, exam, cases);
 
     // A case that never ends would use up its time again under each tool.
-    std::vector<size_t> ending;
+    std::vector<size_t> inTime;
     for (size_t i = 0; i < cases.size(); ++i) {
         const std::optional<Finding>& finding = plain[i];
-        if (!finding || finding->diagnosis != "out-of-time") ending.push_back(cases[i]);
+        if (!finding || finding->diagnosis != "out-of-time") inTime.push_back(cases[i]);
     }
     std::vector<std::vector<std::optional<Finding>>> byTool(
-        usesSanitizer_ && !ending.empty() ? kTools.size() : 0);
+        usesSanitizer_ && !inTime.empty() ? kTools.size() : 0);
     inParallel(byTool.size(), threads,
-               [&](size_t tool) { byTool[tool] = runUnder(kTools[tool], program, exam, ending); });
+               [&](size_t tool) { byTool[tool] = runUnder(kTools[tool], program, exam, inTime); });
 
     // A sanitizer's report names the line, so it goes before the plain run's.
     for (const auto& findings : byTool) {
-        for (size_t i = 0; i < ending.size(); ++i) fail(ending[i], findings[i]);
+        for (size_t i = 0; i < inTime.size(); ++i) fail(inTime[i], findings[i]);
     }
     for (size_t i = 0; i < cases.size(); ++i) fail(cases[i], plain[i]);
 }
