@@ -1,5 +1,8 @@
 #include "checker/host_pointers.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -40,6 +43,16 @@ bool isHostAddress(const char* pointer) {
     return number > (1 << 20) && number < (uintptr_t{1} << 48) && memory().find(pointer) == nullptr;
 }
 
+// A struct's other members can look like an address too: two ints, a large size_t, or a small int
+// with half of an old pointer in the padding after it.
+bool leadsToHostMemory(const char* pointer) {
+    if (!isHostAddress(pointer) || Memory::reserved.holds(pointer)) return false;
+    const auto number = reinterpret_cast<uintptr_t>(pointer);
+    if (static_cast<uint32_t>(number) < (1 << 16)) return false;
+    const char* page = pointer - number % getpagesize();
+    return msync(const_cast<char*>(page), 1, MS_ASYNC) == 0;  // It fails if nothing is mapped.
+}
+
 // Of the pointers that a kernel can reach, the one that an address most likely came from.
 class NearestPointer {
 public:
@@ -72,7 +85,7 @@ Advice adviceOnPointerIn(const Region& region) {
     bool holdsOnlyPointers = region.bytes >= 2 * kPointerBytes;
     for (size_t at = 0; at + kPointerBytes <= std::min<size_t>(region.bytes, 64);
          at += kPointerBytes)
-        holdsOnlyPointers = holdsOnlyPointers && isHostAddress(pointerAt(region.start + at));
+        holdsOnlyPointers = holdsOnlyPointers && leadsToHostMemory(pointerAt(region.start + at));
     if (holdsOnlyPointers) {
         return {"The address comes from " + region.title() +
                     ", which holds pointers to rows. The pointers were copied, but the rows are "
