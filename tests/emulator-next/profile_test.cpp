@@ -1,0 +1,123 @@
+// The parts of --profile that Nsight Compute has no answer for. cases/access has the others.
+#include <filesystem>
+#include <sstream>
+
+#include "student_program.hpp"
+
+namespace primer::test {
+namespace {
+
+const std::string kProfiled = PRIMER_SOURCE_DIR "/tests/emulator-next/profiled/";
+
+app::Json profileOf(const StudentProgram& program, const Arguments& command = {"./a.out"}) {
+    const support::Outcome outcome = program.run(command);
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    return app::readJson(program.folder() / "profile.json");
+}
+
+std::vector<std::string> valuesOf(const app::Json& list, const char* key) {
+    std::vector<std::string> values;
+    for (const app::Json& each : list) values.push_back(each.at(key));
+    return values;
+}
+
+std::string textOfLine(const app::Json& place) {
+    std::istringstream lines(app::readFile(place.at("file").get<std::string>(), 1 << 20));
+    std::string line;
+    for (int number = 0; number < place.at("line"); ++number) std::getline(lines, line);
+    return line;
+}
+
+TEST(Profiler, WellWrittenKernelsGetNoFinding) {
+    const StudentProgram program;
+    EXPECT_TRUE(
+        has(program.buildAndRun({"--profile", kProfiled + "well_written.cu"}).err, "No findings"));
+    const app::Json profile = app::readJson(program.folder() / "profile.json");
+    EXPECT_EQ(profile.at("kernels").size(), 11U);
+    EXPECT_EQ(profile.at("findings"), app::Json::array());
+}
+
+TEST(Profiler, EachMistakeGetsOneFindingAndTheLargestThreeAreKept) {
+    const StudentProgram program;
+    program.build({"--profile", kProfiled + "wasteful.cu"});
+    const Arguments ids{"small-blocks",       "divergence",        "bank-conflicts",
+                        "uncoalesced-access", "contended-atomics", "repeated-loads"};
+    for (const std::string& id : ids) {
+        const app::Json findings = profileOf(program, {"./a.out", id}).at("findings");
+        ASSERT_EQ(valuesOf(findings, "id"), Arguments{id});
+        EXPECT_TRUE(has(textOfLine(findings[0]), "// " + id));
+        EXPECT_TRUE(std::filesystem::exists(
+            PRIMER_SOURCE_DIR "/" + findings[0].at("lesson").get<std::string>() + "/README.md"));
+    }
+
+    Arguments all = ids;
+    all.insert(all.begin(), "./a.out");
+    EXPECT_EQ(valuesOf(profileOf(program, all).at("findings"), "id"),
+              (Arguments{"repeated-loads", "contended-atomics", "uncoalesced-access"}));
+    const std::string text = program.run(all).err;
+    EXPECT_TRUE(has(text, "32.0 sectors per request, and uses 12% of their bytes"));
+    EXPECT_TRUE(has(text, "Lesson: samples/transpose"));
+    EXPECT_TRUE(has(program.run().err, "No kernel was launched"));
+}
+
+TEST(Profiler, NamesEachInstanceInTheOrderOfFirstLaunch) {
+    const StudentProgram program(R"(
+        template <typename T> struct Pair { T first, second; };
+        template <typename T, int n> __global__ void fill(T* out) { out[threadIdx.x * n] = T{}; }
+        namespace a { __global__ void same(int* out) { *out = 1; } }
+        namespace b { __global__ void same(int* out) { *out = 2; } }
+        extern "C" __global__ void plain() {}
+        int main() {
+            int* data;
+            cudaMalloc(&data, 4096);
+            fill<int, 2><<<1, 32>>>(data);
+            fill<Pair<short>, 1><<<1, 32>>>((Pair<short>*)data);
+            b::same<<<1, 1>>>(data);
+            a::same<<<1, 1>>>(data);
+            plain<<<1, 1>>>();
+            fill<int, 2><<<1, 32>>>(data);
+        })",
+                                 {"--profile"});
+    const app::Json kernels = profileOf(program).at("kernels");
+    EXPECT_EQ(valuesOf(kernels, "name"), (Arguments{"fill<int, 2>", "fill<Pair<short>, 1>",
+                                                    "b::same(int*)", "a::same(int*)", "plain"}));
+    EXPECT_EQ(kernels[0].at("launches"), 2);
+    EXPECT_EQ(kernels[0].at("lines"), app::Json::parse(R"([{"file": "a.cu", "line": 3,
+        "access": "global store", "requests": 2, "steps": 16, "active_lanes": 64, "sectors": 16,
+        "bytes_used": 256}])"));
+    EXPECT_TRUE(kernels[4].at("sectors_per_request").is_null());
+}
+
+TEST(Profiler, CountsReuseSharedCollisionsAndOccupancy) {
+    const StudentProgram program(R"(
+        __global__ void reread(const float* in, float* out) {
+            out[blockIdx.x * 64 + threadIdx.x] = in[threadIdx.x];
+        }
+        __global__ void crowd() {
+            __shared__ int bins[10000];
+            atomicAdd(&bins[threadIdx.x % 4], 1);
+        }
+        __global__ void nothing() {}
+        int main() {
+            float* data;
+            cudaMalloc(&data, 8192);
+            reread<<<5, 64>>>(data, data + 1024);
+            crowd<<<1, 128>>>();
+            nothing<<<1, 32>>>();
+        })",
+                                 {"--profile"});
+    const app::Json kernels = profileOf(program).at("kernels");
+    EXPECT_EQ(kernels[0].at("bytes_moved"), (5 + 5) * 256);
+    EXPECT_EQ(kernels[0].at("distinct_bytes"), (1 + 5) * 256);
+    EXPECT_EQ(kernels[0].at("occupancy").at("percent"), 100);
+    EXPECT_EQ(kernels[1].at("atomic_collisions"), 4 * (32 - 4));
+    // 164 KiB holds 4 blocks of 40,000 bytes and their reserve, which are 16 of 64 warps.
+    EXPECT_EQ(kernels[1].at("occupancy").at("percent"), 25);
+    EXPECT_EQ(kernels[1].at("occupancy").at("limited_by"), "shared memory");
+    EXPECT_EQ(kernels[2].at("occupancy").at("percent"), 50);
+    EXPECT_EQ(kernels[2].at("occupancy").at("limited_by"), "the number of blocks");
+    EXPECT_TRUE(has(program.run().err, "registers are not known"));
+}
+
+}  // namespace
+}  // namespace primer::test

@@ -1,0 +1,106 @@
+// The order of blocks, the cores that run them, and what a long run costs.
+#include <set>
+
+#include "student_program.hpp"
+
+namespace primer::test {
+namespace {
+
+TEST(Shuffle, VariesAFloatSumAndRepeatsForOneSeed) {
+    const StudentProgram program(R"(__device__ float sum;
+        __device__ int count;
+        __global__ void k() { atomicAdd(&sum, 1.f / (1 + blockIdx.x * 128 + threadIdx.x)); atomicAdd(&count, blockIdx.x); }
+        __global__ void show() { printf("%d %.9g", count, sum); }
+        int main() { k<<<100, 128>>>(); show<<<1, 1>>>(); cudaDeviceSynchronize(); })",
+                                 {"--check"});
+    const auto runWith = [&](const std::string& seed) {
+        return program.run({"./a.out"}, {{"PRIMER_SHUFFLE", seed}});
+    };
+    std::set<std::string> sums;
+    for (int seed = 0; seed < 8; ++seed) {
+        const support::Outcome outcome = runWith(std::to_string(seed));
+        EXPECT_TRUE(has(outcome.out, "633600 10.03")) << outcome.err;
+        EXPECT_EQ(runWith(std::to_string(seed)).out, outcome.out);
+        sums.insert(outcome.out);
+    }
+    EXPECT_GT(sums.size(), 3U);
+    EXPECT_TRUE(has(runWith("yes").err, "PRIMER_SHUFFLE must be a whole number"));
+}
+
+// Blocks that shared one copy of `sum` would get it wrong.
+constexpr const char* kManyBlocks = R"(#include <pthread.h>
+    __device__ int total;
+    __managed__ unsigned long ranOn[2000];
+    __global__ void k() {
+        __shared__ int sum;
+        if (threadIdx.x == 0) sum = 0;
+        __syncthreads();
+        for (int i = 0; i < 20; ++i) atomicAdd(&sum, 1);
+        __syncthreads();
+        atomicAdd(&total, sum == 20 * 256);
+        if (threadIdx.x != 0) return;
+        ranOn[blockIdx.x] = pthread_self();
+        if (blockIdx.x % 500 == 0) printf("%d ", blockIdx.x);
+    }
+    __global__ void show() { printf("%d ", total); }
+    int main() {
+        k<<<2000, 256>>>();
+        show<<<1, 1>>>();
+        cudaDeviceSynchronize();
+        bool several = false;
+        for (unsigned long core : ranOn) several = several || core != ranOn[0];
+        printf(several ? "on several" : "on one");
+    })";
+
+TEST(Cores, ShareALargeLaunchAndGiveTheSameOutput) {
+    const StudentProgram program(kManyBlocks);
+    EXPECT_EQ(program.run({"./a.out"}, {{"PRIMER_EMULATOR_CORES", "4"}}).out,
+              "0 500 1000 1500 512000 on several");
+    EXPECT_EQ(program.run({"./a.out"}, {{"PRIMER_EMULATOR_CORES", "1"}}).out,
+              "0 500 1000 1500 512000 on one");
+}
+
+TEST(Progress, ShowsOnATerminalOnly) {
+    const StudentProgram program(R"(#include <unistd.h>
+        __global__ void slow() { if (blockIdx.x == 0) usleep(4200000); }
+        int main() { slow<<<5, 1>>>(); })");
+    const support::Outcome outcome =
+        program.run({"script", "-qec", "./a.out 2> piped & ./a.out; wait", "/dev/null"});
+    EXPECT_TRUE(has(outcome.out, "Try a smaller size"));
+    EXPECT_TRUE(has(outcome.out, "slow: block 1 of 5"));
+    EXPECT_EQ(app::readFile(program.folder() / "piped", 1000), "");
+}
+
+TEST(Checker, NeedsNoMoreMemoryForMoreLaunchesStreamsOrHostThreads) {
+    const StudentProgram program(R"(#include <sys/resource.h>
+        #include <thread>
+        __global__ void k(int* p) { __shared__ int s; if (threadIdx.x == 0) s = 1; __syncthreads(); p[threadIdx.x] = s; }
+        void work(int* p) {
+            cudaStream_t stream;
+            cudaStreamCreate(&stream);
+            int* scratch;
+            cudaMalloc(&scratch, 256);
+            k<<<1, 64, 0, stream>>>(scratch);
+            cudaStreamDestroy(stream);
+            cudaFree(scratch);
+            k<<<1, 64, 0, cudaStreamPerThread>>>(p);
+            cudaStreamSynchronize(cudaStreamPerThread);
+        }
+        int main(int, char** argv) {
+            int* p;
+            cudaMalloc(&p, 256);
+            for (int i = 0; i < atoi(argv[1]); ++i) std::thread(work, p).join();
+            for (int i = 0; i < 20 * atoi(argv[1]); ++i) k<<<1, 2>>>(p);
+            rusage usage;
+            getrusage(RUSAGE_SELF, &usage);
+            printf("%ld", usage.ru_maxrss);
+        })",
+                                 {"--check"});
+    const auto peakKibibytes = [&](const char* rounds) {
+        return std::stol(program.run({"./a.out", rounds}).out);
+    };
+    EXPECT_LT(peakKibibytes("3000"), peakKibibytes("300") + 3000);
+}
+
+}  // namespace
+}  // namespace primer::test

@@ -1,0 +1,199 @@
+// cudaMalloc, cudaFree and their relatives.
+#include "api/allocation.hpp"
+
+#include "api/capture.hpp"
+#include "model/memory.hpp"
+#include "scheduler/crashes.hpp"
+
+using namespace primer::emulator;
+
+namespace {
+
+Region* place(Call& call, void** pointer, size_t bytes, Space space) {
+    call.store(pointer, nullptr);
+    if (bytes == 0) return nullptr;
+    catchCrashes();
+    Region* region = memory().allocate(
+        {bytes, space, Region::Origin::Allocation, call.device.number, call.caller.site});
+    if (region == nullptr) {
+        throw Refusal{cudaErrorMemoryAllocation,
+                      "There is no room for " + std::to_string(bytes) + " bytes.",
+                      bytes > SIZE_MAX / 2
+                          ? "this size was a negative number. Work sizes out as size_t, since an "
+                            "int overflows at 2 GiB."
+                          : "ask for less, or free what is no longer needed."};
+    }
+    *pointer = region->start;
+    return region;
+}
+
+Region* allocate(Call& call, void** pointer, size_t bytes, Space space) {
+    requireSafeForCaptures();
+    return place(call, pointer, bytes, space);
+}
+
+void allocatePinned(Call& call, void** pointer, size_t bytes, unsigned flags) {
+    requireKnownFlags(flags <=
+                      (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
+    allocate(call, pointer, bytes, Space::Pinned);
+}
+
+size_t productOrMost(size_t a, size_t b) {
+    size_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+void allocateRows(Call& call, void** pointer, size_t* pitch, size_t width, size_t rows) {
+    constexpr size_t kAlignment = 512;
+    require(width <= deviceProperties().memPitch, "The rows are wider than a GPU allows.",
+            "give the width of one row, in bytes.");
+    call.store(pitch, rows == 0 ? 0 : (width + kAlignment - 1) / kAlignment * kAlignment);
+    if (Region* region = allocate(call, pointer, productOrMost(*pitch, rows), Space::Device)) {
+        region->pitch = *pitch;
+        region->rowBytes = width;
+    }
+}
+
+Region& requireFreeable(void* pointer, bool mustBePinned) {
+    const auto refuse = [](Text cause, Text fix) {
+        return Refusal{cudaErrorInvalidValue, std::move(cause), std::move(fix)};
+    };
+    Region* region = memory().find(pointer);
+    if (region == nullptr || region->origin == Region::Origin::Registration) {
+        throw refuse("The pointer does not come from one of CUDA's allocation functions.",
+                     "release ordinary host memory with free or delete.");
+    }
+    if (!region->isLive()) {
+        throw refuse("This is a double free: " + region->title() + " was already freed at " +
+                         lineOf(region->freedAt) + ".",
+                     "free each allocation once. Look for two pointers or objects that hold the "
+                     "same address.");
+    }
+    if (region->origin == Region::Origin::Variable)
+        throw refuse(region->title() + " is a variable.", "leave it: it needs no freeing.");
+    if (region->origin == Region::Origin::Heap)
+        throw refuse("The memory comes from malloc in a kernel.", "call free in a kernel.");
+    if (region->start != pointer) {
+        throw refuse("The pointer is not at the start of " + region->title() + ".",
+                     "free the pointer that the allocation gave, with nothing added to it.");
+    }
+    if ((region->space == Space::Pinned) != mustBePinned) {
+        throw mustBePinned ? refuse("It is not pinned host memory.", "release it with cudaFree.")
+                           : refuse("It is pinned host memory.", "release it with cudaFreeHost.");
+    }
+    return *region;
+}
+
+void waitAndRelease(Call& call, Region& region) {
+    requireSafeForCaptures();
+    Call::waitForAllOn(call.device);
+    Call::waitForAllOn(Call::deviceNumbered(region.device));
+    memory().release(region, call.caller.site);
+}
+
+}  // namespace
+
+char* primer::emulator::allocateOnDevice(Call& call, size_t bytes) {
+    void* pointer = nullptr;
+    allocate(call, &pointer, bytes, Space::Device);
+    return static_cast<char*>(pointer);
+}
+
+void primer::emulator::freeOnDevice(Call& call, void* pointer) {
+    requireSafeForCaptures();
+    if (pointer != nullptr) waitAndRelease(call, requireFreeable(pointer, false));
+}
+
+void primer::emulator::allocateInStream(Call& call, void** pointer, size_t bytes,
+                                        cudaStream_t stream) {
+    const int device = call.stream(stream).identity.device;
+    if (device != call.device.number) {
+        throw Refusal{cudaErrorNotSupported, "The emulator allocates only on the current device.",
+                      "select the stream's device with cudaSetDevice first."};
+    }
+    if (const Region* region = place(call, pointer, bytes, Space::Device))
+        call.submit(call.stream(stream), Allocate{region->start});
+}
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+    return serve([&](Call& call) { allocate(call, pointer, bytes, Space::Device); });
+}
+
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+    return serve([&](Call& call) { allocateInStream(call, pointer, bytes, stream); });
+}
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+    return serve([&](Call& call) {
+        requireKnownFlags(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+        allocate(call, pointer, bytes, Space::Managed);
+    });
+}
+
+cudaError_t cudaMallocHost(void** pointer, size_t bytes, unsigned flags) {
+    return serve([&](Call& call) { allocatePinned(call, pointer, bytes, flags); });
+}
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+    return serve([&](Call& call) { allocatePinned(call, pointer, bytes, flags); });
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+    return serve([&](Call& call) { allocateRows(call, pointer, pitch, width, height); });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+    return serve([&](Call& call) {
+        call.store(pointer, cudaPitchedPtr{nullptr, 0, extent.width, extent.height});
+        allocateRows(call, &pointer->ptr, &pointer->pitch, extent.width,
+                     productOrMost(extent.height, extent.depth));
+    });
+}
+
+cudaError_t cudaFree(void* pointer) {
+    return serve([&](Call& call) { freeOnDevice(call, pointer); });
+}
+
+cudaError_t cudaFreeHost(void* pointer) {
+    return serve([&](Call& call) {
+        if (pointer != nullptr) waitAndRelease(call, requireFreeable(pointer, true));
+    });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+    return serve([&](Call& call) {
+        if (pointer != nullptr)
+            call.submit(call.stream(stream), Release{requireFreeable(pointer, false).start});
+    });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
+    return serve([&](Call& call) {
+        requirePointer(pointer);
+        requireKnownFlags(flags < 2 * cudaHostRegisterReadOnly);
+        require(bytes > 0 && bytes < SIZE_MAX / 2, "The size is zero or negative.",
+                "give the memory's size in bytes.");
+        require(!Memory::reserved.holds(pointer), "The memory already belongs to CUDA.",
+                "register only memory from malloc, new or an array.");
+        if (memory().overlapsRegistered(pointer, bytes)) {
+            throw Refusal{cudaErrorHostMemoryAlreadyRegistered,
+                          "Some of the memory is registered already.", "register it only once."};
+        }
+        memory().registerHost(pointer, bytes, call.device.number, call.caller.site);
+    });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+    return serve([&](Call& call) {
+        requirePointer(pointer);
+        Region* region = memory().find(pointer);
+        if (region != nullptr && region->origin == Region::Origin::Registration &&
+            region->start == pointer) {
+            waitAndRelease(call, *region);
+            return;
+        }
+        throw Refusal{region == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
+                      "No registered memory starts at this address.",
+                      "pass the pointer that cudaHostRegister was given, once."};
+    });
+}

@@ -1,0 +1,141 @@
+#include "api/call.hpp"
+
+#include "api/backlog.hpp"
+#include "api/capture.hpp"
+#include "api/errors.hpp"
+#include "api/pauses.hpp"
+#include "model/device_output.hpp"
+#include "model/memory.hpp"
+
+namespace primer::emulator {
+namespace {
+
+thread_local int currentDevice = 0;
+bool isDefaultStreamPerThread = false;
+
+void throwStickyError(const Device& device, bool isOldNews) {
+    if (device.stickyError == cudaSuccess) return;
+    throw Refusal{device.stickyError,
+                  "A kernel failed earlier, and from then on every call returns an error.",
+                  "find out why the kernel failed. Only a new process can use the device again.",
+                  isOldNews};
+}
+
+}  // namespace
+
+Call::Call(Caller from) : caller(from), device(machine().devices[currentDevice]) {}
+
+Device& Call::deviceNumbered(int number) {
+    const auto count = static_cast<int>(machine().devices.size());
+    if (number >= 0 && number < count) return machine().devices[number];
+    throw Refusal{cudaErrorInvalidDevice,
+                  "There is no device " + std::to_string(number) + ". The last one is device " +
+                      std::to_string(count - 1) + ".",
+                  "number devices from 0, and ask cudaGetDeviceCount how many there are. "
+                  "PRIMER_EMULATOR_DEVICES=N gives the emulator N of them."};
+}
+
+Stream& Call::stream(cudaStream_t handle) {
+    if (handle == nullptr)
+        handle = isDefaultStreamPerThread ? cudaStreamPerThread : cudaStreamLegacy;
+    if (handle == cudaStreamLegacy) return device.legacyStream;
+    if (handle == cudaStreamPerThread) {
+        const auto [own, isNew] =
+            machine().perThreadStreams.try_emplace({std::this_thread::get_id(), device.number});
+        if (isNew) own->second = machine().order.newStream(Stream::Kind::Blocking, device.number);
+        return own->second;
+    }
+    const auto found = machine().streams.find(handle);
+    if (found != machine().streams.end()) return found->second;
+    throw Refusal{cudaErrorInvalidResourceHandle,
+                  "The stream was never created, or has been destroyed.",
+                  "call cudaStreamCreate first, and cudaStreamDestroy once, at the end."};
+}
+
+const std::shared_ptr<Event>& Call::event(cudaEvent_t handle) {
+    const auto found = machine().events.find(handle);
+    if (found != machine().events.end()) return found->second;
+    throw Refusal{cudaErrorInvalidResourceHandle,
+                  "The event was never created, or has been destroyed.",
+                  "call cudaEventCreate first, and cudaEventDestroy once, at the end."};
+}
+
+void Call::submit(Stream& stream, Work work, Then then) {
+    if (capture(stream, work, caller)) return;
+    start(stream, {std::move(work), caller}, then);
+}
+
+void Call::start(Stream& stream, Operation description, Then then) {
+    Device& on = machine().devices[stream.identity.device];
+    const auto operation = std::make_shared<Operation>(std::move(description));
+    machine().order.enqueue(stream, operation);
+    runOrQueue(operation, then == Then::Wait);
+    noteWorkEnded();
+    if (then == Then::Wait) waitFor(operation->clock, on);
+}
+
+void Call::waitFor(const Clock& work, Device& on, Wait wait) {
+    waitForBacklog();
+    machine().order.hostWaits(work);
+    notify(&Observer::hostWaited, wait == Wait::Explicit);
+    flushDeviceOutput();
+    if (on.kernelError != cudaSuccess) on.stickyError = on.kernelError;
+    throwStickyError(on, false);
+}
+
+void Call::waitForAllOn(Device& on, Wait wait) {
+    waitFor(machine().order.workOf(on.number), on, wait);
+}
+
+void Call::checkStore(const void* result, size_t bytes) const {
+    requirePointer(result);
+    if (Region* region = isObserved() ? memory().find(result) : nullptr) {
+        notify(&Observer::hostAccessed,
+               Access{static_cast<const char*>(result), bytes, bytes, Access::Kind::Write,
+                      Access::Manner::Plain, Atomic::Exchange, caller.site, nullptr},
+               region, runningCallback);
+    }
+}
+
+cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller) {
+    Call call(caller);
+    try {
+        body(call);
+        return finishCall(std::nullopt);
+    } catch (const Refusal& refusal) {
+        return finishCall(Failure{caller, refusal, call.launchedKernel});
+    }
+}
+
+cudaError_t serve(const std::function<void(Call&)>& body, Caller caller) {
+    return serveAlways(
+        [&](Call& call) {
+            throwStickyError(call.device, true);
+            body(call);
+        },
+        caller);
+}
+
+void require(bool isValid, const char* cause, const char* fix) {
+    if (!isValid) throw Refusal{cudaErrorInvalidValue, cause, fix};
+}
+
+void requirePointer(const void* argument) {
+    require(argument != nullptr, "One of its arguments is a null pointer.",
+            "check that the memory was allocated. For a result, pass a variable's address.");
+}
+
+void requireKnownFlags(bool areKnown) {
+    require(areKnown, "It was given a flag or a value that it does not take.",
+            "use the constants that CUDA's manual lists for this function.");
+}
+
+void setCurrentDevice(int number) {
+    currentDevice = number;
+}
+
+bool usePerThreadDefaultStream() {
+    return isDefaultStreamPerThread = true;
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,70 @@
+// What every API function shares: the lock, the current device, and the way errors are returned.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "model/device.hpp"
+#include "model/failure.hpp"
+#include "model/observer.hpp"
+
+namespace primer::emulator {
+
+class Call {
+public:
+    explicit Call(Caller from);
+
+    // These throw a Refusal for a number or handle that means nothing.
+    static Device& deviceNumbered(int number);
+    Stream& stream(cudaStream_t handle);
+    static const std::shared_ptr<Event>& event(cudaEvent_t handle);
+
+    // Puts the work in the stream, and runs it. A stream that is being captured only notes it.
+    enum class Then { Return, Wait };
+    void submit(Stream& stream, Work work, Then then = Then::Return);
+    static void start(Stream& stream, Operation description, Then then = Then::Return);
+
+    // Waiting also shows what kernels printed, and throws the error of one that failed.
+    enum class Wait { Implicit, Explicit };
+    static void waitFor(const Clock& work, Device& on, Wait wait = Wait::Implicit);
+    static void waitForAllOn(Device& on, Wait wait = Wait::Implicit);
+
+    // Gives the program a result. The checker sees this as the program's own store.
+    template <typename T, typename Value>
+    void store(T* result, const Value& value) const {
+        checkStore(result, sizeof(T));
+        *result = value;
+    }
+
+private:
+    void checkStore(const void* result, size_t bytes) const;
+
+    Unwatched unwatched_;
+    MachineLock lock_;
+
+public:
+    const Caller caller;
+    Device& device;
+    const Kernel* launchedKernel = nullptr;
+};
+
+// Runs an API function's body, and returns the error of a Refusal that it throws.
+// The default argument is worked out in the API function, and so names it and its caller.
+#define PRIMER_CALLER {__builtin_FUNCTION(), __builtin_return_address(0)}
+cudaError_t serve(const std::function<void(Call&)>& body, Caller caller = PRIMER_CALLER);
+
+// The same for the few functions that still work after a kernel has failed.
+cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller = PRIMER_CALLER);
+#undef PRIMER_CALLER
+
+// Each throws cudaErrorInvalidValue unless all is well.
+void require(bool isValid, const char* cause, const char* fix);
+void requirePointer(const void* argument);
+void requireKnownFlags(bool areKnown);
+
+void setCurrentDevice(int number);
+
+// The callback that this CPU thread is running; null if it runs the program's own code.
+inline thread_local const Operation* runningCallback = nullptr;
+
+}  // namespace primer::emulator

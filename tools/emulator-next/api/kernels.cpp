@@ -1,0 +1,72 @@
+// A kernel's attributes, and how many of its blocks fit on a multiprocessor.
+#include <algorithm>
+
+#include "api/call.hpp"
+#include "api/launches.hpp"
+
+using namespace primer::emulator;
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+    return serve([&](Call& call) {
+        const Kernel& identity = *kernelAt(kernel).identity;
+        const auto dynamicLimit = static_cast<int>(call.device.dynamicSharedLimit(identity));
+        const int version = 10 * deviceProperties().major;
+        call.store(attributes, cudaFuncAttributes{identity.staticSharedBytes, identity.maxThreads,
+                                                  dynamicLimit, version, version, 32, 0, 0});
+    });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+    return serve([&](Call& call) {
+        const Kernel& identity = *kernelAt(kernel).identity;
+        if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
+            requireKnownFlags(attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
+                              value >= -1 && value <= 100);
+            return;
+        }
+        require(value >= 0 &&
+                    identity.staticSharedBytes + value <= deviceProperties().sharedMemPerBlockOptin,
+                "That is more shared memory than a block can have on this device.",
+                "keep static and dynamic shared memory within sharedMemPerBlockOptin together.");
+        call.device.dynamicSharedLimits[&identity] = value;
+    });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+    return serve([&](Call&) {
+        kernelAt(kernel);
+        requireKnownFlags(preference <= cudaFuncCachePreferEqual);
+    });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int threads, size_t sharedBytes) {
+    return serve([&](Call& call) {
+        const Kernel& identity = *kernelAt(kernel).identity;
+        require(threads > 0, "The block has no threads.", "pass the size of the launch's blocks.");
+        call.device.wasAskedForOccupancy = true;
+        call.store(blocks, call.device.blocksPerMultiprocessor(identity, threads, sharedBytes));
+    });
+}
+
+// The largest block among those that put the most threads on a multiprocessor.
+cudaError_t primer::emulator::suggestBlockSize(int* blocks, int* threads, const void* kernel,
+                                               size_t sharedBytes, int threadLimit) {
+    const auto suggest = [&](Call& call) {
+        const Kernel& identity = *kernelAt(kernel).identity;
+        const int most =
+            threadLimit > 0 ? std::min(threadLimit, identity.maxThreads) : identity.maxThreads;
+        int bestSize = 0;
+        int bestCount = 0;
+        for (int size = most; size > 0; size = (size - 1) / warpSize * warpSize) {
+            const int count = call.device.blocksPerMultiprocessor(identity, size, sharedBytes);
+            if (size * count <= bestSize * bestCount) continue;
+            bestSize = size;
+            bestCount = count;
+        }
+        call.store(threads, bestSize);
+        call.device.wasAskedForOccupancy = true;
+        call.store(blocks, bestCount * deviceProperties().multiProcessorCount);
+    };
+    return serve(suggest, {"cudaOccupancyMaxPotentialBlockSize", __builtin_return_address(0)});
+}

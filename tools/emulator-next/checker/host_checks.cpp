@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <cstring>
+
+#include "checker/checks.hpp"
+#include "checker/missing_waits.hpp"
+#include "checker/shadow.hpp"
+#include "checker/unwritten_copies.hpp"
+#include "libraries/nvidia/call_chains.hpp"
+#include "libraries/nvidia/thrust_work.hpp"
+#include "model/device.hpp"
+#include "model/fault.hpp"
+#include "model/memory.hpp"
+
+namespace primer::emulator {
+namespace {
+
+using Kind = Access::Kind;
+
+// Thrust's templates may lie deeper than a report looks for the program's own line.
+Access withOwnLine(Access access) {
+    if (runningAlgorithm != nullptr) access.site = callChains().capture(access.site);
+    return access;
+}
+
+class HostChecks final : public Observer {
+public:
+    explicit HostChecks(Timeline& timeline) : timeline_(timeline) {}
+
+    void allocated(Region& region) override {
+        region.shadow = std::make_shared<Shadow>(region.bytes);
+        region.shadow->isAllSet = region.space == Space::Pinned;
+        if (region.space != Space::Pinned) std::memset(region.start, kFreshByte, region.bytes);
+    }
+
+    void initialised(Region& variable) override { shadowOf(variable).isAllSet = true; }
+
+    void usedFreedMemory(const Region& region, Site site) override {
+        faults::useAfterFree(site, region, {});
+    }
+
+    void operationBegan(const std::shared_ptr<Operation>& operation, bool hostWillWait) override {
+        const Work& work = operation->work;
+        if (std::holds_alternative<RecordEvent>(work) || std::holds_alternative<WaitForEvent>(work))
+            return;
+        timeline_.history.add(operation, timeline_.ordering.tick());
+        if (const auto* copy = std::get_if<Copy>(&work)) {
+            Region* from = transfer(*operation, copy->from, copy->box, Kind::Read, hostWillWait);
+            Region* to = transfer(*operation, copy->to, copy->box, Kind::Write, hostWillWait);
+            unwritten_.follow(*copy, to, from, operation->caller);
+        } else if (const auto* fill = std::get_if<Fill>(&work)) {
+            overwrite(*operation, fill->to, fill->box, hostWillWait);
+        } else if (const auto* routine = std::get_if<Routine>(&work)) {
+            for (const Routine::Area& area : routine->reads) {
+                if (Region* from =
+                        transfer(*operation, area.rows, area.box, Kind::Read, hostWillWait))
+                    requireWritten(area, *from, operation->caller);
+            }
+            for (const Routine::Area& area : routine->writes)
+                overwrite(*operation, area.rows, area.box, hostWillWait);
+        } else if (const auto* allocate = std::get_if<Allocate>(&work)) {
+            const Region& region = *memory().find(allocate->address);
+            transfer(*operation, {region.start}, {region.bytes}, Kind::Write, false);
+        } else if (const auto* release = std::get_if<Release>(&work)) {
+            const Region& region = *memory().find(release->address);
+            transfer(*operation, {region.start}, {region.bytes}, Kind::Write, true);
+        }
+    }
+
+    void hostAccessed(const Access& access, Region* region, const Operation* callback) override {
+        const MachineLock lock;
+        if (region != nullptr && !isUsable(access, *region)) return;
+        if (region != nullptr) {
+            // Another thread may be working for the callback, as OpenMP's do.
+            if (callback != nullptr || !machine().isCallbackRunning)
+                checkOrder(access, *region, callback);
+            if (callback != nullptr) leaveRecords(access, *region, *callback);
+            if (access.writes())
+                shadowOf(*region).markSet(region->offsetOf(access.address), access.bytes);
+        }
+        // A bulk copy or a struct's assignment moves bytes, and does not use them.
+        if (access.writes() || access.manner != Access::Manner::Plain || access.bytes > 8) return;
+        if (region == nullptr || region->space == Space::Pinned) {
+            unwritten_.checkHostRead(access);
+        } else if (access.bytes >= 4 && !hasLostThreads &&
+                   looksFresh(access.address, access.bytes) &&
+                   isUnwritten(*region, region->offsetOf(access.address))) {
+            if (runningAlgorithm != nullptr) {
+                reportUnwrittenInput(runningAlgorithm->caller, *region,
+                                     region->offsetOf(access.address));
+            } else {
+                faults::uninitialised(access, *region, {});
+            }
+        }
+    }
+
+private:
+    static bool isUsable(const Access& access, const Region& region) {
+        if (!region.isLive()) {
+            faults::useAfterFree(withOwnLine(access).site, region, {});
+        } else if (!region.isVisibleToHost() && runningAlgorithm == nullptr) {
+            faults::devicePointerOnHost(access, region);
+        } else if (region.holds(access.address, access.bytes)) {
+            return true;
+        } else if (region.origin == Region::Origin::Registration) {
+            return false;  // the rest is the program's own memory
+        } else {
+            faults::outOfBounds(withOwnLine(access), region, {});
+        }
+        if (!AddressSpace::isMapped(region, access.address, access.bytes))
+            stop("The program cannot go on after this fault.\n");
+        return false;
+    }
+
+    // One side of a copy or a fill. Returns its region, which is null for ordinary memory.
+    Region* transfer(const Operation& operation, const Rows& rows, const Box& box, Kind kind,
+                     bool hostWillWait) {
+        Region* region = memory().find(rows.start);
+        for (size_t row = 0; region != nullptr && row < box.height * box.depth; ++row) {
+            const Access access{
+                rows.row(box, row),    box.width, 1, kind, Access::Manner::Bulk, Atomic::Exchange,
+                operation.caller.site, nullptr};
+            checkOrder(access, *region, &operation);
+            if (!hostWillWait) leaveRecords(access, *region, operation);
+        }
+        return region;
+    }
+
+    void overwrite(const Operation& operation, const Rows& rows, const Box& box,
+                   bool hostWillWait) {
+        Region* region = transfer(operation, rows, box, Kind::Write, hostWillWait);
+        for (size_t row = 0; region != nullptr && row < box.height * box.depth; ++row)
+            shadowOf(*region).markSet(region->offsetOf(rows.row(box, row)), box.width);
+    }
+
+    // `later` is the operation that makes the access, or null for the host's own code.
+    void checkOrder(const Access& access, Region& region, const Operation* later) {
+        const Shadow& shadow = shadowOf(region);
+        const Time horizon = timeline_.history.horizonOf(later);
+        if (shadow.lastUse < horizon) return;
+        const size_t offset = region.offsetOf(access.address);
+        const Operation* rival = nullptr;
+        for (size_t cell = offset >> shadow.shift;
+             rival == nullptr && cell <= (offset + access.bytes - 1) >> shadow.shift; ++cell) {
+            shadow.forEachRival(cell, access.kind, [&](Record earlier, bool wrote) {
+                if (earlier.time() < horizon || rival != nullptr) return;
+                rival = timeline_.history.rivalOf(earlier, later);
+                if (rival == nullptr) return;
+                if (!access.isVolatile()) {
+                    faults::missingWait(withOwnLine(access), region,
+                                        later != nullptr ? later : runningAlgorithm,
+                                        {rival, timeline_.sites[earlier.site()].site, wrote});
+                } else if (wrote && access.kind != Kind::Write) {
+                    // Spinning on a flag in pinned or managed memory is one way to wait.
+                    machine().order.hostWaits(Clock(rival->clock));
+                }
+            });
+        }
+    }
+
+    // Only for whole cells, because other work may rightly use the rest of a word.
+    void leaveRecords(const Access& access, Region& region, const Operation& operation) {
+        const Time start = timeline_.history.startOf(operation);
+        if (operation.isFinished || access.isVolatile()) return;
+        Shadow& shadow = shadowOf(region);
+        shadow.lastUse = std::max(shadow.lastUse, start);
+        shadow.dropSetAsideBefore(timeline_.history.horizonOf(nullptr));
+        const bool isCallback = std::holds_alternative<Callback>(operation.work);
+        const Record now(start, 0, isCallback ? timeline_.sites.numberOf(access.site) : 0,
+                         Record::Transfer);
+        const Time horizon = access.writes() ? kNever : timeline_.history.horizonOf(&operation);
+        const Records& records = shadow.recordsFor(access.writes() ? Kind::Write : Kind::Read);
+        const size_t offset = region.offsetOf(access.address);
+        const size_t end = (offset + access.bytes) >> shadow.shift;
+        for (size_t cell = (offset + (1U << shadow.shift) - 1) >> shadow.shift; cell < end;
+             ++cell) {
+            const Record earlier = std::exchange(records.at(cell), now);
+            if (earlier.time() < horizon) continue;
+            if (const Operation* rival = timeline_.history.rivalOf(earlier, &operation))
+                shadow.keepAside(cell, earlier, rival->stream.id);
+        }
+    }
+
+    Timeline& timeline_;
+    UnwrittenCopies unwritten_;
+};
+
+}  // namespace
+
+void addHostChecks(Timeline& timeline) {
+    addObserver(new HostChecks(timeline));
+}
+
+}  // namespace primer::emulator

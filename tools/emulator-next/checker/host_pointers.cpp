@@ -1,0 +1,219 @@
+#include "checker/host_pointers.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "checker/phrases.hpp"
+#include "model/memory.hpp"
+#include "model/program_image.hpp"
+#include "model/variables.hpp"
+
+namespace primer::emulator {
+namespace {
+
+using faults::Advice;
+
+constexpr size_t kPointerBytes = sizeof(void*);
+
+const char* pointerAt(const char* bytes) {
+    const char* pointer = nullptr;
+    std::memcpy(static_cast<void*>(&pointer), bytes, kPointerBytes);
+    return pointer;
+}
+
+size_t distance(const char* pointer, const char* address) {
+    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(pointer);
+}
+
+// A constant's size is not known, but its first use is near its start.
+bool leadsTo(const char* constant, const char* address) {
+    return distance(constant, address) < 256;
+}
+
+// A virtual table holds the addresses of functions.
+bool isVirtualTable(const char* pointer) {
+    return programImage().isReadOnly(pointer) && programImage().isReadOnly(pointerAt(pointer));
+}
+
+bool isHostAddress(const char* pointer) {
+    const auto number = reinterpret_cast<uintptr_t>(pointer);
+    return number > (1 << 20) && number < (uintptr_t{1} << 48) && memory().find(pointer) == nullptr;
+}
+
+// A struct's other members can look like an address too: two ints, a large size_t, or a small int
+// with half of an old pointer in the padding after it.
+bool leadsToHostMemory(const char* pointer) {
+    if (!isHostAddress(pointer) || Memory::reserved.holds(pointer)) return false;
+    const auto number = reinterpret_cast<uintptr_t>(pointer);
+    if (static_cast<uint32_t>(number) < (1 << 16)) return false;
+    const char* page = pointer - number % getpagesize();
+    return msync(const_cast<char*>(page), 1, MS_ASYNC) == 0;  // It fails if nothing is mapped.
+}
+
+// Of the pointers that a kernel can reach, the one that an address most likely came from.
+class NearestPointer {
+public:
+    explicit NearestPointer(const char* address) : address_(address) {}
+
+    void consider(const char* bytes, size_t size, const Advice& advice) {
+        for (size_t at = 0; at + kPointerBytes <= size; at += kPointerBytes) {
+            const char* pointer = pointerAt(bytes + at);
+            if (!isHostAddress(pointer) || distance(pointer, address_) >= distance_) continue;
+            distance_ = distance(pointer, address_);
+            advice_ = advice;
+        }
+    }
+
+    const std::optional<Advice>& advice() const { return advice_; }
+
+private:
+    const char* address_;
+    size_t distance_ = size_t{1} << 30;
+    std::optional<Advice> advice_;
+};
+
+Advice usualAdvice() {
+    return {"The pointer does not come from cudaMalloc, or the index is far out of bounds.",
+            "allocate with cudaMalloc, copy with cudaMemcpy, and pass the device "
+            "pointer to the kernel."};
+}
+
+Advice adviceOnPointerIn(const Region& region) {
+    bool holdsOnlyPointers = region.bytes >= 2 * kPointerBytes;
+    for (size_t at = 0; at + kPointerBytes <= std::min<size_t>(region.bytes, 64);
+         at += kPointerBytes)
+        holdsOnlyPointers = holdsOnlyPointers && leadsToHostMemory(pointerAt(region.start + at));
+    if (holdsOnlyPointers) {
+        return {"The address comes from " + region.title() +
+                    ", which holds pointers to rows. The pointers were copied, but the rows are "
+                    "still on the host.",
+                "store the matrix as one flat array, and index it as row * width + column. Or "
+                "give each row its own cudaMalloc and cudaMemcpy."};
+    }
+    return {"The address comes from a pointer inside " + region.title() +
+                ". Copying a struct copies its pointers, and not the data that they point to.",
+            "allocate the inner array with cudaMalloc too, and store that pointer in the struct "
+            "before you copy it."};
+}
+
+}  // namespace
+
+void HostPointers::launchBegan(const Grid& grid) {
+    grid_ = &grid;
+    lastLoaded_ = nullptr;
+    constantsInArguments_.clear();
+    for (const KernelArguments::Value& value : grid.arguments.values()) {
+        for (size_t at = 0; at + kPointerBytes <= value.size; at += kPointerBytes) {
+            // nvcc may make a by-value argument's virtual calls directly.
+            const char* pointer = pointerAt(value.bytes + at);
+            if (programImage().isReadOnly(pointer) && !isVirtualTable(pointer))
+                constantsInArguments_.push_back(pointer);
+        }
+    }
+}
+
+void HostPointers::loaded(const char* pointer) {
+    if (programImage().isReadOnly(pointer)) lastLoaded_ = pointer;
+}
+
+bool HostPointers::kernelMay(const Access& access) const {
+    if (access.writes()) return false;
+    if (programImage().isReadOnly(access.address)) {
+        const auto isSource = [&](const char* constant) {
+            return leadsTo(constant, access.address);
+        };
+        return !isSource(lastLoaded_) &&
+               std::none_of(constantsInArguments_.begin(), constantsInArguments_.end(), isSource);
+    }
+    const auto& values = grid_->arguments.values();
+    return std::any_of(values.begin(), values.end(), [&](const KernelArguments::Value& value) {
+        return distance(value.bytes, access.address) < value.size;
+    });
+}
+
+void HostPointers::report(const Access& access, const faults::Where& where) const {
+    if (!faults::isFirst(access.site)) return;
+    const std::optional<Advice> onPointer = traceToHost(access);
+    const std::optional<Advice> onIndex = traceToIndex(access, where.overflow);
+    if (onIndex && !onPointer) {
+        faults::farOutOfBounds(access, *onIndex, where);
+    } else {
+        faults::hostPointerInKernel(access, onPointer.value_or(usualAdvice()), where);
+    }
+}
+
+std::optional<Advice> HostPointers::traceToIndex(const Access& access, Site overflow) const {
+    if (overflow != nullptr) return faults::overflowAdvice(overflow);
+    constexpr int64_t kWrap = int64_t{1} << 32;
+    bool isBefore = false;
+    for (const KernelArguments::Value& value : grid_->arguments.values()) {
+        const char* pointer = value.size == kPointerBytes ? pointerAt(value.bytes) : nullptr;
+        const Region* region = memory().find(pointer);
+        if (region == nullptr) continue;
+        const int64_t index = (access.address - pointer) / static_cast<int64_t>(access.bytes);
+        isBefore = isBefore || (index < 0 && index >= INT32_MIN);
+        if (index >= kWrap || index < kWrap - (1 << 20)) continue;
+        return Advice{"The index into " + region->title() + " is " + std::to_string(index - kWrap) +
+                          ", which as an unsigned number is over 4 billion.",
+                      "threadIdx and blockIdx are unsigned. Store the index in an int, and test "
+                      "that it is at least 0."};
+    }
+    if (isBefore && !Memory::reserved.holds(access.address)) {
+        return Advice{
+            "The index seems to be a large negative number, as it is when an int overflows.",
+            "work the index out in 64 bits, as size_t or long long."};
+    }
+    if (!Memory::reserved.holds(access.address)) return std::nullopt;
+    return Advice{"The pointer is a device pointer, so the index is wrong.",
+                  "print the index, and compare it with the array's size."};
+}
+
+std::optional<Advice> HostPointers::traceToHost(const Access& access) const {
+    if (lastLoaded_ != nullptr && leadsTo(lastLoaded_, access.address) &&
+        isVirtualTable(lastLoaded_)) {
+        return Advice{
+            "This is a virtual call on an object that was constructed on the host. The object "
+            "still points to the host's functions.",
+            "construct the object in a kernel, or use a template or a switch in place of "
+            "virtual functions."};
+    }
+    if (const Region* variable = variableWithHostSide(access.address)) {
+        return Advice{"Host code passed " + variable->title() +
+                          " by name. There, the name does not give its address on the device.",
+                      "use the variable by its name in the kernel, or get its address from "
+                      "cudaGetSymbolAddress."};
+    }
+    Advice onConstant{"The pointer leads to one of the host's constants.",
+                      "declare the data __constant__ and use it by its name in the kernel, "
+                      "or copy it to memory from cudaMalloc."};
+    const Advice onMember{
+        "The address comes from a pointer inside a struct that was passed by "
+        "value. That copies the pointer, and not the data that it points to.",
+        "allocate the inner array with cudaMalloc, and store that pointer in "
+        "the struct."};
+    if (programImage().isReadOnly(access.address)) return onConstant;
+
+    NearestPointer nearest(access.address);
+    for (const KernelArguments::Value& value : grid_->arguments.values()) {
+        if (value.referredSize > 0 &&
+            distance(pointerAt(value.bytes), access.address) < value.referredSize) {
+            return Advice{
+                "The kernel has a reference parameter, which refers to a variable of the host.",
+                "pass the argument by value: remove the & from the parameter. For a result, "
+                "pass a pointer to memory from cudaMalloc."};
+        }
+        nearest.consider(value.bytes, value.size,
+                         value.size == kPointerBytes ? usualAdvice() : onMember);
+        for (size_t at = 0; at + kPointerBytes <= value.size; at += kPointerBytes) {
+            const Region* region = memory().find(pointerAt(value.bytes + at));
+            if (region != nullptr && region->isLive())
+                nearest.consider(region->start, region->bytes, adviceOnPointerIn(*region));
+        }
+    }
+    return nearest.advice();
+}
+
+}  // namespace primer::emulator

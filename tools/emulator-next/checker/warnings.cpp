@@ -1,0 +1,153 @@
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "checker/checks.hpp"
+#include "checker/phrases.hpp"
+#include "model/device.hpp"
+#include "model/fault.hpp"
+
+namespace primer::emulator {
+namespace {
+
+void warn(Fault fault) {
+    fault.severity = Fault::Severity::Warning;
+    report(fault);
+}
+
+// A timer, a launch, and a timer again with no wait. What the program does next shows whether it
+// meant something else by that.
+class TimerWarning final : public Observer {
+public:
+    void operationBegan(const std::shared_ptr<Operation>& operation, bool /*waits*/) override {
+        if (!std::holds_alternative<Grid>(operation->work)) return;
+        decide();
+        if (!start_.empty()) launch_ = operation->caller.site;
+    }
+
+    void hostWaited(bool explicitly) override {
+        start_.clear();
+        launch_ = nullptr;
+        if (!suspect_) return;
+        suspect_->isLikely = true;
+        suspect_->sawExplicitWait = suspect_->sawExplicitWait || explicitly;
+    }
+
+    void timerRead(Site site) override {
+        const MachineLock lock;
+        std::vector<Site> callers = callersFrom(site);
+        // Timing the launch alone and then the kernel too is a lesson in many courses.
+        if (suspect_ && suspect_->sawExplicitWait && callers != suspect_->start) suspect_.reset();
+        // Timers come in pairs, so after an odd number of readings one is running.
+        if (launch_ != nullptr) suspect_ = {start_, callers, launch_, readings_ % 2 == 1, false};
+        ++readings_;
+        start_ = std::move(callers);
+        launch_ = nullptr;
+    }
+
+    void programEnded() override { decide(); }
+
+private:
+    struct Suspect {
+        std::vector<Site> start;
+        std::vector<Site> stop;
+        Site launch;
+        bool isLikely;
+        bool sawExplicitWait;
+    };
+
+    void decide() {
+        const std::optional<Suspect> suspect = std::exchange(suspect_, std::nullopt);
+        if (!suspect || !suspect->isLikely || !faults::isFirst(suspect->launch)) return;
+        warn({"timer stopped before the kernel has finished",
+              {suspect->launch},
+              {"A launch returns at once. The timer that is read next, at " +
+               lineOf(firstOwnOf(suspect->stop)) + ", measures the launch and not the kernel."},
+              "call cudaDeviceSynchronize() before you stop the timer, or time with CUDA events."});
+    }
+
+    std::vector<Site> start_;  // the last reading, if the host has not waited since
+    Site launch_ = nullptr;
+    size_t readings_ = 0;
+    std::optional<Suspect> suspect_;
+};
+
+class FloatFillWarning final : public Observer {
+public:
+    void floatFilled(double value, Site site) override {
+        const MachineLock lock;
+        if (value == 0 || !faults::isFirst(site)) return;
+        std::ostringstream text;
+        text << "cudaMemset sets each byte to the same integer, so no element becomes " << value
+             << ".";
+        warn({{"float-given-to-memset", "float given to cudaMemset"},
+              callersFrom(site),
+              {text.str()},
+              "fill the array with a kernel, or copy it from the host."});
+    }
+};
+
+// Setting up some buffers and never freeing them does no harm. Allocating anew for each launch
+// uses up the device.
+class LeakWarning final : public Observer {
+public:
+    void launchBegan(const Running& /*running*/) override { ++launches_; }
+
+    void allocated(Region& region) override {
+        if (region.origin == Region::Origin::Allocation)
+            live_[&region] = {callersFrom(region.allocatedAt), launches_};
+    }
+
+    void released(const Region& region) override {
+        if (region.origin == Region::Origin::Allocation) live_.erase(&region);
+    }
+    void resetting(int /*device*/) override { programEnded(); }
+
+    void programEnded() override {
+        std::map<std::vector<Site>, Leak> leaks;
+        for (const auto& [region, allocation] : live_) {
+            Leak& leak = leaks[allocation.callers];
+            leak.rounds.insert(allocation.launchesBefore);
+            ++leak.count;
+            leak.bytes += region->bytes;
+        }
+        for (const auto& [callers, leak] : leaks) {
+            if (leak.rounds.size() < kRoundsThatShowALeak && leak.count < kCountThatShowsALeak)
+                continue;
+            warn({"repeated leak",
+                  callers,
+                  {"This line allocated " + std::to_string(leak.count) + " times (" +
+                   std::to_string(leak.bytes) +
+                   " bytes in all), and nothing freed them. A longer run would use up the memory."},
+                  "free the memory when you are done with it, or allocate it once, outside the "
+                  "loop."});
+        }
+    }
+
+private:
+    static constexpr size_t kRoundsThatShowALeak = 10;
+    static constexpr size_t kCountThatShowsALeak = 100;  // even with no launches between
+
+    struct Allocation {
+        std::vector<Site> callers;
+        uint64_t launchesBefore;
+    };
+    struct Leak {
+        std::set<uint64_t> rounds;
+        size_t count = 0;
+        size_t bytes = 0;
+    };
+
+    std::map<const Region*, Allocation> live_;
+    uint64_t launches_ = 0;
+};
+
+}  // namespace
+
+void addWarnings() {
+    addObserver(new TimerWarning);
+    addObserver(new FloatFillWarning);
+    addObserver(new LeakWarning);
+}
+
+}  // namespace primer::emulator

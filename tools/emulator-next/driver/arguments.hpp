@@ -1,0 +1,57 @@
+// Reads nvcc's command line. Its forms (-Xcompiler, -lineinfo beside -lm) are beyond CLI11.
+#pragma once
+
+#include <set>
+#include <stdexcept>
+#include <string>
+
+#include "app/errors.hpp"
+#include "driver/words.hpp"
+
+namespace primer::emulator {
+
+using ArgumentError = app::UsageError;
+
+// What a command makes. Given two, it stops at the earlier one.
+enum class Product { Dependencies, PreprocessedText, Objects, DeviceLink, Archive, Program };
+
+struct Arguments {
+    Words inputs;  // files and -l libraries, in the order given
+    Words preprocessorFlags;
+    Words systemFolders;    // those of -isystem, which are also in preprocessorFlags
+    Words dependencyFlags;  // such as -MD
+    Words compilerFlags;    // also used to preprocess and to link
+    Words linkerFlags;
+    Words runArguments;
+    std::set<std::string> targets;  // of -gencode, such as compute_75
+    Words command;                  // what follows --as-nvcc
+    Words flagsForCommand;          // what comes before it
+    Product product = Product::Program;
+    std::string output;
+    std::string outputFolder;
+    std::string dependencyFile;
+    std::string dependencyTarget;
+    std::string compiler;
+    std::string standard = "c++17";
+    std::string language;             // of -x; empty if each file's name decides
+    std::string architecturesToList;  // "compute" or "sm"
+    bool calledAsNvcc = false;
+    bool shared = false;
+    bool debug = false;
+    bool check = false;
+    bool keepGoing = false;
+    bool profile = false;
+    bool relaxedConstexpr = false;
+    bool relocatable = false;
+    bool run = false;
+    bool quiet = false;
+    bool verbose = false;
+    bool help = false;
+    bool version = false;
+
+    bool watched() const { return check || profile; }
+};
+
+Arguments parseArguments(Words words);
+
+}  // namespace primer::emulator

@@ -1,0 +1,67 @@
+#include "driver/as_nvcc.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <iostream>
+
+#include "driver/thrust_folder.hpp"
+#include "driver/toolkit_folder.hpp"
+#include "support/installation.hpp"
+
+namespace primer::emulator {
+namespace {
+
+void setVariable(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 1);
+}
+
+void putFirstIn(const char* searchPath, const std::string& folder) {
+    const std::string rest = support::environmentVariable(searchPath);
+    setVariable(searchPath, rest.empty() ? folder : folder + ':' + rest);
+}
+
+void pointBuildToolsAt(const std::filesystem::path& toolkit) {
+    putFirstIn("PATH", toolkit / "bin");
+    setVariable("CUDACXX", toolkit / "bin/nvcc");
+    for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDA_BIN_PATH"}) setVariable(name, toolkit);
+    // Without these, CMake would prefer a real toolkit's folder or its libraries.
+    unsetenv("CUDAToolkit_ROOT");
+    unsetenv("CUDA_ROOT");
+    putFirstIn("CMAKE_LIBRARY_PATH", toolkit / "lib64");
+
+    // make takes those in MAKEFLAGS as if they were on its command line, so they also win over a
+    // Makefile's own `CUDA_PATH = /usr/local/cuda`.
+    std::string makeFlags = support::environmentVariable("MAKEFLAGS");
+    for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDA_INSTALL_PATH"})
+        makeFlags += ' ' + std::string(name) + '=' + toolkit.string();
+    setVariable("MAKEFLAGS", makeFlags);
+
+    // For a project that runs g++ itself, and names a toolkit folder that is not there. CMake
+    // leaves a folder of LIBRARY_PATH out of its commands, so this must not be lib64 too.
+    putFirstIn("CPATH", toolkit / "include");
+    putFirstIn("LIBRARY_PATH", toolkit / "lib");
+}
+
+}  // namespace
+
+int runAsNvcc(const Arguments& arguments) {
+    // The search needs the variables as they are now.
+    setVariable("PRIMER_THRUST_DIR", findThrustFolder());
+    pointBuildToolsAt(toolkitFolder());
+    setVariable("PRIMER_NVCC_FLAGS", commandLine(arguments.flagsForCommand));
+
+    Words command = arguments.command;
+    std::vector<char*> argv;
+    for (std::string& word : command) argv.push_back(word.data());
+    argv.push_back(nullptr);
+    execvp(argv[0], argv.data());
+    const int reason = errno;
+    std::cerr << "cpu-nvcc: cannot run " << command[0] << ": " << std::strerror(reason) << '\n';
+    return reason == ENOENT ? 127 : 126;
+}
+
+}  // namespace primer::emulator

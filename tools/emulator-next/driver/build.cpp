@@ -1,0 +1,257 @@
+#include "driver/build.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <iostream>
+
+#include "driver/instrumentation.hpp"
+#include "driver/nvcc_identity.hpp"
+#include "driver/output_kinds.hpp"
+#include "driver/preprocess.hpp"
+#include "driver/side_check.hpp"
+#include "driver/toolchain.hpp"
+#include "rewriter/rewriter.hpp"
+#include "rewriter/special_functions.hpp"
+#include "support/process.hpp"
+
+namespace primer::emulator {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class Language { Cuda, Cpp, C, None };
+
+Language languageOf(const std::string& input, const std::string& chosen) {
+    const std::string type = fs::path(input).extension();
+    const bool isBuilt = input[0] == '-' || type == ".o" || type == ".obj" || type == ".a" ||
+                         type == ".so" || input.find(".so.") != std::string::npos;
+    if (!chosen.empty() && !isBuilt)
+        return chosen == "cu" ? Language::Cuda : chosen == "c" ? Language::C : Language::Cpp;
+    if (type == ".cu" || type == ".CU") return Language::Cuda;
+    if (type == ".cc" || type == ".cpp" || type == ".cxx") return Language::Cpp;
+    return type == ".c" ? Language::C : Language::None;
+}
+
+void letReadersRun(const fs::path& program) {
+    if (!fs::is_regular_file(program)) return;
+    const auto readers = static_cast<unsigned>(fs::status(program).permissions()) & 0444U;
+    std::error_code hasNoModes;
+    fs::permissions(program, static_cast<fs::perms>(readers >> 2), fs::perm_options::add,
+                    hasNoModes);
+}
+
+class Builder {
+public:
+    explicit Builder(const Arguments& arguments) : arguments_(arguments), tools_(arguments) {}
+
+    int run() {
+        requireSafeOutputs();
+        if (arguments_.product == Product::DeviceLink) {
+            // Device code is linked along with the host's, so this object has nothing to hold.
+            tools_.step({compiler_.program, "-c", "-x", "c", "/dev/null", "-o", wholeOutput()});
+            return 0;
+        }
+        Words built;
+        for (const std::string& input : arguments_.inputs) {
+            const Language language = languageOf(input, arguments_.language);
+            built.push_back(language == Language::None ? input : objectFor(input, built.size()));
+            if (language != Language::None) translate(input, language, built.back());
+        }
+        if (arguments_.product == Product::Archive) archive(built);
+        return arguments_.product == Product::Program ? linkAndRun(built) : 0;
+    }
+
+private:
+    std::string inOutputFolder(const std::string& name) const {
+        return fs::path(arguments_.outputFolder) / name;
+    }
+
+    std::string outputOr(const std::string& name) const {
+        return arguments_.output.empty() ? inOutputFolder(name) : arguments_.output;
+    }
+
+    // The one file that all the inputs go into.
+    std::string wholeOutput() const {
+        if (arguments_.product == Product::DeviceLink) return outputOr("a_dlink.o");
+        return outputOr(arguments_.product == Product::Archive ? "a.a" : "a.out");
+    }
+
+    void requireSafeOutputs() const {
+        const std::vector<fs::path> inputs(arguments_.inputs.begin(), arguments_.inputs.end());
+        const auto require = [&](const std::string& file, Product product) {
+            if (!file.empty() && file != "-") app::requireSafeOutput(file, kindOf(product), inputs);
+        };
+        const Product product = arguments_.product;
+        require(product > Product::Objects ? wholeOutput() : arguments_.output, product);
+        if (product == Product::Dependencies) require(arguments_.dependencyFile, product);
+        if (product < Product::Objects) return;
+        for (const std::string& input : arguments_.inputs) {
+            if (languageOf(input, arguments_.language) == Language::None) continue;
+            const std::string object = objectFor(input, 0);
+            if (product == Product::Objects) require(object, product);
+            require(tools_.dependencyFileFor(object), Product::Dependencies);
+        }
+    }
+
+    std::string objectFor(const fs::path& source, size_t number) const {
+        const std::string name = source.stem().string() + ".o";
+        if (arguments_.product < Product::Objects) return inOutputFolder(name);
+        if (arguments_.product == Product::Objects) return outputOr(name);
+        return tools_.scratch / (std::to_string(number) + "-" + name);
+    }
+
+    void translate(const std::string& source, Language language, const std::string& object) {
+        if (arguments_.product < Product::Objects) {
+            preprocessOnly(source, language, object);
+        } else if (language == Language::Cuda) {
+            compileAndCheckCuda(source, object);
+        } else {
+            compileHost(source, language, object);
+        }
+    }
+
+    Words hostCompilerFor(Language language) const {
+        return tools_.compilerWith(language == Language::C
+                                       ? Words{"-x", "c"}
+                                       : Words{"-x", "c++", "-std=" + arguments_.standard}) +
+               tools_.preprocessorFlags();
+    }
+
+    void preprocessOnly(const std::string& source, Language language,
+                        const std::string& object) const {
+        Words command = language == Language::Cuda ? cudaPreprocessor(tools_)
+                                                   : hostCompilerFor(language) + Words{"-E"};
+        if (arguments_.product == Product::Dependencies) {
+            command = command + tools_.dependencyFlags(object, arguments_.dependencyFile);
+        } else if (language == Language::Cuda) {
+            command.push_back(deviceArchitectureMacro());  // nvcc -E shows the device's text
+        }
+        tools_.step(command + Words{source} +
+                    (arguments_.output.empty() ? Words{} : Words{"-o", arguments_.output}));
+    }
+
+    void compileHost(const std::string& source, Language language,
+                     const std::string& object) const {
+        tools_.step(hostCompilerFor(language) +
+                    tools_.dependencyFlags(object, tools_.dependencyFileFor(object)) +
+                    (arguments_.check ? instrumentationFlags(arguments_, compiler_) : Words{}) +
+                    Words{"-c", source, "-o", object});
+        if (arguments_.check) tools_.step(redirectLibraryCalls(object));
+    }
+
+    // clang reads the file while the host compiler works, so a second core hides its time.
+    void compileAndCheckCuda(const std::string& source, const std::string& object) {
+        if (!arguments_.check) {
+            compileCuda(source, object);
+            return;
+        }
+        std::future<SideCheck> pending =
+            std::async(std::launch::async, [&] { return checkSides(source, arguments_); });
+        compileCuda(source, object);
+        const SideCheck check = pending.get();
+        if (!check.refusals.empty()) {
+            // Otherwise make would take the object for a finished one.
+            if (fs::is_regular_file(object)) fs::remove(object);
+            std::cerr << check.refusals;
+            throw StepFailed{};
+        }
+        if (check.whyOff.empty() || arguments_.quiet || saidCheckIsOff_) return;
+        std::cerr << "cpu-nvcc: note: the check for host code used on the device, and the reverse, "
+                     "is off: "
+                  << check.whyOff << '\n';
+        saidCheckIsOff_ = true;
+    }
+
+    void compileCuda(const std::string& source, const std::string& object) const {
+        const MergedSides preprocessed = preprocessCuda(tools_, source, object);
+        // A .cpp file's copy of an inline function has only the host's body, and the linker may
+        // choose that copy. A call that is inlined leaves it no choice.
+        const bool inlineDeviceFunctions =
+            preprocessed.hasFunctionWithTwoBodies || (arguments_.watched() && !compiler_.isClang);
+        const Rewritten rewritten =
+            rewrite(withoutUnusedSpecialFunctions(preprocessed.source),
+                    {arguments_.check, inlineDeviceFunctions, arguments_.check && compiler_.isClang,
+                     arguments_.relocatable});
+        const std::string plain = tools_.scratch / "plain.ii";
+        if (!(std::ofstream(plain, std::ios::binary) << rewritten.source << std::flush)) {
+            throw std::runtime_error("cannot write " + plain);
+        }
+        if (rewritten.usesVolatile && !compiler_.seesVolatile) {
+            throw SourceError(
+                source +
+                ": error: the emulator needs g++ 11 or clang++ for volatile in device code");
+        }
+
+        const bool instrument = arguments_.watched() || rewritten.usesVolatile;
+        // After preprocessing, clang takes the brackets that macros leave for mistakes.
+        tools_.step(tools_.compilerWith({"-std=" + arguments_.standard}) +
+                    (compiler_.isClang
+                         ? Words{"-Wno-parentheses-equality", "-Wno-unused-command-line-argument"}
+                         : Words{}) +
+                    (instrument ? instrumentationFlags(arguments_, compiler_) : Words{}) +
+                    (inlineDeviceFunctions ? Words{"-Wno-attributes"} : Words{}) +
+                    // Lanes are told apart by their calls, which an optimiser would merge.
+                    (rewritten.usesActiveMask ? Words{"-O0"} : Words{}) +
+                    Words{"-fno-builtin-fminf", "-fno-builtin-fmaxf", "-c", plain, "-o", object});
+        if (arguments_.watched()) tools_.step(redirectLibraryCalls(object));
+    }
+
+    void archive(const Words& built) const {
+        const std::string library = tools_.scratch / "library.a";
+        Words command{"ar", "rcs", library};
+        for (const std::string& input : built) {
+            if (input[0] != '-') command.push_back(input);
+        }
+        tools_.step(command);
+        app::writeFile(wholeOutput(), contentOf(library));
+    }
+
+    // Our folder of libraries comes first, so this libcudart_static is the emulator.
+    int linkAndRun(const Words& built) const {
+        const std::string linked = tools_.scratch / "program";
+        tools_.step(
+            Words{compiler_.program, "-o", linked, libraryFolderFlag(arguments_.calledAsNvcc)} +
+            arguments_.compilerFlags + arguments_.linkerFlags + built +
+            Words{"-lcudart_static", "-pthread"} +
+            (compiler_.needsFilesystemLibrary ? Words{"-lstdc++fs"} : Words{}));
+        const std::string program = wholeOutput();
+        app::writeFile(program, contentOf(linked));
+        letReadersRun(program);
+        if (!arguments_.run) return 0;
+        return support::runAttached(Words{fs::absolute(program)} + arguments_.runArguments);
+    }
+
+    const Arguments& arguments_;
+    Toolchain tools_;
+    const HostCompiler& compiler_ = tools_.compiler;
+    bool saidCheckIsOff_ = false;
+};
+
+void requireSoundFiles(const Arguments& arguments) {
+    size_t files = 0;
+    for (const std::string& input : arguments.inputs) {
+        if (input[0] == '-') continue;
+        ++files;
+        if (!fs::is_regular_file(input)) throw ArgumentError("there is no file " + input);
+    }
+    if (files == 0) throw ArgumentError("no input files (see --help)");
+    if (arguments.product <= Product::Objects && !arguments.output.empty() && files > 1)
+        throw ArgumentError("-c with -o takes one source file, and so do -E and -M");
+    if (!arguments.outputFolder.empty() && arguments.product >= Product::Objects &&
+        !fs::is_directory(arguments.outputFolder))
+        throw ArgumentError("there is no folder " + arguments.outputFolder + " for -odir");
+}
+
+}  // namespace
+
+int build(const Arguments& arguments) {
+    requireSoundFiles(arguments);
+    try {
+        return Builder(arguments).run();
+    } catch (const StepFailed&) {
+        return 1;
+    }
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,11 @@
+// Runs the host compiler: preprocess, rewrite, compile, link.
+#pragma once
+
+#include "driver/arguments.hpp"
+
+namespace primer::emulator {
+
+// Returns the exit code. Throws ArgumentError and SourceError.
+int build(const Arguments& arguments);
+
+}  // namespace primer::emulator

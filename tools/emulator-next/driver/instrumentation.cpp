@@ -1,0 +1,54 @@
+#include "driver/instrumentation.hpp"
+
+#include <filesystem>
+
+namespace primer::emulator {
+namespace {
+
+// The one that this installation was built with, if this machine has it too.
+std::string chooseObjcopy() {
+    return std::filesystem::exists(PRIMER_BUILT_WITH_OBJCOPY) ? PRIMER_BUILT_WITH_OBJCOPY
+                                                              : "objcopy";
+}
+
+}  // namespace
+
+// ThreadSanitizer's instrumentation reports every load and store. Its runtime is not linked:
+// the functions in hooks/ take the calls.
+Words instrumentationFlags(const Arguments& arguments, const HostCompiler& compiler) {
+    Words flags{"-fsanitize=thread"};
+    if (compiler.isClang) {
+        flags = flags + Words{"-mllvm", "-tsan-instrument-read-before-write",
+                              "-mllvm", "-tsan-distinguish-volatile",
+                              "-mllvm", "-tsan-instrument-func-entry-exit=0"};
+    } else {
+        flags.emplace_back("-Wno-attributes");
+        if (compiler.seesVolatile) {
+            flags = flags + Words{"--param=tsan-distinguish-volatile=1",
+                                  "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"};
+        }
+    }
+    // Unoptimised code keeps every access on its own line, and branches in the source's order.
+    if (arguments.watched()) flags.emplace_back("-O0");
+    if (arguments.check) flags.emplace_back("-fsanitize=bounds,alignment,signed-integer-overflow");
+    if (arguments.check && compiler.isClang) flags.emplace_back("-fno-sanitize=local-bounds");
+    if (arguments.profile)
+        flags.emplace_back(compiler.isClang ? "-fsanitize-coverage=trace-pc,no-prune,bb"
+                                            : "-fsanitize-coverage=trace-pc");
+    return flags;
+}
+
+// hooks/library_calls.cpp has the versions that are watched, and says why each one is.
+Words redirectLibraryCalls(const std::string& object) {
+    Words command{chooseObjcopy()};
+    for (const std::string name :
+         {"memcpy", "memmove", "memset", "memcmp", "fread", "fwrite", "_ZNSo5writeEPKcl", "clock",
+          "clock_gettime", "gettimeofday", "omp_get_wtime", "_ZNSt6chrono3_V212steady_clock3nowEv",
+          "_ZNSt6chrono3_V212system_clock3nowEv", "pthread_create", "pthread_mutex_lock",
+          "pthread_cond_signal", "pthread_cond_broadcast", "sem_post"}) {
+        command.push_back("--redefine-sym=" + name + "=primer_watched_" + name);
+    }
+    return command + Words{object};
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,78 @@
+#include <iostream>
+
+#include "driver/arguments.hpp"
+#include "driver/as_nvcc.hpp"
+#include "driver/build.hpp"
+#include "driver/nvcc_identity.hpp"
+#include "rewriter/tokens.hpp"
+
+namespace {
+
+constexpr const char* kHelp =
+    R"(Builds a CUDA program that runs on the CPU, with no GPU and no CUDA Toolkit.
+Usage: cpu-nvcc [OPTIONS] FILE...
+       cpu-nvcc [OPTIONS] --as-nvcc COMMAND...
+
+  --check       The program stops at its first fault: a memory error, a race, a missing wait,
+                a divergent barrier or an ignored CUDA error. Host code used on the device,
+                and the reverse, fails to build (needs clang)
+  --keep-going  With --check: report each fault once, and exit with 1 at the end
+  --profile     The program counts what each kernel and line costs: sectors, bank conflicts,
+                idle lanes, atomics and barriers. It ends with the largest findings
+  --as-nvcc     Run a command, such as make, cmake or jupyter, for which nvcc is cpu-nvcc
+                with these options
+  -G            Do not optimise, so that gdb can step through kernels
+  -ccbin CXX    The host compiler (default: $PRIMER_CXX, else the one this was built with)
+  -v            Show each command
+  --version     Show the version
+
+As with nvcc: -o -odir -c -dc -dlink -lib -E -I -D -U -g -std -l -L -x -w -run -Xcompiler
+              -Xlinker -M -MD -MF --default-stream --options-file, and lists such as -Ia,b
+Accepted and ignored: -O -arch -gencode -lineinfo -t -m64, and other tuning for a real GPU
+
+The built program reads these from its environment:
+  PRIMER_FAULTS_JSON=FILE    Save the faults as JSON; PRIMER_PROFILE_JSON saves the profile
+  PRIMER_PROFILE_HTML=FILE   With --profile: draw the accesses, streams and faults on a page
+  PRIMER_SHUFFLE=SEED        Run blocks and warps in another order
+  PRIMER_EMULATOR_DEVICES=N  Have N devices
+
+Example: cpu-nvcc --check saxpy.cu -o saxpy && ./saxpy
+Example: cpu-nvcc --check --as-nvcc make
+)";
+
+int carryOut(const primer::emulator::Arguments& arguments) {
+    using namespace primer::emulator;
+    if (arguments.help) {
+        std::cout << kHelp;
+    } else if (arguments.version) {
+        std::cout << (arguments.calledAsNvcc ? nvccVersionText()
+                                             : "cpu-nvcc (CUDA Primer) " PRIMER_VERSION "\n");
+    } else if (!arguments.architecturesToList.empty()) {
+        std::cout << architectureName(arguments.architecturesToList) << '\n';
+    } else if (!arguments.command.empty()) {
+        return runAsNvcc(arguments);
+    } else {
+        if (arguments.verbose && arguments.calledAsNvcc)
+            std::cerr << nvccSettingsText(arguments.targets);
+        return build(arguments);
+    }
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    using namespace primer::emulator;
+    try {
+        return carryOut(parseArguments({argv + 1, argv + argc}));
+    } catch (const SourceError& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
+    } catch (const ArgumentError& error) {
+        std::cerr << "cpu-nvcc: " << error.what() << '\n';
+        return 2;
+    } catch (const std::exception& error) {
+        std::cerr << "cpu-nvcc: " << error.what() << '\n';
+        return 1;
+    }
+}

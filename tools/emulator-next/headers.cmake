@@ -1,0 +1,44 @@
+# Lays out the emulator's include folder: our headers, and a stand-in for each of NVIDIA's.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*)
+foreach(header IN LISTS headers)
+  configure_file(${header} "${PRIMER_EMULATOR_DIR}/${header}" COPYONLY)
+endforeach()
+
+function(primer_stand_in content)
+  foreach(header IN LISTS ARGN)
+    file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/include/${header}" CONTENT "${content}\n")
+  endforeach()
+endfunction()
+
+function(primer_refuse feature)
+  primer_stand_in("#error \"the emulator does not support ${feature}\"" ${ARGN})
+endfunction()
+
+primer_stand_in("#include <cuda_runtime.h>"
+  builtin_types.h channel_descriptor.h cuda_device_runtime_api.h cuda_profiler_api.h
+  cuda_runtime_api.h cuda_surface_types.h cuda_texture_types.h device_atomic_functions.h
+  device_functions.h device_launch_parameters.h device_types.h driver_functions.h driver_types.h
+  host_defines.h math_functions.h sm_20_atomic_functions.h sm_20_intrinsics.h sm_30_intrinsics.h
+  sm_32_intrinsics.h sm_35_intrinsics.h sm_60_atomic_functions.h sm_61_intrinsics.h
+  surface_functions.h surface_indirect_functions.h surface_types.h texture_fetch_functions.h
+  texture_indirect_functions.h texture_types.h vector_functions.h vector_types.h)
+primer_stand_in("#include <cuda_pipeline.h>" cuda_pipeline_primitives.h)
+primer_stand_in("#include <nvtx3/nvToolsExt.h>"
+  nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h)
+
+include(thrust_headers.cmake)
+
+set(cub cub block/block_load block/block_radix_sort block/block_reduce block/block_scan
+  block/block_store device/device_radix_sort device/device_reduce device/device_scan
+  warp/warp_reduce warp/warp_scan)
+list(TRANSFORM cub REPLACE ".+" "cub/\\0.cuh")
+primer_refuse("CUB" ${cub})
+primer_refuse("this part of libcu++" cuda/barrier cuda/pipeline cuda/ptx cuda/semaphore cuda/latch
+  cuda_awbarrier.h)
+primer_refuse("8-bit and 4-bit floats" cuda_fp8.h cuda_fp4.h)
+primer_refuse("the driver API" cudaTypedefs.h nvrtc.h)
+primer_refuse("OpenGL interoperation" cuda_gl_interop.h)
+primer_refuse("the old cuBLAS interface; use cublas_v2.h" cublas.h)
+foreach(library cudnn cufft cusolverDn cusparse nccl npp nvml)
+  primer_refuse("the library ${library}" ${library}.h)
+endforeach()

@@ -1,0 +1,104 @@
+// cpu-nvcc points a watched program's calls of some library functions at these.
+#include <pthread.h>
+#include <semaphore.h>
+#include <sys/time.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#include <ctime>
+#include <ostream>
+
+#include "hooks/watch.hpp"
+
+namespace primer::emulator {
+namespace {
+
+size_t pieceOfCopy(const void* address, size_t bytes) {
+    const bool looksLikeVector =
+        (bytes == 8 || bytes == 16) && reinterpret_cast<uintptr_t>(address) % bytes == 0;
+    return looksLikeVector ? bytes : pieceOf(bytes);
+}
+
+PRIMER_INLINE void noteTimer(Site site) {
+    if (!inKernel() && Unwatched::depth == 0) notify(&Observer::timerRead, site);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+
+// Compilers copy structs with these, and leave it to the sanitizer's runtime to watch them.
+
+void* primer_watched_memmove(void* to, const void* from, size_t bytes) {
+    watchBulk(from, bytes, pieceOfCopy(from, bytes), Access::Kind::Read, PRIMER_WHERE);
+    watchBulk(to, bytes, pieceOfCopy(to, bytes), Access::Kind::Write, PRIMER_WHERE);
+    return std::memmove(to, from, bytes);
+}
+
+void* primer_watched_memset(void* to, int value, size_t bytes) {
+    watchBulk(to, bytes, pieceOfCopy(to, bytes), Access::Kind::Write, PRIMER_WHERE);
+    return std::memset(to, value, bytes);
+}
+
+// Aliases, not calls, so that the return address is still the program's.
+void* primer_watched_memcpy(void*, const void*, size_t)
+    __attribute__((alias("primer_watched_memmove")));
+void* __tsan_memcpy(void*, const void*, size_t) __attribute__((alias("primer_watched_memmove")));
+void* __tsan_memmove(void*, const void*, size_t) __attribute__((alias("primer_watched_memmove")));
+void* __tsan_memset(void*, int, size_t) __attribute__((alias("primer_watched_memset")));
+
+// The rest are weak, because a program may use such a name for something of its own.
+#define PRIMER_WATCHED(Result, name, parameters, note, call)        \
+    __attribute__((weak)) Result primer_watched_##name parameters { \
+        note;                                                       \
+        return call;                                                \
+    }
+
+// The usual ways to load, save and compare a result.
+#define PRIMER_USES(data, bytes, kind) watchBulk(data, bytes, 1, Access::Kind::kind, PRIMER_WHERE)
+PRIMER_WATCHED(size_t, fwrite, (const void* data, size_t size, size_t count, FILE* file),
+               PRIMER_USES(data, size* count, Read), fwrite(data, size, count, file))
+PRIMER_WATCHED(int, memcmp, (const void* a, const void* b, size_t bytes),
+               (PRIMER_USES(a, bytes, Read), PRIMER_USES(b, bytes, Read)), memcmp(a, b, bytes))
+PRIMER_WATCHED(std::ostream*, _ZNSo5writeEPKcl, (std::ostream * out, const char* data, long bytes),
+               PRIMER_USES(data, bytes, Read), &out->write(data, bytes))
+
+__attribute__((weak)) size_t primer_watched_fread(void* data, size_t size, size_t most,
+                                                  FILE* file) {
+    const size_t count = fread(data, size, most, file);
+    PRIMER_USES(data, size * count, Write);
+    return count;
+}
+
+// Timers, which may be read while a kernel is still running.
+#define PRIMER_TIMER(Result, name, parameters, call) \
+    PRIMER_WATCHED(Result, name, parameters, noteTimer(__builtin_return_address(0)), call)
+using std::chrono::steady_clock;
+using std::chrono::system_clock;
+PRIMER_TIMER(clock_t, clock, (), clock())
+PRIMER_TIMER(int, clock_gettime, (clockid_t id, timespec* now), clock_gettime(id, now))
+PRIMER_TIMER(int, gettimeofday, (timeval * now, struct timezone* zone), gettimeofday(now, zone))
+PRIMER_TIMER(double, omp_get_wtime, (),
+             std::chrono::duration<double>(steady_clock::now().time_since_epoch()).count())
+PRIMER_TIMER(int64_t, _ZNSt6chrono3_V212steady_clock3nowEv, (),
+             steady_clock::now().time_since_epoch().count())
+PRIMER_TIMER(int64_t, _ZNSt6chrono3_V212system_clock3nowEv, (),
+             system_clock::now().time_since_epoch().count())
+
+// The ways in which a stream's callback can wake the host.
+#define PRIMER_SIGNAL(name, parameters, arguments) \
+    PRIMER_WATCHED(int, name, parameters, noteHostSignal(), name arguments)
+PRIMER_SIGNAL(pthread_create,
+              (pthread_t * thread, const pthread_attr_t* options, void* (*run)(void*), void* data),
+              (thread, options, run, data))
+PRIMER_SIGNAL(pthread_mutex_lock, (pthread_mutex_t * mutex), (mutex))
+PRIMER_SIGNAL(pthread_cond_signal, (pthread_cond_t * condition), (condition))
+PRIMER_SIGNAL(pthread_cond_broadcast, (pthread_cond_t * condition), (condition))
+PRIMER_SIGNAL(sem_post, (sem_t * semaphore), (semaphore))
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+}  // namespace primer::emulator

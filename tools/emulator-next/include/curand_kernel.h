@@ -1,0 +1,154 @@
+// Stands in for the CUDA Toolkit's header of the same name: random numbers in device code.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <curand.h>
+
+#include "emulator/random_distributions.h"
+
+#define CURAND_KERNEL_H_
+
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
+// Programs declare these ahead as structs. Their sizes are the real ones, 48 and 64 bytes.
+#define PRIMER_RANDOM_STATE(Name, Engine)            \
+    struct Name {                                    \
+        ::primer::emulator::Engine engine;           \
+        ::primer::emulator::Spare kindOfSpareFloat;  \
+        ::primer::emulator::Spare kindOfSpareDouble; \
+        float spareFloat;                            \
+        double spareDouble;                          \
+    };                                               \
+    using Name##_t = Name;
+PRIMER_RANDOM_STATE(curandStateXORWOW, Xorwow)
+PRIMER_RANDOM_STATE(curandStatePhilox4_32_10, Philox)
+#undef PRIMER_RANDOM_STATE
+using curandState = curandStateXORWOW;
+using curandState_t = curandStateXORWOW;
+
+// What both generators offer.
+// clang-format off
+#define PRIMER_RANDOM_FUNCTIONS(State, seeded)                                                     \
+    PRIMER_INLINE void curand_init(unsigned long long seed, unsigned long long subsequence,        \
+                                   unsigned long long offset, State* state) {                      \
+        const State fresh = {skipped(::primer::emulator::seeded(seed), subsequence, offset), {}, {}, 0, 0}; \
+        *state = fresh;                                                                            \
+    }                                                                                              \
+    PRIMER_INLINE void skipahead(unsigned long long steps, State* state) {                         \
+        ::primer::emulator::skip(state->engine, 0, steps);                                         \
+    }                                                                                              \
+    PRIMER_INLINE void skipahead_sequence(unsigned long long subsequences, State* state) {         \
+        ::primer::emulator::skip(state->engine, subsequences, 0);                                  \
+    }                                                                                              \
+    PRIMER_INLINE unsigned curand(State* state) { return nextWord(state->engine); }                \
+    PRIMER_INLINE float curand_uniform(State* state) {                                             \
+        return ::primer::emulator::uniformFloat(curand(state));                                    \
+    }                                                                                              \
+    PRIMER_INLINE float2 curand_normal2(State* state) { return nextNormalFloats(state->engine); }  \
+    PRIMER_INLINE double2 curand_normal2_double(State* state) { return nextNormalDoubles(state->engine); } \
+    PRIMER_NORMAL_FUNCTIONS(State, float, Float, , expf)                                           \
+    PRIMER_NORMAL_FUNCTIONS(State, double, Double, _double, exp)
+
+// Normal numbers come in pairs, so a state keeps the second for the next call of the same kind.
+#define PRIMER_NORMAL_FUNCTIONS(State, Real, Name, suffix, exponential)                            \
+    PRIMER_INLINE Real##2 curand_log_normal2##suffix(State* state, Real mean, Real deviation) {    \
+        const Real##2 pair = curand_normal2##suffix(state);                                        \
+        return {exponential(mean + deviation * pair.x), exponential(mean + deviation * pair.y)};   \
+    }                                                                                              \
+    PRIMER_INLINE Real curand_normal##suffix(State* state) {                                       \
+        PRIMER_SPARE_OR_NEW(Real, Name, Normal, curand_normal2##suffix(state))                     \
+    }                                                                                              \
+    PRIMER_INLINE Real curand_log_normal##suffix(State* state, Real mean, Real deviation) {        \
+        PRIMER_SPARE_OR_NEW(Real, Name, LogNormal, curand_log_normal2##suffix(state, mean, deviation)) \
+    }
+#define PRIMER_SPARE_OR_NEW(Real, Name, Kind, newPair)                                             \
+    if (state->kindOfSpare##Name == ::primer::emulator::Spare::Kind) {                             \
+        state->kindOfSpare##Name = ::primer::emulator::Spare::None;                                \
+        return state->spare##Name;                                                                 \
+    }                                                                                              \
+    const Real##2 pair = newPair;                                                                  \
+    state->kindOfSpare##Name = ::primer::emulator::Spare::Kind;                                    \
+    state->spare##Name = pair.y;                                                                   \
+    return pair.x;
+// clang-format on
+PRIMER_RANDOM_FUNCTIONS(curandStateXORWOW, seededXorwow)
+PRIMER_RANDOM_FUNCTIONS(curandStatePhilox4_32_10, seededPhilox)
+#undef PRIMER_SPARE_OR_NEW
+#undef PRIMER_NORMAL_FUNCTIONS
+#undef PRIMER_RANDOM_FUNCTIONS
+
+PRIMER_INLINE double curand_uniform_double(curandStateXORWOW* state) {
+    return nextUniformDouble(state->engine);
+}
+
+// Unlike every other double, this one has only 32 random bits.
+PRIMER_INLINE double curand_uniform_double(curandStatePhilox4_32_10* state) {
+    return ::primer::emulator::uniformDouble(curand(state));
+}
+
+// Philox alone has the wider forms. A list in braces is worked out from left to right.
+
+PRIMER_INLINE uint4 curand4(curandStatePhilox4_32_10* state) {
+    return {curand(state), curand(state), curand(state), curand(state)};
+}
+
+PRIMER_INLINE float4 curand_uniform4(curandStatePhilox4_32_10* state) {
+    return {curand_uniform(state), curand_uniform(state), curand_uniform(state),
+            curand_uniform(state)};
+}
+
+PRIMER_INLINE double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
+    return {nextUniformDouble(state->engine), nextUniformDouble(state->engine)};
+}
+
+PRIMER_INLINE double4 curand_uniform4_double(curandStatePhilox4_32_10* state) {
+    const double2 pairs[] = {curand_uniform2_double(state), curand_uniform2_double(state)};
+    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
+}
+
+PRIMER_INLINE float4 curand_normal4(curandStatePhilox4_32_10* state) {
+    const float2 pairs[] = {curand_normal2(state), curand_normal2(state)};
+    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
+}
+
+PRIMER_INLINE double4 curand_normal4_double(curandStatePhilox4_32_10* state) {
+    const double2 pairs[] = {curand_normal2_double(state), curand_normal2_double(state)};
+    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
+}
+
+PRIMER_INLINE float4 curand_log_normal4(curandStatePhilox4_32_10* state, float mean,
+                                        float deviation) {
+    const float2 pairs[] = {curand_log_normal2(state, mean, deviation),
+                            curand_log_normal2(state, mean, deviation)};
+    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
+}
+
+PRIMER_INLINE double4 curand_log_normal4_double(curandStatePhilox4_32_10* state, double mean,
+                                                double deviation) {
+    const double2 pairs[] = {curand_log_normal2_double(state, mean, deviation),
+                             curand_log_normal2_double(state, mean, deviation)};
+    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
+}
+
+PRIMER_MISSING_FUNCTION(unsigned, curand_poisson)
+PRIMER_MISSING_FUNCTION(uint4, curand_poisson4)
+PRIMER_MISSING_FUNCTION(unsigned, curand_discrete)
+// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
+
+#define curandStateMRG32k3a \
+    PRIMER_MISSING("the emulator does not support the MRG32k3a generator") curandState
+#define curandStateMRG32k3a_t curandStateMRG32k3a
+#define curandStateMtgp32 \
+    PRIMER_MISSING("the emulator does not support the Mtgp32 generator") curandState
+#define curandStateMtgp32_t curandStateMtgp32
+#define curandStateSobol32 \
+    PRIMER_MISSING("the emulator does not support the Sobol32 generator") curandState
+#define curandStateSobol32_t curandStateSobol32
+#define curandStateSobol64 \
+    PRIMER_MISSING("the emulator does not support the Sobol64 generator") curandState
+#define curandStateSobol64_t curandStateSobol64
+#define curandStateScrambledSobol32 \
+    PRIMER_MISSING("the emulator does not support the ScrambledSobol32 generator") curandState
+#define curandStateScrambledSobol32_t curandStateScrambledSobol32
+#define curandStateScrambledSobol64 \
+    PRIMER_MISSING("the emulator does not support the ScrambledSobol64 generator") curandState
+#define curandStateScrambledSobol64_t curandStateScrambledSobol64

@@ -1,0 +1,47 @@
+// A call of Thrust reaches the emulator through dozens of templates. Finding the program's own line
+// among them is slow, so the whole chain of calls is kept, and its address serves as a Site.
+#pragma once
+
+#include <execinfo.h>
+
+#include <array>
+#include <mutex>
+#include <set>
+#include <vector>
+
+#include "model/text.hpp"
+
+namespace primer::emulator {
+
+class CallChains {
+public:
+    // Stands for `innermost`, and then the callers of the code that is running now.
+    Site capture(Site innermost = nullptr) {
+        std::array<void*, 128> callers{};
+        const int count = backtrace(callers.data(), callers.size());
+        std::vector<Site> chain{innermost};
+        chain.insert(chain.end(), callers.begin(), callers.begin() + count);
+        const std::lock_guard lock(mutex_);
+        return *addresses_.insert(&*chains_.insert(std::move(chain)).first).first;
+    }
+
+    // Innermost first. An ordinary site stands for itself alone.
+    std::vector<Site> expand(Site site) {
+        const std::lock_guard lock(mutex_);
+        if (addresses_.count(site) == 0) return {site};
+        return *static_cast<const std::vector<Site>*>(site);
+    }
+
+private:
+    std::mutex mutex_;
+    std::set<std::vector<Site>> chains_;
+    std::set<Site> addresses_;
+};
+
+// Never destroyed, because reports come even from static destructors.
+inline CallChains& callChains() {
+    static auto* const instance = new CallChains;
+    return *instance;
+}
+
+}  // namespace primer::emulator

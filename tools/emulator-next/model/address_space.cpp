@@ -1,0 +1,95 @@
+#include "model/address_space.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+
+#include "model/fault.hpp"
+
+namespace primer::emulator {
+namespace {
+
+constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+constexpr size_t kWindowBytes = size_t{1} << 30;
+
+}  // namespace
+
+void* tryMapZeroed(size_t bytes) {
+    void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, kUnbacked, -1, 0);
+    return pages == MAP_FAILED ? nullptr : pages;
+}
+
+void* mapZeroed(size_t bytes) {
+    void* pages = tryMapZeroed(bytes);
+    if (pages == nullptr) stop("the emulator is out of host memory\n");
+    return pages;
+}
+
+AddressSpace::AddressSpace(size_t wantedBytes) {
+    // Clusters often limit address space, so take less if need be.
+    for (size_t bytes = wantedBytes; bytes >= kGranule; bytes /= 2) {
+        void* reserved = mmap(nullptr, bytes, PROT_NONE, kUnbacked, -1, 0);
+        if (reserved == MAP_FAILED) continue;
+        base_ = static_cast<char*>(reserved);
+        granules_ = bytes / kGranule;
+        break;
+    }
+    cursor_ = windowGranules_ = std::min(kWindowBytes / kGranule, granules_ / 8);
+    owners_ = static_cast<Region**>(mapZeroed(granules_ * sizeof(void*)));
+}
+
+size_t AddressSpace::granulesWithGaps(const Region& region) {
+    const size_t used = usedGranules(region);
+    return 1 + used + std::min<size_t>(4 * used, 1024);
+}
+
+// The cursor goes round the whole range before it reuses an address, so stale pointers stay stale.
+bool AddressSpace::makeRoom(size_t granules) {
+    size_t run = 0;
+    for (size_t tried = 0; run < granules; ++tried) {
+        if (tried > 2 * granules_) return false;
+        if (cursor_ + run == granules_) {
+            cursor_ = windowGranules_;
+            run = 0;
+        }
+        const Region* owner = owners_[cursor_ + run++];
+        if (owner != nullptr && owner->isLive()) {
+            cursor_ += run;
+            run = 0;
+        }
+    }
+    for (size_t granule = cursor_; granule < cursor_ + granules; ++granule) {
+        if (owners_[granule] == nullptr) continue;
+        const auto stale = std::prev(regions_.upper_bound(granule));
+        std::fill_n(owners_ + stale->first, granulesWithGaps(stale->second), nullptr);
+        regions_.erase(stale);
+    }
+    return true;
+}
+
+Region* AddressSpace::place(const Region& description) {
+    if (description.bytes > range().bytes) return nullptr;
+    const size_t granules = granulesWithGaps(description);
+    const bool isShared = description.space == Space::Shared;
+    if (isShared ? windowCursor_ + granules > windowGranules_ : !makeRoom(granules)) return nullptr;
+
+    size_t& cursor = isShared ? windowCursor_ : cursor_;
+    char* start = base_ + (cursor + 1) * kGranule;
+    if (mprotect(start, mappedBytes(description), PROT_READ | PROT_WRITE) != 0) return nullptr;
+    madvise(start, mappedBytes(description), MADV_HUGEPAGE);
+
+    Region& region = regions_[cursor] = description;
+    region.start = start;
+    std::fill_n(owners_ + cursor, granules, &region);
+    cursor += granules;
+    return &region;
+}
+
+void AddressSpace::discardPages(const Region& region) {
+    if (mmap(region.start, mappedBytes(region), PROT_NONE, kUnbacked | MAP_FIXED, -1, 0) ==
+        MAP_FAILED) {
+        stop("the emulator could not release memory\n");
+    }
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,83 @@
+#include "model/device.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/variables.h"
+#include "model/settings.hpp"
+
+namespace primer::emulator {
+namespace {
+
+// The limits are those of compute capability 8.0. It has no clocks or caches to report.
+cudaDeviceProp describeDevice() {
+    cudaDeviceProp p{};
+    std::strcpy(p.name, "CPU emulator");
+    p.major = 8;
+    p.multiProcessorCount = 2;
+    p.totalGlobalMem = settings().memoryBytes;
+    p.totalConstMem = kMaxConstantBytes;
+    p.sharedMemPerBlock = kMaxStaticSharedBytes;
+    p.sharedMemPerBlockOptin = 163 << 10;
+    p.sharedMemPerMultiprocessor = 164 << 10;
+    p.memPitch = p.maxGridSize[0] = 2147483647;
+    p.maxGridSize[1] = p.maxGridSize[2] = 65535;
+    p.reservedSharedMemPerBlock = 1024;
+    p.textureAlignment = p.surfaceAlignment = 512;
+    p.texturePitchAlignment = 32;
+    p.maxTexture1D = p.maxTexture2D[0] = 131072;
+    p.maxTexture2D[1] = 65536;
+    p.warpSize = warpSize;
+    p.regsPerBlock = p.regsPerMultiprocessor = 65536;
+    p.maxThreadsPerBlock = p.maxThreadsDim[0] = p.maxThreadsDim[1] = 1024;
+    p.maxThreadsDim[2] = 64;
+    p.maxThreadsPerMultiProcessor = 2048;
+    p.maxBlocksPerMultiProcessor = 32;
+    p.deviceOverlap = p.asyncEngineCount = p.canMapHostMemory = p.unifiedAddressing = 1;
+    p.managedMemory = p.concurrentManagedAccess = p.hostRegisterSupported = 1;
+    p.cooperativeLaunch = p.memoryPoolsSupported = p.streamPrioritiesSupported = 1;
+    return p;
+}
+
+}  // namespace
+
+const cudaDeviceProp& deviceProperties() {
+    static const cudaDeviceProp properties = describeDevice();
+    return properties;
+}
+
+int BlockLimits::least() const {
+    return std::min({byThreads, bySharedMemory, deviceProperties().maxBlocksPerMultiProcessor});
+}
+
+BlockLimits blockLimitsFor(int threads, size_t sharedBytes) {
+    const cudaDeviceProp& p = deviceProperties();
+    const int warps = (threads - 1) / warpSize + 1;
+    const size_t takenBytes = p.reservedSharedMemPerBlock + sharedBytes;
+    return {p.maxThreadsPerMultiProcessor / warpSize / warps,
+            static_cast<int>(p.sharedMemPerMultiprocessor / takenBytes)};
+}
+
+size_t Device::dynamicSharedLimit(const Kernel& kernel) const {
+    const auto changed = dynamicSharedLimits.find(&kernel);
+    return changed != dynamicSharedLimits.end() ? changed->second
+                                                : kMaxStaticSharedBytes - kernel.staticSharedBytes;
+}
+
+int Device::blocksPerMultiprocessor(const Kernel& kernel, int threads, size_t dynamicBytes) const {
+    const cudaDeviceProp& p = deviceProperties();
+    if (threads > p.maxThreadsPerBlock || dynamicBytes > dynamicSharedLimit(kernel)) return 0;
+    return blockLimitsFor(threads, kernel.staticSharedBytes + dynamicBytes).least();
+}
+
+Machine::Machine() {
+    for (int number = 0; number < settings().devices; ++number)
+        devices.push_back({number, order.newStream(Stream::Kind::Legacy, number)});
+}
+
+Machine& machine() {
+    static Machine* const instance = new Machine;
+    return *instance;
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,71 @@
+// The emulated devices, and the streams and events that the program has made on them.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include "emulator/api.h"
+#include "model/work_order.hpp"
+
+namespace primer::emulator {
+
+// All devices are alike.
+const cudaDeviceProp& deviceProperties();
+
+// How many blocks one multiprocessor can hold at once, by each of its limits except registers.
+struct BlockLimits {
+    int byThreads;
+    int bySharedMemory;
+
+    int least() const;
+};
+
+BlockLimits blockLimitsFor(int threads, size_t sharedBytes);
+
+struct Device {
+    int number;
+    Stream legacyStream;
+    std::map<cudaLimit, size_t> limits{{cudaLimitStackSize, 1024},
+                                       {cudaLimitPrintfFifoSize, 8650752},
+                                       {cudaLimitMallocHeapSize, 8 << 20},
+                                       {cudaLimitPersistingL2CacheSize, 0}};
+    bool hasUsedHeap = false;
+    bool wasAskedForOccupancy = false;
+    std::set<int> peers{};  // whose memory its kernels may use
+    std::map<const Kernel*, size_t> dynamicSharedLimits{};
+
+    // As on a GPU, the host hears of a failed kernel only when it next waits. From then on the
+    // error is sticky: every call returns it.
+    cudaError_t kernelError = cudaSuccess;
+    cudaError_t stickyError = cudaSuccess;
+
+    // 48 KiB less the static part, until cudaFuncSetAttribute changes it.
+    size_t dynamicSharedLimit(const Kernel& kernel) const;
+    int blocksPerMultiprocessor(const Kernel& kernel, int threads, size_t dynamicBytes) const;
+};
+
+struct Machine {
+    Machine();
+
+    // Host threads take turns with all of this.
+    std::recursive_mutex mutex;
+    WorkOrder order;
+    std::vector<Device> devices;
+    std::map<cudaStream_t, Stream> streams;
+    std::map<std::pair<std::thread::id, int>, Stream> perThreadStreams;  // by device too
+    std::map<cudaEvent_t, std::shared_ptr<Event>> events;
+    bool isCallbackRunning = false;
+};
+
+// Never destroyed, because programs call CUDA in their own static destructors.
+Machine& machine();
+
+class MachineLock {
+    std::lock_guard<std::recursive_mutex> guard_{machine().mutex};
+};
+
+}  // namespace primer::emulator

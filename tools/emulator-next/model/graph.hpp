@@ -1,0 +1,37 @@
+// A graph: pieces of work, each with the pieces that it must follow.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "emulator/graph_api.h"
+#include "model/operation.hpp"
+
+namespace primer::emulator {
+
+struct Graph {
+    using Numbers = std::set<size_t>;  // indices into `nodes`
+
+    struct Node {
+        Caller caller;
+        Numbers after;
+        std::optional<Work> work{};  // an empty node has neither this nor a child
+        std::shared_ptr<const Graph> child{};
+        cudaGraphNode_t handle = nullptr;
+
+        cudaGraphNodeType type() const;
+    };
+
+    // The nodes that no other node follows.
+    Numbers leaves() const;
+
+    // The same work with no child graphs, and with every node behind those that it follows.
+    // Nothing if the nodes form a cycle.
+    std::optional<Graph> inRunningOrder() const;
+
+    std::vector<Node> nodes;
+};
+
+}  // namespace primer::emulator

@@ -1,0 +1,155 @@
+// A piece of work in a stream. It owns everything that it needs, so it can be kept and run later.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "emulator/launch.h"
+#include "model/stream.hpp"
+#include "model/text.hpp"
+
+namespace primer::emulator {
+
+// A kernel's arguments, copied as bytes.
+class KernelArguments {
+public:
+    struct Value {
+        const char* bytes;
+        size_t size;
+        // For a reference parameter, the bytes are an address, and this is the object's size.
+        size_t referredSize;
+    };
+
+    KernelArguments(const Argument* arguments, size_t count);
+
+    void* const* addresses() const { return addresses_.data(); }
+    const std::vector<Value>& values() const { return values_; }
+
+private:
+    struct alignas(128) Slot {
+        char bytes[128];
+    };
+
+    std::shared_ptr<std::vector<Slot>> storage_;  // never changed, so copies can share it
+    std::vector<void*> addresses_;
+    std::vector<Value> values_;
+};
+
+inline uint64_t volumeOf(dim3 shape) {
+    return uint64_t{shape.x} * shape.y * shape.z;
+}
+
+struct Grid {
+    const Kernel* kernel;
+    dim3 blocks;
+    dim3 threads;
+    size_t dynamicSharedBytes;
+    size_t sharedLimit;  // for static and dynamic together
+    KernelArguments arguments;
+    bool isCooperative = false;
+};
+
+// Rows of bytes, stacked in slices.
+struct Box {
+    size_t width;
+    size_t height = 1;
+    size_t depth = 1;
+
+    bool isEmpty() const { return width == 0 || height == 0 || depth == 0; }
+};
+
+// Where a box lies in memory.
+struct Rows {
+    char* start;
+    size_t pitch = 0;
+    size_t slicePitch = 0;
+
+    char* row(const Box& box, size_t number) const {
+        return start + number / box.height * slicePitch + number % box.height * pitch;
+    }
+};
+
+struct Copy {
+    Rows to;
+    Rows from;
+    Box box;
+};
+
+struct Fill {
+    Rows to;
+    Box box;
+    int value;
+    size_t valueBytes = 1;  // only a graph's node can have more
+};
+
+// A library's work, such as a cuBLAS call. It runs on the CPU as a whole, and lists what it
+// touches.
+struct Routine {
+    struct Area {
+        Rows rows;
+        Box box;
+    };
+
+    std::function<void()> function;
+    std::vector<Area> reads;
+    std::vector<Area> writes;
+};
+
+struct Callback {
+    std::function<void(cudaError_t status)> function;
+
+    // A host function is skipped after a kernel has failed.
+    static Callback of(cudaHostFn_t hostFunction, void* data) {
+        return {[=](cudaError_t status) {
+            if (status == cudaSuccess) hostFunction(data);
+        }};
+    }
+};
+
+// cudaMallocAsync's memory exists only from its place in the stream, and until its Release.
+struct Allocate {
+    void* address;
+};
+
+struct Release {
+    void* address;
+};
+
+struct RecordEvent {
+    std::shared_ptr<Event> event;
+};
+
+struct WaitForEvent {
+    std::shared_ptr<Event> event;
+};
+
+using Work =
+    std::variant<Grid, Copy, Fill, Routine, Callback, Allocate, Release, RecordEvent, WaitForEvent>;
+
+// The API call that a program made.
+struct Caller {
+    const char* function;
+    Site site;
+};
+
+struct Operation {
+    Work work;
+    Caller caller;
+    Site graphLaunch = nullptr;  // for a graph's node, whose caller is the call that made the node
+
+    // WorkOrder sets these.
+    Stream::Identity stream{};
+    Serial serial = 0;
+    Clock clock{};
+    bool isFinished = false;  // as far as the host knows
+
+    bool comesAfter(const Operation& earlier) const {
+        return earlier.isFinished || clock.at(earlier.stream.id) >= earlier.serial;
+    }
+};
+
+}  // namespace primer::emulator

@@ -1,0 +1,55 @@
+#include "model/program_image.hpp"
+
+#include <link.h>
+
+#include <algorithm>
+
+namespace primer::emulator {
+namespace {
+
+dl_phdr_info describeProgram() {
+    dl_phdr_info program{};
+    dl_iterate_phdr(
+        [](dl_phdr_info* library, size_t, void* result) {
+            *static_cast<dl_phdr_info*>(result) = *library;
+            return 1;  // the program itself comes first
+        },
+        &program);
+    return program;
+}
+
+ProgramImage readImage() {
+    const dl_phdr_info program = describeProgram();
+    ProgramImage image;
+    image.loadAddress = program.dlpi_addr;
+    size_t count = 0;
+    for (int i = 0; i < program.dlpi_phnum; ++i) {
+        const auto& segment = program.dlpi_phdr[i];
+        const AddressRange range{program.dlpi_addr + segment.p_vaddr, segment.p_memsz};
+        const bool isLoaded = segment.p_type == PT_LOAD;
+        if (isLoaded && image.whole.bytes == 0) image.whole.start = range.start;
+        if (isLoaded) image.whole.bytes = range.start + range.bytes - image.whole.start;
+        const bool isReadOnly =
+            segment.p_type == PT_GNU_RELRO || (isLoaded && (segment.p_flags & PF_W) == 0);
+        if (isReadOnly && count < image.readOnly.size()) image.readOnly[count++] = range;
+    }
+    return image;
+}
+
+}  // namespace
+
+const ProgramImage& programImage() {
+    static const ProgramImage image = readImage();
+    return image;
+}
+
+AddressRange threadLocals() {
+    const dl_phdr_info program = describeProgram();
+    const auto* end = program.dlpi_phdr + program.dlpi_phnum;
+    const auto* segment = std::find_if(program.dlpi_phdr, end,
+                                       [](const auto& each) { return each.p_type == PT_TLS; });
+    return {reinterpret_cast<uintptr_t>(program.dlpi_tls_data),
+            segment == end ? 0 : segment->p_memsz};
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,50 @@
+// One allocation or variable.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "emulator/variables.h"
+#include "model/text.hpp"
+
+namespace primer::emulator {
+
+struct Shadow;  // the checker's records
+
+struct Region {
+    // From cudaMalloc and its kin, a declaration, malloc in a kernel, cudaHostRegister, or a
+    // launch's dynamic shared memory.
+    enum class Origin { Allocation, Variable, Heap, Registration, Launch };
+
+    size_t bytes = 0;
+    Space space = Space::Device;
+    Origin origin = Origin::Allocation;
+    int device = 0;
+    Site allocatedAt = nullptr;
+    const char* name = nullptr;  // a variable's
+    size_t pitch = 0;            // of cudaMallocPitch's rows,
+    size_t rowBytes = 0;         // and the part of each that was asked for
+
+    char* start = nullptr;
+    Site freedAt = nullptr;
+    std::shared_ptr<Shadow> shadow{};
+
+    size_t offsetOf(const void* address) const {
+        return static_cast<size_t>(static_cast<const char*>(address) - start);
+    }
+    bool holds(const void* address, size_t length) const {
+        return offsetOf(address) <= bytes && length <= bytes - offsetOf(address);
+    }
+    bool isLive() const { return freedAt == nullptr; }
+    bool isVisibleToHost() const { return space == Space::Managed || space == Space::Pinned; }
+
+    // "`tile`", or "the memory allocated at file.cu:12".
+    Text title() const {
+        if (name != nullptr) return "`" + std::string(name) + "`";
+        return (origin == Origin::Registration ? "the memory registered at "
+                                               : "the memory allocated at ") +
+               lineOf(allocatedAt);
+    }
+};
+
+}  // namespace primer::emulator

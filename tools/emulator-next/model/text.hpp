@@ -1,0 +1,32 @@
+// Words that mention places in the program. Finding a place's file and line is slow, so that waits
+// until the text is printed.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace primer::emulator {
+
+// A return address in the program.
+using Site = const void*;
+
+struct Text {
+    struct Piece {
+        std::string words;
+        Site site;  // in place of the words
+    };
+
+    Text() = default;
+    Text(std::string words) : pieces{{std::move(words), nullptr}} {}
+    Text(const char* words) : Text(std::string(words)) {}
+
+    std::vector<Piece> pieces;
+};
+
+Text operator+(Text first, const Text& second);
+
+// Prints as "file.cu:12".
+Text lineOf(Site site);
+
+}  // namespace primer::emulator

@@ -1,0 +1,20 @@
+// The program's __device__, __constant__ and __managed__ variables.
+#pragma once
+
+#include "model/region.hpp"
+
+namespace primer::emulator {
+
+// The variable whose host-side object holds this address; null if there is none.
+const Region* variableWithHostSide(const void* address);
+
+// The variable that a symbol such as cudaMemcpyToSymbol's names; null if there is none.
+Region* variableNamedBy(const void* symbol);
+
+// Each device has its own copy of a variable, but kernels find them all at one address. This moves
+// the device's copies there.
+void useVariablesOf(int device);
+
+void restoreFirstValues(int device);
+
+}  // namespace primer::emulator

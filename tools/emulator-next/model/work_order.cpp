@@ -1,0 +1,94 @@
+#include "model/work_order.hpp"
+
+namespace primer::emulator {
+
+Stream WorkOrder::newStream(Stream::Kind kind, int device, Site createdAt) {
+    return {{++lastStream_, kind, device, createdAt}};
+}
+
+void WorkOrder::enqueue(Stream& stream, const std::shared_ptr<Operation>& operation) {
+    if (unfinishedCount_ == kMaxUnfinished) hostWaits(Clock(oldestOutside({})->clock));
+
+    const Stream::Identity& identity = stream.identity;
+    DeviceWork& device = devices_[identity.device];
+    Clock& clock = stream.clock;
+    if (identity.kind == Stream::Kind::Legacy) clock.merge(device.blocking);
+    if (identity.kind == Stream::Kind::Blocking) clock.merge(device.legacy);
+
+    operation->stream = identity;
+    operation->serial = ++lastSerial_;
+    // An event passes order on. It does no work that could be unfinished.
+    if (const auto* wait = std::get_if<WaitForEvent>(&operation->work)) {
+        if (wait->event->recording) clock.merge(wait->event->recording->clock);
+        wait->event->lastWait = {identity.id, operation->caller.site};
+    } else if (const auto* record = std::get_if<RecordEvent>(&operation->work)) {
+        record->event->recording = {identity.id, operation->caller.site, clock,
+                                    std::chrono::steady_clock::now()};
+    } else {
+        clock.advance(identity.id, operation->serial);
+        unfinished_[identity.id].push_back(operation);
+        ++unfinishedCount_;
+    }
+
+    if (identity.kind == Stream::Kind::Legacy) device.legacy = clock;
+    if (identity.kind != Stream::Kind::NonBlocking) device.blocking.merge(clock);
+    device.all.merge(clock);
+    for (Clock* each : {&clock, &device.legacy, &device.blocking, &device.all}) dropFinished(*each);
+    operation->clock = clock;
+}
+
+Clock WorkOrder::workOf(const Stream& stream) const {
+    const auto device = devices_.find(stream.identity.device);
+    const bool isLegacy = stream.identity.kind == Stream::Kind::Legacy;
+    return isLegacy && device != devices_.end() ? device->second.blocking : stream.clock;
+}
+
+Clock WorkOrder::workOf(int device) const {
+    const auto found = devices_.find(device);
+    return found == devices_.end() ? Clock() : found->second.all;
+}
+
+void WorkOrder::hostWaits(const Clock& clock) {
+    for (const Clock::Entry& entry : clock.entries()) {
+        const auto stream = unfinished_.find(entry.stream);
+        if (stream == unfinished_.end()) continue;
+        auto& queue = stream->second;
+        for (; !queue.empty() && queue.front()->serial <= entry.serial; queue.pop_front()) {
+            queue.front()->isFinished = true;
+            --unfinishedCount_;
+        }
+        if (queue.empty()) unfinished_.erase(stream);
+    }
+}
+
+Serial WorkOrder::newestUnfinished(const Clock& clock) const {
+    Serial newest = 0;
+    for (const Clock::Entry& entry : clock.entries()) {
+        if (!isFinished(entry)) newest = std::max(newest, entry.serial);
+    }
+    return newest;
+}
+
+const Operation* WorkOrder::oldestOutside(const Clock& clock) const {
+    const Operation* oldest = nullptr;
+    for (const auto& [stream, queue] : unfinished_) {
+        const Serial included = clock.at(stream);
+        const auto first = std::partition_point(
+            queue.begin(), queue.end(), [&](const auto& each) { return each->serial <= included; });
+        if (first != queue.end() && (oldest == nullptr || (*first)->serial < oldest->serial))
+            oldest = first->get();
+    }
+    return oldest;
+}
+
+bool WorkOrder::isFinished(const Clock::Entry& entry) const {
+    const auto stream = unfinished_.find(entry.stream);
+    return stream == unfinished_.end() || stream->second.front()->serial > entry.serial;
+}
+
+// This keeps clocks short in a program that makes stream after stream.
+void WorkOrder::dropFinished(Clock& clock) const {
+    clock.eraseIf([&](const Clock::Entry& entry) { return isFinished(entry); });
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,16 @@
+// What the checker needs from the report layer, beyond the functions in model/fault.hpp.
+#pragma once
+
+#include "model/fault.hpp"
+
+namespace primer::emulator {
+
+bool isKeepingGoing();
+
+// `explain` runs before each error is printed, so that a likely cause can be reported first.
+void beforeEachError(void (*explain)());
+
+// Prints the fault and goes on, even without --keep-going. The program's exit code will be 1.
+void reportAndContinue(const Fault& fault);
+
+}  // namespace primer::emulator

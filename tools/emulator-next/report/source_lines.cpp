@@ -1,0 +1,86 @@
+#include "report/source_lines.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+#include "libraries/nvidia/call_chains.hpp"
+#include "model/program_image.hpp"
+#include "support/process.hpp"
+
+namespace primer::emulator {
+namespace {
+
+bool isProgramsOwn(const std::string& file) {
+    const auto libraryFolders = {"/include/c++/", "/cuda-primer/emulator/", "/include/cccl/",
+                                 "/include/thrust/", "/include/cuda/std/"};
+    return file[0] != '?' && file.rfind("/usr/include/", 0) != 0 &&
+           std::none_of(libraryFolders.begin(), libraryFolders.end(),
+                        [&](const char* folder) { return file.find(folder) != std::string::npos; });
+}
+
+std::string relativeToHere(const std::string& file) {
+    std::error_code ignored;
+    const std::string here = std::filesystem::current_path(ignored).string() + "/";
+    return file.rfind(here, 0) == 0 ? file.substr(here.size()) : file;
+}
+
+std::vector<SourceLine> askAddr2line(const std::vector<Site>& sites) {
+    support::Command command{{"addr2line", "--addresses", "--inlines", "-e",
+                              std::filesystem::read_symlink("/proc/self/exe")}};
+    for (const Site site : sites) {
+        std::ostringstream address;
+        const uintptr_t insideCall = reinterpret_cast<uintptr_t>(site) - 1;
+        address << std::hex << insideCall - programImage().loadAddress;
+        command.arguments.push_back(address.str());
+    }
+
+    std::vector<SourceLine> lines;
+    std::istringstream output(support::run(command).out);
+    for (std::string text; std::getline(output, text);) {
+        const size_t colon = text.rfind(':');
+        if (colon == std::string::npos) {
+            lines.emplace_back();  // an address starts each answer
+        } else if (!lines.empty() && lines.back().file.empty() && isProgramsOwn(text) &&
+                   std::atoi(text.c_str() + colon + 1) > 0) {
+            lines.back() = {relativeToHere(text.substr(0, colon)),
+                            std::atoi(text.c_str() + colon + 1)};
+        }
+    }
+    lines.resize(sites.size());
+    return lines;
+}
+
+}  // namespace
+
+std::string SourceLine::text() const {
+    return file.empty() ? "(line unknown: it is a library's, or binutils' addr2line is missing)"
+                        : file + ":" + std::to_string(line);
+}
+
+std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
+    static auto& known = *new std::map<Site, SourceLine>;
+    std::vector<Site> unknown;
+    for (const Site site : sites) {
+        for (const Site call : callChains().expand(site)) {
+            if (known.try_emplace(call).second && programImage().whole.holds(call))
+                unknown.push_back(call);
+        }
+    }
+    if (!unknown.empty()) {
+        const std::vector<SourceLine> found = askAddr2line(unknown);
+        for (size_t i = 0; i < unknown.size(); ++i) known[unknown[i]] = found[i];
+    }
+    std::vector<SourceLine> lines;
+    lines.reserve(sites.size());
+    for (const Site site : sites) {
+        SourceLine& line = lines.emplace_back();
+        for (const Site call : callChains().expand(site)) {
+            if (line.file.empty()) line = known[call];
+        }
+    }
+    return lines;
+}
+
+}  // namespace primer::emulator

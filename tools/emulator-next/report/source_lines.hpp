@@ -1,0 +1,21 @@
+// Finds the file and line of places in the program.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/text.hpp"
+
+namespace primer::emulator {
+
+struct SourceLine {
+    std::string file;  // empty if unknown
+    int line = 0;
+
+    std::string text() const;
+};
+
+// For each return address, the innermost line that is the program's own and not a library's.
+std::vector<SourceLine> sourceLines(const std::vector<Site>& sites);
+
+}  // namespace primer::emulator

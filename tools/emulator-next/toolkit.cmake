@@ -1,0 +1,22 @@
+# Makes the emulator's folder look like a CUDA Toolkit, for builds that run under --as-nvcc.
+configure_file(driver/nvcc "${PRIMER_EMULATOR_DIR}/bin/nvcc" COPYONLY
+  FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
+    WORLD_EXECUTE)
+file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/nvvm/libdevice/README"
+  CONTENT "CMake takes a folder for a CUDA Toolkit only if it has nvvm/libdevice.\n")
+
+# Each library is a linker script, which names the files that do the work. It includes the C++
+# library, because a project may link with gcc.
+set(members "../libprimer_emulator.a ../libboost_context.a -lstdc++ -lm -lpthread")
+# g++ 8's file system library comes first, because a newer libstdc++ has another std::path.
+if(PRIMER_FILESYSTEM_LIBRARY)
+  string(REPLACE "-lstdc++" "-lstdc++fs -lstdc++" members "${members}")
+endif()
+# CMake links cublasLt and culibos along with cuBLAS, and must not find a real toolkit's.
+foreach(library cuda cudart cudart_static cudadevrt cublas cublas_static cublasLt cublasLt_static
+                culibos curand curand_static nvToolsExt)
+  foreach(folder lib lib64)
+    file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/${folder}/lib${library}.a"
+      CONTENT "GROUP(${members})\n")
+  endforeach()
+endforeach()
