@@ -1,4 +1,4 @@
-// What the checker and the counters are told. The layers below them know only this.
+// What the checker, the profiler and the debugger are told. The layers below know only this.
 #pragma once
 
 #include <cstddef>
@@ -6,34 +6,37 @@
 #include <memory>
 #include <utility>
 
-#include "emulator/atomics.h"
+#include "model/access.hpp"
 #include "model/failure.hpp"
-#include "model/region.hpp"
 #include "model/running.hpp"
 
 namespace primer::emulator {
 
 struct Fault;
 
-struct Access {
-    enum class Kind : uint8_t { Read, Write, Atomic };
-    // A bulk access moves bytes without looking at them, as memcpy and a struct's assignment do.
-    // An Explicit access is one that no compiler removes, such as a load in PTX. A Tile access is
-    // part of a matrix for the tensor cores, and an Async one is cp.async's.
-    enum class Manner : uint8_t { Plain, Volatile, Bulk, Explicit, Tile, Async };
+namespace ptx {
+struct Instruction;
+}
 
-    const char* address;
-    size_t bytes;
-    size_t alignment;  // of the instructions that a GPU would use
+// Something that a warp did which is, or may lead to, a mistake, and which no access shows.
+struct Hazard {
+    enum class Kind : uint8_t {
+        IndexOutside,  // `name` is the array's type, and `number` the index
+        LocalOverrun,  // `name` is the variable, and `number` the offset into its `bytes` bytes
+        UnsetLocal,    // `name` is the variable
+        AbsentLane,    // a shuffle reads lane `number`
+        IntOverflow,
+        HalfOverflow,
+        MadeNan,
+        ReachedEnd,  // of the kernel, at its closing brace and not at a `return`
+    };
+
     Kind kind;
-    Manner manner;
-    Atomic atomic;
     Site site;
-    const void* frame;            // the program's stack pointer
-    Scope scope = Scope::Device;  // of an atomic
-
-    bool isVolatile() const { return manner == Manner::Volatile; }
-    bool writes() const { return kind != Kind::Read; }
+    Lanes lanes;  // the other members are the first lane's
+    const char* name = "";
+    long long number = 0;
+    size_t bytes = 0;
 };
 
 class Observer {
@@ -45,8 +48,6 @@ public:
     virtual void initialised(Region& /*variable*/) {}
     virtual void released(const Region& /*region*/) {}
     virtual void resetting(int /*device*/) {}
-    virtual void castToMisalignedVector(Region& /*region*/, const void* /*address*/,
-                                        size_t /*bytes*/) {}
     virtual void usedFreedMemory(const Region& /*region*/, Site /*site*/) {}
 
     // Host code. `region` is null for ordinary memory, and `callback` for the program's own
@@ -75,36 +76,34 @@ public:
 };
 
 // Is also told what happens inside a launch. That is a lot, so only those that need it get it.
-class ThreadObserver : public Observer {
+class WarpObserver : public Observer {
 public:
-    // Blocks. At a grid's barrier each block ends, and after it each begins again.
+    // Blocks run one at a time. One that waits for other blocks ends for now, and begins again
+    // after gridBarrierPassed.
     virtual void gridBarrierPassed() {}
     virtual void blockBegan() {}
     virtual void blockEnded() {}
-    virtual void barrierPassed() {}
-    virtual void lanesMet(unsigned /*warp*/, unsigned /*lanes*/) {}
-    virtual void warpShuffled(Site /*site*/) {}
+    virtual void barrierPassed(uint32_t /*warps*/) {}
 
-    // The running thread. `region` is null for host memory.
-    virtual void accessed(const Access& /*access*/, Region* /*region*/) {}
-    virtual void indexedOutside(const char* /*arrayType*/, long long /*index*/, Site /*site*/) {}
-    virtual void pointerMisaligned(const void* /*address*/, size_t /*alignment*/) {}
-    virtual void overflowed(Site /*site*/) {}
-    virtual void usedUnsetLocal(const char* /*name*/, Site /*site*/) {}
-    virtual void readAbsentLane(unsigned /*lane*/, Site /*site*/) {}
-    virtual void enteredBasicBlock(Site /*site*/, const void* /*frame*/) {}
-    virtual void asyncCopyStarted(char* /*to*/, size_t /*bytes*/, Site /*site*/) {}
-    virtual void asyncCopiesCommitted() {}
-    virtual void asyncCopiesAwaited(size_t /*groupsLeft*/) {}
-    virtual void fenced(Scope /*scope*/) {}
-    virtual void reachedBarrier(Site /*site*/) {}
-    virtual void reachedEnd() {}
-    virtual void threadPaused() {}  // anywhere but at a barrier
+    // The running warp.
+    virtual void reachedBarrier(Lanes /*lanes*/, Site /*site*/) {}
+    virtual void lanesMet(Lanes /*lanes*/) {}  // in __syncwarp, a shuffle or a vote
+    virtual void fenced(Lanes /*lanes*/, Scope /*scope*/) {}
+    virtual void noticed(const Hazard& /*hazard*/) {}
 
-    // Whether `accessed` must be called even for accesses that the checker has no need to see.
-    virtual bool needsEveryAccess() const { return false; }
+    // Before the access is made. The lanes whose memory does not exist then end.
+    virtual void accessed(const Request& /*request*/) {}
 
-    ThreadObserver* next = nullptr;
+    // `writes` has been through accessed(), and its bytes have just been stored.
+    virtual void asyncCopiesStarted(const Request& /*writes*/) {}
+    virtual void asyncCopiesCommitted(Lanes /*lanes*/) {}
+    virtual void asyncCopiesAwaited(Lanes /*lanes*/, size_t /*groupsLeft*/) {}
+
+    // Before each instruction, but only while some observer wants that.
+    virtual void executing(const ptx::Instruction& /*instruction*/, Lanes /*lanes*/) {}
+    virtual bool wantsEveryInstruction() const { return false; }
+
+    WarpObserver* next = nullptr;
 };
 
 // Lists, because a container's code could be the program's instrumented copy: see Unwatched.
@@ -122,15 +121,15 @@ inline void addObserver(Observer* observer) {
     appendTo(firstOf<Observer>, observer);
 }
 
-inline void addObserver(ThreadObserver* observer) {
+inline void addObserver(WarpObserver* observer) {
     appendTo<Observer>(firstOf<Observer>, observer);
-    appendTo(firstOf<ThreadObserver>, observer);
+    appendTo(firstOf<WarpObserver>, observer);
 }
 
 // For one that must see an access before the checker can end the program for it.
-inline void addObserverFirst(ThreadObserver* observer) {
+inline void addObserverFirst(WarpObserver* observer) {
     observer->Observer::next = std::exchange(firstOf<Observer>, observer);
-    observer->next = std::exchange(firstOf<ThreadObserver>, observer);
+    observer->next = std::exchange(firstOf<WarpObserver>, observer);
 }
 
 inline bool isObserved() {
@@ -149,7 +148,7 @@ public:
     static inline thread_local int depth = 0;
 };
 
-// Watches again while we call the program: for a kernel or a callback.
+// Watches again while we call the program: for a callback.
 class Watched {
 public:
     Watched() { Unwatched::depth = 0; }
@@ -162,7 +161,7 @@ private:
 };
 
 template <typename Kind, typename Event, typename... Details>
-PRIMER_INLINE void notify(Event Kind::* event, Details&&... details) {
+void notify(Event Kind::* event, Details&&... details) {
     if (!isObserved()) return;
     const Unwatched unwatched;
     for (Kind* each = firstOf<Kind>; each != nullptr; each = each->next) (each->*event)(details...);

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "emulator/launch.h"
+#include "model/kernel.hpp"
 #include "model/stream.hpp"
 #include "model/text.hpp"
 
@@ -17,26 +17,19 @@ namespace primer::emulator {
 // A kernel's arguments, copied as bytes.
 class KernelArguments {
 public:
-    struct Value {
-        const char* bytes;
-        size_t size;
-        // For a reference parameter, the bytes are an address, and this is the object's size.
-        size_t referredSize;
-    };
+    // `values` holds the address of each argument, as for cudaLaunchKernel.
+    KernelArguments(const Kernel& kernel, void* const* values);
 
-    KernelArguments(const Argument* arguments, size_t count);
-
-    void* const* addresses() const { return addresses_.data(); }
-    const std::vector<Value>& values() const { return values_; }
+    // Each lies at its parameter's offset.
+    const char* data() const { return reinterpret_cast<const char*>(storage_->data()); }
+    size_t size() const { return storage_->size() * sizeof(Piece); }
 
 private:
-    struct alignas(128) Slot {
+    struct alignas(128) Piece {
         char bytes[128];
     };
 
-    std::shared_ptr<std::vector<Slot>> storage_;  // never changed, so copies can share it
-    std::vector<void*> addresses_;
-    std::vector<Value> values_;
+    std::shared_ptr<std::vector<Piece>> storage_;  // never changed, so copies can share it
 };
 
 inline uint64_t volumeOf(dim3 shape) {
@@ -48,7 +41,6 @@ struct Grid {
     dim3 blocks;
     dim3 threads;
     size_t dynamicSharedBytes;
-    size_t sharedLimit;  // for static and dynamic together
     KernelArguments arguments;
     bool isCooperative = false;
 };

@@ -4,12 +4,13 @@
 #include <cstddef>
 #include <memory>
 
-#include "emulator/variables.h"
 #include "model/text.hpp"
 
 namespace primer::emulator {
 
 struct Shadow;  // the checker's records
+
+enum class Space { Device, Managed, Pinned, Constant, Shared };
 
 struct Region {
     // From cudaMalloc and its kin, a declaration, malloc in a kernel, cudaHostRegister, or a
@@ -25,7 +26,7 @@ struct Region {
     size_t pitch = 0;            // of cudaMallocPitch's rows,
     size_t rowBytes = 0;         // and the part of each that was asked for
 
-    char* start = nullptr;
+    char* start = nullptr;  // for shared memory, in the running block
     Site freedAt = nullptr;
     std::shared_ptr<Shadow> shadow{};
 

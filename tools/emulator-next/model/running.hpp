@@ -1,39 +1,30 @@
-// Which GPU thread is running. Observers are handed this.
+// Which warp is running, or which thread a fault is about.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 
+#include "model/lanes.hpp"
 #include "model/operation.hpp"
 
 namespace primer::emulator {
 
-constexpr unsigned kMaxThreads = 1024;
-constexpr unsigned kLanes = warpSize;
-constexpr size_t kStackBytes = 1 << 20;
-
 struct Running {
     const Operation* operation = nullptr;
-    const Grid* grid = nullptr;   // the operation's
-    uint64_t turn = 0;            // how many blocks were started before this one
-    uint64_t block = 0;           // counted x first, then y, then z
-    unsigned thread = 0;          // likewise
-    const char* stack = nullptr;  // the low end of the thread's; null in host code
+    const Grid* grid = nullptr;  // the operation's
+    uint64_t turn = 0;           // how many blocks were started before this one
+    uint64_t block = 0;          // counted x first, then y, then z
+    unsigned thread = 0;         // likewise; for a warp, its lane 0
 
     unsigned warp() const { return thread / kLanes; }
     unsigned lane() const { return thread % kLanes; }
-
-    PRIMER_INLINE bool stackHolds(const void* address) const {
-        return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(stack) <
-               kStackBytes;
-    }
 
     Running inThread(unsigned other) const {
         Running copy = *this;
         copy.thread = other;
         return copy;
     }
+    Running inLane(unsigned other) const { return inThread(warp() * kLanes + other); }
 };
 
 inline uint3 coordinatesOf(uint64_t number, dim3 shape) {
@@ -50,11 +41,6 @@ inline std::string describeThread(const Grid& grid, uint64_t block, unsigned thr
     };
     return "block " + text(coordinatesOf(block, grid.blocks)) + ", thread " +
            text(coordinatesOf(thread, grid.threads));
-}
-
-template <typename Visit>
-void forEachLane(unsigned lanes, Visit visit) {
-    for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
 }
 
 }  // namespace primer::emulator

@@ -8,7 +8,7 @@
 
 namespace primer::emulator {
 
-// A return address in the program.
+// A return address in host code, or a DeviceLine.
 using Site = const void*;
 
 struct Text {

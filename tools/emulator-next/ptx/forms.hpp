@@ -1,12 +1,54 @@
-// Matches an instruction's name with a row of instructions.def.
+// Looks instructions up in instructions.def.
 #pragma once
 
-#include "ptx/program.hpp"
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "ptx/opcode.hpp"
 
 namespace primer::emulator::ptx {
 
-// From its name, sets its row, words and types. Both functions throw Unsupported.
-void identify(Instruction& instruction);
-void requireOperands(const Instruction& instruction);
+// What an instruction keeps busy on a GPU.
+enum class Cost : uint8_t {
+    Free,  // a GPU has no such instruction
+    Integer,
+    Half,
+    Float,
+    Double,
+    Special,
+    Convert,
+    Tensor,
+    Memory,
+    Shuffle,
+    Barrier,
+    Control,
+};
+
+// Which lanes run an instruction together, and where they go next.
+enum class Flow : uint8_t {
+    Next,
+    Meeting,    // waits for the lanes that its last operand names
+    WholeWarp,  // waits for all 32
+    Barrier,
+    Branch,
+    Call,
+    Return,
+    Exit,
+};
+
+// A row of the table, without its action.
+struct Form {
+    std::string_view pattern;
+    std::string_view operands;
+    int oldestArchitecture;
+    Cost cost;
+    Flow flow;
+};
+
+const std::vector<Form>& allForms();
+
+// The first row whose pattern matches; null if none does.
+const Form* findForm(const Opcode& opcode);
 
 }  // namespace primer::emulator::ptx

@@ -1,66 +1,96 @@
-// The text of one asm statement, parsed. cpu-nvcc parses it to refuse what the emulator lacks, and
-// the program parses it again to run it.
+// A kernel and the functions that it calls, decoded for the engine.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <optional>
+#include <deque>
+#include <map>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "model/device_lines.hpp"
+#include "model/lanes.hpp"
+#include "ptx/forms.hpp"
+
+namespace primer::emulator {
+struct Step;
+}
 
 namespace primer::emulator::ptx {
 
-constexpr size_t kMaxRegisters = 256;
+// A register holds a value for each lane: 64 bits if it is wide, and otherwise 32. A predicate is
+// 0 or 1. An instruction reads as many low bits as its type has, and writes a narrower result
+// extended to 32 bits, by its sign if its type is signed. A constant is a register too.
+struct Operand {
+    static constexpr uintptr_t kMostRegisterBytes = 1 << 22;
 
-struct Type {
-    enum class Kind { Unsigned, Signed, Float, Half, Bfloat, Tf32 };
+    uintptr_t place = 0;  // an offset into the function's registers, or else an address
+    bool isWide = false;
 
-    Kind kind;
-    int bits;             // of one value; 1 for a predicate
-    bool isPair = false;  // as f16x2 is
-
-    bool isInteger() const { return kind == Kind::Unsigned || kind == Kind::Signed; }
-    size_t bytes() const { return bits / (isPair ? 4 : 8); }
-};
-
-struct Value {
-    enum class Kind { Register, Special, Integer, Real };
-
-    Kind kind;
-    uint64_t number = 0;  // of a register, or an integer's own bits
-    double real = 0;
-    bool isNegated = false;  // as in !p
-    bool isPredicate = false;
-};
-
-// One value, the values of {a, b} or a|b, or the terms of the address [a + b].
-using Operand = std::vector<Value>;
-
-struct Instruction {
-    std::string name;
-    size_t row = 0;                  // in instructions.def
-    std::vector<std::string> words;  // the opcode and the modifiers
-    std::vector<Type> types;
-    std::optional<Value> guard;
-    std::vector<Operand> operands;
-
-    bool has(std::string_view word) const {
-        return std::find(words.begin(), words.end(), word) != words.end();
+    char* in(char* registers) const {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        return place < kMostRegisterBytes ? registers + place : reinterpret_cast<char*>(place);
     }
 };
 
-// The first registers are the statement's operands: %0, %1 and so on.
-struct Program {
+using Run = void (*)(Step& step);
+
+// What the last column of instructions.def gives. `options` is for `run` to read back.
+struct Action {
+    Action(Run function = nullptr, uint32_t bits = 0) : run(function), options(bits) {}
+
+    Run run;
+    uint32_t options;
+};
+
+// Bytes in the local memory of a function's call.
+struct Slot {
+    size_t offset;
+    size_t bytes;
+};
+
+struct Instruction {
+    Action action;
+    Flow flow;
+    Cost cost;
+    // Destinations first. A list such as {a, b} gives one for each element, and an address is a
+    // wide register.
+    std::vector<Operand> operands;
+    unsigned destinations = 0;
+    int64_t offset = 0;  // to add to the first address
+
+    // A branch with an operand goes to targets[operand], or to the last if that is too large.
+    std::vector<const Instruction*> targets;
+    // A call's operand is the function's address.
+    std::vector<Slot> arguments;
+    std::vector<Slot> results;
+
+    const Opcode* opcode = nullptr;
+    const Form* form = nullptr;
+    const DeviceLine* site = nullptr;  // its own
+};
+
+// Lanes that are at different instructions meet again if the earliest always go first.
+struct Function {
+    std::string name;
     std::vector<Instruction> instructions;
-    size_t registers = 0;
+    size_t registerBytes = 0;
+    size_t localBytes = 0;     // for each thread, with the parameters
+    size_t variableBytes = 0;  // the part of that which holds local variables
+    std::vector<Slot> parameters;
+    std::vector<Slot> results;
 };
 
-// What `parse` throws: "the PTX instruction 'wgmma.fence'", say.
-struct Unsupported {
-    std::string what;
+struct SharedVariable {
+    std::string name;
+    size_t offset;
+    size_t bytes;
 };
 
-Program parse(std::string_view text, size_t operands);
+struct Program {
+    const Function* kernel = nullptr;
+    std::map<uint64_t, Function> functions;  // by address
+    std::vector<SharedVariable> shared;      // the last is the dynamic shared memory
+    std::deque<PerLane<uint64_t>> constants;
+};
 
 }  // namespace primer::emulator::ptx

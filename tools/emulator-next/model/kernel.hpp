@@ -1,0 +1,43 @@
+// A __global__ function, and the sizes of a launch of it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "emulator/api_types.h"
+#include "emulator/vector_types.h"
+#include "model/text.hpp"
+
+namespace primer::emulator {
+
+namespace ptx {
+struct Program;
+}
+
+constexpr size_t kMaxStaticSharedBytes = 48 << 10;
+
+// There is one for each kernel, and its address identifies it.
+struct Kernel {
+    struct Parameter {
+        size_t offset;
+        size_t bytes;
+    };
+
+    std::string name;       // "scale"
+    std::string signature;  // "void ops::scale<4>(float*, int)"
+    std::vector<Parameter> parameters;
+    int maxThreads;
+    size_t staticSharedBytes;  // with those of the functions that it calls
+    const ptx::Program* program;
+};
+
+// What stands between <<< and >>>.
+struct Launch {
+    dim3 grid;
+    dim3 block;
+    size_t sharedBytes = 0;
+    cudaStream_t stream = nullptr;
+};
+
+}  // namespace primer::emulator
