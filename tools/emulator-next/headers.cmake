@@ -26,15 +26,6 @@ primer_stand_in("#include <cuda_pipeline.h>" cuda_pipeline_primitives.h)
 primer_stand_in("#include <nvtx3/nvToolsExt.h>"
   nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h)
 
-include(thrust_headers.cmake)
-
-set(cub cub block/block_load block/block_radix_sort block/block_reduce block/block_scan
-  block/block_store device/device_radix_sort device/device_reduce device/device_scan
-  warp/warp_reduce warp/warp_scan)
-list(TRANSFORM cub REPLACE ".+" "cub/\\0.cuh")
-primer_refuse("CUB" ${cub})
-primer_refuse("this part of libcu++" cuda/barrier cuda/pipeline cuda/ptx cuda/semaphore cuda/latch
-  cuda_awbarrier.h)
 primer_refuse("8-bit and 4-bit floats" cuda_fp8.h cuda_fp4.h)
 primer_refuse("the driver API" cudaTypedefs.h nvrtc.h)
 primer_refuse("OpenGL interoperation" cuda_gl_interop.h)

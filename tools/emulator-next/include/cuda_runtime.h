@@ -1,6 +1,14 @@
 // Stands in for the CUDA Toolkit's header of the same name. It is C++11, as old course code is.
 #pragma once
 
+#include "emulator/qualifiers.h"
+
+// These come first, so that namespace std takes in the device's versions beside the host's.
+#ifdef __CUDACC__
+#include "emulator/c_library.h"
+#include "emulator/maths.h"
+#endif
+
 // The real header brings these in, and programs rely on that.
 #include <assert.h>
 #include <ctype.h>
@@ -25,25 +33,13 @@
 #define __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
-
-#define __align__(bytes) __attribute__((aligned(bytes)))
-#define __forceinline__ inline
+// NOLINTEND(bugprone-reserved-identifier)
 
 #ifdef __CUDACC__
-// __global__, __device__ and the rest are not macros here: the rewriter looks for them.
 #include "emulator/atomics.h"
+#include "emulator/cache_hints.h"
 #include "emulator/checks.h"
-#include "emulator/inline_ptx.h"
-#include "emulator/intrinsics.h"
 #include "emulator/kernel.h"
-#include "emulator/launch.h"
 #include "emulator/maskless_warp.h"
-#include "emulator/texture_reads.h"
-#include "emulator/variables.h"
 #include "emulator/warp.h"
-#else
-#define __host__
-#define __device__
-#define __global__
 #endif
-// NOLINTEND(bugprone-reserved-identifier)

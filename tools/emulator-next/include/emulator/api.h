@@ -39,6 +39,9 @@ cudaError_t cudaProfilerStart();
 cudaError_t cudaProfilerStop();
 
 // Kernels
+// NOLINTNEXTLINE(bugprone-reserved-identifier): clang turns <<<>>> into a call of this.
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0,
+                                     cudaStream_t stream = nullptr);
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t sharedBytes = 0, cudaStream_t stream = nullptr);
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,

@@ -4,7 +4,6 @@
 #include <type_traits>
 
 #include "api.h"
-#include "kernel.h"
 
 namespace primer {
 namespace emulator {

@@ -1,101 +1,57 @@
-// What a running GPU thread can use: the built-in variables, barriers, fences and the C library.
+// What a running GPU thread can use: the built-in variables, barriers, fences and address spaces.
 #pragma once
 
-#include "api_types.h"
+#include <stddef.h>
+
 #include "vector_types.h"
 
-// The scheduler changes these between threads. No thread sees them change.
-#ifdef __CUDACC__
-#define PRIMER_BUILT_IN extern __thread const
-#else
-#define PRIMER_BUILT_IN extern __thread
-#endif
-PRIMER_BUILT_IN uint3 threadIdx;
-PRIMER_BUILT_IN uint3 blockIdx;
-PRIMER_BUILT_IN dim3 blockDim;
-PRIMER_BUILT_IN dim3 gridDim;
+// clang-format off
+// Each member is a property, so reading it reads a special register.
+#define PRIMER_AXIS(axis, source)                            \
+    __declspec(property(get = read_##axis)) unsigned axis;   \
+    static PRIMER_DEVICE unsigned read_##axis() { return __nvvm_read_ptx_sreg_##source##_##axis(); }
+#define PRIMER_BUILT_IN(name, source)                                           \
+    struct __##name##_t {                                                       \
+        using IsBuiltInVariable = void;                                         \
+        PRIMER_AXIS(x, source) PRIMER_AXIS(y, source) PRIMER_AXIS(z, source)    \
+        PRIMER_DEVICE operator uint3() const { return {x, y, z}; }              \
+    };                                                                          \
+    constexpr __##name##_t name{};
+PRIMER_BUILT_IN(threadIdx, tid)
+PRIMER_BUILT_IN(blockIdx, ctaid)
+PRIMER_BUILT_IN(blockDim, ntid)
+PRIMER_BUILT_IN(gridDim, nctaid)
 #undef PRIMER_BUILT_IN
-constexpr int warpSize = 32;  // NOLINT(readability-identifier-naming)
+#undef PRIMER_AXIS
+constexpr int warpSize = 32;
 
-// For our own reads and writes, which are not the program's.
-#define PRIMER_UNWATCHED __attribute__((no_sanitize_thread))
+// __syncthreads() is built into clang.
+PRIMER_DEVICE int __syncthreads_count(int vote) { return __nvvm_bar0_popc(vote); }
+PRIMER_DEVICE int __syncthreads_and(int vote) { return __nvvm_bar0_and(vote); }
+PRIMER_DEVICE int __syncthreads_or(int vote) { return __nvvm_bar0_or(vote); }
+PRIMER_DEVICE void __barrier_sync(unsigned id) { __nvvm_barrier_sync(id); }
+PRIMER_DEVICE void __barrier_sync_count(unsigned id, unsigned threads) { __nvvm_barrier_sync_cnt(id, threads); }
 
-namespace primer {
-namespace emulator {
+PRIMER_DEVICE void __threadfence_block() { asm volatile("membar.cta;" ::: "memory"); }
+PRIMER_DEVICE void __threadfence() { asm volatile("membar.gl;" ::: "memory"); }
+PRIMER_DEVICE void __threadfence_system() { asm volatile("membar.sys;" ::: "memory"); }
 
-// A thread that waits jumps straight into the next thread's code, which then stores where the
-// first one paused. Going back through a scheduler's function would triple the cost of a barrier.
-struct Handoff {
-    void* paused;
-    void* slot;
-};
-PRIMER_UNWATCHED inline void land(Handoff handoff) {
-    *static_cast<void**>(handoff.slot) = handoff.paused;
-}
+PRIMER_DEVICE void __trap() { asm volatile("trap;" ::: "memory"); }
+PRIMER_DEVICE void __brkpt() { asm volatile("brkpt;" ::: "memory"); }
+PRIMER_DEVICE void __nanosleep(unsigned nanoseconds) { asm volatile("nanosleep.u32 %0;" :: "r"(nanoseconds) : "memory"); }
 
-Handoff arriveAtBarrier();
-void voteAtBarrier(bool vote);
-int votesAtLastBarrier();
-
-PRIMER_INLINE int countAtBarrier(bool vote) {
-    voteAtBarrier(vote);
-    land(arriveAtBarrier());
-    return votesAtLastBarrier();
-}
-
-enum class Scope { Block, Device };
-void fence(Scope scope);
-
-// PTX names a place in shared memory by its offset in the block's window.
-size_t sharedOffsetOf(const volatile void* address);
-void* sharedAt(size_t offset);
-bool isInSharedMemory(const void* address);
-
-[[noreturn]] void trap();
-long long clockTicks();
-
-// What these names mean in device code. Called on the host, they are the usual ones.
-namespace device {
-// Positions in the source: of a printf, and of the innermost loop or function around it.
-struct PrintPlace {
-    unsigned at;
-    unsigned loopStart;
-    unsigned loopEnd;
-};
-
-int printf(PrintPlace place, const char* format, ...) __attribute__((format(printf, 2, 3)));
-void* malloc(size_t bytes);
-void free(void* pointer);
-void deleteObject(void* pointer, const void* site);  // from either side's new
-[[noreturn]] void assertFailed(const char* test, const char* file, unsigned line,
-                               const char* function);
-}  // namespace device
-
-struct DeviceHeap {};
-
-}  // namespace emulator
-}  // namespace primer
-
-// clang-format off
-PRIMER_INLINE void* operator new(size_t bytes, primer::emulator::DeviceHeap) noexcept { return primer::emulator::device::malloc(bytes); }
-PRIMER_INLINE void* operator new[](size_t bytes, primer::emulator::DeviceHeap) noexcept { return primer::emulator::device::malloc(bytes); }
+// `number` is LLVM's for the address space.
+#define PRIMER_SPACE(space, test, builtIn, number)                                          \
+    PRIMER_DEVICE unsigned test(const void* address) { return __nvvm_isspacep_##builtIn(address); } \
+    PRIMER_DEVICE size_t __cvta_generic_to_##space(const void* address) {                   \
+        return (size_t)(const __attribute__((address_space(number))) void*)address;         \
+    }                                                                                       \
+    PRIMER_DEVICE void* __cvta_##space##_to_generic(size_t address) {                       \
+        return (void*)(__attribute__((address_space(number))) void*)address;                \
+    }
+PRIMER_SPACE(global, __isGlobal, global, 1)
+PRIMER_SPACE(shared, __isShared, shared, 3)
+PRIMER_SPACE(constant, __isConstant, const, 4)
+PRIMER_SPACE(local, __isLocal, local, 5)
+#undef PRIMER_SPACE
 // clang-format on
-
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
-// clang-format off
-PRIMER_INLINE void __syncthreads() { primer::emulator::land(primer::emulator::arriveAtBarrier()); }
-PRIMER_INLINE int __syncthreads_count(int vote) { return primer::emulator::countAtBarrier(vote); }
-PRIMER_INLINE int __syncthreads_or(int vote) { return primer::emulator::countAtBarrier(vote) > 0; }
-PRIMER_INLINE int __syncthreads_and(int vote) { return primer::emulator::countAtBarrier(!vote) == 0; }
-inline void __threadfence() { primer::emulator::fence(primer::emulator::Scope::Device); }
-inline void __threadfence_block() { primer::emulator::fence(primer::emulator::Scope::Block); }
-inline void __threadfence_system() { primer::emulator::fence(primer::emulator::Scope::Device); }
-inline size_t __cvta_generic_to_shared(const void* address) { return primer::emulator::sharedOffsetOf(address); }
-inline void* __cvta_shared_to_generic(size_t offset) { return primer::emulator::sharedAt(offset); }
-inline size_t __cvta_generic_to_global(const void* address) { return reinterpret_cast<size_t>(address); }
-inline unsigned __isShared(const void* address) { return primer::emulator::isInSharedMemory(address); }
-inline void __trap() { primer::emulator::trap(); }
-inline void __nanosleep(unsigned) {}
-inline long long clock64() { return primer::emulator::clockTicks(); }
-// clang-format on
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,6 +1,8 @@
 // What the headers of NVIDIA's libraries share.
 #pragma once
 
+#include "qualifiers.h"
+
 namespace primer {
 namespace emulator {
 
@@ -17,7 +19,3 @@ void libraryResultIgnored();
         static_assert(sizeof...(Arguments) == ~0UL, "the emulator does not support " #name); \
         return Result();                                                                     \
     }
-
-// The body of a macro that stands for a missing type or constant.
-#define PRIMER_MISSING(message) PRIMER_PRAGMA(GCC error message)
-#define PRIMER_PRAGMA(words) _Pragma(#words)

@@ -9,11 +9,11 @@
 #define PRIMER_SHUFFLE(name)                                                            \
     template <typename T>                                                               \
     PRIMER_NEEDS_MASK(name)                                                             \
-    PRIMER_INLINE auto name(T value, int operand, int width = 32) -> decltype(+value) { \
+    PRIMER_DEVICE auto name(T value, int operand, int width = 32) -> decltype(+value) { \
         return name##_sync(__activemask(), value, operand, width);                      \
     }
 #define PRIMER_VOTE(Result, name)                                 \
-    PRIMER_NEEDS_MASK(name) PRIMER_INLINE Result name(int vote) { \
+    PRIMER_NEEDS_MASK(name) PRIMER_DEVICE Result name(int vote) { \
         return name##_sync(__activemask(), vote);                 \
     }
 PRIMER_SHUFFLE(__shfl)

@@ -1,8 +1,7 @@
 // float4 and its kin, aligned as on a GPU, and dim3.
 #pragma once
 
-// Inlined even without optimisation, so that a report names the caller's line.
-#define PRIMER_INLINE inline __attribute__((always_inline))
+#include "qualifiers.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 // clang-format off
@@ -11,10 +10,10 @@
     struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                    \
     struct name##3 { T x, y, z; };                                                        \
     struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; };         \
-    PRIMER_INLINE name##1 make_##name##1(T x) { return {x}; }                             \
-    PRIMER_INLINE name##2 make_##name##2(T x, T y) { return {x, y}; }                     \
-    PRIMER_INLINE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }             \
-    PRIMER_INLINE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+    PRIMER_HOST_DEVICE name##1 make_##name##1(T x) { return {x}; }                        \
+    PRIMER_HOST_DEVICE name##2 make_##name##2(T x, T y) { return {x, y}; }                \
+    PRIMER_HOST_DEVICE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }        \
+    PRIMER_HOST_DEVICE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 // clang-format on
 
 PRIMER_VECTOR_TYPES(char, signed char)
@@ -34,8 +33,13 @@ PRIMER_VECTOR_TYPES(double, double)
 struct dim3 {
     unsigned x, y, z;
 
-    constexpr dim3(unsigned vx = 1, unsigned vy = 1, unsigned vz = 1) : x(vx), y(vy), z(vz) {}
-    constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
-    constexpr operator uint3() const { return uint3{x, y, z}; }
+    PRIMER_HOST_DEVICE constexpr dim3(unsigned vx = 1, unsigned vy = 1, unsigned vz = 1)
+        : x(vx), y(vy), z(vz) {}
+    PRIMER_HOST_DEVICE constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    PRIMER_HOST_DEVICE constexpr operator uint3() const { return uint3{x, y, z}; }
+
+    // From threadIdx, blockDim and their kin.
+    template <typename T, typename = typename T::IsBuiltInVariable>
+    PRIMER_DEVICE dim3(const T& v) : x(v.x), y(v.y), z(v.z) {}
 };
 // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)

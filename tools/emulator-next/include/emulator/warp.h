@@ -1,116 +1,71 @@
-// Shuffles and votes, all built on one step: the lanes of a mask meet and show each other a value.
+// What the lanes of a warp do together: shuffles, votes, matches and reductions.
 #pragma once
 
-#include "kernel.h"
+#include "qualifiers.h"
 
-namespace primer {
-namespace emulator {
-
-using Word = unsigned long long;
-
-// Waits for every lane of `mask` that has not exited.
-Handoff offerToLanes(unsigned mask, Word value);
-
-// Waits for the lanes that came the same way: through the same calls, to the same instruction.
-Handoff convergeLanes(const void* frame);
-
-// These describe the running thread's last meeting.
-enum class Shuffle { Index, Up, Down, Xor };
-Word shuffledValue(Shuffle kind, int operand, int width);
-Word valueOfLane(int lane);
-unsigned lanesThatMet();
-unsigned lanesThatOffered(Word value);
-
-template <typename T>
-union Bits {
-    static_assert(sizeof(T) <= 8, "a warp exchanges numbers of up to 8 bytes");
-    Word word;
-    T value;
-};
-
-template <typename T>
-PRIMER_INLINE Word wordOf(T value) {
-    Bits<T> bits{0};
-    bits.value = value;
-    return bits.word;
+// clang-format off
+PRIMER_DEVICE void __syncwarp(unsigned mask = ~0U) { __nvvm_bar_warp_sync(mask); }
+PRIMER_DEVICE unsigned __activemask() {
+    unsigned mask;
+    asm volatile("activemask.b32 %0;" : "=r"(mask));
+    return mask;
 }
 
-template <typename T>
-PRIMER_INLINE T shuffle(Shuffle kind, unsigned mask, T value, int operand, int width) {
-    land(offerToLanes(mask, wordOf(value)));
-    return Bits<T>{shuffledValue(kind, operand, width)}.value;
-}
+PRIMER_DEVICE unsigned __ballot_sync(unsigned mask, int vote) { return __nvvm_vote_ballot_sync(mask, vote); }
+PRIMER_DEVICE int __any_sync(unsigned mask, int vote) { return __nvvm_vote_any_sync(mask, vote); }
+PRIMER_DEVICE int __all_sync(unsigned mask, int vote) { return __nvvm_vote_all_sync(mask, vote); }
+PRIMER_DEVICE int __uni_sync(unsigned mask, int vote) { return __nvvm_vote_uni_sync(mask, vote); }
 
-template <typename T, typename Combine>
-PRIMER_INLINE T reduce(unsigned mask, T value, Combine combine) {
-    land(offerToLanes(mask, wordOf(value)));
-    unsigned lanes = lanesThatMet();
-    T result = Bits<T>{valueOfLane(__builtin_ctz(lanes))}.value;
-    while ((lanes &= lanes - 1) != 0)
-        result = combine(result, Bits<T>{valueOfLane(__builtin_ctz(lanes))}.value);
-    return result;
-}
-
-}  // namespace emulator
-}  // namespace primer
-
-// The unary plus widens bool, char and short to int, as CUDA's overloads do.
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
-// readability-identifier-naming)
-#define PRIMER_SHUFFLE(name, kind, Operand)                                             \
-    template <typename T>                                                               \
-    PRIMER_INLINE auto name(unsigned mask, T value, Operand operand, int width = 32)    \
-        -> decltype(+value) {                                                           \
-        return primer::emulator::shuffle(primer::emulator::Shuffle::kind, mask, +value, \
-                                         int(operand), width);                          \
+// The instruction's last operand holds the bits of a lane's number that name its segment, and the
+// segment's last lane, or its first for a shuffle up. A 64-bit value moves in two halves.
+#define PRIMER_SHUFFLE_32(name, mode, Operand, limit, T, Word, suffix)                            \
+    PRIMER_DEVICE T name(unsigned mask, T value, Operand operand, int width = 32) {               \
+        return T(__nvvm_shfl_sync_##mode##_##suffix(mask, Word(value), int(operand), (32 - width) << 8 | limit)); \
     }
-PRIMER_SHUFFLE(__shfl_sync, Index, int)
-PRIMER_SHUFFLE(__shfl_up_sync, Up, unsigned)
-PRIMER_SHUFFLE(__shfl_down_sync, Down, unsigned)
-PRIMER_SHUFFLE(__shfl_xor_sync, Xor, int)
+#define PRIMER_SHUFFLE_64(name, Operand, T)                                                       \
+    PRIMER_DEVICE T name(unsigned mask, T value, Operand operand, int width = 32) {               \
+        const auto bits = __builtin_bit_cast(unsigned long long, value);                          \
+        const unsigned long long low = name(mask, unsigned(bits), operand, width);                \
+        const unsigned long long high = name(mask, unsigned(bits >> 32), operand, width);         \
+        return __builtin_bit_cast(T, high << 32 | low);                                           \
+    }
+#define PRIMER_SHUFFLE(name, mode, Operand, limit)                                                \
+    PRIMER_SHUFFLE_32(name, mode, Operand, limit, int, int, i32)                                  \
+    PRIMER_SHUFFLE_32(name, mode, Operand, limit, unsigned, int, i32)                             \
+    PRIMER_SHUFFLE_32(name, mode, Operand, limit, float, float, f32)                              \
+    PRIMER_SHUFFLE_64(name, Operand, long) PRIMER_SHUFFLE_64(name, Operand, unsigned long)        \
+    PRIMER_SHUFFLE_64(name, Operand, long long) PRIMER_SHUFFLE_64(name, Operand, unsigned long long) \
+    PRIMER_SHUFFLE_64(name, Operand, double)
+PRIMER_SHUFFLE(__shfl_sync, idx, int, 31)
+PRIMER_SHUFFLE(__shfl_up_sync, up, unsigned, 0)
+PRIMER_SHUFFLE(__shfl_down_sync, down, unsigned, 31)
+PRIMER_SHUFFLE(__shfl_xor_sync, bfly, int, 31)
 #undef PRIMER_SHUFFLE
+#undef PRIMER_SHUFFLE_64
+#undef PRIMER_SHUFFLE_32
 
-#define PRIMER_REDUCE(name, result)                                                     \
-    template <typename Value>                                                           \
-    PRIMER_INLINE auto name(unsigned mask, Value value) -> decltype(+value) {           \
-        using T = decltype(+value);                                                     \
-        return primer::emulator::reduce(mask, +value, [](T a, T b) { return result; }); \
+#define PRIMER_MATCH(T, Word, suffix)                                                             \
+    PRIMER_DEVICE unsigned __match_any_sync(unsigned mask, T value) {                             \
+        return __nvvm_match_any_sync_##suffix(mask, __builtin_bit_cast(Word, value));             \
+    }                                                                                             \
+    PRIMER_DEVICE unsigned __match_all_sync(unsigned mask, T value, int* allEqual) {              \
+        return __nvvm_match_all_sync_##suffix##p(mask, __builtin_bit_cast(Word, value), allEqual); \
     }
-PRIMER_REDUCE(__reduce_add_sync, T(unsigned(a) + unsigned(b)))
-PRIMER_REDUCE(__reduce_min_sync, a < b ? a : b)
-PRIMER_REDUCE(__reduce_max_sync, a < b ? b : a)
-PRIMER_REDUCE(__reduce_and_sync, (a & b))
-PRIMER_REDUCE(__reduce_or_sync, a | b)
-PRIMER_REDUCE(__reduce_xor_sync, a ^ b)
-#undef PRIMER_REDUCE
+PRIMER_MATCH(int, unsigned, i32) PRIMER_MATCH(unsigned, unsigned, i32) PRIMER_MATCH(float, unsigned, i32)
+PRIMER_MATCH(long, long, i64) PRIMER_MATCH(unsigned long, long, i64) PRIMER_MATCH(double, long, i64)
+PRIMER_MATCH(long long, long, i64) PRIMER_MATCH(unsigned long long, long, i64)
+#undef PRIMER_MATCH
 
-PRIMER_INLINE void __syncwarp(unsigned mask = ~0U) {
-    primer::emulator::land(primer::emulator::offerToLanes(mask, 0));
-}
-PRIMER_INLINE unsigned __activemask() {
-    primer::emulator::land(primer::emulator::convergeLanes(__builtin_frame_address(0)));
-    return primer::emulator::lanesThatMet();
-}
-PRIMER_INLINE unsigned __ballot_sync(unsigned mask, int vote) {
-    primer::emulator::land(primer::emulator::offerToLanes(mask, vote != 0));
-    return primer::emulator::lanesThatOffered(1);
-}
-PRIMER_INLINE int __any_sync(unsigned mask, int vote) {
-    return __ballot_sync(mask, vote) != 0;
-}
-PRIMER_INLINE int __all_sync(unsigned mask, int vote) {
-    return __ballot_sync(mask, !vote) == 0;
-}
-template <typename T>
-PRIMER_INLINE unsigned __match_any_sync(unsigned mask, T value) {
-    primer::emulator::land(primer::emulator::offerToLanes(mask, primer::emulator::wordOf(value)));
-    return primer::emulator::lanesThatOffered(primer::emulator::wordOf(value));
-}
-template <typename T>
-PRIMER_INLINE unsigned __match_all_sync(unsigned mask, T value, int* allEqual) {
-    const unsigned equal = __match_any_sync(mask, value);
-    *allEqual = equal == primer::emulator::lanesThatMet();
-    return *allEqual ? mask : 0;
-}
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses,
-// readability-identifier-naming)
+#define PRIMER_REDUCE(operation, T, type)                                                         \
+    PRIMER_DEVICE T __reduce_##operation##_sync(unsigned mask, T value) {                         \
+        asm volatile("redux.sync." #operation "." #type " %0, %0, %1;" : "+r"(value) : "r"(mask)); \
+        return value;                                                                             \
+    }
+PRIMER_REDUCE(add, int, s32) PRIMER_REDUCE(add, unsigned, u32)
+PRIMER_REDUCE(min, int, s32) PRIMER_REDUCE(min, unsigned, u32)
+PRIMER_REDUCE(max, int, s32) PRIMER_REDUCE(max, unsigned, u32)
+#undef PRIMER_REDUCE
+PRIMER_DEVICE unsigned __reduce_and_sync(unsigned mask, unsigned value) { return __nvvm_redux_sync_and(value, mask); }
+PRIMER_DEVICE unsigned __reduce_or_sync(unsigned mask, unsigned value) { return __nvvm_redux_sync_or(value, mask); }
+PRIMER_DEVICE unsigned __reduce_xor_sync(unsigned mask, unsigned value) { return __nvvm_redux_sync_xor(value, mask); }
+// clang-format on

@@ -1,0 +1,2 @@
+// The maths functions and arithmetic intrinsics of device code.
+#pragma once

@@ -1,0 +1,40 @@
+// __global__, __device__ and the other words that CUDA adds to C++.
+#pragma once
+
+// The body of a macro that stands for something that the emulator lacks.
+#define PRIMER_MISSING(message) PRIMER_PRAGMA(GCC error message)
+#define PRIMER_PRAGMA(words) _Pragma(#words)
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#ifdef __CUDACC__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device, section("managed")))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __cluster_dims__(...) PRIMER_MISSING("the emulator does not support clusters")
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#define __forceinline__ inline
+#endif
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+#define __grid_constant__
+#define __inline_hint__
+#define __maxnreg__(count)
+// NOLINTEND(bugprone-reserved-identifier)
+
+// Our wrappers are inlined even without optimisation, so that a report names the caller's line.
+#define PRIMER_INLINE inline __attribute__((always_inline))
+#define PRIMER_DEVICE __device__ PRIMER_INLINE
+#define PRIMER_HOST_DEVICE __host__ __device__ PRIMER_INLINE
