@@ -1,47 +1,50 @@
-// Running totals of kernels' memory accesses in a watched program.
+// Totals of kernels' memory accesses.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
-#include "model/observer.hpp"
+#include "model/access.hpp"
 
 namespace primer::emulator {
 
-struct Traffic {
-    struct OfThread {
-        uint64_t accesses = 0;  // to global and shared memory
-        uint64_t globalBytes = 0;
-    };
+// A generic address can lead each lane to another kind of memory. This calls visit(lanes, region)
+// once for each kind, with the region of the first of those lanes. Lanes with none are left out.
+template <typename Visit>
+void forEachSpace(const Request& request, Visit visit) {
+    if (request.region != nullptr) return visit(request.lanes, *request.region);
+    for (Lanes left = request.lanes; left != 0;) {
+        Region* first = request.regions[firstLane(left)];
+        Lanes alike = 0;
+        forEachLane(left, [&](unsigned lane) {
+            const Region* own = request.regions[lane];
+            if (own == first || (own != nullptr && first != nullptr && own->space == first->space))
+                alike |= 1U << lane;
+        });
+        if (first != nullptr) visit(alike, *first);
+        left &= ~alike;
+    }
+}
 
+struct Traffic {
     uint64_t globalBytesRead = 0;
     uint64_t globalBytesWritten = 0;
     uint64_t globalAtomics = 0;
     uint64_t sharedAccesses = 0;
-    uint64_t tensorProducts = 0;                   // one for each warp's call
-    std::array<OfThread, kMaxThreads> byThread{};  // of the block; whoever reads it clears it
 
-    PRIMER_INLINE void count(Space space, Access::Kind kind, size_t bytes, unsigned thread) {
-        if (space == Space::Constant) return;
-        ++byThread[thread].accesses;
-        if (space != Space::Shared) byThread[thread].globalBytes += bytes;
-
-        if (space == Space::Shared) {
-            ++sharedAccesses;
-        } else if (kind == Access::Kind::Atomic) {
-            ++globalAtomics;
-        } else {
-            (kind == Access::Kind::Read ? globalBytesRead : globalBytesWritten) += bytes;
-        }
+    void add(const Request& request) {
+        const Access& access = request.access;
+        forEachSpace(request, [&](Lanes lanes, const Region& region) {
+            if (region.space == Space::Constant) return;
+            if (region.space == Space::Shared) {
+                sharedAccesses += countLanes(lanes);
+            } else if (access.kind == Access::Kind::Atomic) {
+                globalAtomics += countLanes(lanes);
+            } else {
+                (access.writes() ? globalBytesWritten : globalBytesRead) +=
+                    countLanes(lanes) * access.bytes;
+            }
+        });
     }
 };
-
-inline Traffic traffic;
-
-// `region` is null for host memory.
-PRIMER_INLINE void noteKernelAccess(const Access& access, Region* region, unsigned thread) {
-    if (region != nullptr) traffic.count(region->space, access.kind, access.bytes, thread);
-    notify(&ThreadObserver::accessed, access, region);
-}
 
 }  // namespace primer::emulator

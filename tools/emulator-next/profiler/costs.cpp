@@ -11,13 +11,15 @@ bool lanesPairUp(const Request& request) {
         bool paired = true;
         forEachLane(request.lanes, [&](unsigned lane) {
             const unsigned other = lane ^ distance;
-            if (request.has(other) && request.addresses[lane] != request.addresses[other])
+            if (hasLane(request.lanes, other) &&
+                request.addresses[lane] != request.addresses[other])
                 paired = false;
         });
         return paired;
     };
-    const bool isLdmatrix = request.step.manner == Access::Manner::Tile && request.step.bytes == 16;
-    return request.step.kind == Access::Kind::Read && !isLdmatrix && (pairedAt(1) || pairedAt(2));
+    const bool isLdmatrix =
+        request.access.manner == Access::Manner::Tile && request.access.bytes == 16;
+    return request.access.kind == Access::Kind::Read && !isLdmatrix && (pairedAt(1) || pairedAt(2));
 }
 
 // The most different words that these lanes want from any one bank.
@@ -26,7 +28,7 @@ unsigned passesFor(const Request& request, unsigned lanes) {
     std::array<uint8_t, kBanks> counts{};
     forEachLane(lanes, [&](unsigned lane) {
         const auto first = reinterpret_cast<uintptr_t>(request.addresses[lane]);
-        for (uintptr_t word = first / kBankBytes; word * kBankBytes < first + request.step.bytes;
+        for (uintptr_t word = first / kBankBytes; word * kBankBytes < first + request.access.bytes;
              ++word) {
             uintptr_t* inBank = words[word % kBanks].data();
             uint8_t& count = counts[word % kBanks];
@@ -39,7 +41,7 @@ unsigned passesFor(const Request& request, unsigned lanes) {
 }  // namespace
 
 Sectors::Sectors(const Request& request) {
-    const uint64_t valueBytes = (uint64_t{1} << std::min<unsigned>(request.step.bytes, 32)) - 1;
+    const uint64_t valueBytes = (uint64_t{1} << std::min<unsigned>(request.access.bytes, 32)) - 1;
     forEachLane(request.lanes, [&](unsigned lane) {
         const auto address = reinterpret_cast<uintptr_t>(request.addresses[lane]);
         const uint64_t used = valueBytes << address % kSectorBytes;
@@ -59,7 +61,8 @@ void Sectors::add(uintptr_t number, uint32_t usedBytes) {
 }
 
 unsigned lanesServedTogether(const Request& request) {
-    const unsigned lanes = kBanks * kBankBytes / std::max<unsigned>(request.step.bytes, kBankBytes);
+    const unsigned lanes =
+        kBanks * kBankBytes / std::max<unsigned>(request.access.bytes, kBankBytes);
     return lanes < kLanes && lanesPairUp(request) ? 2 * lanes : lanes;
 }
 
@@ -80,7 +83,7 @@ unsigned collisionsOf(const Request& request) {
         const char* address = request.addresses[lane];
         if (std::find(distinct.data(), end, address) == end) *end++ = address;
     });
-    return request.laneCount() - static_cast<unsigned>(end - distinct.data());
+    return countLanes(request.lanes) - static_cast<unsigned>(end - distinct.data());
 }
 
 }  // namespace primer::emulator

@@ -158,6 +158,7 @@ std::vector<Finding> largestFindings(const std::vector<KernelProfile>& kernels) 
         if (finding) findings.push_back(*finding);
     };
     for (const KernelProfile& kernel : kernels) {
+        if (kernel.isLibrary) continue;  // the reader cannot change it
         keep(findSmallBlocks(kernel));
         for (const Rule* rule : {&kUncoalescedAccess, &kBankConflicts, &kDivergence,
                                  &kContendedAtomics, &kRepeatedLoads})

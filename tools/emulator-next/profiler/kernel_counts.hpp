@@ -2,10 +2,8 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <utility>
 
-#include "model/region.hpp"
 #include "model/running.hpp"
 #include "profiler/tally.hpp"
 
@@ -60,8 +58,6 @@ struct KernelCounts {
     uint64_t distinctBytes = 0;  // each launch's own, added up
     BlockLoads blockLoads{};
     uint64_t tensorProducts = 0;
-    // A kernel does not know of those that its helper functions declare, so they are found in use.
-    std::set<const Region*> sharedVariables{};
 };
 
 }  // namespace primer::emulator

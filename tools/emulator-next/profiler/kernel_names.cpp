@@ -1,18 +1,15 @@
 #include "profiler/kernel_names.hpp"
 
-#include <cxxabi.h>
+#include <string_view>
 
-#include <cstdlib>
+#include "ptx/program.hpp"
+#include "report/source_lines.hpp"
 
 namespace primer::emulator {
 
 std::string signatureOf(const Kernel& kernel) {
-    if (kernel.mangledTag == nullptr) return kernel.name;
-    char* demangled = abi::__cxa_demangle(kernel.mangledTag, nullptr, nullptr, nullptr);
-    if (demangled == nullptr) return kernel.name;
-    const std::string tag = demangled;
-    std::free(demangled);
-    return tag.substr(0, tag.rfind("::"));  // the tag is declared inside the kernel
+    constexpr std::string_view kResult = "void ";  // only a template's signature has it
+    return kernel.signature.substr(kernel.signature.rfind(kResult, 0) == 0 ? kResult.size() : 0);
 }
 
 std::string instanceNameOf(const Kernel& kernel) {
@@ -30,6 +27,15 @@ std::string instanceNameOf(const Kernel& kernel) {
     const size_t parameters = startOfList(signature.size(), '(', ')');
     const size_t arguments = startOfList(parameters, '<', '>');
     return kernel.name + signature.substr(arguments, parameters - arguments);
+}
+
+bool isLibraryKernel(const Kernel& kernel) {
+    for (const ptx::Instruction& instruction : kernel.program->kernel->instructions) {
+        const DeviceLine* outermost = instruction.site;
+        while (outermost->inlinedAt != nullptr) outermost = outermost->inlinedAt;
+        if (outermost->line > 0) return sourceLines({outermost}).front().file.empty();
+    }
+    return false;
 }
 
 }  // namespace primer::emulator

@@ -1,9 +1,9 @@
-// Names that tell the instances of a kernel's template apart.
+// Tells kernels apart: the instances of a template, and a library's from the program's own.
 #pragma once
 
 #include <string>
 
-#include "emulator/launch.h"
+#include "model/kernel.hpp"
 
 namespace primer::emulator {
 
@@ -12,5 +12,8 @@ std::string instanceNameOf(const Kernel& kernel);
 
 // "tools::scale<float, 4>(float*, int)", for kernels whose instance names are the same.
 std::string signatureOf(const Kernel& kernel);
+
+// Whether it is defined in a library's header, as Thrust's and CUB's are. Its name does not matter.
+bool isLibraryKernel(const Kernel& kernel);
 
 }  // namespace primer::emulator

@@ -1,10 +1,9 @@
-// A profiled program is compiled without optimisation. These stand in for two things that nvcc
+// A profiled program keeps every access of its source. These stand in for two things that nvcc
 // does.
 #pragma once
 
 #include <algorithm>
 #include <deque>
-#include <optional>
 
 #include "profiler/requests.hpp"
 
@@ -15,10 +14,11 @@ class Registers {
 public:
     // Returns whether the request is a load that nvcc could leave out.
     bool absorb(const Request& request) {
-        std::deque<Request>& held = held_[request.step.isShared ? 1 : 0];
-        if (request.step.kind != Access::Kind::Read)
+        std::deque<Request>& held = held_[isShared(request) ? 1 : 0];
+        if (request.access.kind != Access::Kind::Read)
             held.clear();  // the store may overlap any of them
-        if (request.step.kind == Access::Kind::Atomic || isNeverLeftOut(request.step.manner))
+        if (request.access.kind == Access::Kind::Atomic ||
+            request.access.manner != Access::Manner::Plain)
             return false;
         if (std::any_of(held.begin(), held.end(),
                         [&](const Request& earlier) { return covers(earlier, request); }))
@@ -35,14 +35,10 @@ public:
 private:
     static constexpr size_t kHeld = 16;
 
-    static bool isNeverLeftOut(Access::Manner manner) {
-        return manner != Access::Manner::Plain && manner != Access::Manner::Bulk;
-    }
-
     static bool covers(const Request& earlier, const Request& later) {
-        const ptrdiff_t offset = later.distanceFrom(earlier);
-        return offset >= 0 && offset + later.step.bytes <= earlier.step.bytes &&
-               later.isShiftOf(earlier);
+        const ptrdiff_t offset = distanceBetween(earlier, later);
+        return offset >= 0 && offset + later.access.bytes <= earlier.access.bytes &&
+               isShiftOf(earlier, later);
     }
 
     std::array<std::deque<Request>, 2> held_;
@@ -54,23 +50,26 @@ class VectorMembers {
 public:
     // 8 or 16 if neighbouring lanes use one part each of neighbouring pieces of that size, else 0.
     static ptrdiff_t vectorBytesOf(const Request& request) {
-        const unsigned second = request.firstLane() + 1;
-        if (second == kLanes || !request.has(second)) return 0;
-        const ptrdiff_t stride = request.addresses[second] - request.step.address;
-        return (stride == 8 || stride == 16) && stride > request.step.bytes ? stride : 0;
+        const unsigned second = firstLane(request.lanes) + 1;
+        if (second == kLanes || !hasLane(request.lanes, second)) return 0;
+        const ptrdiff_t stride = request.addresses[second] - request.access.address;
+        return (stride == 8 || stride == 16) &&
+                       stride > static_cast<ptrdiff_t>(request.access.bytes)
+                   ? stride
+                   : 0;
     }
 
     // Call it with a warp's requests in order. If this one and a recent one may be members of the
-    // same vectors, it returns the recent one.
-    std::optional<Step> partnerOf(const Request& request) {
+    // same vectors, it returns the recent one's site.
+    Site partnerOf(const Request& request) {
         const ptrdiff_t stride = vectorBytesOf(request);
-        if (stride == 0) return std::nullopt;
-        std::optional<Step> partner;
+        if (stride == 0) return nullptr;
+        Site partner = nullptr;
         for (const Request& earlier : recent_) {
-            const ptrdiff_t distance = std::abs(request.distanceFrom(earlier));
-            if (earlier.step.kind == request.step.kind && distance > 0 && distance < stride &&
-                request.isShiftOf(earlier))
-                partner = earlier.step;
+            const ptrdiff_t distance = std::abs(distanceBetween(earlier, request));
+            if (earlier.access.kind == request.access.kind && distance > 0 && distance < stride &&
+                isShiftOf(earlier, request))
+                partner = earlier.access.site;
         }
         recent_.push_front(request);
         if (recent_.size() > kRecent) recent_.pop_back();

@@ -10,19 +10,16 @@ namespace primer::emulator {
 namespace {
 
 Occupancy occupancyOf(const KernelCounts& counts) {
-    size_t usedBytes = 0;
-    for (const Region* variable : counts.sharedVariables) usedBytes += variable->bytes;
-    const size_t sharedBytes =
-        std::max(usedBytes, counts.kernel->staticSharedBytes) + counts.largest.dynamicSharedBytes;
+    const size_t sharedBytes = counts.kernel->staticSharedBytes + counts.largest.dynamicSharedBytes;
     const auto threads = static_cast<int>(volumeOf(counts.largest.threads));
     const BlockLimits limits = blockLimitsFor(threads, sharedBytes);
     const int blocks = limits.least();
-    const int warps = blocks * ((threads + warpSize - 1) / warpSize);
+    const int warps = blocks * static_cast<int>((threads + kLanes - 1) / kLanes);
     return {sharedBytes,
             limits.byThreads,
             limits.bySharedMemory,
             blocks,
-            100 * ratio(warps * warpSize, deviceProperties().maxThreadsPerMultiProcessor),
+            100 * ratio(warps * kLanes, deviceProperties().maxThreadsPerMultiProcessor),
             blocks == limits.byThreads        ? "threads"
             : blocks == limits.bySharedMemory ? "shared memory"
                                               : "the number of blocks"};
@@ -96,7 +93,8 @@ Profile profileOf(const std::vector<const KernelCounts*>& kernels) {
     for (const KernelCounts* kernel : kernels) {
         profile.kernels.push_back({nameAmong(*kernel->kernel, kernels), kernel->largest,
                                    placeOf(kernel->largest.site), occupancyOf(*kernel),
-                                   countsByLine(*kernel), kernel->blockLoads});
+                                   countsByLine(*kernel), kernel->blockLoads,
+                                   isLibraryKernel(*kernel->kernel)});
         profile.total.add(profile.kernels.back().counts);
     }
     profile.findings = largestFindings(profile.kernels);

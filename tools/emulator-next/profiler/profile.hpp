@@ -63,6 +63,7 @@ struct KernelProfile {
     Occupancy occupancy;  // of the largest launch
     Counts counts;
     BlockLoads blockLoads;
+    bool isLibrary;
 };
 
 struct Finding {

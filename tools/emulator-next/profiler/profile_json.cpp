@@ -98,6 +98,7 @@ Json profileAsJson(const Profile& profile) {
     for (const KernelProfile& kernel : profile.kernels) {
         Json& described = json["kernels"].emplace_back();
         described["name"] = kernel.name;
+        described["is_library"] = kernel.isLibrary;
         described["occupancy"] = describeOccupancy(kernel);
         addCounts(described, kernel.counts);
     }

@@ -1,8 +1,6 @@
-// cpu-nvcc --profile: traces each lane, and counts what its warp's requests would cost.
+// cpu-nvcc --profile: counts what each warp's requests would cost a GPU.
 #include <deque>
-#include <utility>
 
-#include "counters/activity.hpp"
 #include "emulator/checks.h"
 #include "emulator/profiling.h"
 #include "model/fault.hpp"
@@ -10,13 +8,13 @@
 #include "profiler/page/page.hpp"
 #include "profiler/printers.hpp"
 #include "profiler/request_counter.hpp"
+#include "ptx/program.hpp"
+#include "report/activity.hpp"
 
 namespace primer::emulator {
 namespace {
 
-constexpr size_t kMaxStepsPerWarp = 50'000'000;
-
-class Profiler final : public ThreadObserver {
+class Profiler final : public WarpObserver {
 public:
     // `page` is null if none is wanted.
     explicit Profiler(PageRecords* page) : page_(page) {}
@@ -38,7 +36,7 @@ public:
         return profileOf(kernelsFrom(sectionStart_));
     }
 
-    bool needsEveryAccess() const override { return isCounting_; }
+    bool wantsEveryInstruction() const override { return isCounting_; }
 
     void launchBegan(const Running& current) override {
         if (!isCounting_) return;
@@ -62,62 +60,55 @@ public:
         counter_.beginBlock();
         if (sample_ != nullptr) sample_->beginBlock();
         warpsAtBarrier_ = 0;
-        productsBeforeBlock_ = traffic.tensorProducts;
     }
 
-    void blockEnded() override {
-        if (!isCounting_) return;
-        countWarp();
-        kernel_->tensorProducts += traffic.tensorProducts - productsBeforeBlock_;
-    }
-
-    void reachedBarrier(Site site) override {
+    // A warp's lanes may arrive one group after another.
+    void reachedBarrier(Lanes /*lanes*/, Site site) override {
         if (!isCounting_) return;
         const unsigned warp = 1U << running_->warp();
         if ((warpsAtBarrier_ & warp) == 0) countOnce(site, Instruction::Barrier);
         warpsAtBarrier_ |= warp;
     }
 
-    void barrierPassed() override {
-        countWarp();
-        warpsAtBarrier_ = 0;
+    void barrierPassed(uint32_t warps) override {
+        counter_.passBarrier();
+        warpsAtBarrier_ &= ~warps;
     }
 
-    void warpShuffled(Site site) override {
-        if (isCounting_) countOnce(site, Instruction::Shuffle);
-    }
-
-    void enteredBasicBlock(Site site, const void* frame) override {
+    void executing(const ptx::Instruction& instruction, Lanes /*lanes*/) override {
         if (!isCounting_) return;
-        trace({site, nullptr, depthOf(frame), 0, Access::Kind::Read, false, Access::Manner::Plain});
+        if (instruction.cost == ptx::Cost::Tensor) ++kernel_->tensorProducts;
+        if (instruction.cost == ptx::Cost::Shuffle && instruction.opcode->name == "shfl")
+            countOnce(instruction.site, Instruction::Shuffle);
     }
 
-    void accessed(const Access& access, Region* region) override {
-        if (!isCounting_ || region == nullptr || region->space == Space::Constant) return;
-        // Nsight Compute counts no bank conflicts for what cp.async writes.
-        if (access.manner == Access::Manner::Async && access.writes()) return;
-        // A wild copy may have any length, and the checker has yet to see it.
-        const size_t bytes = region->holds(access.address, access.bytes) ? access.bytes : 1;
-        for (size_t offset = 0; offset < bytes; offset += access.alignment) {
-            trace({access.site, access.address + offset, depthOf(access.frame),
-                   static_cast<uint8_t>(access.alignment), access.kind,
-                   region->space == Space::Shared, access.manner});
-        }
+    void accessed(const Request& request) override {
+        const Access& access = request.access;
+        // Nsight Compute counts neither an mbarrier nor what cp.async writes.
+        if (!isCounting_ || access.manner == Access::Manner::Barrier ||
+            (access.manner == Access::Manner::Async && access.writes()))
+            return;
+        forEachSpace(request, [&](Lanes lanes, Region& region) {
+            if (region.space == Space::Constant) return;
+            if (request.region != nullptr) return count(request);
+            Request part = request;
+            part.access = request.accessOf(firstLane(lanes));
+            part.lanes = lanes;
+            part.region = &region;
+            count(part);
+        });
     }
 
     void faultReported(const Fault& fault) override {
         if (page_ == nullptr) return;
         page_->faults.emplace_back(fault);
-        const bool isTraced = steps_ > 0 && fault.thread && fault.thread->warp() == warp_;
-        if (isTraced && !fault.callers.empty())
-            sample_->addFault(trace_, fault.callers.front(), *fault.thread);
+        if (sample_ != nullptr && fault.thread && !fault.callers.empty())
+            sample_->addFault(fault.callers.front(), *fault.thread);
     }
 
     // The counts so far explain nothing, so only the page is written, for the fault's sake.
     void programStopped() override {
-        if (page_ == nullptr) return;
-        countWarp();
-        writePage(kernelsFrom(0), *page_);
+        if (page_ != nullptr) writePage(kernelsFrom(0), *page_);
     }
 
     void programEnded() override {
@@ -135,36 +126,15 @@ private:
         return kernels;
     }
 
-    uint32_t depthOf(const void* frame) const {
-        return static_cast<uint32_t>(running_->stack + kStackBytes -
-                                     static_cast<const char*>(frame));
-    }
-
     void countOnce(Site site, Instruction instruction) {
         Tally& tally = kernel_->sites[{site, instruction}].fresh;
         ++tally.requests;
         ++tally.steps;
     }
 
-    PRIMER_INLINE void trace(const Step& step) {
-        if (running_->warp() != warp_) countWarp();
-        warp_ = running_->warp();
-        trace_[running_->lane()].push_back(step);
-        if (++steps_ > kMaxStepsPerWarp) {
-            stop(
-                "error: the profiler follows a warp for at most 50 million steps between barriers: "
-                "use a smaller input\n");
-        }
-    }
-
-    void countWarp() {
-        if (std::exchange(steps_, 0) == 0) return;
-        counter_.beginWarp(warp_);
-        replay(trace_, [&](const Request& request) {
-            const Tally cost = counter_.count(request);
-            if (sample_ != nullptr) sample_->add(request, cost.steps, *running_, warp_);
-        });
-        for (std::vector<Step>& lane : trace_) lane.clear();
+    void count(const Request& request) {
+        const Tally cost = counter_.count(request, running_->warp());
+        if (sample_ != nullptr) sample_->add(request, cost.steps, *running_);
     }
 
     std::deque<KernelCounts> kernels_;  // in the order of their first launches
@@ -180,11 +150,6 @@ private:
     KernelCounts* kernel_ = nullptr;
     RequestCounter counter_;
     unsigned warpsAtBarrier_ = 0;  // one bit for each
-    uint64_t productsBeforeBlock_ = 0;
-
-    WarpTrace trace_;
-    unsigned warp_ = 0;
-    size_t steps_ = 0;
 };
 
 Profiler* profiler = nullptr;

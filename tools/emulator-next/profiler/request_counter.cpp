@@ -1,8 +1,7 @@
 #include "profiler/request_counter.hpp"
 
 #include <algorithm>
-
-#include "model/memory.hpp"
+#include <utility>
 
 namespace primer::emulator {
 namespace {
@@ -10,26 +9,26 @@ namespace {
 // If the lanes used neighbouring values. Smaller values count as words, so that a few bytes which
 // lie across the edge of a sector do not look like a stride.
 unsigned fewestSectorsFor(const Request& request) {
-    const unsigned bytes = request.span() * std::max<unsigned>(request.step.bytes, 4);
+    const unsigned bytes = spanOf(request.lanes) * std::max<unsigned>(request.access.bytes, 4);
     return (bytes + kSectorBytes - 1) / kSectorBytes;
 }
 
 // As when each thread takes one small struct, or a run of up to three vectors.
 bool hasShortStride(const Request& request) {
     constexpr ptrdiff_t kLongestRun = 48;
-    const unsigned gaps = request.span() - 1;
-    return std::abs(request.addresses[request.firstLane() + gaps] - request.step.address) <=
+    const unsigned gaps = spanOf(request.lanes) - 1;
+    return std::abs(request.addresses[firstLane(request.lanes) + gaps] - request.access.address) <=
            kLongestRun * gaps;
 }
 
 }  // namespace
 
-Instruction instructionOf(const Step& step) {
-    if (step.kind == Access::Kind::Read)
-        return step.isShared ? Instruction::SharedLoad : Instruction::GlobalLoad;
-    if (step.kind == Access::Kind::Write)
-        return step.isShared ? Instruction::SharedStore : Instruction::GlobalStore;
-    return step.isShared ? Instruction::SharedAtomic : Instruction::GlobalAtomic;
+Instruction instructionOf(const Request& request) {
+    if (request.access.kind == Access::Kind::Read)
+        return isShared(request) ? Instruction::SharedLoad : Instruction::GlobalLoad;
+    if (request.access.kind == Access::Kind::Write)
+        return isShared(request) ? Instruction::SharedStore : Instruction::GlobalStore;
+    return isShared(request) ? Instruction::SharedAtomic : Instruction::GlobalAtomic;
 }
 
 void RequestCounter::beginLaunch(KernelCounts& kernel) {
@@ -40,17 +39,16 @@ void RequestCounter::beginLaunch(KernelCounts& kernel) {
 void RequestCounter::beginBlock() {
     loadedByBlock_.clear();
     updatedByBlock_.clear();
+    warp_ = kNoWarp;
 }
 
-void RequestCounter::beginWarp(unsigned warp) {
-    warp_ = warp;
-    registers_.clear();
-    vectorMembers_.clear();
-}
-
-Tally RequestCounter::count(const Request& request) {
-    const Instruction instruction = instructionOf(request.step);
-    Tally tally{1, request.laneCount()};
+Tally RequestCounter::count(const Request& request, unsigned warp) {
+    if (std::exchange(warp_, warp) != warp) {
+        registers_.clear();
+        vectorMembers_.clear();
+    }
+    const Instruction instruction = instructionOf(request);
+    Tally tally{1, countLanes(request.lanes)};
     if (isAtomic(instruction)) tally.collisions = collisionsOf(request);
     if (usesBanks(instruction)) {
         countPasses(request, tally);
@@ -64,12 +62,12 @@ Tally RequestCounter::count(const Request& request) {
         tally.idleSteps = ratio(steps * (kLanes - tally.lanes), kLanes);
     }
 
-    SiteCounts& site = kernel_->sites[{request.step.site, instruction}];
+    SiteCounts& site = kernel_->sites[{request.access.site, instruction}];
     (registers_.absorb(request) ? site.repeated : site.fresh).add(tally);
     if (VectorMembers::vectorBytesOf(request) != 0) ++site.vectorLikeRequests;
-    if (const std::optional<Step> partner = vectorMembers_.partnerOf(request)) {
+    if (const Site partner = vectorMembers_.partnerOf(request)) {
         site.hasVectorPartner = true;
-        kernel_->sites[{partner->site, instructionOf(*partner)}].hasVectorPartner = true;
+        kernel_->sites[{partner, instruction}].hasVectorPartner = true;
     }
     return tally;
 }
@@ -83,14 +81,14 @@ void RequestCounter::countSectors(const Request& request, Tally& tally) {
     }
     tally.steps = tally.sectors = sectors.size();
     // A tile for the tensor cores has its own layout, which the program cannot choose.
-    if (request.step.manner != Access::Manner::Tile && sectors.size() > fewestSectorsFor(request))
+    if (request.access.manner != Access::Manner::Tile && sectors.size() > fewestSectorsFor(request))
         tally.scatteredSectors = sectors.size() - fewestSectorsFor(request);
-    if (request.step.kind == Access::Kind::Read) countReuse(request, sectors, tally);
+    if (request.access.kind == Access::Kind::Read) countReuse(request, sectors, tally);
 }
 
 void RequestCounter::countReuse(const Request& request, const Sectors& sectors, Tally& tally) {
     BlockLoads& loads = kernel_->blockLoads;
-    loads.requestedBytes += tally.lanes * request.step.bytes;
+    loads.requestedBytes += tally.lanes * request.access.bytes;
     // Strided lanes come back to their sectors too, but shared memory is not their fix.
     const bool isStrided = 2 * tally.scatteredSectors >= tally.sectors;
     for (const Sector& sector : sectors) {
@@ -112,16 +110,13 @@ void RequestCounter::countGlobalAtomics(const Request& request, Tally& tally) {
 void RequestCounter::countPasses(const Request& request, Tally& tally) {
     tally.bankConflicts = bankConflictsOf(request);
     tally.steps = 1 + tally.bankConflicts;
-    const Region* region = memory().find(request.step.address);
-    if (region != nullptr && region->origin == Region::Origin::Variable)
-        kernel_->sharedVariables.insert(region);
 }
 
 // Whether the block's busy threads could have filled fewer warps. Two usual patterns cannot: one
 // lane that acts for its warp, and the last steps of a tree, where the first warp runs out of work.
 bool RequestCounter::isSparse(const Request& request) const {
-    const unsigned lanes = request.laneCount();
-    return lanes > 1 && lanes <= kLanes / 2 && (warp_ > 0 || lanes < request.span());
+    const unsigned lanes = countLanes(request.lanes);
+    return lanes > 1 && lanes <= kLanes / 2 && (warp_ > 0 || lanes < spanOf(request.lanes));
 }
 
 }  // namespace primer::emulator

@@ -9,18 +9,20 @@
 
 namespace primer::emulator {
 
-Instruction instructionOf(const Step& step);
+Instruction instructionOf(const Request& request);
 
 class RequestCounter {
 public:
     void beginLaunch(KernelCounts& kernel);
     void beginBlock();
-    void beginWarp(unsigned warp);
+    void passBarrier() { warp_ = kNoWarp; }
 
     // Returns what this request alone costs.
-    Tally count(const Request& request);
+    Tally count(const Request& request, unsigned warp);
 
 private:
+    static constexpr unsigned kNoWarp = kMaxWarps;
+
     void countSectors(const Request& request, Tally& tally);
     void countReuse(const Request& request, const Sectors& sectors, Tally& tally);
     void countGlobalAtomics(const Request& request, Tally& tally);
@@ -31,7 +33,7 @@ private:
     Footprint touchedByLaunch_;
     Footprint loadedByBlock_;
     std::unordered_set<const char*> updatedByBlock_;  // with atomics
-    unsigned warp_ = 0;
+    unsigned warp_ = kNoWarp;                         // of the latest request
     Registers registers_;
     VectorMembers vectorMembers_;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "model/memory.hpp"
 #include "profiler/request_counter.hpp"
 
 namespace primer::emulator {
@@ -12,11 +11,12 @@ namespace {
 constexpr size_t kMostArraysPerKernel = 16;
 
 std::optional<size_t> argumentInto(const Region& region, const Grid& grid) {
-    const std::vector<KernelArguments::Value>& values = grid.arguments.values();
-    for (size_t i = 0; i < values.size(); ++i) {
-        if (values[i].size != sizeof(const char*)) continue;
+    const std::vector<Kernel::Parameter>& parameters = grid.kernel->parameters;
+    for (size_t i = 0; i < parameters.size(); ++i) {
         const char* pointer = nullptr;
-        std::memcpy(static_cast<void*>(&pointer), values[i].bytes, sizeof(pointer));
+        if (parameters[i].bytes != sizeof(pointer)) continue;
+        std::memcpy(static_cast<void*>(&pointer), grid.arguments.data() + parameters[i].offset,
+                    sizeof(pointer));
         if (region.holds(pointer, 1)) return i;
     }
     return std::nullopt;
@@ -24,18 +24,9 @@ std::optional<size_t> argumentInto(const Region& region, const Grid& grid) {
 
 }  // namespace
 
-SiteSample& AccessSample::siteOf(const Request& request) {
-    SiteSample& site = sites[{request.step.site, instructionOf(request.step)}];
-    if (site.firstBlock == 0) site.firstBlock = block_;
-    if (site.latestBlock != block_) site.iterations = {};
-    site.latestBlock = block_;
-    return site;
-}
-
 std::optional<size_t> AccessSample::arrayOf(const Request& request, const Grid& grid,
                                             size_t mostArrays) {
-    const Region* region = memory().find(request.step.address);
-    if (region == nullptr) return std::nullopt;
+    const Region* region = request.region;
     for (size_t i = 0; i < arrays.size(); ++i) {
         if (arrays[i].region.start == region->start && arrays[i].region.bytes == region->bytes)
             return i;
@@ -43,9 +34,9 @@ std::optional<size_t> AccessSample::arrayOf(const Request& request, const Grid& 
     if (arrays.size() >= mostArrays) return std::nullopt;
 
     // A vector's members are the elements that a reader has in mind.
-    const size_t elementBytes = request.step.bytes == 16 ? 4 : request.step.bytes;
-    const size_t element = region->holds(request.step.address, 1)
-                               ? region->offsetOf(request.step.address) / elementBytes
+    const size_t elementBytes = request.access.bytes == 16 ? 4 : request.access.bytes;
+    const size_t element = region->holds(request.access.address, 1)
+                               ? region->offsetOf(request.access.address) / elementBytes
                                : 0;
     arrays.push_back({*region, argumentInto(*region, grid), launch_, grid.blocks, grid.threads,
                       elementBytes, element - element % kMostElementsPerArray});
@@ -53,9 +44,9 @@ std::optional<size_t> AccessSample::arrayOf(const Request& request, const Grid& 
     return arrays.size() - 1;
 }
 
-void AccessSample::markElements(ArraySample& array, const Request& request, uint64_t block,
-                                unsigned warp) {
-    auto& touches = request.step.kind == Access::Kind::Read ? array.loads : array.stores;
+void AccessSample::markElements(ArraySample& array, const Request& request,
+                                const Running& current) {
+    auto& touches = request.access.kind == Access::Kind::Read ? array.loads : array.stores;
     const size_t firstByte = array.firstElement * array.elementBytes;
     const size_t elements = std::min(kMostElementsPerArray,
                                      array.region.bytes / array.elementBytes - array.firstElement);
@@ -64,59 +55,51 @@ void AccessSample::markElements(ArraySample& array, const Request& request, uint
         if (offset >= elements * array.elementBytes) return;
         if (touches.empty()) touches.resize(elements);
         for (size_t i = offset / array.elementBytes;
-             i < elements && i * array.elementBytes < offset + request.step.bytes; ++i) {
+             i < elements && i * array.elementBytes < offset + request.access.bytes; ++i) {
             ArraySample::Touch& touch = touches[i];
             if (touch.times == 0) {
-                touch.block = static_cast<uint32_t>(block);
-                touch.thread = static_cast<uint16_t>(warp * kLanes + lane);
+                touch.block = static_cast<uint32_t>(current.block);
+                touch.thread = static_cast<uint16_t>(current.warp() * kLanes + lane);
             }
             if (touch.times < UINT16_MAX) ++touch.times;
         }
     });
 }
 
-void AccessSample::add(const Request& request, uint64_t steps, const Running& current,
-                       unsigned warp) {
+void AccessSample::add(const Request& request, uint64_t steps, const Running& current) {
     const Grid& grid = *current.grid;
-    SiteSample& site = siteOf(request);
-    const uint32_t iteration = site.iterations[warp]++;
+    const KernelCounts::Key key{request.access.site, instructionOf(request)};
+    SiteSample& site = sites[key];
+    if (site.firstBlock == 0) site.firstBlock = block_;
+    if (std::exchange(site.latestBlock, block_) != block_) site.iterations = {};
+    const uint32_t iteration = site.iterations[current.warp()]++;
     const std::optional<size_t> array = arrayOf(request, grid, kMostArraysPerKernel);
+    latest_ = {request,
+               key,
+               array.value_or(0),
+               launch_,
+               coordinatesOf(current.block, grid.blocks),
+               grid.threads,
+               current.warp(),
+               iteration,
+               steps};
     if (!array) return;
     // Each block has its own shared memory, so one block stands for all.
-    if (arrays[*array].launch == launch_ &&
-        (!request.step.isShared || block_ == firstBlockOfLaunch_))
-        markElements(arrays[*array], request, current.block, warp);
+    if (arrays[*array].launch == launch_ && (!isShared(request) || block_ == firstBlockOfLaunch_))
+        markElements(arrays[*array], request, current);
 
-    const size_t warps = warpsOf(grid.threads);
-    const bool isEarly = site.firstBlock == block_ && iteration < kMostRequestsPerSite / warps;
-    const bool isCostliest = !site.costliest || steps > site.costliest->steps;
-    if (!isEarly && !isCostliest) return;
-    const RequestSample sample{
-        request,      *array, launch_,   coordinatesOf(current.block, grid.blocks),
-        grid.threads, warp,   iteration, steps};
-    if (isEarly) site.requests.push_back(sample);
-    if (isCostliest) site.costliest = sample;
+    if (site.firstBlock == block_ && iteration < kMostRequestsPerSite / warpsOf(grid.threads))
+        site.requests.push_back(*latest_);
+    if (!site.costliest || steps > site.costliest->steps) site.costliest = latest_;
 }
 
-void AccessSample::addFault(const WarpTrace& trace, Site site, const Running& thread) {
-    std::optional<Request> faulty;
-    uint32_t earlier = 0;  // requests of its site that add() has yet to see
-    std::map<Access::Kind, uint32_t> seen;
-    replay(trace, [&](const Request& request) {
-        if (request.step.site != site) return;
-        if (request.has(thread.lane())) {
-            faulty = request;
-            earlier = seen[request.step.kind];
-        }
-        ++seen[request.step.kind];
-    });
-    if (!faulty) return;
-    const Grid& grid = *thread.grid;
-    const std::optional<size_t> array = arrayOf(*faulty, grid, SIZE_MAX);
-    if (!array) return;
-    faults.push_back({*faulty, *array, launch_, coordinatesOf(thread.block, grid.blocks),
-                      grid.threads, thread.warp(),
-                      siteOf(*faulty).iterations[thread.warp()] + earlier, 0, thread.lane()});
+void AccessSample::addFault(Site site, const Running& thread) {
+    if (!latest_ || latest_->key.first != site || latest_->warp != thread.warp() ||
+        !hasLane(latest_->request.lanes, thread.lane()))
+        return;
+    RequestSample& fault = faults.emplace_back(*latest_);
+    fault.array = arrayOf(fault.request, *thread.grid, SIZE_MAX).value_or(0);
+    fault.faultyLane = thread.lane();
 }
 
 }  // namespace primer::emulator

@@ -38,7 +38,8 @@ struct ArraySample {
 };
 
 struct RequestSample {
-    Request request;
+    Request request;  // its regions may be gone
+    KernelCounts::Key key;
     size_t array;  // an index into the kernel's arrays
     uint64_t launch;
     uint3 block;
@@ -56,7 +57,7 @@ struct SiteSample {
 
     uint64_t firstBlock = 0;  // as numbered by AccessSample
     uint64_t latestBlock = 0;
-    std::array<uint32_t, kMaxThreads / kLanes> iterations{};  // of the latest block's warps
+    std::array<uint32_t, kMaxWarps> iterations{};  // of the latest block's warps
 };
 
 class AccessSample {
@@ -65,22 +66,24 @@ public:
         ++launch_;
         firstBlockOfLaunch_ = block_ + 1;
     }
-    void beginBlock() { ++block_; }
+    void beginBlock() {
+        ++block_;
+        latest_.reset();
+    }
 
-    // `warp` has made the request in the running block.
-    void add(const Request& request, uint64_t steps, const Running& current, unsigned warp);
-    // Keeps the request with the thread's last access at `site`, if its warp's `trace` has one.
-    void addFault(const WarpTrace& trace, Site site, const Running& thread);
+    void add(const Request& request, uint64_t steps, const Running& current);
+    // Keeps the latest request, if it has the thread's access at `site`.
+    void addFault(Site site, const Running& thread);
 
     std::deque<ArraySample> arrays;
     std::map<KernelCounts::Key, SiteSample> sites;
     std::vector<RequestSample> faults;
 
 private:
-    SiteSample& siteOf(const Request& request);
     std::optional<size_t> arrayOf(const Request& request, const Grid& grid, size_t mostArrays);
-    void markElements(ArraySample& array, const Request& request, uint64_t block, unsigned warp);
+    void markElements(ArraySample& array, const Request& request, const Running& current);
 
+    std::optional<RequestSample> latest_;  // of the running block
     uint64_t launch_ = 0;
     uint64_t block_ = 0;  // counts on from one launch to the next
     uint64_t firstBlockOfLaunch_ = 0;

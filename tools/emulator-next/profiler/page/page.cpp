@@ -8,7 +8,6 @@
 #include "profiler/kernel_names.hpp"
 #include "profiler/page/source_text.hpp"
 #include "profiler/printers.hpp"
-#include "profiler/request_counter.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -49,13 +48,14 @@ Json describeRequest(const RequestSample& sample, const AccessSample& kernel) {
     json["warp"] = sample.warp;
     json["iteration"] = sample.iteration;
     json["steps"] = sample.steps;
-    json["bytes"] = request.step.bytes;
-    if (request.step.isShared) json["together"] = lanesServedTogether(request);
+    json["bytes"] = request.access.bytes;
+    if (usesBanks(sample.key.second)) json["together"] = lanesServedTogether(request);
     if (sample.faultyLane) json["faultyLane"] = *sample.faultyLane;
     const char* start = kernel.arrays[sample.array].region.start;
     Json& offsets = json["offsets"] = Json::array();
     for (unsigned lane = 0; lane < kLanes; ++lane)
-        offsets.push_back(request.has(lane) ? Json(request.addresses[lane] - start) : Json());
+        offsets.push_back(hasLane(request.lanes, lane) ? Json(request.addresses[lane] - start)
+                                                       : Json());
     return json;
 }
 
@@ -90,8 +90,7 @@ std::vector<RequestSample> requestsToShow(const KernelCounts::Key& key, const Ac
     };
     if (site.costliest) include(*site.costliest);
     for (const RequestSample& fault : kernel.faults) {
-        if (KernelCounts::Key{fault.request.step.site, instructionOf(fault.request.step)} == key)
-            include(fault);
+        if (fault.key == key) include(fault);
     }
     return shown;
 }
