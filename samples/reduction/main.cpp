@@ -11,7 +11,7 @@ namespace {
 
 using namespace primer::app;
 
-constexpr Footprint kBytesPerElement{1.01 * sizeof(float), sizeof(float)};  // with the scratch
+constexpr Footprint kBytesPerElement{1.01 * sizeof(float), sizeof(float)};  // and workspace
 
 struct Options {
     size_t size = 0;  // 0: as suits the device
@@ -33,15 +33,16 @@ void run(const Options& options, Report& report) {
         "Summing %zu floats\nIn double, the sum is %.9g. A float sum may differ by %.3g.\n", size,
         expected.sum, expected.tolerance);
     const primer::DeviceBuffer<float> in(values);
-    primer::DeviceBuffer<float> scratch(reduction::scratchSize(size));
+    reduction::WorkspaceBuffer workspace(size);
     primer::DeviceBuffer<float> sum(1);
 
     Ladder ladder(report, device, {static_cast<double>(in.bytes())});
     for (const auto& variant : chooseVariants(reduction::variants(), options.variant)) {
-        scratch.poison();
+        workspace.poisonSums();
         sum.poison();
         ladder.climb(
-            variant.name, [&] { variant.launch(in.data(), size, scratch.data(), sum.data()); },
+            variant.name,
+            [&] { variant.launch(in.data(), size, workspace.get(), sum.data(), nullptr); },
             [&] {
                 return primer::compare(sum.download(), std::vector{expected.sum},
                                        expected.tolerance);

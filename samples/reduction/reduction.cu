@@ -82,39 +82,58 @@ size_t roundUpToFour(size_t count) {
     return (count + 3) / 4 * 4;
 }
 
+// The room for the blocks' sums, for the sums of those, and so on.
+size_t roomForSums(size_t size) {
+    const size_t blocks = primer::blocksFor(size, kThreads);
+    return roundUpToFour(blocks) + (blocks > 1 ? roomForSums(blocks) : 0);
+}
+
+// The part of a workspace that is still free when it holds `count` sums.
+Workspace after(Workspace workspace, size_t count) {
+    return {workspace.blockSums + roundUpToFour(count), workspace.blocksFinished};
+}
+
 // There is no barrier between blocks, but a launch waits for the one before. So each function
 // launches its kernel again with the blocks' sums as input, until only one sum is left.
-void launchDivergent(const float* in, size_t size, float* scratch, float* sum) {
+void launchDivergent(const float* in, size_t size, Workspace workspace, float* sum,
+                     cudaStream_t stream) {
     const unsigned blocks = primer::blocksFor(size, kThreads);
-    sumDivergent<<<blocks, kThreads>>>(in, size, blocks == 1 ? sum : scratch);
+    float* out = blocks == 1 ? sum : workspace.blockSums;
+    sumDivergent<<<blocks, kThreads, 0, stream>>>(in, size, out);
     PRIMER_CHECK_LAUNCH();
-    if (blocks > 1) launchDivergent(scratch, blocks, scratch + roundUpToFour(blocks), sum);
+    if (blocks > 1) launchDivergent(out, blocks, after(workspace, blocks), sum, stream);
 }
 
-void launchFolded(const float* in, size_t size, float* scratch, float* sum) {
+void launchFolded(const float* in, size_t size, Workspace workspace, float* sum,
+                  cudaStream_t stream) {
     const unsigned blocks = primer::blocksFor(size, kThreads);
-    sumFolded<<<blocks, kThreads>>>(in, size, blocks == 1 ? sum : scratch);
+    float* out = blocks == 1 ? sum : workspace.blockSums;
+    sumFolded<<<blocks, kThreads, 0, stream>>>(in, size, out);
     PRIMER_CHECK_LAUNCH();
-    if (blocks > 1) launchFolded(scratch, blocks, scratch + roundUpToFour(blocks), sum);
+    if (blocks > 1) launchFolded(out, blocks, after(workspace, blocks), sum, stream);
 }
 
-void launchShuffled(const float* in, size_t size, float* scratch, float* sum) {
+void launchShuffled(const float* in, size_t size, Workspace workspace, float* sum,
+                    cudaStream_t stream) {
     const unsigned blocks = primer::blocksFor(size, kThreads);
-    sumShuffled<<<blocks, kThreads>>>(in, size, blocks == 1 ? sum : scratch);
+    float* out = blocks == 1 ? sum : workspace.blockSums;
+    sumShuffled<<<blocks, kThreads, 0, stream>>>(in, size, out);
     PRIMER_CHECK_LAUNCH();
-    if (blocks > 1) launchShuffled(scratch, blocks, scratch + roundUpToFour(blocks), sum);
+    if (blocks > 1) launchShuffled(out, blocks, after(workspace, blocks), sum, stream);
 }
 
 }  // namespace
 
-void launchManyEach(const float* in, size_t size, float* scratch, float* sum) {
+void launchManyEach(const float* in, size_t size, Workspace workspace, float* sum,
+                    cudaStream_t stream) {
     // A short array gets only the warps that it needs, because each one takes time to start.
     const unsigned threads =
         32 * primer::blocksFor(std::min(size, kManyEachPerBlock), 32 * 4 * kLoads);
     const unsigned blocks = primer::blocksFor(size, threads * 4 * kLoads);
-    sumManyEach<<<blocks, threads>>>(in, size, blocks == 1 ? sum : scratch);
+    float* out = blocks == 1 ? sum : workspace.blockSums;
+    sumManyEach<<<blocks, threads, 0, stream>>>(in, size, out);
     PRIMER_CHECK_LAUNCH();
-    if (blocks > 1) launchManyEach(scratch, blocks, scratch + roundUpToFour(blocks), sum);
+    if (blocks > 1) launchManyEach(out, blocks, after(workspace, blocks), sum, stream);
 }
 
 std::vector<primer::Variant<Launch>> variants() {
@@ -125,9 +144,7 @@ std::vector<primer::Variant<Launch>> variants() {
             {"single-pass", launchSinglePass}};
 }
 
-size_t scratchSize(size_t size) {
-    const size_t blocks = primer::blocksFor(size, kThreads);
-    return roundUpToFour(blocks) + (blocks > 1 ? scratchSize(blocks) : 0);
-}
+WorkspaceBuffer::WorkspaceBuffer(size_t size)
+    : blockSums_(roomForSums(size)), blocksFinished_(std::vector<unsigned>{0}) {}
 
 }  // namespace reduction

@@ -5,22 +5,45 @@
 #include <cstddef>
 #include <vector>
 
+#include "primer/buffer.hpp"
 #include "primer/variant.hpp"
 
 namespace reduction {
 
-// *sum = in[0] + ... + in[size - 1]. All three are on the device, as cudaMalloc returned them,
-// and `scratch` holds scratchSize(size) floats.
-using Launch = void(const float* in, size_t size, float* scratch, float* sum);
+// Device memory that the caller lends to a launch. Launches that follow each other can use the same
+// workspace. Launches in different streams may run at the same time, so each stream needs its own.
+struct Workspace {
+    float* blockSums;
+    unsigned* blocksFinished;  // zero before a launch, and zero again after it
+};
+
+// Owns a workspace for arrays of up to `size` floats.
+class WorkspaceBuffer {
+public:
+    explicit WorkspaceBuffer(size_t size);
+
+    Workspace get() { return {blockSums_.data(), blocksFinished_.data()}; }
+    void poisonSums() { blockSums_.poison(); }
+
+private:
+    primer::DeviceBuffer<float> blockSums_;
+    primer::DeviceBuffer<unsigned> blocksFinished_;
+};
+
+// *sum = in[0] + ... + in[size - 1]. Both are on the device, as cudaMalloc returned them. A stream
+// is a queue of work for the GPU, and nullptr is the default one.
+using Launch = void(const float* in, size_t size, Workspace workspace, float* sum,
+                    cudaStream_t stream);
 
 std::vector<primer::Variant<Launch>> variants();
-size_t scratchSize(size_t size);
 
 // The most floats that one block of launchManyEach adds.
 constexpr size_t kManyEachPerBlock = 32768;
 
-void launchManyEach(const float* in, size_t size, float* scratch, float* sum);
-void launchSinglePass(const float* in, size_t size, float* scratch, float* sum);
+void launchManyEach(const float* in, size_t size, Workspace workspace, float* sum,
+                    cudaStream_t stream);
+void launchSinglePass(const float* in, size_t size, Workspace workspace, float* sum,
+                      cudaStream_t stream);
 
 struct Expected {
     double sum = 0;

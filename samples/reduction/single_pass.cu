@@ -12,14 +12,12 @@ constexpr unsigned kBlockThreads = 512;
 constexpr unsigned kLoadsPerStep = 4;
 constexpr size_t kFloatsPerStep = size_t{4} * kLoadsPerStep * kBlockThreads;  // of a block
 
-// How many blocks have stored their sums. It is zero between launches. All launches share it, which
-// is safe in one stream. If you copy this kernel, give each of your streams its own counter.
-__device__ unsigned blocksFinished = 0;
-
+// *blocksFinished counts the blocks that have stored their sums. It must start at zero.
 // kStreaming loads with __ldcs, which tells the cache that the value will not be needed again.
 template <bool kStreaming>
 __global__ void __launch_bounds__(kBlockThreads)
-    sumInOnePass(const float* in, size_t size, float* blockSums, float* sum) {
+    sumInOnePass(const float* in, size_t size, float* blockSums, unsigned* blocksFinished,
+                 float* sum) {
     const float4* fours = reinterpret_cast<const float4*>(in);
     float share = 0;
     for (size_t start = blockIdx.x * kFloatsPerStep; start < size;
@@ -45,8 +43,9 @@ __global__ void __launch_bounds__(kBlockThreads)
     if (threadIdx.x == 0) {
         blockSums[blockIdx.x] = ofBlock;
         __threadfence();  // a block that sees the new count will see this sum too
-        // atomicInc returns the old count. After gridDim.x - 1, it goes back to zero.
-        isLast = atomicInc(&blocksFinished, gridDim.x - 1) == gridDim.x - 1;
+        // atomicInc returns the old count. After gridDim.x - 1, it goes back to zero, which
+        // leaves the counter ready for the next launch.
+        isLast = atomicInc(blocksFinished, gridDim.x - 1) == gridDim.x - 1;
         __threadfence();  // the other blocks' sums are read only after the count
     }
     __syncthreads();
@@ -62,9 +61,10 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 }  // namespace
 
-void launchSinglePass(const float* in, size_t size, float* scratch, float* sum) {
+void launchSinglePass(const float* in, size_t size, Workspace workspace, float* sum,
+                      cudaStream_t stream) {
     // One block of many-each can take this many. That is one launch too, and it needs no counter.
-    if (size <= kManyEachPerBlock) return launchManyEach(in, size, scratch, sum);
+    if (size <= kManyEachPerBlock) return launchManyEach(in, size, workspace, sum, stream);
 
     // As many blocks as the GPU holds at once, or a multiple of that if a thread would otherwise
     // take over 32 steps. A long chain of additions would lose accuracy.
@@ -73,9 +73,11 @@ void launchSinglePass(const float* in, size_t size, float* scratch, float* sum) 
     const unsigned blocks = std::min(steps, wave * primer::blocksFor(steps, 32 * wave));
     // An array that fits in the L2 cache should stay there, for the next kernel that reads it.
     if (size * sizeof(float) > size_t(primer::deviceAttribute(cudaDevAttrL2CacheSize))) {
-        sumInOnePass<true><<<blocks, kBlockThreads>>>(in, size, scratch, sum);
+        sumInOnePass<true><<<blocks, kBlockThreads, 0, stream>>>(in, size, workspace.blockSums,
+                                                                 workspace.blocksFinished, sum);
     } else {
-        sumInOnePass<false><<<blocks, kBlockThreads>>>(in, size, scratch, sum);
+        sumInOnePass<false><<<blocks, kBlockThreads, 0, stream>>>(in, size, workspace.blockSums,
+                                                                  workspace.blocksFinished, sum);
     }
     PRIMER_CHECK_LAUNCH();
 }

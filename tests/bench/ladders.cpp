@@ -49,20 +49,20 @@ void benchReduction(Scoreboard& board) {
         const std::vector<float> values = randomFractions(size, 1);
         const reduction::Expected expected = reduction::reference(values);
         const DeviceBuffer<float> in(values);
-        DeviceBuffer<float> scratch(reduction::scratchSize(size));
+        reduction::WorkspaceBuffer workspace(size);
         DeviceBuffer<float> sum(1);
 
         const auto check = [&] {
             return primer::compare(sum.download(), std::vector{expected.sum}, expected.tolerance);
         };
-        board.hold(
-            {scale.name,
-             scale.text,
-             {bytes},
-             entrantsOf(reduction::variants(), check, in.data(), size, scratch.data(), sum.data()),
-             {"cub::DeviceReduce", cubSum(in.data(), size, sum.data()), check},
-             [&] { sum.poison(); },
-             scale.plotted(1.0 / 4)});
+        board.hold({scale.name,
+                    scale.text,
+                    {bytes},
+                    entrantsOf(reduction::variants(), check, in.data(), size, workspace.get(),
+                               sum.data(), nullptr),
+                    {"cub::DeviceReduce", cubSum(in.data(), size, sum.data()), check},
+                    [&] { sum.poison(); },
+                    scale.plotted(1.0 / 4)});
     }
 }
 

@@ -14,9 +14,11 @@ void surveyReduction(Survey& survey) {
         const double bytes = 4 * static_cast<double>(size);
         if (!survey.hasRoom(std::to_string(size), 1.01 * bytes)) continue;
         primer::DeviceBuffer<float> in(size);
-        primer::DeviceBuffer<float> scratch(reduction::scratchSize(size));
+        reduction::WorkspaceBuffer workspace(size);
         primer::DeviceBuffer<float> sum(1);
-        const Launch ours = [&] { variant.launch(in.data(), size, scratch.data(), sum.data()); };
+        const Launch ours = [&] {
+            variant.launch(in.data(), size, workspace.get(), sum.data(), nullptr);
+        };
         const Launch peer = cubSum(in.data(), size, sum.data());
 
         const auto resultOf = [&](const Launch& launch) {

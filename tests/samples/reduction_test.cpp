@@ -1,6 +1,7 @@
 #include "reduction/reduction.hpp"
 
 #include "app/random.hpp"
+#include "primer/backend.hpp"
 #include "primer/grid.hpp"
 #include "support/gpu_test.hpp"
 #include "support/repeating.hpp"
@@ -12,12 +13,12 @@ using ReductionGpu = GpuTest;
 using ReductionHugeGpu = HugeGpuTest;
 
 void expectEveryVariantSums(const DeviceBuffer<float>& in, double expected, double tolerance) {
-    DeviceBuffer<float> scratch(reduction::scratchSize(in.size()));
+    reduction::WorkspaceBuffer workspace(in.size());
     DeviceBuffer<float> sum(1);
     for (const auto& variant : reduction::variants()) {
-        scratch.poison();
+        workspace.poisonSums();
         sum.poison();
-        variant.launch(in.data(), in.size(), scratch.data(), sum.data());
+        variant.launch(in.data(), in.size(), workspace.get(), sum.data(), nullptr);
         EXPECT_TRUE(passes(compare(sum.download(), std::vector{expected}, tolerance)))
             << variant.name << " at " << in.size();
     }
@@ -41,26 +42,56 @@ TEST_F(ReductionGpu, SinglePassIsExactPastTheL2Cache) {
     const size_t size = deviceAttribute(cudaDevAttrL2CacheSize) / sizeof(float) + 3;
     const std::vector<float> values = app::randomSmallIntegers(size, 1);
     const DeviceBuffer<float> in(values);
-    DeviceBuffer<float> scratch(reduction::scratchSize(size));
+    reduction::WorkspaceBuffer workspace(size);
     DeviceBuffer<float> sum(1);
     sum.poison();
-    reduction::launchSinglePass(in.data(), size, scratch.data(), sum.data());
+    reduction::launchSinglePass(in.data(), size, workspace.get(), sum.data(), nullptr);
     EXPECT_TRUE(passes(compare(sum.download(), std::vector{reduction::reference(values).sum})));
 }
 
 // The counter that finds the last block must be ready again for a launch of another size.
 TEST_F(ReductionGpu, SinglePassGivesTheSameBitsEveryTime) {
     const DeviceBuffer<float> in(app::randomFloats(200'003, 1));
-    DeviceBuffer<float> scratch(reduction::scratchSize(in.size()));
+    reduction::WorkspaceBuffer workspace(in.size());
     DeviceBuffer<float> sum(1);
     const auto sumOfFirst = [&](size_t size) {
         sum.poison();
-        reduction::launchSinglePass(in.data(), size, scratch.data(), sum.data());
+        reduction::launchSinglePass(in.data(), size, workspace.get(), sum.data(), nullptr);
         return sum.download();
     };
     const std::vector<float> first = sumOfFirst(in.size());
     sumOfFirst(40'000);
     EXPECT_TRUE(passes(compare(sumOfFirst(in.size()), first)));
+}
+
+// On a GPU the launches overlap. The emulator's checker reports any memory that they share.
+TEST_F(ReductionGpu, SinglePassRunsInTwoStreamsAtOnce) {
+    constexpr size_t kRounds = kEmulated ? 2 : 100;
+    struct Job {
+        explicit Job(size_t size)
+            : values(app::randomSmallIntegers(size, size)), in(values), workspace(size) {
+            sums.poison();
+            PRIMER_CHECK(cudaStreamCreate(&stream));
+        }
+        ~Job() { cudaStreamDestroy(stream); }
+
+        std::vector<float> values;
+        DeviceBuffer<float> in;
+        reduction::WorkspaceBuffer workspace;
+        DeviceBuffer<float> sums{kRounds};
+        cudaStream_t stream = nullptr;
+    };
+    Job jobs[]{Job(kEmulated ? 40'001 : 1'000'003), Job(kEmulated ? 50'002 : 700'001)};
+    for (size_t round = 0; round < kRounds; ++round) {
+        for (Job& job : jobs) {
+            reduction::launchSinglePass(job.in.data(), job.in.size(), job.workspace.get(),
+                                        job.sums.data() + round, job.stream);
+        }
+    }
+    for (const Job& job : jobs) {
+        const std::vector<double> expected(kRounds, reduction::reference(job.values).sum);
+        EXPECT_TRUE(passes(compare(job.sums.download(), expected)));
+    }
 }
 
 TEST_F(ReductionHugeGpu, EveryVariantIsExactPast2To32Elements) {
