@@ -4,14 +4,15 @@
 #include <cuda_runtime.h>
 #include <stdint.h>
 
-#include "emulator/library_calls.h"
-
 // NOLINTBEGIN(readability-identifier-naming)
+using CUdevice = int;
+using CUcontext = struct CUctx_st*;
+
 #define PRIMER_DRIVER_API PRIMER_MISSING("the emulator does not support the driver API") int
-#define CUcontext PRIMER_DRIVER_API
-#define CUdevice PRIMER_DRIVER_API
 #define CUdeviceptr PRIMER_DRIVER_API
 #define CUmodule PRIMER_DRIVER_API
 #define CUresult PRIMER_DRIVER_API
+#define cuCtxCreate PRIMER_DRIVER_API
+#define cuDeviceGet PRIMER_DRIVER_API
 #define cuInit PRIMER_DRIVER_API
 // NOLINTEND(readability-identifier-naming)
