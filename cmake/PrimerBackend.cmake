@@ -11,14 +11,18 @@ set_property(CACHE PRIMER_BACKEND PROPERTY STRINGS cuda cpu)
 
 set(PRIMER_EMULATOR_FLAGS "" CACHE STRING "cpu-nvcc's flags for the samples: --check or --profile")
 
-# Without root access, ./quickstart unpacks the libraries here. Installed ones are preferred.
-list(APPEND CMAKE_SYSTEM_PREFIX_PATH "${PROJECT_SOURCE_DIR}/build/packages/usr")
+# What the system lacks is unpacked here, once for all build folders. Installed things are preferred.
+set(PRIMER_PACKAGES_DIR "${PROJECT_SOURCE_DIR}/build/packages" CACHE PATH "Where downloads are kept")
+list(APPEND CMAKE_SYSTEM_PREFIX_PATH "${PRIMER_PACKAGES_DIR}/usr")
 
 # A CUDA build includes the emulator too where it can, for its checker.
 find_library(PRIMER_BOOST_CONTEXT libboost_context.a)
 find_path(PRIMER_BOOST_INCLUDE_DIR boost/context/fiber.hpp)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND PRIMER_BOOST_CONTEXT AND PRIMER_BOOST_INCLUDE_DIR)
   set(PRIMER_HAS_EMULATOR ON)
+endif()
+if(PRIMER_NEXT_EMULATOR)
+  include(PrimerEmulator)
 endif()
 
 if(PRIMER_BACKEND STREQUAL cuda)

@@ -45,6 +45,9 @@ std::optional<fs::path> findClang() {
     const std::string preferred = environmentVariable("PRIMER_CLANG");
     if (preferred.find('/') != std::string::npos) return fs::absolute(preferred);
 
+    const fs::path own = emulatorFolder() / "llvm/bin/clang++";
+    if (preferred.empty() && fs::exists(own)) return own;
+
     std::vector<fs::path> found = findOnPath(preferred.empty() ? "clang++" : preferred);
     for (int version = 30; version >= 14 && found.empty() && preferred.empty(); --version)
         found = findOnPath("clang++-" + std::to_string(version));
