@@ -26,6 +26,9 @@ primer_stand_in("#include <cuda_pipeline.h>" cuda_pipeline_primitives.h)
 primer_stand_in("#include <nvtx3/nvToolsExt.h>"
   nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h)
 
+include(cccl_edits.cmake)
+
+primer_refuse("cuda::devices" cuda/devices)
 primer_refuse("8-bit and 4-bit floats" cuda_fp8.h cuda_fp4.h)
 primer_refuse("the driver API" cudaTypedefs.h nvrtc.h)
 primer_refuse("OpenGL interoperation" cuda_gl_interop.h)

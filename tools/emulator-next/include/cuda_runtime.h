@@ -41,5 +41,6 @@
 #include "emulator/checks.h"
 #include "emulator/kernel.h"
 #include "emulator/maskless_warp.h"
+#include "emulator/texture_reads.h"
 #include "emulator/warp.h"
 #endif

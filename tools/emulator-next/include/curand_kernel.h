@@ -28,36 +28,36 @@ using curandState_t = curandStateXORWOW;
 // What both generators offer.
 // clang-format off
 #define PRIMER_RANDOM_FUNCTIONS(State, seeded)                                                     \
-    PRIMER_INLINE void curand_init(unsigned long long seed, unsigned long long subsequence,        \
+    PRIMER_DEVICE void curand_init(unsigned long long seed, unsigned long long subsequence,        \
                                    unsigned long long offset, State* state) {                      \
         const State fresh = {skipped(::primer::emulator::seeded(seed), subsequence, offset), {}, {}, 0, 0}; \
         *state = fresh;                                                                            \
     }                                                                                              \
-    PRIMER_INLINE void skipahead(unsigned long long steps, State* state) {                         \
-        ::primer::emulator::skip(state->engine, 0, steps);                                         \
+    PRIMER_DEVICE void skipahead(unsigned long long steps, State* state) {                         \
+        state->engine = skipped(state->engine, 0, steps);                                          \
     }                                                                                              \
-    PRIMER_INLINE void skipahead_sequence(unsigned long long subsequences, State* state) {         \
-        ::primer::emulator::skip(state->engine, subsequences, 0);                                  \
+    PRIMER_DEVICE void skipahead_sequence(unsigned long long subsequences, State* state) {         \
+        state->engine = skipped(state->engine, subsequences, 0);                                   \
     }                                                                                              \
-    PRIMER_INLINE unsigned curand(State* state) { return nextWord(state->engine); }                \
-    PRIMER_INLINE float curand_uniform(State* state) {                                             \
+    PRIMER_DEVICE unsigned curand(State* state) { return nextWord(state->engine); }                \
+    PRIMER_DEVICE float curand_uniform(State* state) {                                             \
         return ::primer::emulator::uniformFloat(curand(state));                                    \
     }                                                                                              \
-    PRIMER_INLINE float2 curand_normal2(State* state) { return nextNormalFloats(state->engine); }  \
-    PRIMER_INLINE double2 curand_normal2_double(State* state) { return nextNormalDoubles(state->engine); } \
+    PRIMER_DEVICE float2 curand_normal2(State* state) { return nextNormalFloats(state->engine); }  \
+    PRIMER_DEVICE double2 curand_normal2_double(State* state) { return nextNormalDoubles(state->engine); } \
     PRIMER_NORMAL_FUNCTIONS(State, float, Float, , expf)                                           \
     PRIMER_NORMAL_FUNCTIONS(State, double, Double, _double, exp)
 
 // Normal numbers come in pairs, so a state keeps the second for the next call of the same kind.
 #define PRIMER_NORMAL_FUNCTIONS(State, Real, Name, suffix, exponential)                            \
-    PRIMER_INLINE Real##2 curand_log_normal2##suffix(State* state, Real mean, Real deviation) {    \
+    PRIMER_DEVICE Real##2 curand_log_normal2##suffix(State* state, Real mean, Real deviation) {    \
         const Real##2 pair = curand_normal2##suffix(state);                                        \
         return {exponential(mean + deviation * pair.x), exponential(mean + deviation * pair.y)};   \
     }                                                                                              \
-    PRIMER_INLINE Real curand_normal##suffix(State* state) {                                       \
+    PRIMER_DEVICE Real curand_normal##suffix(State* state) {                                       \
         PRIMER_SPARE_OR_NEW(Real, Name, Normal, curand_normal2##suffix(state))                     \
     }                                                                                              \
-    PRIMER_INLINE Real curand_log_normal##suffix(State* state, Real mean, Real deviation) {        \
+    PRIMER_DEVICE Real curand_log_normal##suffix(State* state, Real mean, Real deviation) {        \
         PRIMER_SPARE_OR_NEW(Real, Name, LogNormal, curand_log_normal2##suffix(state, mean, deviation)) \
     }
 #define PRIMER_SPARE_OR_NEW(Real, Name, Kind, newPair)                                             \
@@ -76,53 +76,53 @@ PRIMER_RANDOM_FUNCTIONS(curandStatePhilox4_32_10, seededPhilox)
 #undef PRIMER_NORMAL_FUNCTIONS
 #undef PRIMER_RANDOM_FUNCTIONS
 
-PRIMER_INLINE double curand_uniform_double(curandStateXORWOW* state) {
+PRIMER_DEVICE double curand_uniform_double(curandStateXORWOW* state) {
     return nextUniformDouble(state->engine);
 }
 
 // Unlike every other double, this one has only 32 random bits.
-PRIMER_INLINE double curand_uniform_double(curandStatePhilox4_32_10* state) {
+PRIMER_DEVICE double curand_uniform_double(curandStatePhilox4_32_10* state) {
     return ::primer::emulator::uniformDouble(curand(state));
 }
 
 // Philox alone has the wider forms. A list in braces is worked out from left to right.
 
-PRIMER_INLINE uint4 curand4(curandStatePhilox4_32_10* state) {
+PRIMER_DEVICE uint4 curand4(curandStatePhilox4_32_10* state) {
     return {curand(state), curand(state), curand(state), curand(state)};
 }
 
-PRIMER_INLINE float4 curand_uniform4(curandStatePhilox4_32_10* state) {
+PRIMER_DEVICE float4 curand_uniform4(curandStatePhilox4_32_10* state) {
     return {curand_uniform(state), curand_uniform(state), curand_uniform(state),
             curand_uniform(state)};
 }
 
-PRIMER_INLINE double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
+PRIMER_DEVICE double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
     return {nextUniformDouble(state->engine), nextUniformDouble(state->engine)};
 }
 
-PRIMER_INLINE double4 curand_uniform4_double(curandStatePhilox4_32_10* state) {
+PRIMER_DEVICE double4 curand_uniform4_double(curandStatePhilox4_32_10* state) {
     const double2 pairs[] = {curand_uniform2_double(state), curand_uniform2_double(state)};
     return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
 }
 
-PRIMER_INLINE float4 curand_normal4(curandStatePhilox4_32_10* state) {
+PRIMER_DEVICE float4 curand_normal4(curandStatePhilox4_32_10* state) {
     const float2 pairs[] = {curand_normal2(state), curand_normal2(state)};
     return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
 }
 
-PRIMER_INLINE double4 curand_normal4_double(curandStatePhilox4_32_10* state) {
+PRIMER_DEVICE double4 curand_normal4_double(curandStatePhilox4_32_10* state) {
     const double2 pairs[] = {curand_normal2_double(state), curand_normal2_double(state)};
     return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
 }
 
-PRIMER_INLINE float4 curand_log_normal4(curandStatePhilox4_32_10* state, float mean,
+PRIMER_DEVICE float4 curand_log_normal4(curandStatePhilox4_32_10* state, float mean,
                                         float deviation) {
     const float2 pairs[] = {curand_log_normal2(state, mean, deviation),
                             curand_log_normal2(state, mean, deviation)};
     return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
 }
 
-PRIMER_INLINE double4 curand_log_normal4_double(curandStatePhilox4_32_10* state, double mean,
+PRIMER_DEVICE double4 curand_log_normal4_double(curandStatePhilox4_32_10* state, double mean,
                                                 double deviation) {
     const double2 pairs[] = {curand_log_normal2_double(state, mean, deviation),
                              curand_log_normal2_double(state, mean, deviation)};

@@ -30,6 +30,7 @@ struct Stream {
     Clock clock{};  // everything that its next operation must follow
     Serial lastQueried = 0;
     std::shared_ptr<CapturePoint> captured{};
+    int priority = 0;
 };
 
 struct Event {

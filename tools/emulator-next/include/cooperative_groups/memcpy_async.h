@@ -9,7 +9,7 @@ namespace cooperative_groups {
 
 // Only aligned words on their way from global to shared memory can be copied in the background.
 template <typename Group>
-PRIMER_INLINE void memcpy_async(const Group& group, void* to, const void* from, size_t bytes) {
+PRIMER_DEVICE void memcpy_async(const Group& group, void* to, const void* from, size_t bytes) {
     const bool isAsync =
         __isShared(to) && !__isShared(from) && (size_t(to) | size_t(from) | bytes) % 4 == 0;
     const size_t piece = isAsync ? 4 : 1;
@@ -26,19 +26,19 @@ PRIMER_INLINE void memcpy_async(const Group& group, void* to, const void* from, 
 }
 
 template <typename Group, typename T>
-PRIMER_INLINE void memcpy_async(const Group& group, T* to, size_t toCount, const T* from,
+PRIMER_DEVICE void memcpy_async(const Group& group, T* to, size_t toCount, const T* from,
                                 size_t fromCount) {
     memcpy_async(group, to, from, sizeof(T) * (toCount < fromCount ? toCount : fromCount));
 }
 
 template <unsigned unfinished, typename Group>
-PRIMER_INLINE void wait_prior(const Group& group) {
+PRIMER_DEVICE void wait_prior(const Group& group) {
     __pipeline_wait_prior(unfinished);
     group.sync();
 }
 
 template <typename Group>
-PRIMER_INLINE void wait(const Group& group) {
+PRIMER_DEVICE void wait(const Group& group) {
     wait_prior<0>(group);
 }
 

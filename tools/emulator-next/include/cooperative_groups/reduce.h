@@ -6,14 +6,14 @@
 namespace cooperative_groups {
 
 template <unsigned tileSize, typename T, typename Combine>
-PRIMER_INLINE T reduce(const thread_block_tile<tileSize>& tile, T value, Combine combine) {
+PRIMER_DEVICE T reduce(const thread_block_tile<tileSize>& tile, T value, Combine combine) {
     for (unsigned bit = tileSize / 2; bit > 0; bit /= 2)
         value = combine(value, tile.shfl_xor(value, bit));
     return value;
 }
 
 template <typename T, typename Combine>
-PRIMER_INLINE T reduce(const coalesced_group& group, T value, Combine combine) {
+PRIMER_DEVICE T reduce(const coalesced_group& group, T value, Combine combine) {
     if (group.size() == 32) return reduce(thread_block_tile<32>(0, 1), value, combine);
     return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
 }

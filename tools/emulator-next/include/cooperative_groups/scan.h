@@ -10,7 +10,7 @@ namespace cooperative_groups {
 #define PRIMER_COMBINATION(name, result)             \
     template <typename T>                            \
     struct name {                                    \
-        PRIMER_INLINE T operator()(T a, T b) const { \
+        PRIMER_DEVICE T operator()(T a, T b) const { \
             return result;                           \
         }                                            \
     };
@@ -22,8 +22,8 @@ PRIMER_COMBINATION(bit_or, a | b)
 PRIMER_COMBINATION(bit_xor, a ^ b)
 #undef PRIMER_COMBINATION
 
-template <typename T, typename Combine = plus<T>>
-PRIMER_INLINE T inclusive_scan(const detail::LaneGroup& group, T value, Combine combine = {}) {
+template <typename Group, typename T, typename Combine = plus<T>>
+PRIMER_DEVICE T inclusive_scan(const Group& group, T value, Combine combine = {}) {
     for (unsigned distance = 1; distance < group.size(); distance *= 2) {
         const T earlier = group.shfl_up(value, distance);
         if (distance <= group.thread_rank()) value = combine(value, earlier);
@@ -31,8 +31,8 @@ PRIMER_INLINE T inclusive_scan(const detail::LaneGroup& group, T value, Combine 
     return value;
 }
 
-template <typename T, typename Combine = plus<T>>
-PRIMER_INLINE T exclusive_scan(const detail::LaneGroup& group, T value, Combine combine = {}) {
+template <typename Group, typename T, typename Combine = plus<T>>
+PRIMER_DEVICE T exclusive_scan(const Group& group, T value, Combine combine = {}) {
     const T earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
     return group.thread_rank() == 0 ? T() : earlier;
 }

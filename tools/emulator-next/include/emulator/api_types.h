@@ -116,7 +116,7 @@ struct cudaDeviceProp {
     int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor,
         maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
         maxThreadsDim[3], maxGridSize[3], memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize,
-        accessPolicyMaxWindowSize,        maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2],
+        accessPolicyMaxWindowSize, maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2],
         maxTexture2DLayered[3], asyncEngineCount, concurrentKernels, integrated, canMapHostMemory,
         ECCEnabled, unifiedAddressing, managedMemory, concurrentManagedAccess, pageableMemoryAccess,
         pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost,
@@ -170,6 +170,7 @@ struct cudaMemcpy3DParms {
 enum cudaLaunchAttributeID {
     cudaLaunchAttributeAccessPolicyWindow = 1,
     cudaLaunchAttributeCooperative,
+    cudaLaunchAttributeProgrammaticStreamSerialization = 6,
     cudaLaunchAttributePriority = 8
 };
 
@@ -183,6 +184,7 @@ struct cudaAccessPolicyWindow {
 union cudaLaunchAttributeValue {
     cudaAccessPolicyWindow accessPolicyWindow;
     int cooperative;
+    int programmaticStreamSerializationAllowed;
     int priority;
 };
 

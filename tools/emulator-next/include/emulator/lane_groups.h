@@ -1,64 +1,73 @@
 // Cooperative groups that lie within one warp: tiles and coalesced groups.
 #pragma once
 
+#include <type_traits>
+
 #include "block_groups.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
 namespace cooperative_groups {
 namespace detail {
 
+// Moves a value of any type, a word at a time.
+template <typename T, typename Shuffle>
+PRIMER_DEVICE T shuffleWords(T value, Shuffle shuffle) {
+    unsigned words[(sizeof(T) + 3) / 4] = {};
+    __builtin_memcpy(words, static_cast<void*>(&value), sizeof(T));
+#pragma unroll
+    for (unsigned& word : words) word = shuffle(word);
+    __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+    return value;
+}
+
 // Its members are numbered from 0 in the order of their lanes.
 class LaneGroup : public thread_group {
 public:
-    PRIMER_INLINE LaneGroup(unsigned members, unsigned number, unsigned groups)
+    PRIMER_DEVICE LaneGroup(unsigned members, unsigned number, unsigned groups)
         : thread_group(Kind::Lanes, members), number_(number), groups_(groups) {}
 
-    PRIMER_INLINE void sync() const { __syncwarp(lanes()); }
-    PRIMER_INLINE unsigned num_threads() const { return __builtin_popcount(lanes()); }
-    PRIMER_INLINE unsigned size() const { return num_threads(); }
-    PRIMER_INLINE unsigned thread_rank() const { return rankAmong(lanes()); }
-    PRIMER_INLINE unsigned meta_group_rank() const { return number_; }
-    PRIMER_INLINE unsigned meta_group_size() const { return groups_; }
+    PRIMER_DEVICE void sync() const { __syncwarp(lanes()); }
+    PRIMER_DEVICE unsigned num_threads() const { return __builtin_popcount(lanes()); }
+    PRIMER_DEVICE unsigned size() const { return num_threads(); }
+    PRIMER_DEVICE unsigned thread_rank() const { return rankAmong(lanes()); }
+    PRIMER_DEVICE unsigned meta_group_rank() const { return number_; }
+    PRIMER_DEVICE unsigned meta_group_size() const { return groups_; }
 
     template <typename T>
-    PRIMER_INLINE T shfl(T value, unsigned rank) const {
-        unsigned words[(sizeof(T) + 3) / 4] = {};
-        __builtin_memcpy(words, static_cast<void*>(&value), sizeof(T));
+    PRIMER_DEVICE T shfl(T value, unsigned rank) const {
         const int lane = laneOf(rank % size());
-        for (unsigned& word : words) word = __shfl_sync(lanes(), word, lane);
-        __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
-        return value;
+        return shuffleWords(value, [&](unsigned word) { return __shfl_sync(lanes(), word, lane); });
     }
     template <typename T>
-    PRIMER_INLINE T shfl_up(T value, unsigned distance) const {
+    PRIMER_DEVICE T shfl_up(T value, unsigned distance) const {
         return shfl(value, thread_rank() - (distance <= thread_rank() ? distance : 0));
     }
     template <typename T>
-    PRIMER_INLINE T shfl_down(T value, unsigned distance) const {
+    PRIMER_DEVICE T shfl_down(T value, unsigned distance) const {
         return shfl(value, thread_rank() + (distance < size() - thread_rank() ? distance : 0));
     }
 
-    PRIMER_INLINE int any(int vote) const { return __any_sync(lanes(), vote); }
-    PRIMER_INLINE int all(int vote) const { return __all_sync(lanes(), vote); }
-    PRIMER_INLINE unsigned ballot(int vote) const { return ranksOf(__ballot_sync(lanes(), vote)); }
+    PRIMER_DEVICE int any(int vote) const { return __any_sync(lanes(), vote); }
+    PRIMER_DEVICE int all(int vote) const { return __all_sync(lanes(), vote); }
+    PRIMER_DEVICE unsigned ballot(int vote) const { return ranksOf(__ballot_sync(lanes(), vote)); }
     template <typename T>
-    PRIMER_INLINE unsigned match_any(T value) const {
+    PRIMER_DEVICE unsigned match_any(T value) const {
         return ranksOf(__match_any_sync(lanes(), value));
     }
     template <typename T>
-    PRIMER_INLINE unsigned match_all(T value, int& allEqual) const {
+    PRIMER_DEVICE unsigned match_all(T value, int& allEqual) const {
         return ranksOf(__match_all_sync(lanes(), value, &allEqual));
     }
 
 private:
-    PRIMER_INLINE int laneOf(unsigned rank) const {
+    PRIMER_DEVICE int laneOf(unsigned rank) const {
         const int first = __builtin_ctz(lanes());
         const unsigned fromFirst = lanes() >> first;
         const bool hasGaps = (fromFirst & (fromFirst + 1)) != 0;
         return hasGaps ? int(__fns(lanes(), 0, int(rank) + 1)) : first + int(rank);
     }
 
-    PRIMER_INLINE unsigned ranksOf(unsigned someLanes) const {
+    PRIMER_DEVICE unsigned ranksOf(unsigned someLanes) const {
         unsigned ranks = 0;
         for (unsigned rank = 0; rank < size(); ++rank)
             ranks |= (someLanes >> laneOf(rank) & 1) << rank;
@@ -70,7 +79,7 @@ private:
 };
 
 // The lanes of the caller's part, when these are cut into parts of `size`.
-PRIMER_INLINE unsigned ownPartOf(unsigned lanes, unsigned size) {
+PRIMER_DEVICE unsigned ownPartOf(unsigned lanes, unsigned size) {
     const unsigned first = rankAmong(lanes) / size * size;
     unsigned part = 0;
     for (unsigned rank = 0; lanes != 0; ++rank, lanes &= lanes - 1) {
@@ -83,7 +92,7 @@ PRIMER_INLINE unsigned ownPartOf(unsigned lanes, unsigned size) {
 
 class coalesced_group : public detail::LaneGroup {
 public:
-    PRIMER_INLINE explicit coalesced_group(unsigned members, unsigned number = 0,
+    PRIMER_DEVICE explicit coalesced_group(unsigned members, unsigned number = 0,
                                            unsigned groups = 1)
         : LaneGroup(members, number, groups) {}
 };
@@ -101,44 +110,52 @@ class thread_block_tile<tileSize, void> : public detail::LaneGroup {
                   "a tile's size must be a power of two");
 
 public:
-    PRIMER_INLINE thread_block_tile(unsigned number, unsigned groups)
+    PRIMER_DEVICE thread_block_tile(unsigned number, unsigned groups)
         : LaneGroup(~0U >> (32 - tileSize) % 32 << detail::ownLane() / tileSize * tileSize, number,
                     groups) {}
 
-    static constexpr unsigned num_threads() { return tileSize; }
-    static constexpr unsigned size() { return tileSize; }
-    static PRIMER_INLINE unsigned thread_rank() { return detail::rankInBlock() % tileSize; }
+    static PRIMER_HOST_DEVICE constexpr unsigned num_threads() { return tileSize; }
+    static PRIMER_HOST_DEVICE constexpr unsigned size() { return tileSize; }
+    static PRIMER_DEVICE unsigned thread_rank() { return detail::ownLane() % tileSize; }
 
-    template <typename T>
-    PRIMER_INLINE T shfl_xor(T value, unsigned bits) const {
-        return shfl(value, thread_rank() ^ (bits < tileSize ? bits : 0));
+#define PRIMER_SHUFFLE(name)                                          \
+    template <typename T>                                             \
+    PRIMER_DEVICE T name(T value, unsigned operand) const {           \
+        return detail::shuffleWords(value, [&](unsigned word) {       \
+            return __##name##_sync(lanes(), word, operand, tileSize); \
+        });                                                           \
     }
+    PRIMER_SHUFFLE(shfl)
+    PRIMER_SHUFFLE(shfl_up)
+    PRIMER_SHUFFLE(shfl_down)
+    PRIMER_SHUFFLE(shfl_xor)
+#undef PRIMER_SHUFFLE
 };
 
 template <unsigned tileSize, typename Parent>
-PRIMER_INLINE thread_block_tile<tileSize, Parent> tiled_partition(const Parent& parent) {
+PRIMER_DEVICE thread_block_tile<tileSize, Parent> tiled_partition(const Parent& parent) {
     return {unsigned(parent.thread_rank()) / tileSize,
             (unsigned(parent.size()) + tileSize - 1) / tileSize};
 }
 
-PRIMER_INLINE coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
+PRIMER_DEVICE coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
     if (size == 0 || size > 32 || (size & (size - 1)) != 0) __trap();
     return coalesced_group(detail::ownPartOf(parent.lanes(), size),
                            unsigned(parent.thread_rank()) / size,
                            (unsigned(parent.size()) + size - 1) / size);
 }
 
-PRIMER_INLINE thread_block_tile<1> this_thread() {
+PRIMER_DEVICE thread_block_tile<1> this_thread() {
     return {detail::rankInBlock(), thread_block::size()};
 }
 
-PRIMER_INLINE coalesced_group coalesced_threads() {
+PRIMER_DEVICE coalesced_group coalesced_threads() {
     return coalesced_group(__activemask());
 }
 
 // The groups are numbered in the order of their first lanes.
 template <typename Label>
-PRIMER_INLINE coalesced_group labeled_partition(const detail::LaneGroup& parent, Label label) {
+PRIMER_DEVICE coalesced_group labeled_partition(const detail::LaneGroup& parent, Label label) {
     const unsigned members = __match_any_sync(parent.lanes(), label);
     const unsigned first = members & -members;
     const unsigned firsts = __ballot_sync(parent.lanes(), first == 1U << detail::ownLane());
@@ -146,13 +163,13 @@ PRIMER_INLINE coalesced_group labeled_partition(const detail::LaneGroup& parent,
                            __builtin_popcount(firsts));
 }
 
-PRIMER_INLINE coalesced_group binary_partition(const detail::LaneGroup& parent, bool side) {
+PRIMER_DEVICE coalesced_group binary_partition(const detail::LaneGroup& parent, bool side) {
     const unsigned members = __match_any_sync(parent.lanes(), side);
     return members == parent.lanes() ? coalesced_group(members) : coalesced_group(members, side, 2);
 }
 
 template <typename Function, typename... Arguments>
-PRIMER_INLINE auto invoke_one_broadcast(const detail::LaneGroup& group, Function&& function,
+PRIMER_DEVICE auto invoke_one_broadcast(const detail::LaneGroup& group, Function&& function,
                                         Arguments&&... arguments) ->
     typename std::decay<decltype(function(arguments...))>::type {
     using Result = typename std::decay<decltype(function(arguments...))>::type;

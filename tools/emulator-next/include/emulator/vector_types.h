@@ -30,7 +30,19 @@ PRIMER_VECTOR_TYPES(float, float)
 PRIMER_VECTOR_TYPES(double, double)
 #undef PRIMER_VECTOR_TYPES
 
-struct dim3 {
+// CUDA 13's names for four 64-bit numbers say their alignment.
+// clang-format off
+#define PRIMER_ALIGNED(name, T, bytes)                          \
+    struct alignas(bytes) name##4_##bytes##a { T x, y, z, w; }; \
+    PRIMER_HOST_DEVICE name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { return {x, y, z, w}; }
+#define PRIMER_WIDE(name, T) PRIMER_ALIGNED(name, T, 16) PRIMER_ALIGNED(name, T, 32)
+PRIMER_WIDE(long, long) PRIMER_WIDE(ulong, unsigned long) PRIMER_WIDE(double, double)
+PRIMER_WIDE(longlong, long long) PRIMER_WIDE(ulonglong, unsigned long long)
+#undef PRIMER_WIDE
+#undef PRIMER_ALIGNED
+    // clang-format on
+
+    struct dim3 {
     unsigned x, y, z;
 
     PRIMER_HOST_DEVICE constexpr dim3(unsigned vx = 1, unsigned vy = 1, unsigned vz = 1)

@@ -37,7 +37,8 @@ template <typename Engine>
 std::vector<Engine> enginesAt(Engine first, size_t lanes, uint64_t turn, unsigned wordsPerTurn) {
     std::vector<Engine> engines{skipped(first, 0, turn / lanes * wordsPerTurn)};
     while (engines.size() < lanes) engines.push_back(skipped(engines.back(), 1, 0));
-    for (size_t lane = 0; lane < turn % lanes; ++lane) skip(engines[lane], 0, wordsPerTurn);
+    for (size_t lane = 0; lane < turn % lanes; ++lane)
+        engines[lane] = skipped(engines[lane], 0, wordsPerTurn);
     return engines;
 }
 

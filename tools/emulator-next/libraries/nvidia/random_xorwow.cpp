@@ -1,4 +1,4 @@
-// Seeds XORWOW, and skips ahead in it.
+// Skips ahead in XORWOW.
 //
 // A step only shifts and XORs the 160 bits of the five words, so it is a linear map: a matrix of
 // bits. Squaring that matrix again and again gives the maps for 2, 4, 8... steps.
@@ -90,14 +90,6 @@ Xorwow atSubsequence(const Xorwow& start, unsigned long long number) {
 }
 
 }  // namespace
-
-// Marsaglia's first state, mixed with each half of the seed in the way that gives cuRAND's numbers.
-Xorwow seededXorwow(unsigned long long seed) {
-    const unsigned low = (static_cast<unsigned>(seed) ^ 0xaad26b49U) * 1099087573U;
-    const unsigned high = (static_cast<unsigned>(seed >> 32) ^ 0xf7dcefddU) * 2591861531U;
-    return {6615241 + low + high,
-            {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}};
-}
 
 Xorwow skipped(Xorwow engine, unsigned long long subsequences, unsigned long long steps) {
     // Over a whole subsequence, the counter comes round to where it was.
