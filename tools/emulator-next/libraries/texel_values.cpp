@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "emulator/intrinsics.h"
 #include "emulator/narrow_floats.h"
+#include "engine/actions/modifiers.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -17,7 +17,7 @@ bool holdsFloats(const Layout& format) {
 }
 
 float floatIn(Stored value, const Layout& format) {
-    return format.x == 32 ? bitCast<float>(value) : widen(Format::Half, value);
+    return format.x == 32 ? scalar::bitCast<float>(value) : widen(Format::Half, value);
 }
 
 int largestOf(int bits, const Layout& format) {

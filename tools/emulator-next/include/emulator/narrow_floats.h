@@ -1,4 +1,5 @@
-// The two 16-bit formats, half and bfloat16, as bits. Every result is rounded once, as on a GPU.
+// Rounding to formats that are narrower than a double, as a GPU does it. The engine and the host's
+// side of cuda_fp16.h both come here.
 #pragma once
 
 namespace primer {
@@ -15,20 +16,17 @@ unsigned short narrow(Format format, double value, Rounding rounding = Rounding:
 // From a double, a NaN keeps its sign and the start of its fraction.
 unsigned short narrowDouble(Format format, double value);
 
-// A long double holds any 64-bit integer exactly, which a double does not.
-unsigned short narrowInteger(Format format, long double value,
-                             Rounding rounding = Rounding::Nearest);
+float narrowToFloat(double value, Rounding rounding);
 
-// a * b + c, for values that came from `widen`.
-unsigned short narrowProductPlus(Format format, float a, float b, float c);
+// Of the two doubles around an inexact sum, the odd one is never a tie in a narrower format. So
+// rounding it again gives what one rounding would have given.
+double sumToOdd(double a, double b);
+double integerToOdd(unsigned long long bits, bool isSigned);
 
 double roundToWhole(double value, Rounding rounding);
 
-// A GPU clamps a number that does not fit, and has its own answer for NaN.
-long double roundToInteger(double value, Rounding rounding, int bits, bool isSigned);
-
-// TF32 is a float with 10 bits of fraction. Ties round away from zero.
-float roundToTf32(float value);
+// Clamps a number that does not fit.
+unsigned long long roundToInteger(double value, Rounding rounding, unsigned bits, bool isSigned);
 
 }  // namespace emulator
 }  // namespace primer

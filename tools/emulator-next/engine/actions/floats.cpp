@@ -1,0 +1,93 @@
+#include "engine/actions/floats.hpp"
+
+#include "emulator/extra_maths.h"
+
+namespace primer::emulator::scalar {
+namespace {
+
+Format formatOf(Number type) {
+    return type == Number::Half ? Format::Half : Format::Bfloat;
+}
+
+double leastNormal(Number type) {
+    return type == Number::Half ? 0x1p-14 : 0x1p-126;
+}
+
+double halfTurnsOf(double angle) {
+    constexpr auto kTurnsInRadian = static_cast<float>(0.5 / M_PI);
+    return 2.0 * flush(narrowToFloat(angle * kTurnsInRadian, Rounding::Zero));
+}
+
+uint64_t combine(double (*operation)(double, double), Modifiers modifiers, uint64_t a, uint64_t b) {
+    const auto part = [&](unsigned shift) {
+        return encode(modifiers, operation(decode(modifiers.source, a >> shift, modifiers.flushes),
+                                           decode(modifiers.source, b >> shift, modifiers.flushes)))
+               << shift;
+    };
+    return modifiers.isPair ? part(0) | part(16) : part(0);
+}
+
+}  // namespace
+
+double decode(Number type, uint64_t bits, bool flushes) {
+    if (type == Number::Double) return bitCast<double>(bits);
+    const double value = type == Number::Float ? bitCast<float>(static_cast<uint32_t>(bits))
+                                               : widen(formatOf(type), static_cast<uint16_t>(bits));
+    return flushes && std::fabs(value) < leastNormal(type) ? std::copysign(0.0, value) : value;
+}
+
+uint64_t encode(Modifiers modifiers, double value) {
+    const Number type = modifiers.result;
+    if (modifiers.saturates) value = value > 0 ? std::min(value, 1.0) : 0;
+    if (modifiers.rectifies && value <= 0) value = 0;
+    if (type == Number::Double) return bitCast<uint64_t>(value);
+    if (modifiers.staysFinite) {
+        const double largest = type == Number::Half ? 65504 : 0x1.fep127;
+        value = std::clamp(value, -largest, largest);
+    }
+    const auto rounded = [&](double exact) -> uint64_t {
+        if (type != Number::Float) return narrow(formatOf(type), exact, modifiers.rounding());
+        return std::isnan(exact) ? kFloatNan
+                                 : bitCast<uint32_t>(narrowToFloat(exact, modifiers.rounding()));
+    };
+    // A number is flushed if it would be too small even with all of its precision.
+    if (modifiers.flushes && std::fabs(value) < leastNormal(type) &&
+        std::fabs(decode(type, rounded(2 * value))) < 2 * leastNormal(type))
+        value = std::copysign(0.0, value);
+    return rounded(value);
+}
+
+double narrowMultiplyAdd(double a, double b, double c, Modifiers modifiers) {
+    // Rounding twice in one direction does no harm.
+    return modifiers.rounding() == Rounding::Nearest ? sumToOdd(a * b, c) : a * b + c;
+}
+
+double roughSine(double angle) {
+    return maths::sinpi(halfTurnsOf(angle));
+}
+
+double roughCosine(double angle) {
+    return maths::cospi(halfTurnsOf(angle));
+}
+
+uint64_t floatToInteger(double value, Modifiers modifiers) {
+    const unsigned bits = bitsOf(modifiers.result);
+    const bool hasSign = isSigned(modifiers.result);
+    if (!std::isnan(value)) return roundToInteger(value, modifiers.rounding(), bits, hasSign);
+    if (bits < 64 && modifiers.source != Number::Double) return 0;
+    return extend(uint64_t{1} << (bits - 1), bits, hasSign);
+}
+
+uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b) {
+    return combine(add<double>, modifiers, a, b);
+}
+
+uint64_t leastOf(Modifiers modifiers, uint64_t a, uint64_t b) {
+    return combine(minimum<double>, modifiers, a, b);
+}
+
+uint64_t greatestOf(Modifiers modifiers, uint64_t a, uint64_t b) {
+    return combine(maximum<double>, modifiers, a, b);
+}
+
+}  // namespace primer::emulator::scalar

@@ -1,0 +1,104 @@
+// What a GPU does with floating-point numbers.
+//
+// Every format is worked out in the same way: decode the operands to doubles, which is exact, do
+// the operation on those, and encode the result. A double has more than twice the precision of the
+// other formats, so that rounding twice gives what rounding once would. Only fma needs more care.
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "engine/actions/integers.hpp"
+#include "engine/actions/modifiers.hpp"
+
+namespace primer::emulator::scalar {
+
+// Every NaN that a GPU works out in a float is this one. A double passes an operand's NaN on.
+constexpr uint32_t kFloatNan = 0x7fffffff;
+constexpr uint64_t kDoubleNan = 0xfff8000000000000;
+
+inline float flush(float a) {
+    const auto bits = bitCast<uint32_t>(a);
+    return bitCast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
+}
+
+double decode(Number type, uint64_t bits, bool flushes = false);
+
+// Rounds and clamps as the modifiers say. Of a pair, this is one element.
+uint64_t encode(Modifiers modifiers, double value);
+
+template <typename T>
+bool hasSignBit(T a) {
+    return bitCast<std::conditional_t<sizeof(T) == 8, int64_t, int32_t>>(a) < 0;
+}
+
+// clang-format off
+template <typename T> T add(T a, T b) { return a + b; }
+template <typename T> T subtract(T a, T b) { return a - b; }
+template <typename T> T multiply(T a, T b) { return a * b; }
+template <typename T> T multiplyAdd(T a, T b, T c) { return std::fma(a, b, c); }
+template <typename T> T divide(T a, T b) { return a / b; }
+template <typename T> T reciprocal(T a) { return 1 / a; }
+template <typename T> T squareRoot(T a) { return std::sqrt(a); }
+template <typename T> T reciprocalRoot(T a) { return static_cast<T>(1 / std::sqrt(double{a})); }
+template <typename T> T negate(T a) { return -a; }
+template <typename T> T absolute(T a) { return std::fabs(a); }
+template <typename T> T withSignOf(T sign, T a) { return std::copysign(a, sign); }
+
+// A NaN loses to a number, and -0 is less than +0. With | and &, there is no branch.
+// NOLINTBEGIN(readability-implicit-bool-conversion, misc-redundant-expression)
+template <typename T> T minimum(T a, T b) { return int{a < b} | int{b != b} | (int{a == b} & hasSignBit(a)) ? a : b; }
+template <typename T> T maximum(T a, T b) { return int{a > b} | int{b != b} | (int{a == b} & hasSignBit(b)) ? a : b; }
+// clang-format on
+
+template <typename T>
+uint32_t compare(T a, T b, Modifiers modifiers) {
+    const uint32_t relation = (a < b ? Less : 0) | (a == b ? Equal : 0) | (a > b ? Greater : 0) |
+                              (int{a != a} | int{b != b} ? Unordered : 0);
+    return (relation & modifiers.relations) != 0;
+}
+// NOLINTEND(readability-implicit-bool-conversion, misc-redundant-expression)
+
+// fma for the formats that are narrower than a double.
+double narrowMultiplyAdd(double a, double b, double c, Modifiers modifiers);
+
+// min and max with .NaN or .xorsign.abs.
+template <double (*extreme)(double, double)>
+double modified(double a, double b, Modifiers modifiers) {
+    if (modifiers.keepsNan && (std::isnan(a) || std::isnan(b))) return NAN;
+    if (!modifiers.xorsSigns) return extreme(a, b);
+    return std::copysign(extreme(std::fabs(a), std::fabs(b)),
+                         hasSignBit(a) != hasSignBit(b) ? -1 : 1);
+}
+
+// div.approx multiplies by 1 / b, which is zero once b passes 2^126.
+inline double roughQuotient(double a, double b, Modifiers modifiers) {
+    return modifiers.flushes && std::fabs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b;
+}
+
+// sin.approx and cos.approx first turn the angle into a float that counts whole turns, and so lose
+// accuracy as the angle grows.
+double roughSine(double angle);
+double roughCosine(double angle);
+
+// The approximate instructions on doubles read and write only the upper 32 bits.
+template <double (*function)(double)>
+double onUpperHalf(double a) {
+    const auto upperHalf = [](double value) {
+        const auto bits = bitCast<uint64_t>(value);
+        return bitCast<double>(bits &
+                               (std::fpclassify(value) == FP_SUBNORMAL ? 1ULL << 63 : ~0ULL << 32));
+    };
+    const double result = function(upperHalf(a));
+    return std::isnan(result) ? bitCast<double>(uint64_t{kFloatNan} << 32) : upperHalf(result);
+}
+
+// A number that does not fit is clamped, and NaN has an answer of its own.
+uint64_t floatToInteger(double value, Modifiers modifiers);
+
+// Whole registers, for the atomics.
+uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b);
+uint64_t leastOf(Modifiers modifiers, uint64_t a, uint64_t b);
+uint64_t greatestOf(Modifiers modifiers, uint64_t a, uint64_t b);
+
+}  // namespace primer::emulator::scalar
