@@ -42,7 +42,7 @@ function(primer_unpack_conda_packages folder)
     list(POP_FRONT status failed reason)
     if(failed)
       message(FATAL_ERROR "${url} could not be downloaded: ${reason}. "
-        "docs/install.md says how to set up with no network connection.")
+        "For a machine with no network connection, see 'clang and CCCL' in docs/install.md.")
     endif()
     file(SHA256 "${scratch}/package.zip" hash)
     if(NOT hash STREQUAL wanted_hash)
