@@ -48,9 +48,13 @@ std::vector<fs::path> visibleTo(const Job& job, const fs::path& compiler) {
     addToolchain(visible, "/");
     addToolchain(visible, "/usr");
     addToolchain(visible, compiler.parent_path().parent_path());
-    if (const std::optional<fs::path> clang = support::findClang())
-        addToolchain(visible, clang->parent_path().parent_path());
     visible.insert(visible.end(), {cpuNvcc(), support::emulatorFolder(), headerFolder()});
+    // In a build folder, the emulator's clang and CCCL are links to other places.
+    visible.push_back(fs::weakly_canonical(support::emulatorFolder() / "cccl"));
+    if (const std::optional<fs::path> clang = support::findClang()) {
+        for (const fs::path& program : {*clang, fs::weakly_canonical(*clang)})
+            addToolchain(visible, program.parent_path().parent_path());
+    }
     if (job.gpu != nullptr) {
         addToolchain(visible, job.gpu->toolkitFolder);
         visible.insert(visible.end(), {job.gpu->driverFolder, "/etc/nvcc.profile", "/sys"});
