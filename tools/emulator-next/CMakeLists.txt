@@ -34,24 +34,7 @@ set_target_properties(primer_emulator PROPERTIES
   UNITY_BUILD ${PRIMER_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 primer_enable_warnings(primer_emulator)
 
-file(GLOB rewriter_sources CONFIGURE_DEPENDS rewriter/*.cpp)
-add_library(primer_rewriter STATIC ${rewriter_sources} ptx/forms.cpp ptx/parser.cpp)
-target_include_directories(primer_rewriter PUBLIC .)
+add_subdirectory(driver)
 
-file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
-add_executable(cpu-nvcc ${driver_sources} "${common}/app/output.cpp")
-target_include_directories(cpu-nvcc PRIVATE "${common}")
-target_link_libraries(cpu-nvcc PRIVATE primer_rewriter primer_support Threads::Threads)
-target_compile_definitions(cpu-nvcc PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"
-  PRIMER_BUILT_WITH_OBJCOPY="${CMAKE_OBJCOPY}")
-add_dependencies(cpu-nvcc primer_emulator)
-
-foreach(target primer_rewriter cpu-nvcc)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PRIMER_UNITY_BUILD})
-  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
-  primer_enable_warnings(${target})
-endforeach()
-
-install(TARGETS cpu-nvcc DESTINATION bin)
 install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN nvcc EXCLUDE)
 install(PROGRAMS driver/nvcc DESTINATION lib/cuda-primer/emulator/bin)

@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "driver/ignored_options.hpp"
+#include "driver/text.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -71,6 +72,21 @@ bool readSwitch(OptionReader& in, Arguments& arguments) {
            sets({"-w", "--disable-warnings"}, arguments.quiet) ||
            sets({"-v", "--verbose"}, arguments.verbose) || sets({"-h", "--help"}, arguments.help) ||
            sets({"-V", "--version"}, arguments.version);
+}
+
+bool readArithmetic(OptionReader& in, Arguments& arguments) {
+    const auto sets = [&](Names names, auto& setting) {
+        if (!in.option(names)) return false;
+        if (!isOneOf(in.value(), {"true", "false", "1", "0"}))
+            throw ArgumentError(std::string(*names.begin()) + " takes true or false");
+        setting = isOneOf(in.value(), {"true", "1"});
+        return true;
+    };
+    return (in.flag({"--use_fast_math", "-use_fast_math"}) && (arguments.fastMath = true)) ||
+           sets({"--fmad", "-fmad"}, arguments.fusesMultiplyAdds) ||
+           sets({"--ftz", "-ftz"}, arguments.flushing) ||
+           sets({"--prec-div", "-prec-div"}, arguments.preciseDivision) ||
+           sets({"--prec-sqrt", "-prec-sqrt"}, arguments.preciseRoots);
 }
 
 bool readText(OptionReader& in, Arguments& arguments) {
@@ -140,7 +156,6 @@ bool readPreprocessorFlag(OptionReader& in, Arguments& arguments) {
             if (std::filesystem::equivalent(value, support::emulatorFolder() / "include", ignored))
                 continue;
             flags.insert(flags.end(), {flag, value});
-            if (flag == "-isystem") arguments.systemFolders.push_back(value);
         }
         return true;
     };
@@ -189,6 +204,8 @@ bool readLinkerFlag(OptionReader& in, Arguments& arguments) {
 bool readRequest(OptionReader& in, Arguments& arguments) {
     if (in.option({"-run-args", "--run-args"})) {
         appendEach(arguments.runArguments, "", in);
+    } else if (in.option({"-arch", "--gpu-architecture"})) {
+        arguments.targets.insert(in.value());
     } else if (in.option({"-gencode", "--generate-code"})) {
         for (const std::string& part : in.values()) {
             if (part.rfind("arch=", 0) == 0) arguments.targets.insert(part.substr(5));
@@ -211,7 +228,8 @@ void readOptions(const Words& words, Arguments& arguments) {
         if (skipIgnoredOption(in) || readSwitch(in, arguments) || readProduct(in, arguments) ||
             readDependencyFlag(in, arguments) || readPreprocessorFlag(in, arguments) ||
             readCompilerFlag(in, arguments) || readRequest(in, arguments) ||
-            readText(in, arguments) || readLinkerFlag(in, arguments))
+            readArithmetic(in, arguments) || readText(in, arguments) ||
+            readLinkerFlag(in, arguments))
             continue;
         if (in.flag({"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler",
                      "-forward-unknown-to-host-linker", "--forward-unknown-to-host-linker",
@@ -263,6 +281,7 @@ Arguments parseArguments(Words words) {
     readOptions(withOptionsFilesRead(words), arguments);
     // The emulator's headers need C++11.
     if (arguments.standard == "c++03") arguments.standard = "c++11";
+    arguments.architecture = chooseArchitecture(arguments.targets);
     requireSoundOptions(arguments);
     return arguments;
 }

@@ -1,11 +1,13 @@
 // Reads nvcc's command line. Its forms (-Xcompiler, -lineinfo beside -lm) are beyond CLI11.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <stdexcept>
 #include <string>
 
 #include "app/errors.hpp"
+#include "driver/architecture.hpp"
 #include "driver/words.hpp"
 
 namespace primer::emulator {
@@ -18,14 +20,14 @@ enum class Product { Dependencies, PreprocessedText, Objects, DeviceLink, Archiv
 struct Arguments {
     Words inputs;  // files and -l libraries, in the order given
     Words preprocessorFlags;
-    Words systemFolders;    // those of -isystem, which are also in preprocessorFlags
     Words dependencyFlags;  // such as -MD
     Words compilerFlags;    // also used to preprocess and to link
     Words linkerFlags;
     Words runArguments;
-    std::set<std::string> targets;  // of -gencode, such as compute_75
+    std::set<std::string> targets;  // of -arch and -gencode, such as compute_75
     Words command;                  // what follows --as-nvcc
     Words flagsForCommand;          // what comes before it
+    Architecture architecture;
     Product product = Product::Program;
     std::string output;
     std::string outputFolder;
@@ -35,6 +37,11 @@ struct Arguments {
     std::string standard = "c++17";
     std::string language;             // of -x; empty if each file's name decides
     std::string architecturesToList;  // "compute" or "sm"
+    std::optional<bool> flushing;     // --ftz. If these three are not given, fastMath decides.
+    std::optional<bool> preciseDivision;
+    std::optional<bool> preciseRoots;
+    bool fastMath = false;
+    bool fusesMultiplyAdds = true;
     bool calledAsNvcc = false;
     bool shared = false;
     bool debug = false;
@@ -50,6 +57,7 @@ struct Arguments {
     bool version = false;
 
     bool watched() const { return check || profile; }
+    bool flushesToZero() const { return flushing.value_or(fastMath); }
 };
 
 Arguments parseArguments(Words words);

@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <iostream>
 
-#include "driver/thrust_folder.hpp"
 #include "driver/toolkit_folder.hpp"
 #include "support/installation.hpp"
 
@@ -49,8 +48,6 @@ void pointBuildToolsAt(const std::filesystem::path& toolkit) {
 }  // namespace
 
 int runAsNvcc(const Arguments& arguments) {
-    // The search needs the variables as they are now.
-    setVariable("PRIMER_THRUST_DIR", findThrustFolder());
     pointBuildToolsAt(toolkitFolder());
     setVariable("PRIMER_NVCC_FLAGS", commandLine(arguments.flagsForCommand));
 

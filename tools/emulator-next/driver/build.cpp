@@ -1,18 +1,13 @@
 #include "driver/build.hpp"
 
 #include <filesystem>
-#include <fstream>
-#include <future>
-#include <iostream>
+#include <optional>
 
+#include "driver/cuda_file.hpp"
 #include "driver/instrumentation.hpp"
 #include "driver/nvcc_identity.hpp"
 #include "driver/output_kinds.hpp"
-#include "driver/preprocess.hpp"
-#include "driver/side_check.hpp"
-#include "driver/toolchain.hpp"
-#include "rewriter/rewriter.hpp"
-#include "rewriter/special_functions.hpp"
+#include "driver/text.hpp"
 #include "support/process.hpp"
 
 namespace primer::emulator {
@@ -105,28 +100,31 @@ private:
         if (arguments_.product < Product::Objects) {
             preprocessOnly(source, language, object);
         } else if (language == Language::Cuda) {
-            compileAndCheckCuda(source, object);
+            compileCuda(tools_, clang(), source, object);
         } else {
             compileHost(source, language, object);
         }
     }
 
+    // A build with no .cu file needs no clang.
+    const Clang& clang() { return clang_ ? *clang_ : clang_.emplace(tools_); }
+
     Words hostCompilerFor(Language language) const {
-        return tools_.compilerWith(language == Language::C
-                                       ? Words{"-x", "c"}
-                                       : Words{"-x", "c++", "-std=" + arguments_.standard}) +
-               tools_.preprocessorFlags();
+        return Words{compiler_.program} + tools_.hostDefaults() +
+               (language == Language::C ? Words{"-x", "c"}
+                                        : Words{"-x", "c++", "-std=" + arguments_.standard}) +
+               arguments_.compilerFlags + tools_.preprocessorFlags();
     }
 
-    void preprocessOnly(const std::string& source, Language language,
-                        const std::string& object) const {
-        Words command = language == Language::Cuda ? cudaPreprocessor(tools_)
-                                                   : hostCompilerFor(language) + Words{"-E"};
-        if (arguments_.product == Product::Dependencies) {
+    // As under nvcc, -E shows the device's text.
+    void preprocessOnly(const std::string& source, Language language, const std::string& object) {
+        const bool showsText = arguments_.product == Product::PreprocessedText;
+        Words command = language != Language::Cuda ? hostCompilerFor(language)
+                        : showsText                ? clang().forDevice()
+                                                   : clang().forHost();
+        command.emplace_back("-E");
+        if (!showsText)
             command = command + tools_.dependencyFlags(object, arguments_.dependencyFile);
-        } else if (language == Language::Cuda) {
-            command.push_back(deviceArchitectureMacro());  // nvcc -E shows the device's text
-        }
         tools_.step(command + Words{source} +
                     (arguments_.output.empty() ? Words{} : Words{"-o", arguments_.output}));
     }
@@ -135,66 +133,9 @@ private:
                      const std::string& object) const {
         tools_.step(hostCompilerFor(language) +
                     tools_.dependencyFlags(object, tools_.dependencyFileFor(object)) +
-                    (arguments_.check ? instrumentationFlags(arguments_, compiler_) : Words{}) +
+                    (arguments_.check ? instrumentationFlags(compiler_) : Words{}) +
                     Words{"-c", source, "-o", object});
         if (arguments_.check) tools_.step(redirectLibraryCalls(object));
-    }
-
-    // clang reads the file while the host compiler works, so a second core hides its time.
-    void compileAndCheckCuda(const std::string& source, const std::string& object) {
-        if (!arguments_.check) {
-            compileCuda(source, object);
-            return;
-        }
-        std::future<SideCheck> pending =
-            std::async(std::launch::async, [&] { return checkSides(source, arguments_); });
-        compileCuda(source, object);
-        const SideCheck check = pending.get();
-        if (!check.refusals.empty()) {
-            // Otherwise make would take the object for a finished one.
-            if (fs::is_regular_file(object)) fs::remove(object);
-            std::cerr << check.refusals;
-            throw StepFailed{};
-        }
-        if (check.whyOff.empty() || arguments_.quiet || saidCheckIsOff_) return;
-        std::cerr << "cpu-nvcc: note: the check for host code used on the device, and the reverse, "
-                     "is off: "
-                  << check.whyOff << '\n';
-        saidCheckIsOff_ = true;
-    }
-
-    void compileCuda(const std::string& source, const std::string& object) const {
-        const MergedSides preprocessed = preprocessCuda(tools_, source, object);
-        // A .cpp file's copy of an inline function has only the host's body, and the linker may
-        // choose that copy. A call that is inlined leaves it no choice.
-        const bool inlineDeviceFunctions =
-            preprocessed.hasFunctionWithTwoBodies || (arguments_.watched() && !compiler_.isClang);
-        const Rewritten rewritten =
-            rewrite(withoutUnusedSpecialFunctions(preprocessed.source),
-                    {arguments_.check, inlineDeviceFunctions, arguments_.check && compiler_.isClang,
-                     arguments_.relocatable});
-        const std::string plain = tools_.scratch / "plain.ii";
-        if (!(std::ofstream(plain, std::ios::binary) << rewritten.source << std::flush)) {
-            throw std::runtime_error("cannot write " + plain);
-        }
-        if (rewritten.usesVolatile && !compiler_.seesVolatile) {
-            throw SourceError(
-                source +
-                ": error: the emulator needs g++ 11 or clang++ for volatile in device code");
-        }
-
-        const bool instrument = arguments_.watched() || rewritten.usesVolatile;
-        // After preprocessing, clang takes the brackets that macros leave for mistakes.
-        tools_.step(tools_.compilerWith({"-std=" + arguments_.standard}) +
-                    (compiler_.isClang
-                         ? Words{"-Wno-parentheses-equality", "-Wno-unused-command-line-argument"}
-                         : Words{}) +
-                    (instrument ? instrumentationFlags(arguments_, compiler_) : Words{}) +
-                    (inlineDeviceFunctions ? Words{"-Wno-attributes"} : Words{}) +
-                    // Lanes are told apart by their calls, which an optimiser would merge.
-                    (rewritten.usesActiveMask ? Words{"-O0"} : Words{}) +
-                    Words{"-fno-builtin-fminf", "-fno-builtin-fmaxf", "-c", plain, "-o", object});
-        if (arguments_.watched()) tools_.step(redirectLibraryCalls(object));
     }
 
     void archive(const Words& built) const {
@@ -214,7 +155,7 @@ private:
             Words{compiler_.program, "-o", linked, libraryFolderFlag(arguments_.calledAsNvcc)} +
             arguments_.compilerFlags + arguments_.linkerFlags + built +
             Words{"-lcudart_static", "-pthread"} +
-            (compiler_.needsFilesystemLibrary ? Words{"-lstdc++fs"} : Words{}));
+            (compiler_.gccVersion == 8 ? Words{"-lstdc++fs"} : Words{}));
         const std::string program = wholeOutput();
         app::writeFile(program, contentOf(linked));
         letReadersRun(program);
@@ -225,7 +166,7 @@ private:
     const Arguments& arguments_;
     Toolchain tools_;
     const HostCompiler& compiler_ = tools_.compiler;
-    bool saidCheckIsOff_ = false;
+    std::optional<Clang> clang_;
 };
 
 void requireSoundFiles(const Arguments& arguments) {

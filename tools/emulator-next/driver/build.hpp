@@ -1,4 +1,4 @@
-// Runs the host compiler: preprocess, rewrite, compile, link.
+// Compiles each input, then links them or makes a library.
 #pragma once
 
 #include "driver/arguments.hpp"

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "app/text.hpp"
 #include "support/installation.hpp"
 #include "support/process.hpp"
 
@@ -17,11 +18,23 @@ HostCompiler findHostCompiler(const std::string& requested) {
         support::run({{compiler.program, "-dM", "-E", "-x", "c++", "/dev/null"}});
     if (!macros.succeeded()) throw std::runtime_error("no working C++ compiler: " + macros.err);
     const size_t version = macros.out.find("__GNUC__ ");
-    const int gcc = version == std::string::npos ? 0 : std::stoi(macros.out.substr(version + 9));
     compiler.isClang = macros.out.find("__clang__") != std::string::npos;
-    compiler.seesVolatile = compiler.isClang || gcc >= 11;
-    compiler.needsFilesystemLibrary = !compiler.isClang && gcc < 9;
+    if (!compiler.isClang && version != std::string::npos)
+        compiler.gccVersion = std::stoi(macros.out.substr(version + 9));
     return compiler;
+}
+
+Words flagsForSameLibraries(const HostCompiler& compiler) {
+    const auto ask = [&](const char* question) {
+        return app::trimmed(support::run({{compiler.program, question}}).out);
+    };
+    const std::filesystem::path libgcc = ask("-print-libgcc-file-name");
+    const std::string root = compiler.isClang ? "" : ask("-print-sysroot");
+    Words flags{"--target=" + ask("-dumpmachine")};
+    if (libgcc.filename() == "libgcc.a")
+        flags.push_back("--gcc-install-dir=" + libgcc.parent_path().string());
+    if (!root.empty()) flags.push_back("--sysroot=" + root);
+    return flags;
 }
 
 }  // namespace primer::emulator

@@ -7,7 +7,6 @@ namespace {
 // clang-format off
 bool skipGpuTuning(OptionReader& in) {
     return in.flag({"--generate-line-info", "-lineinfo",
-                    "--use_fast_math", "-use_fast_math",
                     "--extra-device-vectorization", "-extra-device-vectorization",
                     "--restrict", "-restrict",
                     "--dlink-time-opt", "-dlto",
@@ -16,15 +15,10 @@ bool skipGpuTuning(OptionReader& in) {
                     "--source-in-ptx", "-src-in-ptx",
                     "--keep-device-functions", "-keep-device-functions",
                     "--resource-usage", "-res-usage"}) ||
-           in.option({"--gpu-architecture", "-arch",
-                      "--gpu-code", "-code",
+           in.option({"--gpu-code", "-code",
                       "--ptxas-options", "-Xptxas",
                       "--nvlink-options", "-Xnvlink",
                       "--maxrregcount", "-maxrregcount",
-                      "--fmad", "-fmad",
-                      "--ftz", "-ftz",
-                      "--prec-div", "-prec-div",
-                      "--prec-sqrt", "-prec-sqrt",
                       "--dopt", "-dopt",
                       "--Ofast-compile", "-Ofc",
                       "--compress-mode", "-compress-mode",
@@ -53,8 +47,7 @@ bool skipMessageSetting(OptionReader& in) {
                     "--Wmissing-launch-bounds", "-Wmissing-launch-bounds",
                     "--Wext-lambda-captures-this", "-Wext-lambda-captures-this",
                     "--display-error-number", "-err-no",
-                    "--no-display-error-number", "-no-err-no",
-                    "-Wno-cuda-arch"}) ||
+                    "--no-display-error-number", "-no-err-no"}) ||
            in.option({"--Werror", "-Werror",
                       "--diag-suppress", "-diag-suppress",
                       "--diag-warn", "-diag-warn",

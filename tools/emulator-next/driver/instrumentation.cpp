@@ -14,28 +14,19 @@ std::string chooseObjcopy() {
 }  // namespace
 
 // ThreadSanitizer's instrumentation reports every load and store. Its runtime is not linked:
-// the functions in hooks/ take the calls.
-Words instrumentationFlags(const Arguments& arguments, const HostCompiler& compiler) {
-    Words flags{"-fsanitize=thread"};
-    if (compiler.isClang) {
-        flags = flags + Words{"-mllvm", "-tsan-instrument-read-before-write",
-                              "-mllvm", "-tsan-distinguish-volatile",
-                              "-mllvm", "-tsan-instrument-func-entry-exit=0"};
-    } else {
-        flags.emplace_back("-Wno-attributes");
-        if (compiler.seesVolatile) {
-            flags = flags + Words{"--param=tsan-distinguish-volatile=1",
-                                  "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"};
-        }
-    }
-    // Unoptimised code keeps every access on its own line, and branches in the source's order.
-    if (arguments.watched()) flags.emplace_back("-O0");
-    if (arguments.check) flags.emplace_back("-fsanitize=bounds,alignment,signed-integer-overflow");
-    if (arguments.check && compiler.isClang) flags.emplace_back("-fno-sanitize=local-bounds");
-    if (arguments.profile)
-        flags.emplace_back(compiler.isClang ? "-fsanitize-coverage=trace-pc,no-prune,bb"
-                                            : "-fsanitize-coverage=trace-pc");
-    return flags;
+// the functions in hooks/ take the calls. Unoptimised code keeps each access on its own line.
+Words instrumentationFlagsForClang() {
+    return splitAtSpaces(
+        "-O0 -fsanitize=thread -mllvm -tsan-instrument-read-before-write "
+        "-mllvm -tsan-instrument-func-entry-exit=0");
+}
+
+Words instrumentationFlags(const HostCompiler& compiler) {
+    if (compiler.isClang) return instrumentationFlagsForClang();
+    return Words{"-O0", "-fsanitize=thread", "-Wno-attributes"} +
+           (compiler.gccVersion >= 11
+                ? Words{"--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"}
+                : Words{});
 }
 
 // hooks/library_calls.cpp has the versions that are watched, and says why each one is.

@@ -1,15 +1,15 @@
-// How a program is compiled so that the emulator sees its loads and stores.
+// How host code is compiled so that the emulator sees its loads and stores.
 #pragma once
 
 #include <string>
 
-#include "driver/arguments.hpp"
 #include "driver/host_compiler.hpp"
 #include "driver/words.hpp"
 
 namespace primer::emulator {
 
-Words instrumentationFlags(const Arguments& arguments, const HostCompiler& compiler);
+Words instrumentationFlagsForClang();
+Words instrumentationFlags(const HostCompiler& compiler);
 
 // The command that points an object's calls of C library functions at versions that are watched.
 Words redirectLibraryCalls(const std::string& object);

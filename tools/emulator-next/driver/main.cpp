@@ -3,8 +3,8 @@
 #include "driver/arguments.hpp"
 #include "driver/as_nvcc.hpp"
 #include "driver/build.hpp"
+#include "driver/ir/places.hpp"
 #include "driver/nvcc_identity.hpp"
-#include "rewriter/tokens.hpp"
 
 namespace {
 
@@ -14,21 +14,22 @@ Usage: cpu-nvcc [OPTIONS] FILE...
        cpu-nvcc [OPTIONS] --as-nvcc COMMAND...
 
   --check       The program stops at its first fault: a memory error, a race, a missing wait,
-                a divergent barrier or an ignored CUDA error. Host code used on the device,
-                and the reverse, fails to build (needs clang)
+                a divergent barrier or an ignored CUDA error
   --keep-going  With --check: report each fault once, and exit with 1 at the end
   --profile     The program counts what each kernel and line costs: sectors, bank conflicts,
                 idle lanes, atomics and barriers. It ends with the largest findings
   --as-nvcc     Run a command, such as make, cmake or jupyter, for which nvcc is cpu-nvcc
                 with these options
   -G            Do not optimise, so that gdb can step through kernels
-  -ccbin CXX    The host compiler (default: $PRIMER_CXX, else the one this was built with)
+  -ccbin CXX    Compiles .cpp files, and links (default: $PRIMER_CXX, else the one this was
+                built with). clang compiles .cu files; $PRIMER_CLANG names another one
   -v            Show each command
   --version     Show the version
 
 As with nvcc: -o -odir -c -dc -dlink -lib -E -I -D -U -g -std -l -L -x -w -run -Xcompiler
-              -Xlinker -M -MD -MF --default-stream --options-file, and lists such as -Ia,b
-Accepted and ignored: -O -arch -gencode -lineinfo -t -m64, and other tuning for a real GPU
+              -Xlinker -M -MD -MF --default-stream --options-file -arch -gencode -rdc
+              --use_fast_math --fmad --ftz --prec-div --prec-sqrt, and lists such as -Ia,b
+Accepted and ignored: -O -lineinfo -t -m64, and other tuning for a real GPU
 
 The built program reads these from its environment:
   PRIMER_FAULTS_JSON=FILE    Save the faults as JSON; PRIMER_PROFILE_JSON saves the profile
@@ -66,7 +67,7 @@ int main(int argc, char** argv) {
     try {
         return carryOut(parseArguments({argv + 1, argv + argc}));
     } catch (const SourceError& error) {
-        std::cerr << error.what() << '\n';
+        std::cerr << error.what();
         return 1;
     } catch (const ArgumentError& error) {
         std::cerr << "cpu-nvcc: " << error.what() << '\n';

@@ -5,18 +5,14 @@
 
 namespace primer::emulator {
 
-Words nvccMacros() {
+Words nvccMacros(int architecture) {
     return {"-D__NVCC__",
             "-D__CUDACC_VER_MAJOR__=13",
             "-D__CUDACC_VER_MINOR__=0",
             "-D__CUDACC_VER_BUILD__=0",
             "-D__CUDA_API_VER_MAJOR__=13",
             "-D__CUDA_API_VER_MINOR__=0",
-            "-D__CUDA_ARCH_LIST__=800"};
-}
-
-std::string deviceArchitectureMacro() {
-    return "-D__CUDA_ARCH__=800";
+            "-D__CUDA_ARCH_LIST__=" + std::to_string(10 * architecture)};
 }
 
 std::string architectureName(const std::string& kind) {

@@ -9,10 +9,7 @@
 namespace primer::emulator {
 
 // The flags that define __NVCC__ and the version's macros.
-Words nvccMacros();
-
-// The flag that sets __CUDA_ARCH__.
-std::string deviceArchitectureMacro();
+Words nvccMacros(int architecture);
 
 // `kind` is "compute" or "sm".
 std::string architectureName(const std::string& kind);

@@ -3,39 +3,55 @@
 #include <algorithm>
 #include <fstream>
 #include <iostream>
-#include <sstream>
 
 #include "driver/nvcc_identity.hpp"
-#include "driver/thrust_folder.hpp"
 #include "support/installation.hpp"
-#include "support/process.hpp"
 
 namespace primer::emulator {
+namespace {
 
-void Toolchain::step(const Words& command) const {
+void announce(const Arguments& arguments, const Words& command) {
     if (arguments.verbose)
         std::cerr << (arguments.calledAsNvcc ? "#$ " : "") << commandLine(command) << '\n';
+}
+
+}  // namespace
+
+void Toolchain::step(const Words& command) const {
+    announce(arguments, command);
     if (support::runAttached(command) != 0) throw StepFailed{};
 }
 
-// The student's own flags come after ours, so that they win. But the calls that CUDA 13 removed
+std::future<support::Outcome> Toolchain::start(const Words& command) const {
+    announce(arguments, command);
+    return std::async(std::launch::async, [command] { return support::run({command}); });
+}
+
+std::string Toolchain::scratchFile(const std::string& name, const std::string& content) const {
+    std::string file = scratch / name;
+    if (!(std::ofstream(file, std::ios::binary) << content << std::flush))
+        throw std::runtime_error("cannot write " + file);
+    return file;
+}
+
+// The student's own flags come after these, so that they win. But the calls that CUDA 13 removed
 // only get a warning, also in a project that makes warnings errors.
-Words Toolchain::compilerWith(const Words& defaults) const {
+Words Toolchain::hostDefaults() const {
     const bool optimise = !arguments.debug && !arguments.watched();
-    return Words{compiler.program,
-                 optimise ? "-O2" : "-O0",
+    return Words{optimise ? "-O2" : "-O0",
                  "-gdwarf-4",
                  arguments.debug ? "-g" : "-g1",
                  "-fno-strict-aliasing",
                  "-U_FORTIFY_SOURCE",
                  "-Wno-error=deprecated-declarations"} +
-           defaults + (arguments.quiet ? Words{"-w"} : Words{}) + arguments.compilerFlags;
+           (arguments.quiet ? Words{"-w"} : Words{});
 }
 
 // Our headers come before any real toolkit's that a Makefile names.
 Words Toolchain::preprocessorFlags() const {
-    return Words{"-I", support::emulatorFolder() / "include", "-DPRIMER_EMULATOR"} + nvccMacros() +
-           arguments.preprocessorFlags + thrustFlags();
+    const std::filesystem::path emulator = support::emulatorFolder();
+    return Words{"-I", emulator / "include", "-isystem", emulator / "cccl", "-DPRIMER_EMULATOR"} +
+           nvccMacros(arguments.architecture.number) + arguments.preprocessorFlags;
 }
 
 std::string Toolchain::dependencyFileFor(const std::string& object) const {
@@ -51,12 +67,6 @@ Words Toolchain::dependencyFlags(const std::string& object, const std::string& f
     const std::string& target = arguments.dependencyTarget;
     return arguments.dependencyFlags + (file.empty() ? Words{} : Words{"-MF", file}) +
            (target.empty() ? Words{"-MQ", object} : Words{"-MT", target});
-}
-
-std::string contentOf(const std::filesystem::path& file) {
-    std::ostringstream content;
-    content << std::ifstream(file, std::ios::binary).rdbuf();
-    return content.str();
 }
 
 }  // namespace primer::emulator

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 
 #include "driver/arguments.hpp"
 #include "driver/host_compiler.hpp"
+#include "support/process.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace primer::emulator {
@@ -18,7 +20,13 @@ struct Toolchain {
     // Throws StepFailed.
     void step(const Words& command) const;
 
-    Words compilerWith(const Words& defaults) const;
+    // Starts a step that runs beside others. Its messages are returned, and not shown.
+    std::future<support::Outcome> start(const Words& command) const;
+
+    // Returns its path.
+    std::string scratchFile(const std::string& name, const std::string& content) const;
+
+    Words hostDefaults() const;
     Words preprocessorFlags() const;
 
     // Where -MD writes the rule for `object`; empty without -MD or -MMD.
@@ -31,7 +39,5 @@ struct Toolchain {
     HostCompiler compiler;
     support::ScratchFolder scratch;
 };
-
-std::string contentOf(const std::filesystem::path& file);
 
 }  // namespace primer::emulator

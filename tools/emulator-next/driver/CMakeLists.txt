@@ -1,0 +1,13 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+set(common "${PROJECT_SOURCE_DIR}/common")
+add_executable(cpu-nvcc ${sources} "${common}/app/output.cpp" "${common}/app/text.cpp")
+target_include_directories(cpu-nvcc PRIVATE .. "${common}")
+target_link_libraries(cpu-nvcc PRIVATE primer_support Threads::Threads)
+target_compile_definitions(cpu-nvcc PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"
+  PRIMER_BUILT_WITH_OBJCOPY="${CMAKE_OBJCOPY}")
+target_compile_options(cpu-nvcc PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+set_target_properties(cpu-nvcc PROPERTIES UNITY_BUILD ${PRIMER_UNITY_BUILD})
+primer_enable_warnings(cpu-nvcc)
+add_dependencies(cpu-nvcc primer_emulator)
+
+install(TARGETS cpu-nvcc DESTINATION bin)

@@ -1,0 +1,105 @@
+#include "driver/advice.hpp"
+
+#include <algorithm>
+
+#include "driver/text.hpp"
+
+namespace primer::emulator {
+namespace {
+
+struct Advice {
+    Words signs;  // clang's messages have one of these
+    std::string note;
+};
+
+Advice refusedByBoth(const Words& signs, const std::string& mistake, const std::string& fix) {
+    return {signs, mistake + " nvcc refuses this too.\n  Usual fix: " + fix};
+}
+
+Advice refusedByClang(const Words& signs, const std::string& what, const std::string& fix) {
+    return {signs, "nvcc accepts " + what + ", but the emulator's compiler, clang, does not.\n" +
+                       "  Usual fix: " + fix};
+}
+
+Advice lacking(const Words& signs, const std::string& feature) {
+    return {signs, "the emulator does not support " + feature + '.'};
+}
+
+std::vector<Advice> allAdvice() {
+    return {
+        refusedByBoth(
+            {"__host__ function from __global__", "__host__ function from __device__",
+             "reference to __host__ function"},
+            "device code calls a host function. A function without __device__ is compiled for the "
+            "CPU only, even if it is constexpr, and so is most of the C++ library.",
+            "write __device__ in front of your function, or __host__ __device__ if host code calls "
+            "it too. Print with printf, use INT_MAX or FLT_MAX for limits, make random numbers "
+            "with "
+            "cuRAND, and give a kernel a pointer from cudaMalloc in place of a std::vector."),
+        refusedByBoth({"reference to __host__ variable"},
+                      "device code uses a host variable, which is in the CPU's memory.",
+                      "pass its value to the kernel as an argument, or declare it __device__ or "
+                      "__constant__. A number that never changes can be constexpr."),
+        refusedByBoth(
+            {"__device__ function from __host__ function", "reference to __device__ function"},
+            "host code calls a device function, which is compiled for the GPU only.",
+            "declare it __host__ __device__, so that both sides can call it. If the "
+            "caller is meant for the GPU, write __device__ in front of the caller."),
+        refusedByBoth({"not configured"}, "a kernel is called like a plain function.",
+                      "launch it with kernel<<<blocks, threads>>>(...). If a thread should call "
+                      "it, declare it __device__ instead of __global__."),
+        refusedByBoth({"kernel call to non-global function"},
+                      "a function is launched, but it is not a kernel.", "declare it __global__."),
+        refusedByClang({"in __host__ __device__ function"},
+                       "a __host__ __device__ function that uses what only one side has",
+                       "put that line inside #ifdef __CUDA_ARCH__ or #ifndef __CUDA_ARCH__, or "
+                       "declare the function for one side only."),
+        refusedByClang({"cannot overload __"},
+                       "__host__ or __device__ on only one of a function's declarations",
+                       "write the same words on each declaration."),
+        refusedByClang({"variable-sized object may not be initialized"},
+                       "a first value for an array whose size is a variable",
+                       "use a std::vector, or make the size constexpr."),
+        refusedByClang({"arithmetic on a pointer to void"}, "arithmetic on a void*",
+                       "cast the pointer to char* first."),
+        refusedByClang({"initialization is not supported for __shared__"},
+                       "a __shared__ object whose class has a constructor",
+                       "declare `alignas(T) __shared__ char bytes[sizeof(T)]`, and cast it to T*. "
+                       "If the declaration has `= value`, which nvcc refuses too, let one thread "
+                       "assign the value instead."),
+        lacking(
+            {"__global__ function from __global__", "__global__ function from __device__",
+             "reference to __global__ function", "cudaGetParameterBuffer", "device-side kernel"},
+            "launches from a kernel (dynamic parallelism). To call the function in the same "
+            "thread, declare it __device__ instead of __global__"),
+        lacking({"'cudaBindTexture", "template named 'texture'"},
+                "texture references, which CUDA 12 removed. Use a texture object"),
+        lacking({"'cudaMalloc3DArray'", "'cudaMallocMipmappedArray'", "'tex3D'", "Layered'",
+                 "'tex2DLod'", "'texCubemap'", "'surf3D"},
+                "3D, layered, cubemap and mipmapped textures"),
+        lacking({"'cudaGraphAddNode'"}, "cudaGraphAddNode. Use the call for that kind of node"),
+        lacking({"'cudaGraphAddMemAllocNode'"}, "allocation in a graph"),
+        lacking({"'cudaGraphConditionalHandle'"}, "conditional graph nodes"),
+        lacking({"'cudaGraphicsResource"}, "interoperation with graphics"),
+        lacking({"'cudaIpc"}, "memory shared between processes"),
+        lacking({"'cudaMemAccessDesc'"}, "access to another device's pool"),
+        lacking({"'block_tile_memory'"}, "tiles of more than 32 threads"),
+        lacking({"'this_cluster'"}, "thread block clusters"),
+        lacking({"'CUtensorMap'"}, "the tensor memory accelerator (TMA)"),
+        lacking({"'cuInit'", "'CUmodule'", "'cuModule", "'cuCtx", "'cuMem"}, "the driver API"),
+    };
+}
+
+}  // namespace
+
+std::string adviceOn(const std::string& errors) {
+    std::string notes;
+    for (const Advice& advice : allAdvice()) {
+        const auto isShown = [&](const std::string& sign) { return contains(errors, sign); };
+        if (std::any_of(advice.signs.begin(), advice.signs.end(), isShown))
+            notes += "cpu-nvcc: note: " + advice.note + '\n';
+    }
+    return notes;
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,117 @@
+#include "driver/device_code.hpp"
+
+#include <cstdlib>
+
+#include "driver/ir/passes.hpp"
+#include "driver/ir/places.hpp"
+
+namespace primer::emulator {
+namespace {
+
+// Takes back what keepEveryAccess() added.
+std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>& locations) {
+    std::string result;
+    bool isVolatile = false;
+    for (std::string& line : linesOf(ptx)) {
+        if (startsWith(line, "\t.loc\t")) {
+            const unsigned long number = std::stoul(between(line, " ", " "));
+            isVolatile = locations.count(static_cast<unsigned>(number)) > 0;
+        } else if (!isVolatile) {
+            replaceFirst(line, "\tld.volatile.", "\tld.");
+            replaceFirst(line, "\tst.volatile.", "\tst.");
+        }
+        result += line + '\n';
+    }
+    return result;
+}
+
+class DeviceBuild {
+public:
+    DeviceBuild(const Toolchain& tools, const Clang& clang, const std::string& code)
+        : tools_(tools), clang_(clang), module_(code) {}
+
+    std::string run() {
+        ir::dropUnreachableFunctions(module_, arguments_.relocatable);
+        ir::refuseAsNvccDoes(module_, arguments_.relaxedConstexpr);
+        if (module_.functions.empty()) return emitPtx();
+        if (arguments_.check) {
+            ir::markEndsOfKernels(module_);
+            ir::watchUnsetLocals(module_);
+        }
+        settleResults();
+
+        std::set<unsigned> ownVolatile;
+        if (arguments_.watched()) ownVolatile = ir::keepEveryAccess(module_);
+        if (arguments_.check) ir::watchLocalArrays(module_);
+        const std::string locations = ir::numberLocations(module_);
+        // instcombine is left out, because it would join the loads of two branches.
+        const char* const lightly =
+            "function(instsimplify,simplifycfg,early-cse,loop-mssa(licm),adce)";
+        if (!arguments_.debug) optimise(arguments_.watched() ? lightly : "default<O2>");
+        const std::string ptx = emitPtx();
+        return (arguments_.watched() ? withOwnVolatileOnly(ptx, ownVolatile) : ptx) + locations;
+    }
+
+private:
+    // Plain and watched builds take these same steps, and so compute the same numbers.
+    void settleResults() {
+        const std::string inlining = "cgscc(inline<only-mandatory>,function(mem2reg)),globaldce";
+        const std::string toRegisters = "function(sroa,tailcallelim)";
+        if (arguments_.debug) {
+            optimise("always-inline");
+            ir::widenCopies(module_);
+        } else if (ir::inlineEverything(module_); copiesStructs()) {
+            optimise(inlining);
+            ir::widenCopies(module_);
+            optimise(toRegisters);
+        } else {
+            optimise(inlining + ',' + toRegisters);
+        }
+        if (arguments_.fusesMultiplyAdds) ir::fuseMultiplyAdds(module_);
+        ir::defineEdgeCases(module_, arguments_.flushesToZero());
+    }
+
+    bool copiesStructs() const {
+        return contains(app::join(module_.globals, "\n"), "@llvm.memcpy.");
+    }
+
+    std::string runTool(const char* name, const Words& flags) const {
+        const std::string output = tools_.scratch / "device.out";
+        tools_.step(Words{clang_.tool(name), tools_.scratchFile("device.ll", module_.text()), "-o",
+                          output} +
+                    flags);
+        return contentOf(output);
+    }
+
+    void optimise(const std::string& passes) {
+        module_ = ir::Module(runTool(
+            "opt", {"-S", "-passes=" + passes, "-vectorize-slp=false", "-vectorize-loops=false"}));
+    }
+
+    // --use_fast_math divides more roughly than --prec-div=false does.
+    std::string emitPtx() const {
+        const bool isFast = arguments_.fastMath;
+        const char* division = arguments_.preciseDivision.value_or(!isFast) ? "2"
+                               : isFast                                     ? "0"
+                                                                            : "1";
+        const char* root = arguments_.preciseRoots.value_or(!isFast) ? "1" : "0";
+        return runTool("llc", {arguments_.debug ? "-O0" : "-O1",
+                               "-mcpu=" + arguments_.architecture.nameForClang(),
+                               std::string("-mattr=") + kPtxVersion, "-enable-tail-merge=false",
+                               "-nvptx-fma-level=0", std::string("-nvptx-prec-divf32=") + division,
+                               std::string("-nvptx-prec-sqrtf32=") + root});
+    }
+
+    const Toolchain& tools_;
+    const Arguments& arguments_ = tools_.arguments;
+    const Clang& clang_;
+    ir::Module module_;
+};
+
+}  // namespace
+
+std::string compileDevice(const Toolchain& tools, const Clang& clang, const std::string& code) {
+    return DeviceBuild(tools, clang, code).run();
+}
+
+}  // namespace primer::emulator

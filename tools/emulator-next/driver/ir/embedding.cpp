@@ -1,0 +1,38 @@
+#include "driver/ir/passes.hpp"
+
+namespace primer::emulator::ir {
+namespace {
+
+// With -rdc, clang calls a function that nvcc's device linker would write. This is its body.
+constexpr const char* kRegisterLinked = R"((ptr %registerAll, ptr %code, ptr %id, ptr %done) {
+  %handle = call ptr @__cudaRegisterFatBinary(ptr %code)
+  call void %registerAll(ptr %handle)
+  call void @__cudaRegisterFatBinaryEnd(ptr %handle)
+  ret void
+})";
+
+}  // namespace
+
+void embedPtx(Module& module, const std::string& ptx) {
+    bool isRelocatable = false;
+    for (std::string& line : module.globals) {
+        if (contains(line, "section \".nv_fatbin\"") ||
+            contains(line, "section \"__nv_relfatbin\"")) {
+            line = namesIn(line, '@').front() + " = private constant [" +
+                   std::to_string(ptx.size() + 1) + " x i8] c" + ir::quoted(ptx + '\0');
+        } else if (startsWith(line, "@llvm.global_ctors ")) {
+            // The constructor of a global variable may launch a kernel.
+            replaceFirst(line, "65535, ptr @__cuda_module_ctor", "65534, ptr @__cuda_module_ctor");
+        } else if (startsWith(line, "@__fatbinwrap")) {
+            line.clear();
+        } else if (startsWith(line, "declare ") && contains(line, "@__cudaRegisterLinkedBinary")) {
+            line = "define internal void " + namesIn(line, '@').front() + kRegisterLinked;
+            isRelocatable = true;
+        }
+    }
+    if (!isRelocatable) return;
+    module.declare("declare ptr @__cudaRegisterFatBinary(ptr)");
+    module.declare("declare void @__cudaRegisterFatBinaryEnd(ptr)");
+}
+
+}  // namespace primer::emulator::ir

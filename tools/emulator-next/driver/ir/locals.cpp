@@ -1,0 +1,140 @@
+// Lets the checker see two mistakes with local variables: one that has no value, and an overrun.
+#include <algorithm>
+
+#include "driver/ir/passes.hpp"
+#include "driver/ir/places.hpp"
+
+namespace primer::emulator::ir {
+namespace {
+
+// Such a variable starts with this in every byte. Four of them are no likely value.
+constexpr const char* kUnsetByte = "203";
+constexpr const char* kRequireSet = R"(
+define internal void @primer_require_set(i1 %unset, ptr %name) alwaysinline nounwind {
+entry:
+  br i1 %unset, label %report, label %done
+report:
+  call void @__primer_unset(ptr %name)
+  br label %done
+done:
+  ret void
+})";
+
+std::string sizeOf(const Instruction& variable) {
+    return "i64 ptrtoint (ptr getelementptr (" + variable.type() + ", ptr null, i32 1) to i64)";
+}
+
+// Empty for the compiler's own variables. LLVM adds ".i" when it inlines, and a number to a name
+// that is taken.
+std::string sourceNameOf(const Instruction& variable, const Definitions& definitions) {
+    const std::string result = unquoted(variable.result);
+    std::string name = result.substr(1, result.find('.') - 1);
+    const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+    if (variable.operands.size() > 2 ||
+        isOneOf(stem, {"", "tmp", "ref", "agg", "retval", "coerce", "cleanup"}))
+        return "";
+    const Instruction* namesake = definitions.find('%' + stem);
+    return namesake != nullptr && namesake->opcode == "alloca" ? stem : name;
+}
+
+// Copying a value that was never set is harmless, and correct programs do it.
+bool needsItsOperands(const Instruction& user) {
+    const std::string callee = demangled(user.callee().erase(0, 1));
+    return isOneOf(user.opcode,
+                   {"fadd", "fsub", "fmul", "fdiv", "fcmp", "fpext", "add", "sub", "mul", "sdiv",
+                    "udiv", "srem", "urem", "or", "xor", "icmp", "sitofp", "uitofp"}) ||
+           contains(callee, ".with.overflow.") ||
+           isOneOf(callee.substr(0, callee.find('(')),
+                   {"min", "max", "fmin", "fmax", "fminf", "fmaxf", "fma", "fmaf"});
+}
+
+// The loads that are their variable's first mention, and whose value is needed.
+std::set<const Instruction*> suspectLoads(const Function& function,
+                                          const Definitions& definitions) {
+    std::set<std::string> mentioned;
+    std::set<const Instruction*> firstLoads;
+    std::set<const Instruction*> suspects;
+    for (const Instruction& user : function.body) {
+        if (user.opcode == "getelementptr" || user.opcode[0] == '#') continue;
+        for (const std::string& value : namesIn(app::join(user.operands, ","), '%')) {
+            const Instruction* source = definitions.find(definitions.baseOf(value));
+            if (source == nullptr) continue;
+            if (firstLoads.count(source) > 0 && needsItsOperands(user)) suspects.insert(source);
+            if (source->opcode == "alloca" && mentioned.insert(source->result).second &&
+                user.opcode == "load" && isOneOf(user.type(), {"i32", "i64", "float", "double"}))
+                firstLoads.insert(&user);
+        }
+    }
+    return suspects;
+}
+
+void watchUnset(Module& module, Function& function) {
+    const Definitions definitions(function);
+    std::map<const Instruction*, std::string> names;  // of the suspects, and of their variables
+    for (const Instruction* load : suspectLoads(function, definitions)) {
+        const Instruction* variable = definitions.find(definitions.baseOf(load->address()));
+        const std::string name = sourceNameOf(*variable, definitions);
+        if (!name.empty()) names[load] = names[variable] = name;
+    }
+    Instructions body;
+    for (const Instruction& each : function.body) {
+        body.push_back(each);
+        if (names.count(&each) == 0) continue;
+        if (each.opcode == "alloca") {
+            body.emplace_back("call void @llvm.memset.p0.i64(ptr " + each.result + ", i8 " +
+                              kUnsetByte + ", " + sizeOf(each) + ", i1 false)");
+            continue;
+        }
+        const bool isWide = isOneOf(each.type(), {"i64", "double"});
+        const std::string type = isWide ? "i64" : "i32";
+        const std::string bits = function.append(
+            body, "bitcast " + each.type() + ' ' + each.result + " to " + type, each.location);
+        const std::string unset = function.append(
+            body, "icmp eq " + type + ' ' + bits + ", u0xCBCBCBCB" + (isWide ? "CBCBCBCB" : ""),
+            each.location);
+        body.emplace_back("call void @primer_require_set(i1 " + unset + ", ptr " +
+                              module.addString(names[&each]) + ')',
+                          each.location);
+    }
+    function.body = std::move(body);
+}
+
+void watchArrays(Module& module, Function& function) {
+    const Definitions definitions(function);
+    Instructions body;
+    for (const Instruction& each : function.body) {
+        // With these, two variables could share their memory.
+        if (startsWith(each.callee(), "@llvm.lifetime.")) continue;
+        const bool isAggregate =
+            each.opcode == "alloca" && contains("[%", each.type().substr(0, 1));
+        const std::string name = isAggregate ? sourceNameOf(each, definitions) : "";
+        if (name.empty()) {
+            body.push_back(each);
+            continue;
+        }
+        const std::string memory =
+            function.append(body, "alloca " + app::join(each.operands, ", "), 0);
+        body.emplace_back(each.result + " = call ptr @__primer_local(ptr " + memory + ", " +
+                          sizeOf(each) + ", ptr " + module.addString(name) + ')');
+    }
+    function.body = std::move(body);
+}
+
+}  // namespace
+
+void watchUnsetLocals(Module& module) {
+    const Places places(module);
+    for (Function& function : module.functions) {
+        if (!isLibraryFile(places.of(function).file)) watchUnset(module, function);
+    }
+    module.declare("declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)");
+    module.declare("declare void @__primer_unset(ptr) nounwind");
+    module.functions.push_back(Module(kRequireSet).functions.front());
+}
+
+void watchLocalArrays(Module& module) {
+    module.declare("declare ptr @__primer_local(ptr, i64, ptr) nounwind");
+    for (Function& function : module.functions) watchArrays(module, function);
+}
+
+}  // namespace primer::emulator::ir

@@ -1,0 +1,52 @@
+// The changes that cpu-nvcc makes to a program's IR, in the order in which it makes them.
+#pragma once
+
+#include "driver/ir/module.hpp"
+
+namespace primer::emulator::ir {
+
+// ---- Device code, as clang emits it
+
+// Leaves the functions that a kernel, a variable or (if `relocatable`) another file can reach.
+void dropUnreachableFunctions(Module& module, bool relocatable);
+
+// Throws a SourceError for what nvcc refuses and clang lets through.
+void refuseAsNvccDoes(const Module& module, bool relaxedConstexpr);
+
+// Calls __primer_reached_end() at each kernel's closing brace, but not at a `return`.
+void markEndsOfKernels(Module& module);
+
+// Calls __primer_unset(name) where a local variable is used before it has a value.
+void watchUnsetLocals(Module& module);
+
+// Asks for every call to be inlined. No cost decides, so plain and watched builds inline alike.
+void inlineEverything(Module& module);
+
+// ---- After inlining
+
+// Turns each copy of a struct into the widest accesses that its alignment allows, as nvcc does.
+void widenCopies(Module& module);
+
+// ---- After local variables have become registers
+
+void fuseMultiplyAdds(Module& module);
+
+// Gives a GPU's result to shifts by too much, and to floats that do not fit an integer.
+void defineEdgeCases(Module& module, bool flushesToZero);
+
+// Makes every access volatile, so that none is optimised away. Returns the locations of those that
+// were volatile already.
+std::set<unsigned> keepEveryAccess(Module& module);
+
+// Passes each variable that is still in local memory through __primer_local().
+void watchLocalArrays(Module& module);
+
+// ---- Host code
+
+// Tells the checker of each call of CUDA, cuBLAS or cuRAND whose result nothing reads.
+void noteIgnoredResults(Module& module);
+
+// Puts the PTX where clang left room for it, and registers it before the program's own code runs.
+void embedPtx(Module& module, const std::string& ptx);
+
+}  // namespace primer::emulator::ir
