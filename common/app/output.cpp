@@ -113,6 +113,20 @@ UsageError cannotWrite(const fs::path& path, const std::string& why) {
     return UsageError{"cannot write " + path.string() + ": " + why};
 }
 
+void requireWritable(const fs::path& path) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored) || !path.has_filename())
+        throw cannotWrite(path, "it is a folder");
+    if (isStream(path)) return;
+    const fs::path file = behindLinks(path);
+    if (const std::error_code error = whyUnchangeable(file))
+        throw cannotWrite(path, fs::exists(file, ignored) ? "it is read-only" : error.message());
+    const fs::path draft = draftBeside(file);
+    const std::error_code error = writeTo(draft, std::ios::out, "");
+    fs::remove(draft, ignored);
+    if (error && !mustWriteInPlace(file, error)) throw cannotWrite(path, error.message());
+}
+
 }  // namespace
 
 FileKind kindBySignature(const std::string& name, const std::vector<std::string>& signatures,
@@ -139,20 +153,6 @@ FileKind plotKind() {
 FileKind profilePageKind() {
     return kindBySignature("an earlier page of the profiler", {"<!DOCTYPE html>"},
                            "<title>Profile</title>");
-}
-
-void requireWritable(const fs::path& path) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored) || !path.has_filename())
-        throw cannotWrite(path, "it is a folder");
-    if (isStream(path)) return;
-    const fs::path file = behindLinks(path);
-    if (const std::error_code error = whyUnchangeable(file))
-        throw cannotWrite(path, fs::exists(file, ignored) ? "it is read-only" : error.message());
-    const fs::path draft = draftBeside(file);
-    const std::error_code error = writeTo(draft, std::ios::out, "");
-    fs::remove(draft, ignored);
-    if (error && !mustWriteInPlace(file, error)) throw cannotWrite(path, error.message());
 }
 
 void requireSafeOutput(const fs::path& path, const FileKind& kind,

@@ -24,11 +24,9 @@ FileKind csvKind();  // by its name, because CSV has no signature
 FileKind plotKind();
 FileKind profilePageKind();
 
-// Finds a bad output path before the work is done, not after. Throws UsageError.
-void requireWritable(const std::filesystem::path& path);
-
-// The same, and `path` must be new, empty, a device or a file of this kind. It must not be one of
-// `inputs` under any name. Those need not exist, and empty ones are ignored.
+// Finds a bad output path before the work is done, and throws UsageError. `path` must be writable,
+// and be new, empty, a device or a file of this kind. It must not be one of `inputs` under any
+// name. Those need not exist, and empty ones are ignored.
 void requireSafeOutput(const std::filesystem::path& path, const FileKind& kind,
                        const std::vector<std::filesystem::path>& inputs = {});
 

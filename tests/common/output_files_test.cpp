@@ -59,7 +59,7 @@ protected:
 TEST_F(OutputFiles, AreWrittenThroughLinksAndLeaveNoDraft) {
     fs::create_symlink("real", folder / "link");
     for (const char* text : {"made", "replaced"}) {
-        app::requireWritable(folder / "link");
+        app::requireSafeOutput(folder / "link", app::kindBySignature("a test's", {"made"}));
         write("link", text);
         EXPECT_EQ(read("real"), text);
         EXPECT_EQ(fileCount(), 2);
