@@ -32,15 +32,16 @@ TEST_P(EveryLabGpu, GivesItsSolutionFullMarksAndDiagnosesEachMistake) {
     EXPECT_EQ(proof["checked_on"].size() > 1, !kEmulated);
 
     // Every mutant must build and lose marks, except these. One changes only what is printed. The
-    // other follows store_matrix_sync, at which the emulator has the whole warp meet anyway.
-    const std::map<std::string, std::string> harmless{
+    // other has a race that the checker misses: store_matrix_sync does not order its stores before
+    // the other lanes' loads.
+    const std::map<std::string, std::string> survivors{
         {"hello", "solution.cu:7: blockIdx.x as 0"},
         {"tensorTile", "solution.cu:29: no __syncwarp"}};
-    const auto known = harmless.find(GetParam());
+    const auto known = survivors.find(GetParam());
     ASSERT_GE(proof["mutants"].size(), 2U);
     for (const app::Json& mutant : proof["mutants"]) {
-        const bool isHarmless = known != harmless.end() && mutant["variant"] == known->second;
-        EXPECT_EQ(mutant["keeps_full_marks"], isHarmless) << mutant;
+        const bool survives = known != survivors.end() && mutant["variant"] == known->second;
+        EXPECT_EQ(mutant["keeps_full_marks"], survives) << mutant;
         EXPECT_NE(mutant.value("diagnosis", ""), "compile-error") << mutant;
     }
 }
