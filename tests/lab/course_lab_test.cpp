@@ -149,7 +149,7 @@ std::string complaintAboutSparseLab(const std::string& file, const std::string& 
     try {
         const lab::Lab sparse = lab::loadLab(desk / "lab");
         const lab::Sandbox sandbox(lab::Isolation::None, {});
-        const lab::InputGenerator generator(sandbox, sparse);
+        const lab::AuthorsProgram generator(sandbox, sparse, lab::kGeneratorFile, "runGenerate");
         lab::drawProblem(sparse, 0, 1, &generator);
     } catch (const app::UsageError& error) {
         return error.what();
@@ -230,13 +230,13 @@ TEST(GradingACourseLab, OfStreamsAndTensorCores) {
             cudaDeviceSynchronize();
         })";
     const lab::Grader grader(lab::loadLab(desk / ""), {1});
-    const lab::Marks right = grader.mark(pipeline, 1);
+    const lab::Marks right = grader.mark({pipeline}, 1);
     EXPECT_TRUE(right.areFull()) << lab::feedbackText(right);
 
     // Two streams, but each step waits for the last, and the final one is not waited for.
     const std::string serial = edited(edited(pipeline, "cudaDeviceSynchronize();", ""),
                                       "const int s", "cudaDeviceSynchronize(); const int s");
-    EXPECT_EQ(lab::diagnosesOf(grader.mark(serial, 1)),
+    EXPECT_EQ(lab::diagnosesOf(grader.mark({serial}, 1)),
               (Arguments{"too-few-overlapping-copies", "too-many-unfinished-operations"}));
 }
 

@@ -1,6 +1,6 @@
 // lab export, on each platform's gradebook.
 #include "classroom.hpp"
-#include "lab/gradebook/encoding.hpp"
+#include "lab/gradebook/gradebook.hpp"
 
 namespace primer::test {
 namespace {

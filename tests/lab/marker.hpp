@@ -19,7 +19,7 @@ public:
     explicit Marker(const std::string& name)
         : name_(name), grader_(lab::loadLab(kLabs / name), {1}) {}
 
-    lab::Marks mark(const std::string& source) const { return grader_.mark(source, 1); }
+    lab::Marks mark(const std::string& source) const { return grader_.mark({source}, 1); }
 
     // The lab's solution with one part replaced, after `extra`.
     std::string solutionWith(const std::string& part, const std::string& replacement,

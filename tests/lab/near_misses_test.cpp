@@ -89,7 +89,7 @@ TEST(GradingNearMisses, OfAPipelineThatBreaksTheHandoutsRules) {
     EXPECT_TRUE(pipeline.gives(pipeline.solutionWith(copy, copy + copy), 8,
                                "bytes copied from the host to the GPU is 245760"));
     EXPECT_TRUE(pipeline.gives(pipeline.solutionWith("cudaStreamDestroy(stream)", "(void)stream"),
-                               7, "streams and events never destroyed is 3"));
+                               7, "streams and events left undestroyed is 3"));
 
     // Each copy to the GPU waits for the kernel before it, so only the copies back overlap.
     const std::string copyBack = "cudaMemcpyAsync(out";

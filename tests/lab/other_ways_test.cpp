@@ -58,7 +58,7 @@ TEST(GradingOtherWays, OfAGridFarLargerThanTheData) {
     lab::Lab quick = lab::loadLab(desk / "quick");
     quick.seconds = 0.2;  // far too little for 16 million threads, even idle ones
     const lab::Marks marks =
-        lab::Grader(quick, {1}).mark(edited(saxpyFile(), "<<<blocks,", "<<<65535,"), 1);
+        lab::Grader(quick, {1}).mark({edited(saxpyFile(), "<<<blocks,", "<<<65535,")}, 1);
     EXPECT_TRUE(marks.areFull()) << lab::feedbackText(marks);
 }
 

@@ -43,7 +43,7 @@ TEST(LabStart, AddsTheLimitsToTheHandout) {
     const std::string handout = desk.read("work/README.md");
     EXPECT_TRUE(has(handout, "may be off by 1e-05"));
     EXPECT_TRUE(
-        has(handout, "| 3 | at most 60000 bytes read from global memory; at most 0 barriers"));
+        has(handout, "| 3 | at most 60000 bytes read from global memory; no barriers that"));
 }
 
 TEST(LabCheck, LeadsFromTheStarterToFullMarks) {

@@ -24,8 +24,8 @@ protected:
 
     lab::FileSet filesIn(const std::string& zip) const {
         lab::FileSet files;
-        lab::visitZipFile(desk / zip,
-                          [&](const lab::ZipEntry& entry) { files[entry.name] = entry.read(); });
+        lab::visitZip(desk / zip,
+                      [&](const lab::ZipEntry& entry) { files[entry.name] = entry.read(); });
         return files;
     }
 };

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <sstream>
-#include <vector>
 
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
@@ -51,10 +49,7 @@ std::string wordsOfName(const std::string& name) {
     std::replace_if(
         text.begin(), text.end(),
         [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, ' ');
-    std::istringstream stream(text);
-    std::vector<std::string> words;
-    for (std::string word; stream >> word;) words.push_back(word);
-    return app::join(words, " ");
+    return app::join(wordsOf(text), " ");
 }
 
 void Directory::addId(size_t person, const std::string& id) {

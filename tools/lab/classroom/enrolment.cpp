@@ -1,13 +1,14 @@
 #include "lab/classroom/enrolment.hpp"
 
-#include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/content/tokens.hpp"
+#include "lab/marking/answer_text.hpp"
 #include "lab/uploads/file_names.hpp"
 #include "lab/uploads/fingerprint.hpp"
 
@@ -15,12 +16,7 @@ namespace primer::lab {
 namespace {
 
 bool namesAFunctionOf(const Lab& lab, const Answer& answer) {
-    std::string code = answer.source;
-    for (const auto& file : answer.otherFiles) code += "\n" + file.second;
-    const std::vector<std::string_view> tokens = tokensOf(code);
-    return std::any_of(lab.stages.begin(), lab.stages.end(), [&](const Stage& stage) {
-        return std::count(tokens.begin(), tokens.end(), stage.function) > 0;
-    });
+    return anyOf(lab.stages, [&](const Stage& stage) { return usesAny(answer, {stage.function}); });
 }
 
 // An instructor's own labs may all ask for a function of the same name.
@@ -56,8 +52,8 @@ bool isOutdated(const RecordedAttempt& offered, const Record& record) {
     // Work that was replaced stays replaced, or else each download would undo a corrected copy.
     return known.timing.modified > offered.timing.modified ||
            record.superseded.count(fingerprintOf(offered.place + '\0' + offered.code)) > 0 ||
-           std::any_of(record.attempts.begin(), record.attempts.end(),
-                       [&](const RecordedAttempt& each) { return isSameWork(each, offered); });
+           anyOf(record.attempts,
+                 [&](const RecordedAttempt& each) { return isSameWork(each, offered); });
 }
 
 // A student whom a platform has named is real, even if a later download lacks them. A name that
@@ -97,55 +93,58 @@ bool offer(RecordedAttempt offered, bool force, Record& record, Enrolment& enrol
     return true;
 }
 
-// A name may change between downloads, so a platform's id finds the student too, unless two names
-// share it.
-Record& recordFor(const Student& student, const Batch& batch, std::vector<Record>& records) {
-    const auto hasTheId = [&](const Student& other) {
-        return !student.id.empty() && other.id == student.id && other.platform == student.platform;
-    };
-    const std::string key = student.key();
-    auto found = std::find_if(records.begin(), records.end(),
-                              [&](const Record& each) { return each.key == key; });
-    if (found == records.end() &&
-        std::count_if(batch.submissions.begin(), batch.submissions.end(),
-                      [&](const Submission& each) { return hasTheId(each.student); }) == 1)
-        found = std::find_if(records.begin(), records.end(),
-                             [&](const Record& each) { return hasTheId(each.student); });
-    return found != records.end() ? *found : records.emplace_back(Record{student, key});
+// The place of each submission's record, which is added if need be. A name may change between
+// downloads, so a platform's id finds the student too, unless two names share it.
+std::vector<size_t> findRecords(const Batch& batch, std::vector<Record>& records) {
+    std::map<std::string, size_t> byKey;
+    std::map<std::pair<Platform, std::string>, size_t> byId;
+    for (size_t i = 0; i < records.size(); ++i) {
+        byKey.emplace(records[i].key, i);
+        if (!records[i].student.id.empty()) byId.emplace(records[i].student.platformId(), i);
+    }
+    std::set<std::pair<Platform, std::string>> seen;
+    for (const Submission& each : batch.submissions) {
+        if (!seen.insert(each.student.platformId()).second) byId.erase(each.student.platformId());
+    }
+    std::vector<size_t> places;
+    for (const Submission& each : batch.submissions) {
+        const auto sameId = byId.find(each.student.platformId());
+        const size_t otherwise = sameId != byId.end() ? sameId->second : records.size();
+        places.push_back(byKey.emplace(each.student.key(), otherwise).first->second);
+        if (places.back() == records.size()) records.push_back({each.student, each.student.key()});
+    }
+    return places;
 }
 
 bool wasChangedBy(int batch, const StoredMarks& marks) {
     const auto isFromIt = [&](const RecordedAttempt& each) {
         return each.batch == batch && !each.isUndone;
     };
-    return std::any_of(marks.records.begin(), marks.records.end(), [&](const Record& record) {
-        return record.removedByBatch == batch ||
-               std::any_of(record.attempts.begin(), record.attempts.end(), isFromIt);
+    return anyOf(marks.records, [&](const Record& record) {
+        return record.removedByBatch == batch || anyOf(record.attempts, isFromIt);
     });
 }
 
 }  // namespace
 
 void refuseAnotherLabsBatch(const Batch& batch, const Lab& lab) {
-    std::vector<const Submission*> answers;
-    for (const Submission& each : batch.submissions) {
-        if (!each.attempt.code.empty()) answers.push_back(&each);
-    }
+    const auto hasCode = [](const Submission& each) { return !each.attempt.code.empty(); };
+    const size_t answers = countIf(batch.submissions, hasCode);
     std::vector<std::string> foreign;
-    for (const Submission* each : answers) {
+    for (const Submission& each : batch.submissions) {
         // One or two students may have got the function's name wrong, but not a class.
-        const bool mayBeMistake = answers.size() <= 2 && isNamedForLab(each->fileName, lab.name);
-        if (isNamedForANeighbourOf(lab, each->fileName) ||
-            (!mayBeMistake && !namesAFunctionOf(lab, each->answer)))
-            foreign.push_back(printableLine(each->attempt.file));
+        const bool mayBeMistake = answers <= 2 && isNamedForLab(each.fileName, lab.name);
+        if (hasCode(each) && (isNamedForANeighbourOf(lab, each.fileName) ||
+                              (!mayBeMistake && !namesAFunctionOf(lab, each.answer))))
+            foreign.push_back(printableLine(each.attempt.file));
     }
-    if (2 * foreign.size() <= answers.size()) return;
+    if (2 * foreign.size() <= answers) return;
     throw app::UsageError(app::format(
         "%s seems to be for another lab than %s. %zu of its %zu answers, such as %s, have no "
         "function %s, or have another lab's name.\n  Nothing was changed. To grade it anyway, "
         "give --force.",
-        batch.place.c_str(), lab.name.c_str(), foreign.size(), answers.size(),
-        foreign.front().c_str(), lab.stages.front().function.c_str()));
+        batch.place.c_str(), lab.name.c_str(), foreign.size(), answers, foreign.front().c_str(),
+        lab.stages.front().function.c_str()));
 }
 
 Enrolment enrol(const Batch& batch, bool force, StoredMarks& marks) {
@@ -153,11 +152,12 @@ Enrolment enrol(const Batch& batch, bool force, StoredMarks& marks) {
     for (Record& record : marks.records) record.isInLastBatch = false;
     Enrolment enrolment;
     std::set<std::string> files;
-    for (const Submission& submission : batch.submissions) {
-        Record& record = recordFor(submission.student, batch, marks.records);
-        const RecordedAttempt offered{submission.attempt,     number,
-                                      printable(batch.place), false,
-                                      std::nullopt,           submission.heading()};
+    const std::vector<size_t> places = findRecords(batch, marks.records);
+    for (size_t i = 0; i < places.size(); ++i) {
+        const Submission& submission = batch.submissions[i];
+        Record& record = marks.records[places[i]];
+        RecordedAttempt offered{submission.attempt, number, printable(batch.place)};
+        offered.feedback = submission.heading();
         if (!offer(offered, force, record, enrolment)) continue;
         record.student = submission.student;
         record.isInLastBatch = true;
@@ -169,8 +169,7 @@ Enrolment enrol(const Batch& batch, bool force, StoredMarks& marks) {
     for (Record& record : marks.records) {
         if (record.isInLastBatch || !record.isEnrolled() || record.removedByBatch) continue;
         const bool isNowAnothersFile = files.count(record.attempt().file) > 0;
-        const bool isPassedOver = std::count(enrolment.outdated.begin(), enrolment.outdated.end(),
-                                             record.student.label()) > 0;
+        const bool isPassedOver = isAmong(record.student.label(), enrolment.outdated);
         if (isNowAnothersFile || (!isPassedOver && hasLostItsFile(record, batch)))
             record.removedByBatch = number;
     }

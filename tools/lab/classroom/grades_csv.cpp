@@ -1,14 +1,13 @@
 #include "lab/classroom/grades_csv.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "app/text.hpp"
 #include "lab/classroom/csv.hpp"
-#include "lab/classroom/csv_table.hpp"
 #include "lab/classroom/numbers.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {
@@ -30,7 +29,7 @@ std::string gradesCsvOf(const Results& results) {
 
     std::vector<std::vector<std::string>> table{header};
     for (const Grade& grade : results.grades) {
-        const Mark mark = grade.record.mark() != nullptr ? *grade.record.mark() : Mark{};
+        const Mark mark = grade.mark();
         const Override change = grade.overridden.value_or(Override{});
         std::vector<std::string> cells{textCell(grade.student().name), textCell(grade.student().id),
                                        nameOf(grade.status()), scoreCell(grade.score()),
@@ -59,9 +58,7 @@ bool isSameCell(const std::string& a, const std::string& b) {
 }
 
 bool isGradesHeader(const CsvRow& row) {
-    return std::any_of(row.cells.begin(), row.cells.end(), [](const CsvCell& cell) {
-        return app::lowerCase(cell.text) == "max_score";
-    });
+    return row.count("max_score") > 0;
 }
 
 // Compares grades.csv with what lab wrote, in any order of rows and columns.
@@ -153,9 +150,9 @@ std::vector<Override> overridesShownIn(const std::string& text, const fs::path& 
     return shown;
 }
 
-bool isAmong(const Override& edit, const std::vector<Override>& overrides) {
+bool isInOverrides(const Override& edit, const std::vector<Override>& overrides) {
     const StudentFinder finder({{edit.student, edit.id}});
-    return std::any_of(overrides.begin(), overrides.end(), [&](const Override& change) {
+    return anyOf(overrides, [&](const Override& change) {
         return change.score == edit.score && app::contains(change.note, printableLine(edit.note)) &&
                finder.find(change);
     });
@@ -181,11 +178,9 @@ void refuseEditedGrades(const fs::path& folder, const StoredMarks& marks,
     const EditFinder finder(written, found, file, edits);
     std::string lines;
     for (const Override& edit : finder.scores) {
-        if (isAmong(edit, overrides)) continue;
-        lines += app::join({textCell(edit.id), textCell(edit.student), scoreText(edit.score),
-                            textCell(edit.note)},
-                           ",") +
-                 "\n";
+        if (isInOverrides(edit, overrides)) continue;
+        lines += textCell(edit.id) + "," + textCell(edit.student) + "," + scoreText(edit.score) +
+                 "," + textCell(edit.note) + "\n";
     }
     std::string advice;
     if (!lines.empty())

@@ -1,8 +1,6 @@
 // Writes grades.csv, and notices when someone has edited it.
 #pragma once
 
-#include <string>
-
 #include "lab/classroom/results.hpp"
 
 namespace primer::lab {

@@ -1,12 +1,11 @@
 #include "lab/classroom/lateness.hpp"
 
-#include <algorithm>
 #include <ctime>
 #include <regex>
 
 #include "app/errors.hpp"
-#include "app/text.hpp"
 #include "lab/classroom/numbers.hpp"
+#include "lab/content/ranges.hpp"
 
 namespace primer::lab {
 namespace {
@@ -24,14 +23,12 @@ bool isInCalendar(const std::string& day) {
 
 bool LateRule::findsLate(const Record& record) const {
     const RecordedAttempt& last = record.attempt();
-    return std::all_of(
-        record.attempts.begin(), record.attempts.end(), [&](const RecordedAttempt& each) {
-            const bool isSame =
-                &each == &last || (!each.isUndone && !each.code.empty() && each.code == last.code);
-            // Times in this form are in the same order as their texts.
-            return !isSame || each.timing.isLate ||
-                   (!due.empty() && each.timing.firstSubmitted > due);
-        });
+    return allOf(record.attempts, [&](const RecordedAttempt& each) {
+        const bool isSame =
+            &each == &last || (each.stands() && !each.code.empty() && each.code == last.code);
+        // Times in this form are in the same order as their texts.
+        return !isSame || each.timing.isLate || (!due.empty() && each.timing.firstSubmitted > due);
+    });
 }
 
 double parseLatePenalty(const std::string& text) {
@@ -51,8 +48,8 @@ std::string parseDue(const std::string& text) {
     std::smatch parts;
     if (!std::regex_match(text, parts, kForm))
         throw app::UsageError(
-            "--due takes a time such as '2024-09-24 17:00', a day such as 2024-09-24, or none, "
-            "not '" +
+            "--due takes a time such as '2024-09-24 17:00', a day such as "
+            "2024-09-24, or none, not '" +
             text + "'");
     if (!isInCalendar(parts[1])) throw app::UsageError("--due: there is no day " + parts[1].str());
     return parts[1].str() + " " + (parts[2].matched ? parts[2].str() : "23:59") + ":59";

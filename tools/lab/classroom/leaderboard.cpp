@@ -18,9 +18,8 @@ struct Entrant {
 std::vector<Entrant> rankingOf(const std::vector<Grade>& grades) {
     std::vector<Entrant> ranking;
     for (const Grade& grade : grades) {
-        if (grade.record.status() != Status::Graded) continue;
-        const Mark& mark = *grade.record.mark();
-        if (mark.speed)
+        const Mark mark = grade.mark();
+        if (mark.speed && grade.record.status() == Status::Graded)
             ranking.push_back({grade.student(), *mark.speed, mark.speedPoints.value_or(0)});
     }
     std::stable_sort(ranking.begin(), ranking.end(), [](const Entrant& a, const Entrant& b) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/classroom/grade.hpp"
+#include "lab/classroom/results.hpp"
 
 namespace primer::lab {
 

@@ -4,13 +4,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <set>
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "lab/classroom/grades_csv.hpp"
 #include "lab/classroom/leaderboard.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/marking/feedback.hpp"
 #include "lab/marking/grader.hpp"
 
@@ -48,7 +48,7 @@ void beginRegrade(StoredMarks& marks, Enrolment& enrolment) {
     const auto isSetAside = [](const Record& record) {
         return record.isInLastBatch && record.attempt().mark && record.mark() == nullptr;
     };
-    if (std::any_of(marks.records.begin(), marks.records.end(), isSetAside)) return;
+    if (anyOf(marks.records, isSetAside)) return;
     for (Record& record : marks.records) {
         if (record.isInLastBatch) setAside(record.attempt());
     }
@@ -56,8 +56,8 @@ void beginRegrade(StoredMarks& marks, Enrolment& enrolment) {
 }
 
 Mark markFrom(const Marks& marks) {
-    Mark mark{{}, {}, marks.forSpeed.speed, diagnosesOf(marks)};
-    for (const CaseMark& each : marks.cases) mark.casePoints.push_back(each.earned());
+    Mark mark{
+        transformed(marks.cases, &CaseMark::earned), {}, marks.forSpeed.speed, diagnosesOf(marks)};
     if (marks.forSpeed.isAssessed) mark.speedPoints = marks.forSpeed.earned;
     return mark;
 }
@@ -125,8 +125,7 @@ void MarksFolder::configure(StoredMarks& marks, const Lab& lab,
     if (choices.seed && *choices.seed != config.seed)
         refuse("was begun with --seed " + std::to_string(config.seed), kChooseAnother);
 
-    const std::vector<std::string>& earlier = lab.earlierFingerprints;
-    const bool isEarlierLab = std::count(earlier.begin(), earlier.end(), config.fingerprint) > 0;
+    const bool isEarlierLab = isAmong(config.fingerprint, lab.earlierFingerprints);
     const bool hasOlderMarks = config.hasOlderMarks || isEarlierLab;
     std::string change;
     if (config.speedFingerprint != wanted.speedFingerprint)
@@ -156,12 +155,9 @@ void MarksFolder::configure(StoredMarks& marks, const Lab& lab,
 // as `--out .` does, keeps its own mode.
 void MarksFolder::makePrivate() const {
     for (const char* name : {"feedback", "records"}) fs::create_directory(folder_ / name);
-    std::vector<fs::path> own = listFolder(folder_);
-    const size_t entries = own.size();
-    own.erase(
-        std::remove_if(own.begin(), own.end(), [&](const fs::path& each) { return !owns(each); }),
-        own.end());
-    if (own.size() == entries) own.push_back(folder_);
+    const std::vector<fs::path> entries = listFolder(folder_);
+    std::vector<fs::path> own = filtered(entries, [&](const fs::path& each) { return owns(each); });
+    if (own == entries) own.push_back(folder_);
     std::error_code hasNoModes;
     for (const fs::path& each : own)
         fs::permissions(each, fs::perms::group_all | fs::perms::others_all,

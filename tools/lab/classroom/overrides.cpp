@@ -1,26 +1,19 @@
 #include "lab/classroom/overrides.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "app/text.hpp"
-#include "lab/classroom/csv_table.hpp"
+#include "lab/classroom/csv.hpp"
 #include "lab/classroom/numbers.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {
 namespace {
 
-size_t countHeading(const CsvRow& row, const std::string& heading) {
-    return std::count_if(row.cells.begin(), row.cells.end(),
-                         [&](const CsvCell& cell) { return app::lowerCase(cell.text) == heading; });
-}
-
 bool isOverridesHeader(const CsvRow& row) {
-    return countHeading(row, "score") > 0 &&
-           countHeading(row, "id") + countHeading(row, "student") > 0;
+    return row.count("score") > 0 && row.count("id") + row.count("student") > 0;
 }
 
 void requireOverridesHeader(const CsvTable& table) {
@@ -28,7 +21,7 @@ void requireOverridesHeader(const CsvTable& table) {
     if (!isOverridesHeader(header))
         table.refuse(header.line, "the headings must be id or student, then score and note");
     for (const std::string heading : {"id", "student", "score"}) {
-        if (countHeading(header, heading) > 1)
+        if (header.count(heading) > 1)
             table.refuse(header.line, "two columns have the heading " + heading);
     }
 }
@@ -54,14 +47,6 @@ std::optional<Override> overrideIn(const CsvRow& row, const CsvTable& table) {
 }
 
 }  // namespace
-
-std::string Override::who() const {
-    return id.empty() ? student : "id " + id;
-}
-
-std::string Override::place() const {
-    return "overrides.csv, line " + std::to_string(line);
-}
 
 std::vector<Override> readOverrides(const fs::path& file) {
     if (!fs::exists(fs::symlink_status(file))) return {};

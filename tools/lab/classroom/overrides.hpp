@@ -18,8 +18,9 @@ struct Override {
     double score;
     std::string note;
 
-    std::string who() const;    // "id 12", or the name
-    std::string place() const;  // "overrides.csv, line 3"
+    std::string who() const { return id.empty() ? student : "id " + id; }
+    std::string place() const { return "overrides.csv, line " + std::to_string(line); }
+    std::string label() const { return place() + ": " + who(); }
 
     [[noreturn]] void refuse(const std::string& why) const;
 };

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "lab/content/ranges.hpp"
 #include "lab/marking/speed.hpp"
 #include "lab/uploads/submissions.hpp"
 
@@ -44,8 +46,16 @@ struct Mark {
     std::vector<std::string> diagnoses;
     bool isStale = false;  // a regrade has set it aside
 
-    std::vector<int> points() const;  // for each case, and then for any speed
-    int score() const;
+    int score() const {
+        return std::accumulate(casePoints.begin(), casePoints.end(), speedPoints.value_or(0));
+    }
+
+    // For each case, and then for any speed.
+    std::vector<int> points() const {
+        std::vector<int> all = casePoints;
+        if (speedPoints) all.push_back(*speedPoints);
+        return all;
+    }
 };
 
 struct RecordedAttempt : Attempt {
@@ -54,6 +64,8 @@ struct RecordedAttempt : Attempt {
     bool isUndone = false;
     std::optional<Mark> mark{};
     std::string feedback{};
+
+    bool stands() const { return !isUndone; }
 };
 
 struct Record {
@@ -65,18 +77,29 @@ struct Record {
     bool isInLastBatch = false;
 
     // False once each batch that had this student is undone. The rest must not be asked then.
-    bool isEnrolled() const;
+    bool isEnrolled() const { return anyOf(attempts, &RecordedAttempt::stands); }
 
-    RecordedAttempt& attempt();
-    const RecordedAttempt& attempt() const;
+    const RecordedAttempt& attempt() const {
+        return *std::find_if(attempts.rbegin(), attempts.rend(),
+                             std::mem_fn(&RecordedAttempt::stands));
+    }
+    RecordedAttempt& attempt() {
+        return *std::find_if(attempts.rbegin(), attempts.rend(),
+                             std::mem_fn(&RecordedAttempt::stands));
+    }
 
     // Null unless the attempt that counts has a mark that stands.
-    const Mark* mark() const;
+    const Mark* mark() const {
+        const std::optional<Mark>& last = attempt().mark;
+        return last && !last->isStale ? &*last : nullptr;
+    }
 
-    // The mark that it replaced, or is to replace. Null if there was none.
-    const Mark* previousMark() const;
+    Status status() const {
+        if (removedByBatch) return Status::Removed;
+        if (attempt().file.empty()) return Status::Unmatched;
+        return mark() != nullptr ? Status::Graded : Status::Pending;
+    }
 
-    Status status() const;
     std::string feedbackFile() const { return "feedback/" + key + ".txt"; }
 };
 

@@ -1,5 +1,7 @@
 #include "lab/classroom/storage.hpp"
 
+#include <utility>
+
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "lab/classroom/upgrade.hpp"
@@ -38,24 +40,20 @@ namespace {
 constexpr int kMarksSchema = 2;
 constexpr uint64_t kMaxRecordBytes = 64 << 20;
 
-// Calls `read`, and names the file if its JSON is not as lab wrote it.
+// Gives the file's JSON to `read`, and names the file if that is not as lab wrote it.
 template <typename Read>
-auto reading(const fs::path& file, Read read) {
+auto readStored(const fs::path& file, Read read) {
     try {
-        return read();
+        const auto json = nlohmann::json::parse(app::readFile(file, kMaxRecordBytes));
+        if (json.at("schema") > kMarksSchema)
+            throw app::UsageError(file.string() +
+                                  " is from a newer CUDA Primer: update this one to read it");
+        return read(json);
     } catch (const app::Json::exception& error) {
         throw app::UsageError(file.string() + " is damaged (" + error.what() +
                               ").\n  Restore it from a backup. A student's record may instead be "
                               "deleted, and their batch graded again.");
     }
-}
-
-nlohmann::json parseStored(const fs::path& file) {
-    auto json = nlohmann::json::parse(app::readFile(file, kMaxRecordBytes));
-    if (json.at("schema") > kMarksSchema)
-        throw app::UsageError(file.string() +
-                              " is from a newer CUDA Primer: update this one to read it");
-    return json;
 }
 
 void writeIfChanged(const fs::path& folder, const fs::path& file, nlohmann::json json) {
@@ -79,20 +77,44 @@ bool showsFeedback(const Record& record) {
     return record.isEnrolled() && (record.attempt().file.empty() || record.mark() != nullptr);
 }
 
-// The instructor may have added comments to the file.
-void readFeedback(const fs::path& folder, Record& record) {
+// The instructor may have added comments to the feedback's file.
+Record withFeedback(Record record, const fs::path& folder, const std::string& key) {
+    record.key = key;
     const std::string text = app::readFileIfPresent(folder / record.feedbackFile());
     if (showsFeedback(record) && !text.empty()) record.attempt().feedback = withoutFinalScore(text);
+    return record;
+}
+
+StoredMarks marksIn(const fs::path& folder, const nlohmann::json& run) {
+    std::map<std::string, Record> records;
+    std::map<std::string, nlohmann::json> older;
+    for (const fs::path& file : listFolder(folder / "records")) {
+        // A Mac leaves files such as "._name.json" beside the real ones.
+        if (file.extension() != ".json" || isClutter(file)) continue;
+        readStored(file, [&](const nlohmann::json& json) {
+            if (json["schema"] == kMarksSchema)
+                records[file.stem()] = json.get<Record>();
+            else
+                older[file.stem()] = json;
+        });
+    }
+    StoredMarks marks = run["schema"] == kMarksSchema
+                            ? StoredMarks{run.get<RunConfiguration>(), run.at("batches")}
+                            : upgradeFromSchema1(folder, run, older);
+    // An upgrade that was stopped has left records of both schemas.
+    for (const Record& record : std::exchange(marks.records, {}))
+        records.emplace(record.key, record);
+    for (const auto& [key, record] : records)
+        marks.records.push_back(withFeedback(record, folder, key));
+    return marks;
 }
 
 }  // namespace
 
 Record readRecord(const fs::path& folder, const std::string& key) {
-    const fs::path file = recordFile(folder, key);
-    Record record = reading(file, [&] { return parseStored(file).get<Record>(); });
-    record.key = key;
-    readFeedback(folder, record);
-    return record;
+    return readStored(recordFile(folder, key), [&](const nlohmann::json& json) {
+        return withFeedback(json.get<Record>(), folder, key);
+    });
 }
 
 StoredMarks readMarks(const fs::path& folder) {
@@ -100,28 +122,7 @@ StoredMarks readMarks(const fs::path& folder) {
     if (!fs::exists(runFile))
         throw app::UsageError(folder.string() +
                               " has no run.json. Name the folder that was lab grade's --out.");
-    const nlohmann::json run = reading(runFile, [&] { return parseStored(runFile); });
-    std::map<std::string, Record> records;
-    std::map<std::string, nlohmann::json> older;
-    for (const fs::path& file : listFolder(folder / "records")) {
-        // A Mac leaves files such as "._name.json" beside the real ones.
-        if (file.extension() != ".json" || isClutter(file)) continue;
-        const nlohmann::json json = reading(file, [&] { return parseStored(file); });
-        if (json["schema"] == kMarksSchema)
-            records[file.stem()] = readRecord(folder, file.stem());
-        else
-            older[file.stem()] = json;
-    }
-    StoredMarks marks = reading(runFile, [&] {
-        if (run["schema"] != kMarksSchema) return upgradeFromSchema1(folder, run, older);
-        return StoredMarks{run.get<RunConfiguration>(), run.at("batches")};
-    });
-    // An upgrade that was stopped has left records of both schemas.
-    for (Record& record : marks.records)
-        readFeedback(folder, records.emplace(record.key, record).first->second);
-    marks.records.clear();
-    for (const auto& entry : records) marks.records.push_back(entry.second);
-    return marks;
+    return readStored(runFile, [&](const nlohmann::json& run) { return marksIn(folder, run); });
 }
 
 void writeRecord(const fs::path& folder, const Record& record) {

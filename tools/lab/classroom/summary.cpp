@@ -1,6 +1,5 @@
 #include "lab/classroom/summary.hpp"
 
-#include <algorithm>
 #include <functional>
 #include <map>
 #include <set>
@@ -8,6 +7,7 @@
 #include "app/text.hpp"
 #include "lab/classroom/leaderboard.hpp"
 #include "lab/classroom/numbers.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {
@@ -50,17 +50,16 @@ std::string scoresOf(const Grades& grades, int maxScore) {
 
 std::string latenessOf(const Grades& grades, const LateRule& rule) {
     if (rule.percent == 0) return "";
-    const auto late =
-        std::count_if(grades.begin(), grades.end(), [](const Grade& each) { return each.isLate; });
-    const auto unknown = std::count_if(grades.begin(), grades.end(), [&](const Grade& each) {
+    const size_t unknown = countIf(grades, [&](const Grade& each) {
         return !each.attempt().file.empty() && !isCanvas(each.student().platform) &&
                (rule.due.empty() || each.attempt().timing.submitted.empty());
     });
     std::string text =
-        app::format("Late, with a penalty of %s%%: %td.\n", scoreText(rule.percent).c_str(), late);
+        app::format("Late, with a penalty of %s%%: %zu.\n", scoreText(rule.percent).c_str(),
+                    countIf(grades, &Grade::isLate));
     if (unknown > 0)
         text += app::format(
-            "For %td, the files' names do not show who is late. With Blackboard or Brightspace, "
+            "For %zu, the files' names do not show who is late. With Blackboard or Brightspace, "
             "give --due. Otherwise, use overrides.csv.\n",
             unknown);
     return text;
@@ -69,35 +68,26 @@ std::string latenessOf(const Grades& grades, const LateRule& rule) {
 std::vector<std::string> commonestDiagnoses(const Grades& grades) {
     std::map<std::string, size_t> counts;
     for (const Grade& grade : grades) {
-        if (const Mark* mark = grade.record.mark()) {
-            for (const std::string& diagnosis : mark->diagnoses) ++counts[diagnosis];
-        }
+        for (const std::string& diagnosis : grade.mark().diagnoses) ++counts[diagnosis];
     }
     std::multimap<size_t, std::string, std::greater<>> byCount;
     for (const auto& [diagnosis, count] : counts) byCount.emplace(count, diagnosis);
-    std::vector<std::string> lines;
-    lines.reserve(byCount.size());
-    for (const auto& [count, diagnosis] : byCount)
-        lines.push_back(app::format("%4zu  %s", count, diagnosis.c_str()));
-    return lines;
+    return transformed(byCount, [](const auto& entry) {
+        return app::format("%4zu  %s", entry.first, entry.second.c_str());
+    });
 }
 
 std::vector<std::string> identicalAnswers(const Grades& grades) {
-    std::vector<std::string> lines;
-    for (const std::vector<size_t>& group : identicalGroups(grades)) {
-        std::vector<std::string> labels;
-        labels.reserve(group.size());
-        for (const size_t i : group) labels.push_back(grades[i].student().label());
-        lines.push_back(app::join(labels, ", "));
-    }
-    return lines;
+    const auto labelOf = [&](size_t i) { return grades[i].student().label(); };
+    return transformed(identicalGroups(grades), [&](const std::vector<size_t>& group) {
+        return app::join(transformed(group, labelOf), ", ");
+    });
 }
 
 std::string overridesOf(const Results& results) {
-    std::vector<std::string> spare;
-    spare.reserve(results.spareOverrides.size());
-    for (const Override& change : results.spareOverrides)
-        spare.push_back("line " + std::to_string(change.line) + ": " + change.who());
+    const auto lineOf = [](const Override& change) {
+        return "line " + std::to_string(change.line) + ": " + change.who();
+    };
     const auto describe = [&](const Grade& grade) -> std::string {
         if (!grade.overridden) return "";
         const double score = grade.overridden->score;
@@ -107,7 +97,7 @@ std::string overridesOf(const Results& results) {
     };
     return listGrades("Set in overrides.csv:", results.grades, describe) +
            listUnder("In overrides.csv, with no submission (lab export looks in the gradebook):",
-                     spare);
+                     transformed(results.spareOverrides, lineOf));
 }
 
 std::string doubtsAbout(const Grades& grades) {
@@ -144,9 +134,8 @@ std::string unassessedSpeedOf(const RunConfiguration& config) {
 }
 
 std::string summaryOf(const Results& results) {
-    Grades grades;
-    std::copy_if(results.grades.begin(), results.grades.end(), std::back_inserter(grades),
-                 [](const Grade& grade) { return grade.status() != Status::Removed; });
+    const Grades grades = filtered(
+        results.grades, [](const Grade& grade) { return grade.status() != Status::Removed; });
     const RunConfiguration& config = results.config;
     const char* olderMarks = config.hasOlderMarks
                                  ? "Some marks are from an earlier version of this lab. To mark "

@@ -7,7 +7,7 @@
 
 #include "app/files.hpp"
 #include "app/text.hpp"
-#include "lab/classroom/csv_table.hpp"
+#include "lab/classroom/csv.hpp"
 
 namespace primer::lab {
 namespace {

@@ -1,11 +1,11 @@
 // lab new and verify.
-#include <algorithm>
 #include <cinttypes>
 
 #include "app/errors.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/hints.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
 #include "lab/marking/lazy_results.hpp"
@@ -32,7 +32,7 @@ struct Proof {
             return wantsFullMarks ? "it must get full marks" : "it must lose marks";
         if (given == std::vector<std::string>{"function-missing"} && diagnosis.empty())
             return "it must define the function that lab.json names";
-        if (diagnosis.empty() || std::count(given.begin(), given.end(), diagnosis) > 0) return "";
+        if (diagnosis.empty() || isAmong(diagnosis, given)) return "";
         return "it must be diagnosed as " + diagnosis;
     }
 };

@@ -4,6 +4,7 @@
 
 #include "app/errors.hpp"
 #include "lab/commands/work.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
 
@@ -24,12 +25,11 @@ Gpu requireGpu(const Lab& lab) {
 // Such an answer is right but slow, and its time is worth seeing.
 bool breaksOnlyLimits(const Marks& marks) {
     const auto isAboutCount = [](const std::string& diagnosis) {
-        return std::any_of(kCounts.begin(), kCounts.end(), [&](const Count& count) {
+        return anyOf(kCounts, [&](const Count& count) {
             return diagnosis == count.diagnosis(true) || diagnosis == count.diagnosis(false);
         });
     };
-    const std::vector<std::string> diagnoses = diagnosesOf(marks);
-    return std::all_of(diagnoses.begin(), diagnoses.end(), isAboutCount);
+    return allOf(diagnosesOf(marks), isAboutCount);
 }
 
 // Returns whether the ratio is to a rate on the same card, as it would be in grading.

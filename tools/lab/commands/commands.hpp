@@ -6,7 +6,7 @@
 #include <string>
 
 #include "app/report.hpp"
-#include "lab/content/files.hpp"
+#include "lab/content/text.hpp"
 #include "lab/marking/grader.hpp"
 
 namespace primer::lab {
@@ -86,6 +86,13 @@ struct AutogradeOptions {
     std::optional<uint64_t> seed;
     Isolation isolation = Isolation::Bubblewrap;
 };
+
+// Under `key` in the JSON, and under `heading` in the text.
+inline void reportList(app::Report& report, const std::string& key,
+                       const std::vector<std::string>& lines, const std::string& heading) {
+    report.set(key, lines);
+    report.print("%s", listUnder(heading, lines).c_str());
+}
 
 // The shipped labs, if no folder is given.
 void listLabs(const std::string& given, app::Report& report);

@@ -7,8 +7,8 @@
 #include "lab/classroom/numbers.hpp"
 #include "lab/classroom/summary.hpp"
 #include "lab/commands/commands.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/gradebook/encoding.hpp"
 #include "lab/gradebook/transfer.hpp"
 #include "lab/uploads/file_names.hpp"
 #include "lab/uploads/zip.hpp"
@@ -19,7 +19,7 @@ namespace {
 bool isFeedbackZip(const fs::path& file, std::string_view /*firstBytes*/) {
     bool isAllText = true;
     try {
-        visitZipFile(file, [&](const ZipEntry& entry) {
+        visitZip(file, [&](const ZipEntry& entry) {
             isAllText = isAllText && fs::path(entry.name).extension() == ".txt";
         });
     } catch (const app::UsageError&) {
@@ -78,8 +78,7 @@ double scaleFor(const ExportOptions& options, const RunConfiguration& config,
     if (maximum == 0)
         throw app::UsageError(app::format(
             "%s does not show what the column is out of. Look that up in the assignment, and give "
-            "it "
-            "as --out-of. The lab is out of %d, and a new assignment in Moodle is out of 100.",
+            "it as --out-of. The lab is out of %d, and a new assignment in Moodle is out of 100.",
             options.gradebook.c_str(), config.maxScore));
     if (maximum == config.maxScore) return 1;
     const std::string theirs = scoreText(maximum);
@@ -98,30 +97,26 @@ double scaleFor(const ExportOptions& options, const RunConfiguration& config,
 // A likely reason why submissions have no row, or nothing.
 std::string adviceOnMissingRows(const Results& results, const Gradebook& book) {
     const std::vector<Enrolled>& students = book.students();
-    const auto isAnonymous = [](const Grade& grade) {
-        return grade.student().platform == Platform::AnonymousCanvas;
+    const auto isAnyFrom = [&](Platform platform) {
+        return anyOf(results.grades,
+                     [&](const Grade& grade) { return grade.student().platform == platform; });
     };
     const auto isNamed = [](const Enrolled& student) { return !student.name.empty(); };
     const auto isGarbled = [](const Enrolled& student) {
         return app::contains(printable(student.name), "\ufffd");
     };
-    if (std::any_of(results.grades.begin(), results.grades.end(), isAnonymous))
+    if (isAnyFrom(Platform::AnonymousCanvas))
         return app::format(
             "Canvas's anonymous ids are not in its gradebook. Once it shows the names, download "
             "the submissions again, and grade them into a new folder with --seed %s.\n",
             std::to_string(results.config.seed).c_str());
-    if (std::any_of(students.begin(), students.end(), isGarbled))
+    if (anyOf(students, isGarbled))
         return "The gradebook's names are not in UTF-8. Save it as \"CSV UTF-8\", or give its "
                "--encoding, such as WINDOWS-1252.\n";
-    if (book.platform() == Platform::Brightspace &&
-        std::none_of(students.begin(), students.end(), isNamed))
+    if (book.platform() == Platform::Brightspace && !anyOf(students, isNamed))
         return "Brightspace's submissions are matched by name. Export the grades again with Last "
                "Name and First Name.\n";
-    const auto isFromMoodle = [](const Grade& grade) {
-        return grade.student().platform == Platform::Moodle;
-    };
-    if (book.platform() != Platform::Moodle &&
-        std::any_of(results.grades.begin(), results.grades.end(), isFromMoodle))
+    if (book.platform() != Platform::Moodle && isAnyFrom(Platform::Moodle))
         return "Moodle's course gradebook is matched by name. The assignment's grading worksheet "
                "has ids, so use that.\n";
     return "";
@@ -131,37 +126,30 @@ std::string adviceOnMissingRows(const Results& results, const Gradebook& book) {
 std::string fillGradebook(const ExportOptions& options, Results& results, app::Report& report) {
     const Gradebook book = readGradebook(options);
     const Transfer transfer = planTransfer(results, book, scaleFor(options, results.config, book));
-    const std::string lists =
-        listUnder("No submission, so the gradebook keeps what it has:", transfer.noSubmission) +
-        listUnder("No score, so the gradebook keeps what it has:", transfer.notGraded) +
-        listUnder("Excused in the gradebook, and left so:", transfer.excused) +
-        listUnder("Set in overrides.csv:", transfer.overridden) +
-        listUnder("Earlier marks that are replaced:", transfer.replacedMarks) +
-        listUnder("Not guessed. Put each score in overrides.csv, with the gradebook's id:",
-                  transfer.ambiguous) +
-        listUnder("Overrides that fit nobody, and are not applied:", transfer.unusedOverrides) +
-        listUnder("No row in the gradebook:", transfer.noRow) +
-        (transfer.noRow.empty() ? "" : adviceOnMissingRows(results, book));
+    const char* noRow = "No row in the gradebook:";
     if (transfer.noSubmission.size() == book.students().size())
-        throw app::UsageError(app::trimmed("no submission fits a row of " + options.gradebook +
-                                           ", so nothing was written." +
-                                           listUnder("No row in the gradebook:", transfer.noRow) +
-                                           adviceOnMissingRows(results, book)));
+        throw app::UsageError(app::trimmed(
+            "no submission fits a row of " + options.gradebook + ", so nothing was written." +
+            listUnder(noRow, transfer.noRow) + adviceOnMissingRows(results, book)));
 
     report.set("file", options.output);
     report.set("column", book.heading());
     report.set("filled", transfer.scores.size());
-    report.set("no_submission", transfer.noSubmission);
-    report.set("not_graded", transfer.notGraded);
-    report.set("excused", transfer.excused);
-    report.set("replaced", transfer.replacedMarks);
-    report.set("overridden", transfer.overridden);
-    report.set("ambiguous", transfer.ambiguous);
-    report.set("no_row", transfer.noRow);
-    report.set("unused_overrides", transfer.unusedOverrides);
-    report.print("Filled \"%s\" for %zu of %zu students.\n%s\n",
-                 printableLine(book.heading()).c_str(), transfer.scores.size(),
-                 book.students().size(), lists.c_str());
+    report.print("Filled \"%s\" for %zu of %zu students.\n", printableLine(book.heading()).c_str(),
+                 transfer.scores.size(), book.students().size());
+    reportList(report, "no_submission", transfer.noSubmission,
+               "No submission, so the gradebook keeps what it has:");
+    reportList(report, "not_graded", transfer.notGraded,
+               "No score, so the gradebook keeps what it has:");
+    reportList(report, "excused", transfer.excused, "Excused in the gradebook, and left so:");
+    reportList(report, "overridden", transfer.overridden, "Set in overrides.csv:");
+    reportList(report, "replaced", transfer.replacedMarks, "Earlier marks that are replaced:");
+    reportList(report, "ambiguous", transfer.ambiguous,
+               "Not guessed. Put each score in overrides.csv, with the gradebook's id:");
+    reportList(report, "unused_overrides", transfer.unusedOverrides,
+               "Overrides that fit nobody, and are not applied:");
+    reportList(report, "no_row", transfer.noRow, noRow);
+    report.print("%s\n", transfer.noRow.empty() ? "" : adviceOnMissingRows(results, book).c_str());
     const std::string text = book.importFile(transfer.scores);
     return options.encoding.empty() ? text : converted(text, "UTF-8", options.encoding);
 }
@@ -183,17 +171,11 @@ std::string feedbackZip(const ExportOptions& options, const Results& results, ap
     const FileSet files = feedbackToReturn(results);
     report.set("feedback", options.feedback);
     report.set("feedback_files", files.size());
-    if (options.gradebook.empty()) {
-        std::vector<std::string> spare;
-        spare.reserve(results.spareOverrides.size());
-        for (const Override& change : results.spareOverrides)
-            spare.push_back(change.place() + ": " + change.who());
-        report.set("unused_overrides", spare);
-        const char* heading =
-            "Overrides that only the gradebook can match. Without --gradebook, "
-            "the feedback leaves them out:";
-        report.print("%s", listUnder(heading, spare).c_str());
-    }
+    if (options.gradebook.empty())
+        reportList(report, "unused_overrides",
+                   transformed(results.spareOverrides, &Override::label),
+                   "Overrides that only the gradebook can match. Without --gradebook, the "
+                   "feedback leaves them out:");
     try {
         return zipOf(files);
     } catch (const std::runtime_error& error) {
@@ -222,12 +204,11 @@ void exportMarks(const ExportOptions& options, app::Report& report) {
         report.print("Upload %s to the assignment, to return the feedback.\n",
                      options.feedback.c_str());
     }
-    const auto pending =
-        std::count_if(results.grades.begin(), results.grades.end(),
-                      [](const Grade& grade) { return grade.status() == Status::Pending; });
+    const size_t pending = countIf(
+        results.grades, [](const Grade& grade) { return grade.status() == Status::Pending; });
     if (pending > 0)
         report.failWithError(app::format(
-            "some students are still pending (%td), and were left out. Run lab grade again, and "
+            "some students are still pending (%zu), and were left out. Run lab grade again, and "
             "then export again.",
             pending));
 }

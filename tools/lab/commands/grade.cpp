@@ -6,10 +6,10 @@
 #include "app/sizes.hpp"
 #include "lab/classroom/grade_all.hpp"
 #include "lab/classroom/marks_folder.hpp"
-#include "lab/classroom/numbers.hpp"
 #include "lab/classroom/summary.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/catalogue.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/running/parallel.hpp"
 #include "lab/uploads/file_names.hpp"
@@ -68,39 +68,28 @@ std::vector<Task> waitingIn(const Shard& shard, const std::vector<Task>& tasks) 
 }
 
 void reportBatch(const Batch& batch, const Enrolment& enrolment, app::Report& report) {
-    report.set("ignored", batch.strays);
-    report.set("doubts", batch.doubts);
-    report.set("outdated", enrolment.outdated);
-    report.set("replaced", enrolment.replaced);
-    const std::string text =
-        listUnder("Ignored. If one is a student's, give it their name and grade it as a new batch:",
-                  batch.strays) +
-        listUnder("Check how the layout was read:", batch.doubts) +
-        listUnder(
-            "Passed over, because it is older than their other work, was replaced before, or has "
-            "no code of their own. To count it, give --force:",
-            enrolment.outdated) +
-        listUnder("Their work here replaces that of another batch. Check that it is the later one:",
-                  enrolment.replaced);
-    report.print("%s", text.c_str());
+    reportList(report, "ignored", batch.strays,
+               "Ignored. If one is a student's, give it their name and grade it as a new batch:");
+    reportList(report, "doubts", batch.doubts, "Check how the layout was read:");
+    reportList(report, "outdated", enrolment.outdated,
+               "Passed over, because it is older than their other work, was replaced before, or "
+               "has no code of their own. To count it, give --force:");
+    reportList(report, "replaced", enrolment.replaced,
+               "Their work here replaces that of another batch. Check that it is the later one:");
 }
 
 // Returns whether any mark has moved.
 bool reportResults(const Results& before, const Results& results, app::Report& report) {
-    app::Json students = app::Json::array();
-    for (const Grade& grade : results.grades) students.push_back(toJson(grade));
-    std::vector<std::string> spare;
-    spare.reserve(results.spareOverrides.size());
-    for (const Override& change : results.spareOverrides) spare.push_back(change.who());
     const std::vector<std::string> moved = movedMarks(before, results);
     report.set("lab", results.config.lab);
     report.set("seed", results.config.seed);
     report.set("max_score", results.config.maxScore);
     report.set("unassessed_points", results.config.unassessedPoints);
-    report.set("students", students);
-    report.set("spare_overrides", spare);
-    report.set("moved", moved);
-    report.print("%s%s", summaryOf(results).c_str(), listUnder("Marks that moved:", moved).c_str());
+    report.set("students",
+               transformed(results.grades, [](const Grade& grade) { return toJson(grade); }));
+    report.set("spare_overrides", transformed(results.spareOverrides, &Override::who));
+    report.print("%s", summaryOf(results).c_str());
+    reportList(report, "moved", moved, "Marks that moved:");
     return !moved.empty();
 }
 

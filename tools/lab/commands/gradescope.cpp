@@ -35,21 +35,18 @@ FileSet autograderFor(const Lab& lab, const std::optional<uint64_t>& seed) {
     return files;
 }
 
-app::Json testEntry(const std::string& name, int score, int maxScore, const std::string& output,
-                    bool isHidden) {
-    return {{"name", name},          {"score", score},
-            {"max_score", maxScore}, {"status", score == maxScore ? "passed" : "failed"},
-            {"output", output},      {"visibility", isHidden ? "after_published" : "visible"}};
-}
-
 app::Json resultsFor(const Marks& marks, const Submission& submission) {
     app::Json tests = app::Json::array();
     for (const CaseMark& mark : marks.cases) {
         std::string output = mark.sizes + "\n";
         for (const std::string& limit : mark.limits) output += "Limit: " + limit + "\n";
         if (const std::optional<Finding>& finding = mark.finding) output += findingText(*finding);
-        tests.push_back(
-            testEntry(mark.fullName(), mark.earned(), mark.points, output, mark.isHidden));
+        tests.push_back({{"name", mark.fullName()},
+                         {"score", mark.earned()},
+                         {"max_score", mark.points},
+                         {"status", mark.passes() ? "passed" : "failed"},
+                         {"output", output},
+                         {"visibility", mark.isHidden ? "after_published" : "visible"}});
     }
     std::string output = printableLine(submission.attempt.file) +
                          " was graded on the emulator. For the same inputs: lab check --seed " +
@@ -58,12 +55,6 @@ app::Json resultsFor(const Marks& marks, const Submission& submission) {
     if (marks.forSpeed.points > 0)
         output += "\n" + notAssessedText(marks.forSpeed.points) + " here, and costs you nothing.";
     return {{"score", marks.score()}, {"output", output}, {"tests", tests}};
-}
-
-app::Json resultsWithoutFile(const Lab& lab, const std::string& why) {
-    const std::string output =
-        "Submit " + lab.sourceName() + ". Nothing was graded: " + printableLine(why);
-    return {{"score", 0}, {"output", output}};
 }
 
 // Gradescope has no way to say "pending", and it needs a score.
@@ -76,7 +67,10 @@ app::Json resultsWithoutMarks(const std::string& why) {
 
 app::Json autograde(const Lab& lab, const AutogradeOptions& options) {
     const Submission submission = findOneSubmission(options.submission, lab);
-    if (submission.attempt.file.empty()) return resultsWithoutFile(lab, submission.attempt.note);
+    if (submission.attempt.file.empty())
+        return {{"score", 0},
+                {"output", "Submit " + lab.sourceName() +
+                               ". Nothing was graded: " + printableLine(submission.attempt.note)}};
     // A container may see all its host's cores, and yet have half of one and little memory.
     constexpr unsigned kThreads = 1;
     // The zip's seed is in a file, because any user can read a command line.
@@ -92,8 +86,8 @@ app::Json autograde(const Lab& lab, const AutogradeOptions& options) {
 void requireThatItBuilds(const Lab& lab, uint64_t seed) {
     refuseWarnings(lab);
     const Grader grader(lab, {seed});
+    if (!hasSolution(lab)) return;
     const fs::path solution = lab.folder / "solution.cu";
-    if (!fs::exists(solution)) return;
     const Marks marks = grader.mark(readAnswer(lab, solution), usableCores());
     if (!marks.areFull()) {
         throw app::UsageError(solution.string() +

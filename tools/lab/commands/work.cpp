@@ -4,6 +4,7 @@
 
 #include "app/errors.hpp"
 #include "lab/content/catalogue.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {
@@ -17,8 +18,7 @@ Lab labOf(const fs::path& folder, const std::vector<fs::path>& files) {
     if (fs::exists(folder / kOwnFolder / "lab.json")) return loadLab(folder / kOwnFolder);
     std::vector<Lab> matches;
     for (const Lab& lab : labsIn(shippedLabsFolder())) {
-        if (std::any_of(files.begin(), files.end(),
-                        [&](const fs::path& file) { return isSourceFor(lab, file); }))
+        if (anyOf(files, [&](const fs::path& file) { return isSourceFor(lab, file); }))
             matches.push_back(lab);
     }
     if (matches.size() == 1) return matches.front();
@@ -29,8 +29,7 @@ Lab labOf(const fs::path& folder, const std::vector<fs::path>& files) {
     throw app::UsageError(
         folder.string() +
         " has no file that is named for a lab, such as saxpy.cu. Begin with `lab start NAME DIR`, "
-        "or say which lab "
-        "with --lab. A folder from your instructor needs its hidden .lab folder.");
+        "or say which lab with --lab. A folder from your instructor needs its hidden .lab folder.");
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ inline const std::array<Count, 26> kCounts{{
      "each thread loops over the values of many others. Combine them in a few steps, as a scan "
      "does.",
      "the kernel does not use shared memory."},
-    {"unfreed_allocations", false, "allocations never freed",
+    {"unfreed_allocations", false, "allocations left unfreed",
      "a cudaMalloc has no matching cudaFree.", ""},
     {"global_load_sectors", true, "sectors loaded from global memory",
      "neighbouring threads read addresses that are far apart. Let threadIdx.x walk along a row.",
@@ -77,7 +77,7 @@ inline const std::array<Count, 26> kCounts{{
      kWhyNothingOverlaps},
     {"overlapping_copies_to_host", false, "copies to the host that can overlap a kernel", "",
      kWhyNothingOverlaps},
-    {"undestroyed_streams_and_events", false, "streams and events never destroyed",
+    {"undestroyed_streams_and_events", false, "streams and events left undestroyed",
      "a stream has no cudaStreamDestroy, or an event has no cudaEventDestroy.", ""},
     {"event_waits", false, "waits of a stream for an event", "",
      "the streams are not joined with cudaEventRecord and cudaStreamWaitEvent."},

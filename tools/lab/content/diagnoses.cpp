@@ -1,12 +1,11 @@
 #include "lab/content/diagnoses.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
-#include <sstream>
 #include <vector>
 
 #include "lab/content/counts.hpp"
+#include "lab/content/ranges.hpp"
 
 namespace primer::lab {
 namespace {
@@ -42,8 +41,7 @@ constexpr const char* kCheckersDiagnoses = R"(
 )";
 
 std::vector<std::string> allDiagnoses() {
-    std::istringstream words(std::string(kLabsOwnDiagnoses) + kCheckersDiagnoses);
-    std::vector<std::string> names{std::istream_iterator<std::string>(words), {}};
+    std::vector<std::string> names = wordsOf(std::string(kLabsOwnDiagnoses) + kCheckersDiagnoses);
     for (const Count& count : kCounts)
         names.insert(names.end(), {count.diagnosis(true), count.diagnosis(false)});
     return names;
@@ -67,8 +65,7 @@ size_t editDistance(const std::string& from, const std::string& to) {
 }  // namespace
 
 bool isDiagnosis(const std::string& name) {
-    const std::vector<std::string> names = allDiagnoses();
-    return std::count(names.begin(), names.end(), name) > 0;
+    return isAmong(name, allDiagnoses());
 }
 
 std::string nearestDiagnosis(const std::string& name) {

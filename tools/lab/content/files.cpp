@@ -6,14 +6,13 @@
 #include "app/files.hpp"
 #include "app/text.hpp"
 #include "lab/content/lab.hpp"
+#include "lab/content/text.hpp"
 
 namespace primer::lab {
 
 std::vector<fs::path> listFolder(const fs::path& folder) {
     std::error_code error;
-    std::vector<fs::path> entries;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
-        entries.push_back(entry.path());
+    std::vector<fs::path> entries(fs::directory_iterator(folder, error), {});
     if (error)
         throw app::UsageError("cannot read the folder " + folder.string() + ": " + error.message());
     std::sort(entries.begin(), entries.end());
@@ -25,7 +24,6 @@ bool hasCudaExtension(const fs::path& file) {
 }
 
 std::string asText(const std::string& bytes, const std::string& fileName) {
-    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
     if (bytes.find('\0') != std::string::npos) {
         throw app::UsageError(fileName +
                               " is not plain text in UTF-8. If it was saved as UTF-16 (Notepad's "

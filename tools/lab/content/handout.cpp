@@ -1,6 +1,5 @@
 #include "lab/content/handout.hpp"
 
-#include "app/text.hpp"
 #include "lab/content/json_file.hpp"
 
 namespace primer::lab {

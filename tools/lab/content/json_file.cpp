@@ -1,52 +1,33 @@
 #include "lab/content/json_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {
 namespace {
 
-// Follows the parser's events, to know where in the file it is.
-class KeyFollower {
-public:
-    using Event = app::Json::parse_event_t;
-
-    void follow(Event event, const app::Json& parsed, std::vector<std::string>& repeatedKeys) {
-        if (event == Event::object_start || event == Event::array_start) {
-            levels_.push_back({event == Event::array_start});
-        } else if (event == Event::key) {
-            Level& object = levels_.back();
-            object.key = parsed;
-            if (!object.keys.insert(object.key).second) repeatedKeys.push_back(place());
-        } else {
-            if (event != Event::value) levels_.pop_back();
-            if (!levels_.empty()) ++levels_.back().items;
-        }
-    }
-
-private:
-    struct Level {
-        bool isList;
-        size_t items = 0;
-        std::string key{};
-        std::set<std::string> keys{};
-    };
-
-    std::string place() const {
-        std::string text;
-        for (const Level& level : levels_) {
-            text += level.isList ? app::format("[%zu]", level.items)
-                                 : (text.empty() ? "" : ".") + level.key;
-        }
-        return text;
-    }
-
-    std::vector<Level> levels_;
+// An object or a list that the parser is inside.
+struct Level {
+    bool isList;
+    size_t items = 0;
+    std::string key{};
+    std::set<std::string> keys{};
 };
+
+std::string placeIn(const std::vector<Level>& levels) {
+    std::string text;
+    for (const Level& level : levels) {
+        text += level.isList ? app::format("[%zu]", level.items)
+                             : (text.empty() ? "" : ".") + level.key;
+    }
+    return text;
+}
 
 std::string describeSyntaxError(const std::string& text, const app::Json::parse_error& error) {
     constexpr size_t kMostLetters = 120;
@@ -68,14 +49,25 @@ std::string describeSyntaxError(const std::string& text, const app::Json::parse_
 }  // namespace
 
 TypedJson readTypedJson(const fs::path& file) {
+    using Event = app::Json::parse_event_t;
     constexpr int kMaxDepth = 32;
     const std::string text = readText(file);
     if (app::trimmed(text).empty()) throw app::UsageError(file.string() + " is empty");
     TypedJson json;
-    KeyFollower follower;
-    const auto follow = [&](int depth, KeyFollower::Event event, app::Json& parsed) {
+    std::vector<Level> levels;
+    const auto follow = [&](int depth, Event event, app::Json& parsed) {
         if (depth > kMaxDepth) throw app::UsageError(file.string() + " is nested too deeply");
-        follower.follow(event, parsed, json.repeatedKeys);
+        if (event == Event::object_start || event == Event::array_start) {
+            levels.push_back({event == Event::array_start});
+        } else if (event == Event::key) {
+            Level& object = levels.back();
+            object.key = parsed;
+            if (!object.keys.insert(object.key).second)
+                json.repeatedKeys.push_back(placeIn(levels));
+        } else {
+            if (event != Event::value) levels.pop_back();
+            if (!levels.empty()) ++levels.back().items;
+        }
         return true;
     };
     try {
@@ -86,6 +78,94 @@ TypedJson readTypedJson(const fs::path& file) {
         throw app::UsageError(file.string() + " has a number that is too large");
     }
     return json;
+}
+
+void Field::refuse(const std::string& why) const {
+    throw app::UsageError(file_ + ": " + (place_.empty() ? "it" : place_) + " " + why);
+}
+
+void Field::requireObject() const {
+    if (!value_->is_object()) refuse("must be an object, in { }");
+}
+
+void Field::allowOnly(const std::vector<std::string>& keys) const {
+    requireObject();
+    for (const auto& entry : value_->items()) {
+        if (!isAmong(entry.key(), keys)) {
+            refuse("has the unknown key \"" + entry.key() + "\"; it takes " +
+                   (keys.empty() ? "none" : app::join(keys, ", ")));
+        }
+    }
+}
+
+std::optional<Field> Field::find(const std::string& key) const {
+    requireObject();
+    if (!value_->contains(key)) return std::nullopt;
+    return Field(value_->at(key), file_, place_.empty() ? key : place_ + "." + key);
+}
+
+Field Field::operator[](const std::string& key) const {
+    const std::optional<Field> field = find(key);
+    if (!field) refuse("needs \"" + key + "\"");
+    return *field;
+}
+
+std::vector<std::pair<std::string, Field>> Field::entriesOf(const std::string& key) const {
+    std::vector<std::pair<std::string, Field>> entries;
+    if (const std::optional<Field> object = find(key)) {
+        object->requireObject();
+        for (const auto& entry : object->value_->items())
+            entries.emplace_back(entry.key(), (*object)[entry.key()]);
+    }
+    return entries;
+}
+
+std::vector<Field> Field::items(size_t least, size_t most) const {
+    if (!isList() || value_->size() < least || value_->size() > most) {
+        refuse(least == most ? app::format("must be a list of %zu items", least)
+                             : app::format("must be a list of %zu to %zu items", least, most));
+    }
+    std::vector<Field> fields;
+    for (const app::Json& item : *value_)
+        fields.emplace_back(item, file_, app::format("%s[%zu]", place_.c_str(), fields.size()));
+    return fields;
+}
+
+std::vector<Field> Field::itemsOf(const std::string& key, size_t least, size_t most) const {
+    const std::optional<Field> list = find(key);
+    return list ? list->items(least, most) : std::vector<Field>{};
+}
+
+bool Field::flag(const std::string& key) const {
+    const std::optional<Field> field = find(key);
+    if (field && !field->value_->is_boolean())
+        field->refuse("must be true or false, with no quotes");
+    return field && field->value_->get<bool>();
+}
+
+std::string Field::text() const {
+    if (!isText() || app::trimmed(*value_).empty()) refuse("must be some text, in quotes");
+    return *value_;
+}
+
+double Field::number(double least, double most) const {
+    if (!value_->is_number()) refuse("must be a number, with no quotes");
+    const double value = *value_;
+    if (value < least || value > most)
+        refuse(app::format("must be from %.10g to %.10g", least, most));
+    return value;
+}
+
+double Field::wholeNumber(double least, double most) const {
+    const double value = number(least, most);
+    if (value != std::floor(value)) refuse("must be a whole number");
+    return value;
+}
+
+size_t Field::choice(const std::vector<std::string>& choices) const {
+    const auto found = std::find(choices.begin(), choices.end(), text());
+    if (found == choices.end()) refuse("must be one of: " + app::join(choices, ", "));
+    return found - choices.begin();
 }
 
 }  // namespace primer::lab

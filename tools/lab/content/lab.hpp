@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -11,13 +12,36 @@
 
 #include "lab/content/counts.hpp"
 #include "lab/content/element_type.hpp"
-#include "lab/content/size_limits.hpp"
-#include "lab/content/tolerance.hpp"
+#include "lab/content/ranges.hpp"
+#include "primer/compare.hpp"
 
 namespace primer::lab {
 
 constexpr int kLabSchema = 1;
 constexpr uint64_t kMaxTextBytes = 256 << 10;  // of a source file or a page
+
+// How large a problem may be, and what the programs that handle it may then use.
+struct SizeLimits {
+    uint64_t elements;     // in all its arrays
+    uint64_t memoryBytes;  // of a program on the host
+    uint64_t fileBytes;
+};
+
+// A case must fit in Gradescope's 768 MB.
+constexpr SizeLimits kCaseLimits{1 << 20, 512 << 20, 64 << 20};
+constexpr SizeLimits kBenchLimits{1 << 26, uint64_t{4} << 30, 1 << 30};
+
+// How far a value may be from the right one.
+struct Tolerance {
+    double absolute = 0;  // "tolerance" in lab.json; above 1, it grows with the right value
+    double relative = 0;
+
+    bool allows(double actual, double wanted) const {
+        if (std::isinf(wanted)) return actual == wanted;
+        const double size = std::abs(wanted);
+        return isClose(actual, wanted, std::max(absolute * std::max(1.0, size), relative * size));
+    }
+};
 
 // A number or, if `argument` is set, the value of that earlier argument.
 struct Amount {
@@ -63,12 +87,8 @@ struct Stage {
     std::vector<size_t> parameters;  // positions among the lab's arguments
     std::vector<size_t> results;     // those of them that are marked
 
-    bool takes(size_t argument) const {
-        return std::count(parameters.begin(), parameters.end(), argument) > 0;
-    }
-    bool marks(size_t argument) const {
-        return std::count(results.begin(), results.end(), argument) > 0;
-    }
+    bool takes(size_t argument) const { return isAmong(argument, parameters); }
+    bool marks(size_t argument) const { return isAmong(argument, results); }
 };
 
 struct Case {
@@ -130,10 +150,10 @@ struct Lab {
     std::vector<std::string> warnings;
 
     std::string sourceName() const { return name + ".cu"; }
-    int points() const;  // of the cases
-    int speedPoints() const;
-    bool hasGenerator() const;
-    bool hasCustomCheck() const;
+    int points() const { return sumOf(cases, &Case::points); }
+    int speedPoints() const { return bench ? bench->pointsFor(HUGE_VAL) : 0; }
+    bool hasGenerator() const { return anyOf(arguments, &Argument::isGenerated); }
+    bool hasCustomCheck() const { return anyOf(arguments, &Argument::hasCustomCheck); }
 
     // Whether host code may have this function, such as "thrust::sort", do work on the device.
     bool allowsLibraryCall(const std::string& function) const;
@@ -151,7 +171,6 @@ Lab loadLab(const std::filesystem::path& folder);
 
 // For an author's commands. The others only warn, since a class may be using the lab already.
 void refuseWarnings(const Lab& lab);
-void printWarnings(const Lab& lab);
 
 bool isLabName(const std::string& name);
 

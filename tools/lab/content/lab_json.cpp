@@ -4,9 +4,9 @@
 
 #include "app/text.hpp"
 #include "lab/content/diagnoses.hpp"
-#include "lab/content/field.hpp"
 #include "lab/content/json_file.hpp"
 #include "lab/content/lab.hpp"
+#include "lab/content/ranges.hpp"
 
 namespace primer::lab {
 namespace {
@@ -25,10 +25,7 @@ constexpr double kMaxMagnitude = 1e15;
 
 template <typename Items>
 std::vector<std::string> namesOf(const Items& items) {
-    std::vector<std::string> names;
-    names.reserve(items.size());
-    for (const auto& item : items) names.emplace_back(item.name);
-    return names;
+    return transformed(items, [](const auto& item) { return std::string(item.name); });
 }
 
 std::string readIdentifier(const Field& field) {
@@ -52,7 +49,7 @@ std::vector<std::string> wholeValuesBefore(const Lab& lab, size_t end, bool isFo
 Amount readAmount(const Field& field, const ElementType& type,
                   const std::vector<std::string>& known) {
     if (field.isText()) {
-        if (std::count(known.begin(), known.end(), field.text()) == 0)
+        if (!isAmong(field.text(), known))
             field.refuse("must be a number, or the name of an earlier whole-number argument");
         return {0, field.text()};
     }
@@ -109,9 +106,7 @@ Argument readArgument(const Field& field, const Lab& lab) {
 std::vector<size_t> readSelection(const std::optional<Field>& list, const Lab& lab,
                                   const std::vector<size_t>& allowed) {
     if (!list) return allowed;
-    std::vector<std::string> names;
-    names.reserve(allowed.size());
-    for (const size_t i : allowed) names.push_back(lab.arguments[i].name);
+    const auto names = transformed(allowed, [&](size_t i) { return lab.arguments[i].name; });
     std::vector<size_t> chosen;
     for (const Field& item : list->items(1, kMaxArguments)) {
         chosen.push_back(allowed[item.choice(names)]);
@@ -137,10 +132,8 @@ Stage readStage(const std::optional<Field>& field, const Field& top, const Lab& 
         if (!lab.arguments[i].isSetting) passable.push_back(i);
     }
     stage.parameters = readSelection(find("arguments"), lab, passable);
-    std::vector<size_t> outputs;
-    for (const size_t i : stage.parameters) {
-        if (lab.arguments[i].isResult()) outputs.push_back(i);
-    }
+    const auto outputs =
+        filtered(stage.parameters, [&](size_t i) { return lab.arguments[i].isResult(); });
     if (outputs.empty())
         find("arguments")
             .value_or(top["arguments"])
@@ -214,9 +207,9 @@ Case readCase(const Field& field, const Lab& lab) {
     return result;
 }
 
-std::vector<SpeedBand> readBands(const Field& list) {
+std::vector<SpeedBand> readBands(const Field& bench) {
     std::vector<SpeedBand> bands;
-    for (const Field& field : list.items(1, kMaxBands)) {
+    for (const Field& field : bench.itemsOf("bands", 1, kMaxBands)) {
         field.allowOnly({"ratio", "points"});
         const SpeedBand band{field["ratio"].number(0.01, 1000),
                              static_cast<int>(field["points"].wholeNumber(1, kMaxPoints))};
@@ -228,65 +221,54 @@ std::vector<SpeedBand> readBands(const Field& list) {
     return bands;
 }
 
-// Times can be compared only if every call has the same amount of work.
-void requireFixedValues(const Field& bench) {
-    for (const auto& [name, value] : bench.entriesOf("values")) {
-        if (value.isList())
-            value.refuse("must be one number, so that every call has the same size");
-    }
-}
-
 Bench readBench(const Field& field, const Lab& lab) {
     field.allowOnly({"stage", "values", "flops", "stated", "bands"});
     Bench bench;
     bench.problem.name = "bench";
     bench.problem.stage = readStageOf(field, lab);
     bench.problem.values = readValues(field, lab);
-    requireFixedValues(field);
-    if (const std::optional<Field> factors = field.find("flops")) {
-        const std::vector<std::string> known = wholeValuesBefore(lab, lab.arguments.size(), true);
-        for (const Field& factor : factors->items(1, kMaxFactors)) {
-            bench.flops.push_back(factor.isText() ? readAmount(factor, kElementTypes.front(), known)
-                                                  : Amount{factor.wholeNumber(1, kMaxMagnitude)});
-        }
+    for (const auto& [name, value] : field.entriesOf("values")) {
+        if (value.isList())
+            value.refuse("must be one number, so that every call has the same size");
+    }
+    const std::vector<std::string> known = wholeValuesBefore(lab, lab.arguments.size(), true);
+    for (const Field& factor : field.itemsOf("flops", 1, kMaxFactors)) {
+        bench.flops.push_back(factor.isText() ? readAmount(factor, kElementTypes.front(), known)
+                                              : Amount{factor.wholeNumber(1, kMaxMagnitude)});
     }
     if (const std::optional<Field> stated = field.find("stated")) {
         stated->allowOnly({"rate", "gpu"});
         bench.stated =
             StatedRate{(*stated)["rate"].number(0.001, kMaxMagnitude), (*stated)["gpu"].text()};
     }
-    if (const std::optional<Field> bands = field.find("bands")) bench.bands = readBands(*bands);
+    bench.bands = readBands(field);
     return bench;
 }
 
-void requireDistinct(const std::vector<std::string>& names, const Field& list) {
+void requireDistinct(const std::vector<std::string>& names, const Field& top, const char* key) {
     std::set<std::string> seen;
     for (const std::string& name : names) {
-        if (!seen.insert(name).second) list.refuse("has the name \"" + name + "\" twice");
+        if (!seen.insert(name).second) top[key].refuse("has the name \"" + name + "\" twice");
     }
 }
 
 void readStages(const Field& top, Lab& lab) {
-    const std::optional<Field> list = top.find("stages");
-    if (!list) {
-        lab.stages.push_back(readStage(std::nullopt, top, lab));
-        return;
-    }
-    for (const Field& field : list->items(1, kMaxCases))
+    for (const Field& field : top.itemsOf("stages", 1, kMaxCases))
         lab.stages.push_back(readStage(field, top, lab));
-    requireDistinct(namesOf(lab.stages), *list);
+    requireDistinct(namesOf(lab.stages), top, "stages");
+    if (lab.stages.empty()) lab.stages.push_back(readStage(std::nullopt, top, lab));
 }
 
-void readCases(const Field& list, Lab& lab) {
+void readCases(const Field& top, Lab& lab) {
+    const Field list = top["cases"];
     std::set<size_t> stagesWithCases;
     for (const Field& field : list.items(1, kMaxCases)) {
         const Case each = readCase(field, lab);
         (field.flag("withheld") ? lab.withheldCases : lab.cases).push_back(each);
         stagesWithCases.insert(each.stage);
     }
-    requireDistinct(namesOf(lab.cases), list);
-    if (std::all_of(lab.cases.begin(), lab.cases.end(),
-                    [](const Case& each) { return each.isHidden; }))
+    requireDistinct(namesOf(lab.cases), top, "cases");
+    if (allOf(lab.cases, &Case::isHidden))
         list.refuse("needs one that is not hidden, or students can check nothing");
     for (size_t i = 0; i < lab.stages.size(); ++i) {
         if (stagesWithCases.count(i) == 0)
@@ -303,9 +285,7 @@ std::string readLibraryFunction(const Field& field) {
 
 std::vector<std::string> readOtherSources(const Field& top, const Lab& lab) {
     std::vector<std::string> names;
-    const std::optional<Field> list = top.find("other_sources");
-    if (!list) return names;
-    for (const Field& field : list->items(0, kMaxOtherSources)) {
+    for (const Field& field : top.itemsOf("other_sources", 0, kMaxOtherSources)) {
         const fs::path name = field.text();
         if (name.has_parent_path() || !isLabName(name.stem()) ||
             (name.extension() != ".cu" && name.extension() != ".cpp"))
@@ -313,15 +293,13 @@ std::vector<std::string> readOtherSources(const Field& top, const Lab& lab) {
         if (name == lab.sourceName()) field.refuse("is the main file, which is always compiled");
         names.push_back(name);
     }
-    requireDistinct(names, *list);
+    requireDistinct(names, top, "other_sources");
     return names;
 }
 
 std::vector<std::string> warningsIn(const Lab& lab, const TypedJson& json, const fs::path& file) {
-    std::vector<std::string> warnings;
-    warnings.reserve(json.repeatedKeys.size());
-    for (const std::string& key : json.repeatedKeys)
-        warnings.push_back(key + " is given twice, so its first value is lost");
+    std::vector<std::string> warnings = json.repeatedKeys;
+    for (std::string& key : warnings) key += " is given twice, so its first value is lost";
     for (const auto& entry : lab.advice) {
         if (isDiagnosis(entry.first)) continue;
         warnings.push_back("advice has \"" + entry.first +
@@ -361,24 +339,19 @@ Lab loadLab(const std::filesystem::path& folder) {
     lab.order = static_cast<int>(numberOr("order", 0, 0, 1000));
     lab.tolerance = {numberOr("tolerance", 0, 0, 1), numberOr("relative_tolerance", 0, 0, 1)};
     lab.allowsHostWork = top.flag("allow_host_work");
-    if (const std::optional<Field> libraries = top.find("libraries")) {
-        for (const Field& each : libraries->items(0, kMaxLibraries))
-            lab.libraries.push_back(readLibraryFunction(each));
-    }
+    lab.libraries = transformed(top.itemsOf("libraries", 0, kMaxLibraries), readLibraryFunction);
     lab.seconds = numberOr("seconds", kDefaultSeconds, 0.1, 600);
     for (const Field& field : top["arguments"].items(1, kMaxArguments))
         lab.arguments.push_back(readArgument(field, lab));
-    requireDistinct(namesOf(lab.arguments), top["arguments"]);
+    requireDistinct(namesOf(lab.arguments), top, "arguments");
     readStages(top, lab);
-    readCases(top["cases"], lab);
+    readCases(top, lab);
     lab.otherSources = readOtherSources(top, lab);
     if (const std::optional<Field> bench = top.find("bench")) lab.bench = readBench(*bench, lab);
     for (const auto& [diagnosis, text] : top.entriesOf("advice"))
         lab.advice[diagnosis] = text.text();
-    if (const std::optional<Field> earlier = top.find("earlier_fingerprints")) {
-        for (const Field& each : earlier->items(0, kMaxVersions))
-            lab.earlierFingerprints.push_back(each.text());
-    }
+    lab.earlierFingerprints =
+        transformed(top.itemsOf("earlier_fingerprints", 0, kMaxVersions), &Field::text);
     lab.warnings = warningsIn(lab, json, folder / "lab.json");
     return lab;
 }

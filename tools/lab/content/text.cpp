@@ -1,10 +1,10 @@
 #include "lab/content/text.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <sstream>
 
 #include "app/json.hpp"
-#include "app/text.hpp"
 
 namespace primer::lab {
 
@@ -13,6 +13,11 @@ std::vector<std::string> linesOf(const std::string& text) {
     std::istringstream stream(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"));
     for (std::string line; std::getline(stream, line);) lines.push_back(line);
     return lines;
+}
+
+std::vector<std::string> wordsOf(const std::string& text) {
+    std::istringstream stream(text);
+    return {std::istream_iterator<std::string>(stream), {}};
 }
 
 std::string replaced(std::string text, const std::string& part, const std::string& replacement) {

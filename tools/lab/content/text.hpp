@@ -8,7 +8,10 @@
 
 namespace primer::lab {
 
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 std::vector<std::string> linesOf(const std::string& text);
+std::vector<std::string> wordsOf(const std::string& text);
 std::string replaced(std::string text, const std::string& part, const std::string& replacement);
 
 // Valid UTF-8, with no control characters but newlines and tabs, so no terminal acts on it.

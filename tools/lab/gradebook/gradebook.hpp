@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/classroom/csv_table.hpp"
+#include "lab/classroom/csv.hpp"
 #include "lab/uploads/platforms.hpp"
 
 namespace primer::lab {
@@ -52,5 +52,9 @@ private:
     std::set<size_t> importedColumns_;
     std::vector<Enrolled> students_;
 };
+
+// For a gradebook that is not in UTF-8. The names of the encodings are iconv's.
+// Throws UsageError if one is unknown, or the bytes do not fit it.
+std::string converted(std::string bytes, const std::string& from, const std::string& to);
 
 }  // namespace primer::lab

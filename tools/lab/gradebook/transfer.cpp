@@ -1,10 +1,10 @@
 #include "lab/gradebook/transfer.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "app/text.hpp"
 #include "lab/classroom/numbers.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/gradebook/matcher.hpp"
 
 namespace primer::lab {
@@ -36,27 +36,19 @@ public:
 
     Transfer plan(Results& results) {
         maxScore_ = results.config.maxScore;
-        for (const Override& change : results.overrides) {
-            const auto grade =
-                std::find_if(results.grades.begin(), results.grades.end(), [&](const Grade& each) {
-                    return each.overridden && each.overridden->line == change.line;
-                });
-            if (grade == results.grades.end()) {
-                claimFor(change);
-            } else {
-                requireOneMeaning(change, *grade);
-            }
+        for (const Override& change : results.spareOverrides) claimFor(change);
+        for (Grade& grade : results.grades) {
+            if (grade.overridden) requireOneMeaning(*grade.overridden, grade);
+            claimFor(grade);
         }
-        for (Grade& grade : results.grades) claimFor(grade);
         for (size_t i = 0; i < claims_.size(); ++i) settle(i);
         return transfer_;
     }
 
 private:
     std::string labelsOf(const Directory::People& students) const {
-        std::vector<std::string> labels;
-        for (const size_t i : students) labels.push_back(book_.students()[i].label());
-        return app::join(labels, " or ");
+        const auto labelOf = [&](size_t i) { return book_.students()[i].label(); };
+        return app::join(transformed(students, labelOf), " or ");
     }
 
     // The files and the gradebook may each have numbers of their own, and those can overlap.
@@ -79,8 +71,7 @@ private:
     void requireThatTheNameAgrees(const Override& change, const Directory::People& students) const {
         const Directory::People named = matcher_.findByLoginOrName(change.student).students;
         const auto isNamed = [&](size_t i) { return named.count(i) > 0; };
-        if (!named.empty() && !students.empty() &&
-            std::none_of(students.begin(), students.end(), isNamed))
+        if (!named.empty() && !students.empty() && !anyOf(students, isNamed))
             change.refuse(change.who() + " is " + labelsOf(students) + ", not " + change.student);
     }
 
@@ -89,8 +80,7 @@ private:
         if (match.isAmbiguous)
             change.refuse(change.who() + " could be " + labelsOf(match.students) + ". Give the id");
         requireThatTheNameAgrees(change, match.students);
-        if (match.students.empty())
-            transfer_.unusedOverrides.push_back(change.place() + ": " + change.who());
+        if (match.students.empty()) transfer_.unusedOverrides.push_back(change.label());
         for (const size_t i : match.students) {
             if (const Override* first = claims_[i].spareOverride)
                 change.refuse(labelsOf({i}) + " already has a score, on line " +
@@ -134,9 +124,8 @@ private:
             transfer_.noSubmission.push_back(
                 student.label() + (student.value.empty() ? "" : ", who keeps " + student.value));
         } else if (!claims.submissions.empty()) {
-            std::vector<std::string> others;
-            others.reserve(claims.submissions.size());
-            for (const Grade* other : claims.submissions) others.push_back(withScore(*other));
+            const auto others = transformed(claims.submissions,
+                                            [](const Grade* other) { return withScore(*other); });
             transfer_.ambiguous.push_back(student.label() + ": fits " + app::join(others, " and "));
         }
     }
@@ -146,14 +135,12 @@ private:
     Grade* soleSubmission(size_t i) const {
         const Claims& claims = claims_[i];
         if (claims.submissions.size() == 1) return claims.submissions.front();
-        std::vector<Grade*> overridden;
-        std::vector<Grade*> answered;
-        for (Grade* grade : claims.submissions) {
-            if (grade->overridden) overridden.push_back(grade);
-            if (grade->status() != Status::Unmatched &&
-                grade->attempt().content == Content::OwnCode)
-                answered.push_back(grade);
-        }
+        const auto overridden = filtered(
+            claims.submissions, [](const Grade* grade) { return grade->overridden.has_value(); });
+        const auto answered = filtered(claims.submissions, [](const Grade* grade) {
+            return grade->status() != Status::Unmatched &&
+                   grade->attempt().content == Content::OwnCode;
+        });
         if (overridden.size() == 1) return overridden.front();
         const bool isOneByEmail =
             answered.size() == 1 && answered.front()->student().platform == Platform::None;

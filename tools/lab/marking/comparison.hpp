@@ -1,13 +1,10 @@
 // One result array beside its reference, cell by cell.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <string>
 #include <vector>
 
 #include "lab/content/lab.hpp"
-#include "primer/compare.hpp"
 
 namespace primer::lab {
 

@@ -1,10 +1,10 @@
 #include "lab/marking/emulator_pass.hpp"
 
-#include <algorithm>
 #include <mutex>
 #include <set>
 
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/marking/answer_text.hpp"
 #include "lab/marking/causes.hpp"
 #include "lab/marking/endings.hpp"
@@ -87,7 +87,7 @@ public:
                 return other.stage == marks.cases[i].stage && other.finding &&
                        other.finding->diagnosis == kWorkOnTheHost;
             };
-            if (doubts_[i] && std::any_of(marks.cases.begin(), marks.cases.end(), showsHostWork))
+            if (doubts_[i] && anyOf(marks.cases, showsHostWork))
                 marks.cases[i].finding = doubts_[i];
         }
     }
@@ -198,8 +198,7 @@ private:
     const Answer& answer_;
     Program checked_;
     std::vector<std::optional<Finding>> doubts_;  // by case
-    std::vector<std::optional<Run>>
-        wrongRuns_;  // the same; they watch the first wrong cell, if any
+    std::vector<std::optional<Run>> wrongRuns_;   // the same; they watch any first wrong cell
     std::mutex mutex_;
     std::optional<Program> profiled_;
 };

@@ -1,8 +1,6 @@
 // Marks a submission on the emulator: for faults, values, use of kernels, and counts.
 #pragma once
 
-#include <string>
-
 #include "lab/marking/exam.hpp"
 
 namespace primer::lab {

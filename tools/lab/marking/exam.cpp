@@ -2,6 +2,7 @@
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/marking/endings.hpp"
 #include "lab/marking/patterns.hpp"
 #include "lab/running/parallel.hpp"
@@ -10,9 +11,10 @@ namespace primer::lab {
 
 Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
     : lab_(harness.lab), problems_(lab_.cases.size()), answers_(lab_.cases.size()) {
-    std::optional<InputGenerator> generator;
-    if (lab_.hasGenerator()) generator.emplace(harness.sandbox, lab_);
-    if (lab_.hasCustomCheck()) checker_.emplace(harness.sandbox, lab_);
+    std::optional<AuthorsProgram> generator;
+    if (lab_.hasGenerator())
+        generator.emplace(harness.sandbox, lab_, kGeneratorFile, "runGenerate");
+    if (lab_.hasCustomCheck()) checker_.emplace(harness.sandbox, lab_, kCheckFile, "runCheck");
     inParallel(problems_.size(), threads, [&](size_t i) {
         problems_[i] = drawProblem(lab_, i, seed, generator ? &*generator : nullptr);
     });
@@ -61,7 +63,7 @@ std::optional<Finding> Exam::askCustomCheck(size_t caseIndex, const Values& outp
     const Problem& asked = problems_[caseIndex];
     const std::vector<size_t>& results = lab_.stages[asked.stage].results;
     const auto needsIt = [&](size_t i) { return lab_.arguments[i].hasCustomCheck; };
-    if (!checker_ || std::none_of(results.begin(), results.end(), needsIt)) return std::nullopt;
+    if (!checker_ || !anyOf(results, needsIt)) return std::nullopt;
 
     author::Arguments given;
     author::Arguments got;
@@ -72,7 +74,7 @@ std::optional<Finding> Exam::askCustomCheck(size_t caseIndex, const Values& outp
         got.set(lab_.arguments[i].name, outputs[i]);
         expected.set(lab_.arguments[i].name, answers_[caseIndex][i]);
     }
-    const std::string complaint = checker_->complaintAbout(given, got, expected);
+    const std::string complaint = checker_->run({given, got, expected});
     if (complaint.empty()) return std::nullopt;
     return Finding{"check-failed", app::trimmed(excerpt(complaint, 10))};
 }

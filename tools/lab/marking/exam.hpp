@@ -32,7 +32,7 @@ private:
     const Lab& lab_;
     std::vector<Problem> problems_;
     std::vector<Values> answers_;
-    std::optional<ResultChecker> checker_;
+    std::optional<AuthorsProgram> checker_;
 };
 
 }  // namespace primer::lab

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 #include "app/text.hpp"
 #include "lab/content/diagnoses.hpp"
-#include "lab/content/files.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {
@@ -14,9 +13,8 @@ namespace {
 
 std::string wrapped(const std::string& prose) {
     constexpr size_t kWidth = 94;
-    std::istringstream words(prose);
     std::vector<std::string> lines;
-    for (std::string word; words >> word;) {
+    for (const std::string& word : wordsOf(prose)) {
         if (lines.empty() || lines.back().size() + word.size() >= kWidth) {
             lines.push_back(word);
         } else {
@@ -124,9 +122,8 @@ std::string findingText(const Finding& finding) {
 }
 
 std::vector<std::string> diagnosesOf(const Marks& marks) {
-    std::vector<std::string> diagnoses;
-    for (const Example& example : examplesOf(marks)) diagnoses.push_back(example.finding.diagnosis);
-    return diagnoses;
+    return transformed(examplesOf(marks),
+                       [](const Example& each) { return each.finding.diagnosis; });
 }
 
 std::string feedbackText(const Marks& marks) {
@@ -162,7 +159,7 @@ std::string feedbackText(const Marks& marks) {
 app::Json toJson(const Marks& marks) {
     app::Json cases = app::Json::array();
     for (const CaseMark& mark : marks.cases) {
-        app::Json entry{{"variant", mark.name},     {"passed", !mark.finding},
+        app::Json entry{{"variant", mark.name},     {"passed", mark.passes()},
                         {"sizes", mark.sizes},      {"score", mark.earned()},
                         {"max_score", mark.points}, {"limits", mark.limits}};
         if (!mark.stage.empty()) entry["stage"] = mark.stage;

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/endings.hpp"
 #include "lab/running/glue.hpp"
@@ -35,9 +36,7 @@ std::optional<Finding> judgeUnder(const std::string& tool, const Exam& exam, siz
 // Starting CUDA takes longer than the cases do, so they share a process unless one fails.
 std::vector<std::optional<Finding>> runUnder(const std::string& tool, const Program& program,
                                              const Exam& exam, const std::vector<size_t>& cases) {
-    std::vector<const Problem*> problems;
-    problems.reserve(cases.size());
-    for (const size_t i : cases) problems.push_back(&exam.problem(i));
+    const auto problems = transformed(cases, [&](size_t i) { return &exam.problem(i); });
     const std::vector<Run> runs = program.run(problems, {tool});
     std::vector<std::optional<Finding>> findings(cases.size());
     for (size_t i = 0; i < cases.size(); ++i) {
@@ -52,7 +51,7 @@ std::vector<std::optional<Finding>> runUnder(const std::string& tool, const Prog
 }  // namespace
 
 GpuPass::GpuPass(const Lab& lab, const Sandbox& sandbox, const Gpu& gpu)
-    : harness_(lab, sandbox, requireToolkit(gpu)), gpuName_(gpu.name) {
+    : harness_(lab, sandbox, requireToolkit(gpu)), gpu_(gpu) {
     const Program trial(harness_, "trial.cpp", {emptyAnswerTo(lab)});
     const Ending ending = trial.compilation().succeeded() ? trial.tryDevice() : trial.compilation();
     if (!ending.succeeded())
@@ -70,7 +69,7 @@ void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Mar
         std::optional<Finding>& kept = marks.cases[caseIndex].finding;
         if (kept || !finding) return;
         kept = finding;
-        kept->what = "It passed on the emulator, but not on the " + gpuName_ + ". " + kept->what;
+        kept->what = "It passed on the emulator, but not on the " + gpu_.name + ". " + kept->what;
     };
 
     const Program program(harness_, harness_.lab.sourceName(), answer);

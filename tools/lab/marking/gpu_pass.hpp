@@ -1,9 +1,6 @@
 // Runs the cases that passed on the emulator again on a GPU, and under compute-sanitizer.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "lab/marking/exam.hpp"
 
 namespace primer::lab {
@@ -13,7 +10,7 @@ public:
     // Throws, with the reason, unless a kernel runs on the GPU.
     GpuPass(const Lab& lab, const Sandbox& sandbox, const Gpu& gpu);
 
-    const std::string& gpuName() const { return gpuName_; }
+    const Gpu& gpu() const { return gpu_; }
     bool usesSanitizer() const { return usesSanitizer_; }
 
     // It can only take marks away.
@@ -21,7 +18,7 @@ public:
 
 private:
     Harness harness_;
-    std::string gpuName_;
+    Gpu gpu_;
     bool usesSanitizer_ = false;
 };
 

@@ -7,6 +7,7 @@
 
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/marking/answer_text.hpp"
 #include "lab/marking/emulator_pass.hpp"
 #include "lab/marking/rules.hpp"
@@ -24,15 +25,14 @@ std::vector<fs::path> allSecrets(const Lab& lab, std::vector<fs::path> secrets) 
     return existing;
 }
 
-void noteIfClangIsMissing() {
-    static std::once_flag once;
-    if (support::findClang()) return;
-    std::call_once(once, [] {
+void printWarnings(const Lab& lab) {
+    if (!support::findClang())
         std::fputs(
             "lab: the check for host code used on the device, and the reverse, is off: clang is "
             "not installed (sudo apt install clang)\n",
             stderr);
-    });
+    for (const std::string& warning : lab.warnings)
+        std::fprintf(stderr, "lab: warning: %s\n", warning.c_str());
 }
 
 // An answer may do without these files, but if it does not link, they are the likely cause.
@@ -57,7 +57,6 @@ Grader::Grader(const Lab& lab, const Conditions& conditions)
       sandbox_(conditions.isolation, allSecrets(lab, conditions.secrets)),
       harness_(lab_, sandbox_),
       exam_(harness_, seed_, conditions.threads) {
-    noteIfClangIsMissing();
     static std::once_flag warned;
     std::call_once(warned, printWarnings, lab);
     if (conditions.gpu != GpuUse::Never) setUpGpu(conditions.gpu);
@@ -69,7 +68,6 @@ void Grader::setUpGpu(GpuUse use) {
     try {
         if (!gpu) throw std::runtime_error("CUDA finds none");
         gpuPass_.emplace(lab_, sandbox_, *gpu);
-        gpu_ = gpu;
     } catch (const std::runtime_error& error) {
         throwIfInterrupted();
         const std::string why = "the GPU cannot be used: " + app::trimmed(error.what()) +
@@ -80,13 +78,13 @@ void Grader::setUpGpu(GpuUse use) {
 }
 
 std::unique_ptr<Timekeeper> Grader::timekeeper(unsigned threads) const {
-    if (!gpu_ || !lab_.bench) return nullptr;
-    return std::make_unique<Timekeeper>(lab_, *lab_.bench, sandbox_, *gpu_, threads);
+    if (!gpuPass_ || !lab_.bench) return nullptr;
+    return std::make_unique<Timekeeper>(lab_, *lab_.bench, sandbox_, gpuPass_->gpu(), threads);
 }
 
 std::vector<std::string> Grader::checkedOn() const {
     std::vector<std::string> places{"emulator"};
-    if (gpuPass_) places.push_back(gpuPass_->gpuName());
+    if (gpuPass_) places.push_back(gpuPass_->gpu().name);
     if (gpuPass_ && gpuPass_->usesSanitizer()) places.emplace_back("compute-sanitizer");
     return places;
 }
@@ -103,7 +101,7 @@ Marks Grader::blankMarks() const {
                                lab_.stages[each.stage].name,
                                each.isHidden});
     }
-    for (const Case& each : lab_.withheldCases) marks.withheldPoints += each.points;
+    marks.withheldPoints = sumOf(lab_.withheldCases, &Case::points);
     marks.forSpeed.points = lab_.speedPoints();
     return marks;
 }

@@ -37,9 +37,6 @@ public:
     // Several threads may call this at once. Throws std::runtime_error if the answer cannot be
     // marked through no fault of the student's.
     Marks mark(const Answer& answer, unsigned threads) const;
-    Marks mark(const std::string& source, unsigned threads) const {
-        return mark(Answer{source}, threads);
-    }
 
     // Quicker than `mark`, and on the emulator alone. Nothing if every case passes.
     std::optional<Finding> firstFinding(const Answer& answer) const {
@@ -64,7 +61,6 @@ private:
     Sandbox sandbox_;
     Harness harness_;
     Exam exam_;
-    std::optional<Gpu> gpu_;
     std::optional<GpuPass> gpuPass_;
 };
 

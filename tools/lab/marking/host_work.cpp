@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {
@@ -23,17 +24,14 @@ Finding workOnTheHost(const std::string& what) {
 bool takesWorkToKnow(const Lab& lab, const Problem& problem, size_t argument,
                      const std::vector<double>& result) {
     const auto& inputs = problem.inputs;
-    const auto isAmongInputs = [&](double value) {
-        return std::any_of(inputs.begin(), inputs.end(), [&](const std::vector<double>& input) {
-            return std::count(input.begin(), input.end(), value) > 0;
-        });
+    const auto holdsIt = [&](const std::vector<double>& input) {
+        return isAmong(result[0], input);
     };
     if (result.size() == 1)
-        return !lab.arguments[argument].type->isWhole && result[0] != 0 &&
-               !isAmongInputs(result[0]);
+        return !lab.arguments[argument].type->isWhole && result[0] != 0 && !anyOf(inputs, holdsIt);
     return std::adjacent_find(result.begin(), result.end(), std::not_equal_to<>()) !=
                result.end() &&
-           std::count(inputs.begin(), inputs.end(), result) == 0;
+           !isAmong(result, inputs);
 }
 
 }  // namespace

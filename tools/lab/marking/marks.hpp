@@ -1,12 +1,12 @@
 // The result of marking one submission.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "lab/content/ranges.hpp"
 #include "lab/marking/speed.hpp"
 #include "lab/running/problem.hpp"
 
@@ -33,7 +33,8 @@ struct CaseMark {
     bool isHidden = false;
 
     std::string fullName() const { return stage.empty() ? name : stage + ": " + name; }
-    int earned() const { return finding ? 0 : points; }
+    bool passes() const { return !finding; }
+    int earned() const { return passes() ? points : 0; }
 };
 
 // Points that are not assessed are left out of both the score and full marks.
@@ -57,24 +58,12 @@ struct Marks {
     SpeedMark forSpeed{};
     std::vector<std::string> warnings{};  // the compiler's, which cost nothing
 
-    int score() const {
-        int total = forSpeed.earned;
-        for (const CaseMark& mark : cases) total += mark.earned();
-        return total;
-    }
-
+    int score() const { return sumOf(cases, &CaseMark::earned) + forSpeed.earned; }
     int maxScore() const {
-        int total = forSpeed.isAssessed ? forSpeed.points : 0;
-        for (const CaseMark& mark : cases) total += mark.points;
-        return total;
+        return sumOf(cases, &CaseMark::points) + (forSpeed.isAssessed ? forSpeed.points : 0);
     }
-
     bool areFull() const { return score() == maxScore(); }
-
-    bool passesEveryCase() const {
-        return std::none_of(cases.begin(), cases.end(),
-                            [](const CaseMark& mark) { return mark.finding.has_value(); });
-    }
+    bool passesEveryCase() const { return allOf(cases, &CaseMark::passes); }
 };
 
 }  // namespace primer::lab

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 
 namespace primer::lab {
 namespace {
@@ -50,11 +51,6 @@ private:
     size_t columnOf(size_t cell) const { return cell % array_.columns(); }
     bool hasFlatBlocks() const { return launch_.block[1] == 1 && launch_.blockThreads() > 0; }
 
-    template <typename Test>
-    bool everyWrong(Test test) const {
-        return std::all_of(wrong_.begin(), wrong_.end(), test);
-    }
-
     Guess nothingWritten() const {
         if (writtenCells_ > 0) return std::nullopt;
         return Finding{"nothing-written", "Nothing was written to " + name_ + ".",
@@ -69,7 +65,7 @@ private:
     }
 
     bool someWrongIsWritten() const {
-        return !everyWrong([&](size_t i) { return !array_.isWritten(i); });
+        return !allOf(wrong_, [&](size_t i) { return !array_.isWritten(i); });
     }
 
     Guess notZeroed() const {
@@ -79,13 +75,13 @@ private:
             return i == partial || (i > partial && wasAddedToFiller(i));
         };
         if (!someWrongIsWritten()) return std::nullopt;
-        if (wrong_.size() > 1 && wrong_.front() == partial && everyWrong(isFromPartial) &&
+        if (wrong_.size() > 1 && wrong_.front() == partial && allOf(wrong_, isFromPartial) &&
             (partial > 0 || !wasAddedToFiller(0))) {
             return Finding{
                 "bytes-not-elements", "Only the start of " + name_ + " was cleared.",
                 "cudaMemset counts bytes. Multiply the count by the size of an element."};
         }
-        if (!everyWrong([&](size_t i) { return wasAddedToFiller(i); })) return std::nullopt;
+        if (!allOf(wrong_, [&](size_t i) { return wasAddedToFiller(i); })) return std::nullopt;
         return Finding{
             "not-zeroed", "The right values were added to what " + name_ + " held before.",
             "memory does not start at zero. Clear it with cudaMemset before the launch."};
@@ -176,7 +172,7 @@ private:
         const auto isBeyond = [&](size_t i) {
             return i >= writtenCells_ || columnOf(i) >= writtenColumns_;
         };
-        if (!everyWrong(isBeyond)) {
+        if (!allOf(wrong_, isBeyond)) {
             return Finding{
                 "cells-skipped", "Some cells of " + name_ + " were skipped. The rest are right.",
                 "the index or a loop's step jumps over them, or a guard keeps their threads out."};
@@ -202,7 +198,7 @@ private:
     }
 
     Guess notANumber() const {
-        if (!everyWrong([&](size_t i) { return !std::isfinite(array_.got[i]); }))
+        if (!allOf(wrong_, [&](size_t i) { return !std::isfinite(array_.got[i]); }))
             return std::nullopt;
         return Finding{"not-a-number", name_ + " holds NaN or infinity."};
     }
@@ -211,7 +207,7 @@ private:
         const auto isNearly = [&](size_t i) {
             return isClose(array_.got[i], array_.expected[i], 1e-5 * std::abs(array_.expected[i]));
         };
-        if (array_.argument.type->isWhole || !everyWrong(isNearly)) return std::nullopt;
+        if (array_.argument.type->isWhole || !allOf(wrong_, isNearly)) return std::nullopt;
         return Finding{"nearly-right", name_ + " is wrong only in its last digits.",
                        "it rounds differently from the reference, by more than the lab's "
                        "tolerance. Follow the handout's formula, or tell the lab's author."};
@@ -237,8 +233,9 @@ private:
 
     Guess rounded() const {
         if (array_.argument.type->isWhole ||
-            everyWrong([&](size_t i) { return array_.got[i] == 0; }) ||
-            !everyWrong([&](size_t i) { return array_.got[i] == std::trunc(array_.expected[i]); }))
+            allOf(wrong_, [&](size_t i) { return array_.got[i] == 0; }) ||
+            !allOf(wrong_,
+                   [&](size_t i) { return array_.got[i] == std::trunc(array_.expected[i]); }))
             return std::nullopt;
         return Finding{"rounded", "The values in " + name_ + " have lost their fractions.",
                        "a variable or a division is an int, and should be a float."};
@@ -251,7 +248,7 @@ private:
         const auto isScaled = [&](size_t i) {
             return isClose(array_.got[i] / array_.expected[i], factor, 1e-4 * std::abs(factor));
         };
-        if (wrong_.size() < kEnoughCells || !std::isnormal(factor) || !everyWrong(isScaled))
+        if (wrong_.size() < kEnoughCells || !std::isnormal(factor) || !allOf(wrong_, isScaled))
             return std::nullopt;
         return Finding{"scaled",
                        app::format("Each wrong value in %s is %.4g times the right one.",
@@ -261,7 +258,7 @@ private:
 
     Guess endsWrong() const {
         if (array_.isGrid() || array_.size() < 4 * kEdge ||
-            !everyWrong([&](size_t i) { return i < kEdge || i + kEdge >= array_.size(); }))
+            !allOf(wrong_, [&](size_t i) { return i < kEdge || i + kEdge >= array_.size(); }))
             return std::nullopt;
         return Finding{"ends-wrong", name_ + " is wrong only at its ends."};
     }
@@ -273,7 +270,7 @@ private:
         const auto isInLast = [](size_t index, size_t size, size_t side) {
             return size > side && index >= size - size % side;
         };
-        const bool onlyThere = everyWrong([&](size_t i) {
+        const bool onlyThere = allOf(wrong_, [&](size_t i) {
             if (hasFlatBlocks()) return isInLast(i, array_.size(), launch_.block[0]);
             return isInLast(rowOf(i), array_.rows(), launch_.block[1]) ||
                    isInLast(columnOf(i), array_.columns(), launch_.block[0]);
@@ -289,7 +286,7 @@ private:
             return i % side < kEdge || i % side + kEdge >= side || i + kEdge >= array_.size();
         };
         if (array_.isGrid() || !hasFlatBlocks() || side < 4 * kEdge || array_.size() <= side ||
-            !everyWrong(isAtEdge))
+            !allOf(wrong_, isAtEdge))
             return std::nullopt;
         return Finding{
             "block-edges-wrong",
@@ -301,9 +298,9 @@ private:
     }
 
     Guess oneSided() const {
-        if (everyWrong([&](size_t i) { return array_.got[i] < array_.expected[i]; }))
+        if (allOf(wrong_, [&](size_t i) { return array_.got[i] < array_.expected[i]; }))
             return Finding{"too-small", "Each wrong value in " + name_ + " is too small."};
-        if (everyWrong([&](size_t i) { return array_.got[i] > array_.expected[i]; }))
+        if (allOf(wrong_, [&](size_t i) { return array_.got[i] > array_.expected[i]; }))
             return Finding{"too-large", "Each wrong value in " + name_ + " is too large."};
         return std::nullopt;
     }
@@ -324,8 +321,7 @@ private:
 std::optional<Finding> diagnoseValues(const Comparison& array,
                                       const std::optional<Launch>& launch) {
     std::optional<Finding> finding = Patterns(array, launch).guess();
-    if (!finding) return std::nullopt;
-    finding->evidence = array.evidence();
+    if (finding) finding->evidence = array.evidence();
     return finding;
 }
 

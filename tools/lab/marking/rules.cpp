@@ -1,6 +1,7 @@
 #include "lab/marking/rules.hpp"
 
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/speed.hpp"
 
@@ -37,6 +38,16 @@ std::string librariesInWords(const Lab& lab) {
            (lab.libraries.empty() ? ""
                                   : ", and to call `" + app::join(lab.libraries, "` or `") + "`") +
            ". Your own kernels may call any library function.";
+}
+
+std::string limitInWords(const Limit& limit) {
+    const Count& count = *limit.count;
+    if (count.isShareOfWork())
+        return app::format("the busiest %s handles at most %.15g%% of %s", count.busiest,
+                           limit.bound, count.description);
+    if (limit.isCeiling && limit.bound == 0) return app::format("no %s", count.description);
+    return app::format("at %s %.15g %s", limit.isCeiling ? "most" : "least", limit.bound,
+                       count.description);
 }
 
 std::string tableCell(const std::string& text) {
@@ -84,16 +95,7 @@ std::string benchAsMarkdown(const Lab& lab, const Bench& bench) {
 }  // namespace
 
 std::vector<std::string> limitsInWords(const Case& limited) {
-    std::vector<std::string> phrases;
-    phrases.reserve(limited.limits.size());
-    for (const Limit& limit : limited.limits) {
-        const char* side = limit.isCeiling ? "at most" : "at least";
-        const Count& count = *limit.count;
-        phrases.push_back(count.isShareOfWork()
-                              ? app::format("the busiest %s handles at most %.15g%% of %s",
-                                            count.busiest, limit.bound, count.description)
-                              : app::format("%s %.15g %s", side, limit.bound, count.description));
-    }
+    std::vector<std::string> phrases = transformed(limited.limits, limitInWords);
     if (limited.seedArgument)
         phrases.emplace_back("the result changes with the seed, and only then");
     return phrases;

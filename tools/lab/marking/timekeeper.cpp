@@ -8,6 +8,7 @@
 #include "app/errors.hpp"
 #include "app/peaks.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/marking/answer_text.hpp"
 #include "lab/marking/endings.hpp"
 #include "lab/marking/feedback.hpp"
@@ -57,9 +58,8 @@ double productOf(const std::vector<Amount>& factors, const Lab& lab, const Probl
 
 // The link to the host then sets the limit, and CUDA does not report its speed.
 bool usesHostArrays(const Lab& lab, const Problem& problem) {
-    const std::vector<size_t>& parameters = lab.stages[problem.stage].parameters;
-    return std::any_of(parameters.begin(), parameters.end(),
-                       [&](size_t i) { return lab.arguments[i].onHost; });
+    return anyOf(lab.stages[problem.stage].parameters,
+                 [&](size_t i) { return lab.arguments[i].onHost; });
 }
 
 std::optional<double> peakIn(const Activity& report, bool countsFlops) {

@@ -1,8 +1,11 @@
-// What a student hands in.
+// What a student hands in: a main file, and the files that it reaches with #include "...".
+// lab check and lab grade both gather it here, so they build an answer in the same way.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "lab/content/files.hpp"
 #include "lab/content/lab.hpp"
@@ -18,6 +21,26 @@ struct Answer {
 
     std::string prelude{};  // lab's own code, which the compiler reads before each file
 };
+
+// Where a student's files are: on disk, or among their uploads. Each is known by one path.
+class SourceFiles {
+public:
+    virtual ~SourceFiles() = default;
+
+    // The file that `from` means by the name `written`. If there is none, it may be the system's.
+    virtual std::optional<fs::path> find(const fs::path& written, const fs::path& from) const = 0;
+    virtual std::string textOf(const fs::path& file) const = 0;
+};
+
+struct FollowedIncludes {
+    Answer answer;
+    std::vector<fs::path> files;  // the main one first
+};
+
+// `otherSources` are the files that the lab links with the main one. Throws UsageError.
+FollowedIncludes followIncludes(const SourceFiles& files, const fs::path& mainFile,
+                                const std::string& labName,
+                                const std::vector<std::string>& otherSources);
 
 // With the files that it includes, and the lab's other sources. Those of the
 // lab's own answers are in starter/, solution/ and mistakes/NAME/. Throws UsageError.

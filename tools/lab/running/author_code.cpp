@@ -18,8 +18,7 @@ std::string limitPassedIn(const Ending& ending) {
     if (ending.overrun == Ending::Overrun::Time)
         return app::format("of %g s of CPU time", ending.budget.cpuSeconds);
     if (ending.overrun == Ending::Overrun::Memory)
-        return "of " + app::bytesText(static_cast<double>(ending.budget.memoryBytes)) +
-               " of memory";
+        return "of " + app::bytesText(ending.budget.memoryBytes) + " of memory";
     return "on sleep or processes";
 }
 
@@ -67,10 +66,6 @@ void AuthorsProgram::requireSuccess(const Ending& ending, const std::string& oth
         why += std::string(why.empty() ? "" : "\n") + strsignal(ending.code - 128);
     }
     throw app::UsageError(file_.string() + " " + otherwise + ": " + why);
-}
-
-author::Arguments InputGenerator::generate(const author::Arguments& values, uint64_t seed) const {
-    return author::fromBytes(program_.run({values}, std::to_string(seed)));
 }
 
 }  // namespace primer::lab

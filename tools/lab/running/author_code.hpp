@@ -2,7 +2,6 @@
 // student's code nor a crash in them can reach the other.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -30,32 +29,6 @@ private:
     fs::path file_;
     SizeLimits limits_;
     WorkFolder folder_;
-};
-
-class InputGenerator {
-public:
-    InputGenerator(const Sandbox& sandbox, const Lab& lab)
-        : program_(sandbox, lab, kGeneratorFile, "runGenerate") {}
-
-    author::Arguments generate(const author::Arguments& values, uint64_t seed) const;
-
-private:
-    AuthorsProgram program_;
-};
-
-class ResultChecker {
-public:
-    ResultChecker(const Sandbox& sandbox, const Lab& lab)
-        : program_(sandbox, lab, kCheckFile, "runCheck") {}
-
-    // Empty if the results are right.
-    std::string complaintAbout(const author::Arguments& given, const author::Arguments& got,
-                               const author::Arguments& expected) const {
-        return program_.run({given, got, expected});
-    }
-
-private:
-    AuthorsProgram program_;
 };
 
 }  // namespace primer::lab

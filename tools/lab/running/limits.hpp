@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "lab/content/size_limits.hpp"
+#include "lab/content/lab.hpp"
 #include "support/process.hpp"
 
 namespace primer::lab {

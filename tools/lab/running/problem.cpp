@@ -7,6 +7,8 @@
 #include "app/errors.hpp"
 #include "app/random.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
+#include "lab/files/lab_bytes.hpp"
 #include "lab/running/author_code.hpp"
 
 namespace primer::lab {
@@ -24,7 +26,7 @@ public:
         engine_.seed(mixed);
     }
 
-    Problem draw(const InputGenerator* generator) {
+    Problem draw(const AuthorsProgram* generator) {
         const size_t count = lab_.arguments.size();
         problem_.stage = case_.stage;
         problem_.shapes.resize(count);
@@ -74,17 +76,17 @@ private:
         return app::join(values, ", ");
     }
 
-    void generate(const InputGenerator& generator) {
+    void generate(const AuthorsProgram& generator) {
         author::Arguments values;
         for (const auto& [name, value] : values_) values.set(name, value);
-        generated_ = generator.generate(values, engine_() >> 16);
+        generated_ = author::fromBytes(generator.run({values}, std::to_string(engine_() >> 16)));
         for (const auto& entry : generated_.all()) {
             const auto isIt = [&](const Argument& each) {
                 return each.isGenerated && each.name == entry.first;
             };
             const bool isUnchanged =
                 values.has(entry.first) && values.array(entry.first) == entry.second;
-            if (!isUnchanged && std::none_of(lab_.arguments.begin(), lab_.arguments.end(), isIt))
+            if (!isUnchanged && !anyOf(lab_.arguments, isIt))
                 refuse("it sets " + entry.first + R"(, which is not a "generated" argument)",
                        kGeneratorFile);
         }
@@ -184,7 +186,7 @@ private:
 }  // namespace
 
 Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,
-                    const InputGenerator* generator) {
+                    const AuthorsProgram* generator) {
     return Drawer(lab, caseIndex, seed).draw(generator);
 }
 

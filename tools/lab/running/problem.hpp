@@ -10,7 +10,7 @@
 
 namespace primer::lab {
 
-class InputGenerator;
+class AuthorsProgram;
 
 // For each argument in turn, its elements. A plain value is one element.
 using Values = std::vector<std::vector<double>>;
@@ -32,7 +32,7 @@ struct Cell {
 // The same on every machine. Throws UsageError if the lab asks for the impossible.
 // `generator` is needed if the lab has one.
 Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,
-                    const InputGenerator* generator = nullptr);
+                    const AuthorsProgram* generator = nullptr);
 
 std::string encodeInputs(const Lab& lab, const Problem& problem);
 

@@ -5,12 +5,11 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
-#include <sstream>
 #include <string>
 #include <vector>
 
 #include "app/files.hpp"
+#include "lab/content/text.hpp"
 
 namespace primer::lab {
 namespace {
@@ -20,8 +19,7 @@ std::vector<std::string> statOf(const std::filesystem::path& task) {
     // The second field is the program's name, in brackets, which may hold anything.
     std::string stat;
     std::getline(std::ifstream(task / "stat"), stat, '\0');  // the task may be gone by now
-    std::istringstream rest(stat.substr(stat.rfind(')') + 1));
-    return {std::istream_iterator<std::string>(rest), {}};
+    return wordsOf(stat.substr(stat.rfind(')') + 1));
 }
 
 // One that is gone has just been running. A zombie only waits for its parent.

@@ -12,8 +12,8 @@ struct Usage {
     double cpuSeconds = 0;
     uint64_t memoryBytes = 0;
     uint64_t tasks = 0;  // processes and threads
-    bool isAsleep =
-        true;  // no task is running, waiting for a CPU or a disk, or stopped by a signal
+    // No task is running, waiting for a CPU or a disk, or stopped by a signal.
+    bool isAsleep = true;
 };
 
 // Stops counting once it is past `mostTasks`. A root that is still a fork of lab has lab's memory,

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "lab/content/files.hpp"
-#include "lab/content/size_limits.hpp"
+#include "lab/content/lab.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace primer::lab {

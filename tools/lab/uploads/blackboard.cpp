@@ -8,13 +8,13 @@
 #include "app/errors.hpp"
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
-#include "lab/uploads/platforms.hpp"
+#include "lab/uploads/student.hpp"
 
 namespace primer::lab {
 namespace {
 
 // A receipt starts "Name: First Last (username)", with the first word in the course's language.
-std::optional<BlackboardUser> userInReceipt(const TreeNode& receipt, const std::string& stem) {
+std::optional<Student> userInReceipt(const TreeNode& receipt, const std::string& stem) {
     static const std::regex kFirstLine(R"([^:]*: *(.+) \(([^()]+)\) *)");
     constexpr size_t kLongestLine = 300;
     std::string line;
@@ -29,7 +29,7 @@ std::optional<BlackboardUser> userInReceipt(const TreeNode& receipt, const std::
     const std::string ending = "_" + parts[2].str();
     if (stem.size() <= ending.size() || stem.substr(stem.size() - ending.size()) != ending)
         return std::nullopt;
-    return BlackboardUser{parts[2], parts[1]};
+    return Student{parts[1], parts[2]};
 }
 
 // Up to the last underscore that they all share, and including it.
@@ -43,24 +43,21 @@ std::string sharedStartOf(const std::set<std::string>& stems) {
 
 }  // namespace
 
-std::map<std::string, BlackboardUser> blackboardUsersIn(const TreeNode& folder,
-                                                        std::vector<std::string>& doubts) {
+void findBlackboardUsers(PlatformNames& names, std::vector<std::string>& doubts) {
     std::set<std::string> stems;
     std::set<std::string> titles;  // each with the underscore that follows it
-    std::map<std::string, BlackboardUser> users;
-    for (const TreeNode& node : folder.children) {
-        for (const PlatformName& reading : readingsOf(node.name())) {
-            if (reading.platform != Platform::Blackboard) continue;
-            const std::string& stem = reading.id;
-            stems.insert(stem);
-            if (node.kind != TreeNode::Kind::File || !isBlackboardReceipt(node.name())) continue;
-            if (const std::optional<BlackboardUser> user = userInReceipt(node, stem)) {
-                users[stem] = *user;
-                titles.insert(stem.substr(0, stem.size() - user->username.size()));
-            }
+    std::map<std::string, Student> users;
+    for (const auto& [node, name] : names) {
+        if (name.platform != Platform::Blackboard) continue;
+        const std::string& stem = name.id;
+        stems.insert(stem);
+        if (node->kind != TreeNode::Kind::File || !isBlackboardReceipt(node->name())) continue;
+        if (const std::optional<Student> user = userInReceipt(*node, stem)) {
+            users[stem] = *user;
+            titles.insert(stem.substr(0, stem.size() - user->id.size()));
         }
     }
-    if (stems.empty()) return {};
+    if (stems.empty()) return;
     if (titles.size() > 1)
         throw app::UsageError(printableLine(
             "these files are for more than one Blackboard assignment, because some start with " +
@@ -72,11 +69,13 @@ std::map<std::string, BlackboardUser> blackboardUsersIn(const TreeNode& folder,
             "No .txt file from Blackboard says where the title ends and the username "
             "begins. Each username is taken to be what follows \"" +
             title + "\".");
-    for (const std::string& stem : stems) {
-        const std::string username = stem.substr(app::startsWith(stem, title) ? title.size() : 0);
-        users.emplace(stem, BlackboardUser{username, username});
+    for (auto& [node, name] : names) {
+        if (name.platform != Platform::Blackboard) continue;
+        const std::string id = name.id.substr(app::startsWith(name.id, title) ? title.size() : 0);
+        const Student& user = users.emplace(name.id, Student{id, id}).first->second;
+        name.student = user.name;
+        name.id = user.id;
     }
-    return users;
 }
 
 }  // namespace primer::lab

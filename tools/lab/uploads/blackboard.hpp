@@ -2,22 +2,16 @@
 // This finds where the title ends.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
-#include "lab/uploads/file_tree.hpp"
+#include "lab/uploads/layout.hpp"
 
 namespace primer::lab {
 
-struct BlackboardUser {
-    std::string username;
-    std::string name;  // the username again, if no receipt gives the name
-};
-
-// By TITLE_USERNAME, for the files in one folder. Adds to `doubts` where it cannot be sure.
+// Gives each of Blackboard's names in one folder its username as the id. The student's name is the
+// username too, if no receipt gives it. Adds to `doubts` where it cannot be sure.
 // Throws UsageError if the receipts are for more than one assignment.
-std::map<std::string, BlackboardUser> blackboardUsersIn(const TreeNode& folder,
-                                                        std::vector<std::string>& doubts);
+void findBlackboardUsers(PlatformNames& names, std::vector<std::string>& doubts);
 
 }  // namespace primer::lab

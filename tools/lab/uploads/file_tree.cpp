@@ -12,6 +12,7 @@
 #include "app/text.hpp"
 #include "lab/content/files.hpp"
 #include "lab/content/lab.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/running/parallel.hpp"
 #include "lab/uploads/file_names.hpp"
@@ -37,7 +38,7 @@ constexpr size_t kMaxFolderDepth = 12;
 constexpr size_t kMaxEntryNameBytes = 1024;
 
 std::string largerThan(uint64_t limit) {
-    return "larger than the limit of " + app::bytesText(static_cast<double>(limit));
+    return "larger than the limit of " + app::bytesText(limit);
 }
 
 // Counts what is taken from the class, or from one student's zip and the zips within it.
@@ -104,8 +105,6 @@ void graft(TreeNode& root, const std::vector<std::string>& parts, TreeNode node)
     folder->children.push_back(std::move(node));
 }
 
-using ZipSource = std::function<void(const ZipVisitor&)>;
-
 // `depth` is 0 for the class's zip, 1 for a student's, and 2 for a zip within that.
 TreeNode readZipTree(const ZipSource& source, const fs::path& path, int depth,
                      Allowance& allowance);
@@ -128,7 +127,7 @@ TreeNode readInnerZip(const ZipEntry& entry, const fs::path& path, int depth,
         return closedNode(path, "it is " + largerThan(kMaxInnerZipBytes));
     allowance.takeZip(entry.size);
     const std::string bytes = entry.read();
-    const ZipSource source = [&](const ZipVisitor& visit) { visitZipBytes(bytes, visit); };
+    const ZipSource source = std::string_view(bytes);
     return depth == 1 ? readStudentZip(source, path) : readZipTree(source, path, depth, allowance);
 }
 
@@ -148,10 +147,10 @@ TreeNode readZipEntry(const ZipEntry& entry, const fs::path& path, int depth,
 TreeNode readZipTree(const ZipSource& source, const fs::path& path, int depth,
                      Allowance& allowance) {
     std::map<std::vector<std::string>, TreeNode> nodes;
-    source([&](const ZipEntry& entry) {
+    visitZip(source, [&](const ZipEntry& entry) {
         allowance.takeEntry();
         std::vector<std::string> parts = partsOfEntry(entry.name);
-        if (parts.empty() || std::any_of(parts.begin(), parts.end(), isClutter)) return;
+        if (parts.empty() || anyOf(parts, isClutter)) return;
         const bool isTooDeep = parts.size() > kMaxFolderDepth;
         if (isTooDeep) parts.resize(kMaxFolderDepth);
         const fs::path inner = path / app::join(parts, "/");
@@ -169,18 +168,18 @@ TreeNode readZipTree(const ZipSource& source, const fs::path& path, int depth,
     return zip;
 }
 
-class FolderReader {
-public:
-    FolderReader(fs::path root, fs::path leftOut)
-        : root_(std::move(root)), leftOut_(std::move(leftOut)) {}
+struct FolderReader {
+    const fs::path& root;
+    const fs::path& leftOut;
+    Allowance& allowance;
 
     TreeNode readFolder(const fs::path& path, size_t depth) {
         TreeNode folder{path, NodeKind::Folder};
         std::error_code error;
-        for (const fs::path& file : fs::directory_iterator(root_ / path, error)) {
+        for (const fs::path& file : fs::directory_iterator(root / path, error)) {
             std::error_code missing;
-            if (isClutter(file) || fs::equivalent(file, leftOut_, missing)) continue;
-            allowance_.takeEntry();
+            if (isClutter(file) || fs::equivalent(file, leftOut, missing)) continue;
+            allowance.takeEntry();
             folder.children.push_back(read(path / file.filename(), depth + 1));
             struct stat status{};
             if (lstat(file.c_str(), &status) == 0)
@@ -192,9 +191,8 @@ public:
         return folder;
     }
 
-private:
     TreeNode read(const fs::path& path, size_t depth) {
-        const fs::path file = root_ / path;
+        const fs::path file = root / path;
         std::error_code ignored;
         const fs::file_status status = fs::symlink_status(file, ignored);
         if (fs::is_directory(status))
@@ -202,28 +200,10 @@ private:
                                            : closedNode(path, "it lies within too many folders");
         if (!fs::is_regular_file(status))
             return closedNode(path, fs::is_symlink(status) ? "a link" : "not a plain file");
-        if (hasZipExtension(path))
-            return readStudentZip([&](const ZipVisitor& visit) { visitZipFile(file, visit); },
-                                  path);
+        if (hasZipExtension(path)) return readStudentZip(file, path);
         return {path, NodeKind::File, "", [file] { return app::readFile(file, kMaxTextBytes); }};
     }
-
-    fs::path root_;
-    fs::path leftOut_;
-    Allowance allowance_{kClassLimits};
 };
-
-TreeNode readRoot(const fs::path& root, const fs::path& leftOut) {
-    std::error_code ignored;
-    if (fs::is_regular_file(root, ignored)) {
-        Allowance allowance(kClassLimits);
-        return readZipTree([&](const ZipVisitor& visit) { visitZipFile(root, visit); }, "", 0,
-                           allowance);
-    }
-    TreeNode folder = FolderReader(root, leftOut).readFolder("", 0);
-    if (folder.kind == NodeKind::Closed) throw app::UsageError(folder.whyClosed);
-    return folder;
-}
 
 }  // namespace
 
@@ -234,7 +214,13 @@ std::string TreeNode::text() const {
 TreeNode readTree(const fs::path& folderOrZip, const fs::path& leftOut) {
     const std::string start = "cannot read " + folderOrZip.string() + ": ";
     try {
-        return readRoot(folderOrZip, leftOut);
+        Allowance allowance(kClassLimits);
+        std::error_code ignored;
+        if (fs::is_regular_file(folderOrZip, ignored))
+            return readZipTree(folderOrZip, "", 0, allowance);
+        TreeNode folder = FolderReader{folderOrZip, leftOut, allowance}.readFolder("", 0);
+        if (folder.kind == NodeKind::Closed) throw app::UsageError(folder.whyClosed);
+        return folder;
     } catch (const app::UsageError& error) {
         throw app::UsageError(start + error.what());
     } catch (const std::runtime_error& error) {

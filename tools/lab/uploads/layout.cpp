@@ -1,19 +1,16 @@
 #include "lab/uploads/layout.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/uploads/file_names.hpp"
 
 namespace primer::lab {
 namespace {
-
-template <typename Test>
-size_t countChildren(const TreeNode& folder, Test test) {
-    return std::count_if(folder.children.begin(), folder.children.end(), test);
-}
 
 std::set<std::string> namesIn(const TreeNode& folder) {
     std::set<std::string> names;
@@ -22,7 +19,7 @@ std::set<std::string> namesIn(const TreeNode& folder) {
 }
 
 bool holdsAnAnswer(const TreeNode& node) {
-    return node.isCudaFile() || countChildren(node, holdsAnAnswer) > 0;
+    return node.isCudaFile() || anyOf(node.children, holdsAnAnswer);
 }
 
 // One student's folder has a file named for the lab, or has .cu files in only one place.
@@ -30,16 +27,16 @@ bool mayBeAPlainClass(const TreeNode& folder, const std::string& labName) {
     const auto isTheAnswer = [&](const TreeNode& node) {
         return node.isCudaFile() && isNamedForLab(node.path, labName);
     };
-    return countChildren(folder, isTheAnswer) == 0 && countChildren(folder, holdsAnAnswer) > 1;
+    return !anyOf(folder.children, isTheAnswer) && countIf(folder.children, holdsAnAnswer) > 1;
 }
 
 }  // namespace
 
 bool holdsCode(const TreeNode& node) {
-    return node.isContainer() ? countChildren(node, holdsCode) > 0 : mayHoldCode(node.path);
+    return node.isContainer() ? anyOf(node.children, holdsCode) : mayHoldCode(node.path);
 }
 
-std::map<const TreeNode*, PlatformName> platformNamesIn(const TreeNode& folder) {
+PlatformNames platformNamesIn(const TreeNode& folder) {
     std::map<const TreeNode*, std::vector<PlatformName>> readings;
     std::map<Platform, size_t> votes;
     std::vector<uint64_t> serials;
@@ -66,7 +63,7 @@ std::map<const TreeNode*, PlatformName> platformNamesIn(const TreeNode& folder) 
         return std::pair(votes[name.platform], typical > 0 && isTypical);
     };
 
-    std::map<const TreeNode*, PlatformName> chosen;
+    PlatformNames chosen;
     for (const auto& [node, all] : readings) {
         const auto best = std::max_element(
             all.begin(), all.end(),
@@ -116,7 +113,7 @@ bool isUnpackedClassZip(const TreeNode& zip, const TreeNode& folder, const std::
     if (zip.kind != TreeNode::Kind::Zip) return false;
     const std::set<std::string> beside = namesIn(folder);
     const size_t unpacked =
-        countChildren(zip, [&](const TreeNode& node) { return beside.count(node.name()) > 0; });
+        countIf(zip.children, [&](const TreeNode& node) { return beside.count(node.name()) > 0; });
     if (holdsAClass(zip))
         return unpacked == zip.children.size() || beside.count(zip.path.stem()) > 0;
     return mayBeAPlainClass(zip, labName) && 2 * unpacked > beside.size();

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -12,8 +11,9 @@
 
 namespace primer::lab {
 
-// For each entry of the folder that has a platform's name.
-std::map<const TreeNode*, PlatformName> platformNamesIn(const TreeNode& folder);
+// For each entry of a folder that has a platform's name.
+using PlatformNames = std::map<const TreeNode*, PlatformName>;
+PlatformNames platformNamesIn(const TreeNode& folder);
 
 // Whether a folder or a zip has several students' work, going by the names in it.
 bool holdsAClass(const TreeNode& node);

@@ -5,14 +5,13 @@
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/uploads/blackboard.hpp"
 #include "lab/uploads/file_names.hpp"
 #include "lab/uploads/layout.hpp"
 
 namespace primer::lab {
 namespace {
-
-using PlatformNames = std::map<const TreeNode*, PlatformName>;
 
 // Whether two files or folders of one name have any code in common.
 bool sharesAFile(const TreeNode& a, const TreeNode& b) {
@@ -101,17 +100,10 @@ private:
     }
 
     void addByPlatform() {
-        std::map<std::string, BlackboardUser> users;
-        if (std::any_of(platformNames_.begin(), platformNames_.end(), [](const auto& entry) {
-                return entry.second.platform == Platform::Blackboard;
-            }))
-            users = blackboardUsersIn(folder_, found_.doubts);
+        findBlackboardUsers(platformNames_, found_.doubts);
         nameGroupsAfterLatestMember(platformNames_);
         for (const auto& [node, name] : platformNames_) {
-            Student owner{name.student, name.id, name.platform};
-            if (name.platform == Platform::Blackboard)
-                owner = {users[name.id].name, users[name.id].username, name.platform};
-            owner.name = composed(owner.name);
+            const Student owner{composed(name.student), name.id, name.platform};
             addUploads({node, name.file, name}, found_.byOwner[owner]);
         }
     }
@@ -152,12 +144,11 @@ private:
             return node->kind != TreeNode::Kind::File || mayBeMainFile(node->path);
         };
         const auto isAStudent = [&](const auto& entry) {
-            return std::any_of(entry.second.begin(), entry.second.end(), mayBeAnAnswer);
+            return anyOf(entry.second, mayBeAnAnswer);
         };
-        // Where most names are a platform's, the folder is a download, and the rest was added to
-        // it.
-        const auto plainNames = std::count_if(byStudent.begin(), byStudent.end(), isAStudent);
-        const bool isDownload = static_cast<size_t>(plainNames) <= studentsWithIds();
+        const auto hasAnId = [](const auto& entry) { return !entry.first.id.empty(); };
+        // Where most names are a platform's, the folder is a download with some files added.
+        const bool isDownload = countIf(byStudent, isAStudent) <= countIf(found_.byOwner, hasAnId);
         for (const auto& entry : byStudent) {
             for (const TreeNode* node : entry.second) {
                 if (!isAStudent(entry)) {
@@ -171,11 +162,6 @@ private:
                 }
             }
         }
-    }
-
-    size_t studentsWithIds() const {
-        return std::count_if(found_.byOwner.begin(), found_.byOwner.end(),
-                             [](const auto& entry) { return !entry.first.id.empty(); });
     }
 
     const TreeNode& folder_;
@@ -208,8 +194,7 @@ void noteSharedIds(Ownership& found) {
     std::map<std::pair<Platform, std::string>, std::string> namesById;
     for (const auto& entry : found.byOwner) {
         const Student& owner = entry.first;
-        const auto [first, isNew] =
-            namesById.emplace(std::pair(owner.platform, owner.id), owner.name);
+        const auto [first, isNew] = namesById.emplace(owner.platformId(), owner.name);
         if (!isNew && !owner.id.empty())
             found.doubts.push_back(first->second + " and " + owner.name + " both have the id " +
                                    owner.id + ". They are graded as two students.");

@@ -19,6 +19,9 @@ struct Student {
     // Different for each student, and fit to be a file's name.
     std::string key() const;
 
+    // Only a platform's own ids can be compared with each other.
+    std::pair<Platform, std::string> platformId() const { return {platform, id}; }
+
     bool operator<(const Student& other) const {
         return std::tie(name, id) < std::tie(other.name, other.id);
     }

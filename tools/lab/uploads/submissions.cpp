@@ -4,11 +4,11 @@
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/uploads/candidates.hpp"
+#include "lab/uploads/answer_files.hpp"
 #include "lab/uploads/file_names.hpp"
 #include "lab/uploads/fingerprint.hpp"
-#include "lab/uploads/headers.hpp"
 #include "lab/uploads/owners.hpp"
 
 namespace primer::lab {
@@ -58,8 +58,8 @@ Nodes passedOver(const Uploads& uploads, const Uploads& used) {
 
 std::string whatThereIsInstead(const Uploads& uploads) {
     const std::string& latestTime = latestAttemptAmong(uploads).origin.submitted;
-    const Uploads latest =
-        those(uploads, [&](const Upload& upload) { return upload.origin.submitted == latestTime; });
+    const Uploads latest = filtered(
+        uploads, [&](const Upload& upload) { return upload.origin.submitted == latestTime; });
     const Nodes files = nodesOf(latest);
     return (latest.size() < uploads.size() ? " in the latest attempt" : "") +
            (files.empty() ? "" : ", only " + listOf(files));
@@ -99,8 +99,7 @@ private:
     bool isOtherSource(const Upload& upload) const {
         const std::string name = app::lowerCase(versionOf(upload.name.stem(), lab_.name).base +
                                                 upload.name.extension().string());
-        return std::any_of(lab_.otherSources.begin(), lab_.otherSources.end(),
-                           [&](const std::string& other) { return app::lowerCase(other) == name; });
+        return isAmong(name, transformed(lab_.otherSources, app::lowerCase));
     }
 
     // A starter whose headers the student has changed is not untouched.
@@ -120,7 +119,7 @@ private:
 
     // The starter is one of them only if the student has handed in no other code.
     Uploads possibleMainFiles(const Uploads& uploads) const {
-        const Uploads mains = those(uploads, [&](const Upload& each) {
+        const Uploads mains = filtered(uploads, [&](const Upload& each) {
             return mayBeMainFile(each.name) && !isOtherSource(each);
         });
         return preferring(mains,
@@ -147,10 +146,7 @@ private:
     }
 
     std::string whyThereIsNoAnswer(const Uploads& mains, const Uploads& uploads) const {
-        const auto isStarter = [&](const Upload& each) {
-            return isUntouchedStarter(each, uploads);
-        };
-        if (std::any_of(uploads.begin(), uploads.end(), isStarter))
+        if (anyOf(uploads, [&](const Upload& each) { return isUntouchedStarter(each, uploads); }))
             return "no .cu file but the untouched starter" + whatThereIsInstead(mains);
         return (lab_.otherSources.empty() ? "no .cu file" : "no " + lab_.sourceName()) +
                whatThereIsInstead(uploads);
@@ -187,7 +183,7 @@ private:
         for (const auto& time : times) {
             if (attempt.code.empty() || time >= std::pair(timing.submitted, timing.isLate)) return;
             const auto isByThen = [&](const Upload& each) { return each.deadlineOrder() <= time; };
-            if (choose(those(mains, isByThen), those(uploads, isByThen)).attempt.code ==
+            if (choose(filtered(mains, isByThen), filtered(uploads, isByThen)).attempt.code ==
                 attempt.code) {
                 std::tie(timing.firstSubmitted, timing.isLate) = time;
                 return;

@@ -1,10 +1,10 @@
 // One file that a student handed in.
 #pragma once
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
+#include "lab/content/ranges.hpp"
 #include "lab/uploads/file_tree.hpp"
 #include "lab/uploads/platforms.hpp"
 
@@ -22,17 +22,10 @@ struct Upload {
 
 using Uploads = std::vector<Upload>;
 
-template <typename Test>
-Uploads those(const Uploads& uploads, Test test) {
-    Uploads kept;
-    std::copy_if(uploads.begin(), uploads.end(), std::back_inserter(kept), test);
-    return kept;
-}
-
 // All of them, if none passes the test.
 template <typename Test>
 Uploads preferring(const Uploads& uploads, Test test) {
-    Uploads kept = those(uploads, test);
+    Uploads kept = filtered(uploads, test);
     return kept.empty() ? uploads : kept;
 }
 

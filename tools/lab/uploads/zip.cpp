@@ -55,12 +55,25 @@ std::string contentOf(archive* zip, archive_entry* entry) {
     return content;
 }
 
-void visitZip(const std::function<int(archive*)>& open, const ZipVisitor& visit) {
+int openZip(archive* zip, const ZipSource& source) {
+    if (const auto* bytes = std::get_if<std::string_view>(&source))
+        return archive_read_open_memory(zip, bytes->data(), bytes->size());
+    return archive_read_open_filename(zip, std::get<fs::path>(source).c_str(), kZipBlockBytes);
+}
+
+la_ssize_t appendToString(archive* /*zip*/, void* text, const void* bytes, size_t count) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
+    return static_cast<la_ssize_t>(count);
+}
+
+}  // namespace
+
+void visitZip(const ZipSource& source, const ZipVisitor& visit) {
     const Utf8Locale locale;
     const Archive zip(archive_read_new(), archive_read_free);
     // This reader uses the index at the zip's end, so it notices a download that was cut short.
     archive_read_support_format_zip_seekable(zip.get());
-    if (open(zip.get()) != ARCHIVE_OK) refuseAsDamaged(zip.get());
+    if (openZip(zip.get(), source) != ARCHIVE_OK) refuseAsDamaged(zip.get());
     for (;;) {
         archive_entry* entry = nullptr;
         const int status = archive_read_next_header(zip.get(), &entry);
@@ -72,25 +85,6 @@ void visitZip(const std::function<int(archive*)>& open, const ZipVisitor& visit)
                static_cast<uint64_t>(archive_entry_size(entry)), archive_entry_mtime(entry),
                [&] { return contentOf(zip.get(), entry); }});
     }
-}
-
-la_ssize_t appendToString(archive* /*zip*/, void* text, const void* bytes, size_t count) {
-    static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), count);
-    return static_cast<la_ssize_t>(count);
-}
-
-}  // namespace
-
-void visitZipFile(const fs::path& file, const ZipVisitor& visit) {
-    visitZip(
-        [&](archive* zip) { return archive_read_open_filename(zip, file.c_str(), kZipBlockBytes); },
-        visit);
-}
-
-void visitZipBytes(const std::string& bytes, const ZipVisitor& visit) {
-    visitZip(
-        [&](archive* zip) { return archive_read_open_memory(zip, bytes.data(), bytes.size()); },
-        visit);
 }
 
 std::string zipOf(const FileSet& files) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <variant>
 
 #include "lab/content/files.hpp"
 
@@ -23,9 +24,11 @@ struct ZipEntry {
 
 using ZipVisitor = std::function<void(const ZipEntry&)>;
 
-// Both throw UsageError if the zip is damaged or encrypted. The caller adds the zip's name.
-void visitZipFile(const fs::path& file, const ZipVisitor& visit);
-void visitZipBytes(const std::string& bytes, const ZipVisitor& visit);
+// A file, or the bytes of a zip that lies in another.
+using ZipSource = std::variant<fs::path, std::string_view>;
+
+// Throws UsageError if the zip is damaged or encrypted. The caller adds the zip's name.
+void visitZip(const ZipSource& source, const ZipVisitor& visit);
 
 std::string zipOf(const FileSet& files);
 

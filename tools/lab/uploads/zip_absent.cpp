@@ -14,11 +14,7 @@ namespace {
 
 }  // namespace
 
-void visitZipFile(const fs::path& /*file*/, const ZipVisitor& /*visit*/) {
-    refuseZip();
-}
-
-void visitZipBytes(const std::string& /*bytes*/, const ZipVisitor& /*visit*/) {
+void visitZip(const ZipSource& /*source*/, const ZipVisitor& /*visit*/) {
     refuseZip();
 }
 

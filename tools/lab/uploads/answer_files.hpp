@@ -1,4 +1,4 @@
-// Finds the headers that a student's main file includes among their other uploads.
+// Finds the files of a student's answer among their uploads: the main .cu file, and its headers.
 #pragma once
 
 #include <string>
@@ -8,6 +8,13 @@
 #include "lab/uploads/upload.hpp"
 
 namespace primer::lab {
+
+// The last upload that could be an answer. A later attempt that has only a report does not count.
+// `uploads` must not be empty.
+const Upload& latestAttemptAmong(const Uploads& uploads);
+
+// One of `mains` if the choice is clear, and otherwise none or several. `uploads` has the headers.
+Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const std::string& labName);
 
 struct GatheredAnswer {
     Answer answer;
