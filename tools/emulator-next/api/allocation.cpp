@@ -2,8 +2,8 @@
 #include "api/allocation.hpp"
 
 #include "api/capture.hpp"
+#include "hooks/crashes.hpp"
 #include "model/memory.hpp"
-#include "scheduler/crashes.hpp"
 
 using namespace primer::emulator;
 
@@ -179,7 +179,8 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
             throw Refusal{cudaErrorHostMemoryAlreadyRegistered,
                           "Some of the memory is registered already.", "register it only once."};
         }
-        memory().registerHost(pointer, bytes, call.device.number, call.caller.site);
+        memory().adopt(pointer, {bytes, Space::Pinned, Region::Origin::Registration,
+                                 call.device.number, call.caller.site});
     });
 }
 

@@ -23,12 +23,18 @@ public:
 
     bool isEmpty() const { return queue_.empty(); }
 
-    void add(const std::shared_ptr<Operation>& operation) {
-        queue_.push_back(operation);
+    void add(Job job) {
+        const bool isWaitingKernel = job.kernel != nullptr;
+        queue_.push_back(std::move(job));
         changed_.notify_all();
         // Once one callback has been stuck, the next ones probably are too.
-        if (queue_.size() == 1 && !emptiesWithin(patience_)) patience_ = 5ms;
+        if (queue_.size() == 1 && !isWaitingKernel && !emptiesWithin(patience_)) patience_ = 5ms;
     }
+
+    // From a kernel that waits for the host, there is then no way out.
+    bool isHostWaiting = false;
+
+    bool isHeldByCallback() const { return !isEmpty() && !queue_.front().kernel; }
 
     bool emptiesWithin(std::chrono::milliseconds time) {
         return changed_.wait_for(machine().mutex, time, [&] { return isEmpty(); });
@@ -40,18 +46,19 @@ private:
         const MachineLock lock;
         while (true) {
             changed_.wait(machine().mutex, [&] { return !isEmpty(); });
-            runWork(queue_.front(), false);
+            while (!queue_.front().advance(isHostWaiting))
+                changed_.wait_for(machine().mutex, isHostWaiting ? 0us : 100us);
             queue_.pop_front();
             changed_.notify_all();
         }
     }
 
-    std::deque<std::shared_ptr<Operation>> queue_;  // the first is running
+    std::deque<Job> queue_;  // the first is running
     std::condition_variable_any changed_;
     std::chrono::milliseconds patience_ = 1s;
 };
 
-Backlog* backlog = nullptr;  // until the first callback
+Backlog* backlog = nullptr;  // until it is needed
 
 bool mayChangeAfterTheCall(const Work& work) {
     const auto* copy = std::get_if<Copy>(&work);
@@ -62,12 +69,11 @@ bool mayChangeAfterTheCall(const Work& work) {
 
 void runOrQueue(const std::shared_ptr<Operation>& operation, bool hostWillWait) {
     const bool isCallback = std::holds_alternative<Callback>(operation->work);
-    if (!isCallback && !hasBacklog()) {
-        runWork(operation, hostWillWait);
-        return;
-    }
+    Job job{operation, hostWillWait};
+    if (!isCallback && !hasBacklog() && job.advance(false)) return;
+    job.hostWillWait = false;
     if (backlog == nullptr) backlog = new Backlog;
-    backlog->add(operation);
+    backlog->add(std::move(job));
     if (mayChangeAfterTheCall(operation->work)) waitForBacklog();
 }
 
@@ -77,11 +83,15 @@ bool hasBacklog() {
 
 void waitForBacklog() {
     if (!hasBacklog() || runningCallback != nullptr || backlog->emptiesWithin(10s)) return;
-    std::fputs(
-        "note: a callback has not returned for 10 s. On the emulator, the work of every stream "
-        "waits for it.\n",
-        stderr);
+    if (backlog->isHeldByCallback()) {
+        std::fputs(
+            "note: a callback has not returned for 10 s. On the emulator, the work of every stream "
+            "waits for it.\n",
+            stderr);
+    }
+    backlog->isHostWaiting = true;
     while (!backlog->emptiesWithin(1h)) continue;
+    backlog->isHostWaiting = false;
 }
 
 }  // namespace primer::emulator

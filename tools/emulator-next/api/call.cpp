@@ -91,8 +91,8 @@ void Call::checkStore(const void* result, size_t bytes) const {
     requirePointer(result);
     if (Region* region = isObserved() ? memory().find(result) : nullptr) {
         notify(&Observer::hostAccessed,
-               Access{static_cast<const char*>(result), bytes, bytes, Access::Kind::Write,
-                      Access::Manner::Plain, Atomic::Exchange, caller.site, nullptr},
+               Access{static_cast<const char*>(result), bytes, Access::Kind::Write,
+                      Access::Manner::Plain, caller.site},
                region, runningCallback);
     }
 }

@@ -8,7 +8,7 @@ using namespace primer::emulator;
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
     return serve([&](Call& call) {
-        const Kernel& identity = *kernelAt(kernel).identity;
+        const Kernel& identity = kernelAt(kernel);
         const auto dynamicLimit = static_cast<int>(call.device.dynamicSharedLimit(identity));
         const int version = 10 * deviceProperties().major;
         call.store(attributes, cudaFuncAttributes{identity.staticSharedBytes, identity.maxThreads,
@@ -18,7 +18,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return serve([&](Call& call) {
-        const Kernel& identity = *kernelAt(kernel).identity;
+        const Kernel& identity = kernelAt(kernel);
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) {
             requireKnownFlags(attribute == cudaFuncAttributePreferredSharedMemoryCarveout &&
                               value >= -1 && value <= 100);
@@ -42,7 +42,7 @@ cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference)
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                           int threads, size_t sharedBytes) {
     return serve([&](Call& call) {
-        const Kernel& identity = *kernelAt(kernel).identity;
+        const Kernel& identity = kernelAt(kernel);
         require(threads > 0, "The block has no threads.", "pass the size of the launch's blocks.");
         call.device.wasAskedForOccupancy = true;
         call.store(blocks, call.device.blocksPerMultiprocessor(identity, threads, sharedBytes));
@@ -53,12 +53,12 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 cudaError_t primer::emulator::suggestBlockSize(int* blocks, int* threads, const void* kernel,
                                                size_t sharedBytes, int threadLimit) {
     const auto suggest = [&](Call& call) {
-        const Kernel& identity = *kernelAt(kernel).identity;
+        const Kernel& identity = kernelAt(kernel);
         const int most =
             threadLimit > 0 ? std::min(threadLimit, identity.maxThreads) : identity.maxThreads;
         int bestSize = 0;
         int bestCount = 0;
-        for (int size = most; size > 0; size = (size - 1) / warpSize * warpSize) {
+        for (int size = most; size > 0; size = (size - 1) / kWarpSize * kWarpSize) {
             const int count = call.device.blocksPerMultiprocessor(identity, size, sharedBytes);
             if (size * count <= bestSize * bestCount) continue;
             bestSize = size;

@@ -1,18 +1,13 @@
 #include "api/launches.hpp"
 
 #include "api/capture.hpp"
-#include "emulator/checks.h"
-#include "emulator/variables.h"
-#include "model/fault.hpp"
-#include "scheduler/scheduler.hpp"
+#include "engine/kernels.hpp"
+#include "model/running.hpp"
 
 namespace primer::emulator {
 namespace {
 
 using std::to_string;
-
-thread_local Launch* innermostLaunch = nullptr;
-thread_local KernelFunction* askedForIdentity = nullptr;
 
 std::string textOf(dim3 shape) {
     if (shape.y == 1 && shape.z == 1) return to_string(shape.x);
@@ -84,30 +79,25 @@ void requireRoomForAllBlocks(const Grid& grid, const Device& device) {
 
 }  // namespace
 
-Grid checkedGrid(Call& call, const Launch& launch, const Kernel& kernel,
-                 const KernelArguments& arguments) {
+const Kernel& kernelAt(const void* function) {
+    if (const Kernel* kernel = findKernel(function)) return *kernel;
+    throw Refusal{cudaErrorInvalidDeviceFunction, "The function is not a kernel.",
+                  "pass a function that is marked __global__."};
+}
+
+Grid checkedGrid(Call& call, const Launch& launch, const void* function, void** values) {
+    const Kernel& kernel = kernelAt(function);
     call.launchedKernel = &kernel;
+    for (size_t i = 0; i < kernel.parameters.size(); ++i) {
+        requirePointer(static_cast<const void*>(values));
+        requirePointer(values[i]);
+    }
     if (const std::optional<Refusal> refusal = whyNotLegal(launch, kernel, call.device)) {
         notify(&Observer::launchRefused, launch, *refusal);
         ruinCaptureOf(call.stream(launch.stream));
         throw Refusal(*refusal);
     }
-    const size_t sharedLimit = call.device.dynamicSharedLimits.count(&kernel) > 0
-                                   ? deviceProperties().sharedMemPerBlockOptin
-                                   : kMaxStaticSharedBytes;
-    return {&kernel, launch.grid, launch.block, launch.sharedBytes, sharedLimit, arguments};
-}
-
-Grid checkedGrid(Call& call, const Launch& launch, const void* function, void** values) {
-    KernelFunction kernel = kernelAt(function);
-    for (Argument& parameter : kernel.parameters) {
-        requirePointer(static_cast<const void*>(values));
-        requirePointer(*values);
-        parameter.address = parameter.isReference ? *static_cast<void**>(*values) : *values;
-        ++values;
-    }
-    return checkedGrid(call, launch, *kernel.identity,
-                       {kernel.parameters.data(), kernel.parameters.size()});
+    return {&kernel, launch.grid, launch.block, launch.sharedBytes, {kernel, values}};
 }
 
 void submitGrid(Call& call, const Grid& grid, cudaStream_t handle) {
@@ -118,60 +108,6 @@ void submitGrid(Call& call, const Grid& grid, cudaStream_t handle) {
                       "select the stream's device with cudaSetDevice before the launch."};
     }
     call.submit(stream, grid);
-}
-
-Launch::Launch(dim3 gridShape, dim3 blockShape, size_t dynamicSharedBytes, cudaStream_t inStream)
-    : grid(gridShape),
-      block(blockShape),
-      sharedBytes(dynamicSharedBytes),
-      stream(inStream),
-      site(__builtin_return_address(0)),
-      outer_(innermostLaunch) {
-    innermostLaunch = this;
-}
-
-Launch::~Launch() {
-    innermostLaunch = outer_;
-}
-
-// All that a rewritten kernel does is to call callKernel, with its arguments' addresses. So it can
-// be called with no arguments, to see what it passes.
-KernelFunction kernelAt(const void* function) {
-    KernelFunction kernel;
-    askedForIdentity = &kernel;
-    if (function != nullptr) reinterpret_cast<void (*)()>(const_cast<void*>(function))();
-    askedForIdentity = nullptr;
-    if (kernel.identity != nullptr) return kernel;
-    throw Refusal{cudaErrorInvalidDeviceFunction, "The function is not a kernel.",
-                  "pass a function that is marked __global__."};
-}
-
-void callKernel(Kernel& kernel, const Kernel& description, const Argument* arguments,
-                size_t count) {
-    if (askedForIdentity == nullptr && (innermostLaunch == nullptr || inKernel())) {
-        const Unwatched unwatched;
-        reportAndEnd({"kernel called without a launch",
-                      callersFrom(nullptr),
-                      {"The kernel " + std::string(description.name) +
-                       " was called without <<<blocks, threads>>>."},
-                      "put the launch's sizes between the kernel's name and its arguments."});
-    }
-    {
-        const MachineLock lock;
-        kernel = {description.name, description.maxThreads, kernel.staticSharedBytes,
-                  description.runThread, description.mangledTag};
-    }
-    if (askedForIdentity != nullptr) {
-        *askedForIdentity = {&kernel, {arguments, arguments + count}};
-        return;
-    }
-    const Launch& launch = *innermostLaunch;
-    serve(
-        [&](Call& call) {
-            submitGrid(call, checkedGrid(call, launch, kernel, {arguments, count}), launch.stream);
-        },
-        {"the launch", launch.site});
-    resultIgnored();  // a launch has no result: only cudaGetLastError can tell
 }
 
 }  // namespace primer::emulator

@@ -6,7 +6,6 @@
 #include "model/device_output.hpp"
 #include "model/memory.hpp"
 #include "model/variables.hpp"
-#include "scheduler/scheduler.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -14,9 +13,10 @@ namespace {
 struct Runner {
     const Operation& operation;
     Device& device;
+    std::unique_ptr<GridRun>& kernel;
 
     void operator()(const Grid& /*grid*/) const {
-        if (device.kernelError == cudaSuccess) device.kernelError = runGrid(operation);
+        if (device.kernelError == cudaSuccess) kernel = std::make_unique<GridRun>(operation);
     }
 
     void operator()(const Copy& copy) const {
@@ -65,11 +65,17 @@ struct Runner {
 
 }  // namespace
 
-void runWork(const std::shared_ptr<Operation>& operation, bool hostWillWait) {
+bool Job::advance(bool isHostWaiting) {
     Device& device = machine().devices[operation->stream.device];
     useVariablesOf(device.number);
-    notify(&Observer::operationBegan, operation, hostWillWait);
-    std::visit(Runner{*operation, device}, operation->work);
+    if (!kernel) {
+        notify(&Observer::operationBegan, operation, hostWillWait);
+        std::visit(Runner{*operation, device, kernel}, operation->work);
+    }
+    if (!kernel) return true;
+    const bool hasEnded = kernel->advance(isHostWaiting);
+    device.kernelError = kernel->error();
+    return hasEnded;
 }
 
 }  // namespace primer::emulator

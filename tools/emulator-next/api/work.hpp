@@ -3,11 +3,18 @@
 
 #include <memory>
 
+#include "engine/grid_run.hpp"
 #include "model/operation.hpp"
 
 namespace primer::emulator {
 
-// Call it with the machine's lock held. That is let go while a callback runs.
-void runWork(const std::shared_ptr<Operation>& operation, bool hostWillWait);
+struct Job {
+    // Returns false for a kernel that waits for the host, which needs another call later.
+    bool advance(bool isHostWaiting);
+
+    std::shared_ptr<Operation> operation;
+    bool hostWillWait;
+    std::unique_ptr<GridRun> kernel{};
+};
 
 }  // namespace primer::emulator

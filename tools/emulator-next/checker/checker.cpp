@@ -4,7 +4,7 @@
 #include "checker/checks.hpp"
 #include "counters/activity.hpp"
 #include "emulator/checks.h"
-#include "scheduler/crashes.hpp"
+#include "hooks/crashes.hpp"
 
 namespace primer::emulator {
 

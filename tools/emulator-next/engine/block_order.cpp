@@ -1,4 +1,4 @@
-#include "scheduler/block_order.hpp"
+#include "engine/block_order.hpp"
 
 #include <numeric>
 #include <utility>
@@ -19,9 +19,9 @@ uint64_t BlockOrder::blockAt(uint64_t turn) const {
 }
 
 // Not std::shuffle, whose result for a seed differs between libraries.
-void BlockOrder::shuffleWarps(uint8_t* warps, unsigned count) {
+void BlockOrder::shuffle(std::vector<Warp*>& warps) {
     if (!random_) return;
-    for (unsigned i = 1; i < count; ++i) std::swap(warps[i], warps[(*random_)() % (i + 1)]);
+    for (size_t i = 1; i < warps.size(); ++i) std::swap(warps[i], warps[(*random_)() % (i + 1)]);
 }
 
 }  // namespace primer::emulator

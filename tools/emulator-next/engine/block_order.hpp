@@ -4,8 +4,11 @@
 #include <cstdint>
 #include <optional>
 #include <random>
+#include <vector>
 
 namespace primer::emulator {
+
+class Warp;
 
 class BlockOrder {
 public:
@@ -14,7 +17,7 @@ public:
     uint64_t blockAt(uint64_t turn) const;
 
     // Call once for each block, in turn.
-    void shuffleWarps(uint8_t* warps, unsigned count);
+    void shuffle(std::vector<Warp*>& warps);
 
 private:
     uint64_t blocks_;

@@ -1,4 +1,4 @@
-#include "scheduler/progress.hpp"
+#include "engine/progress.hpp"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -30,7 +30,7 @@ public:
         return display;
     }
 
-    void follow(const LaunchRun* launch) {
+    void follow(const LaunchState* launch) {
         const std::lock_guard lock(mutex_);
         if (isShowing_) std::fputs(kClearLine, stderr);
         isShowing_ = false;
@@ -65,12 +65,13 @@ private:
         const unsigned long long blocks = volumeOf(launch_->grid.blocks);
         const unsigned long long started = std::min<uint64_t>(launch_->nextTurn, blocks);
         std::fprintf(stderr, "%s%.30s: block %llu of %llu, after %d s", kClearLine,
-                     launch_->grid.kernel->name, started, blocks, static_cast<int>(elapsed / 1s));
+                     launch_->grid.kernel->name.c_str(), started, blocks,
+                     static_cast<int>(elapsed / 1s));
         isShowing_ = hasAdvised_ = true;
     }
 
     std::mutex mutex_;
-    const LaunchRun* launch_ = nullptr;
+    const LaunchState* launch_ = nullptr;
     std::chrono::steady_clock::time_point start_;
     bool isShowing_ = false;
     bool hasAdvised_ = false;
@@ -78,7 +79,7 @@ private:
 
 }  // namespace
 
-Progress::Progress(const LaunchRun& launch) {
+Progress::Progress(const LaunchState& launch) {
     if (Display* display = Display::instance()) display->follow(&launch);
 }
 

@@ -1,14 +1,14 @@
 // On a terminal, shows how far a long launch has got.
 #pragma once
 
-#include "scheduler/launch_run.hpp"
+#include "engine/launch_state.hpp"
 
 namespace primer::emulator {
 
 // The launch is watched for as long as this object lives.
 class Progress {
 public:
-    explicit Progress(const LaunchRun& launch);
+    explicit Progress(const LaunchState& launch);
     ~Progress();
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;

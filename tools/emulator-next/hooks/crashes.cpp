@@ -1,6 +1,4 @@
-#include "scheduler/crashes.hpp"
-
-#include <sys/mman.h>
+#include "hooks/crashes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,29 +8,11 @@
 #include "model/memory.hpp"
 #include "model/observer.hpp"
 #include "model/program_image.hpp"
-#include "scheduler/scheduler.hpp"
 
 namespace primer::emulator {
 namespace {
 
 std::array<struct sigaction, NSIG> earlierActions;
-
-[[noreturn]] void reportCrashInKernel(int signalNumber) {
-    notify(&ThreadObserver::threadPaused);  // the checker may already know the cause
-    if (signalNumber == SIGFPE) {
-        reportAndEnd({"integer division by zero",
-                      callersFrom(nullptr),
-                      {"A GPU would carry on with a meaningless value."},
-                      "test the divisor first.",
-                      running});
-    }
-    reportAndEnd({"illegal memory access",
-                  callersFrom(nullptr),
-                  {"The address is invalid or misaligned, or the thread's 1 MiB of stack is used "
-                   "up."},
-                  "build with cpu-nvcc --check, which says more.",
-                  running});
-}
 
 // The first thing that free() does is to read the size that malloc() keeps in front of a block.
 void reportIfFreedByLibrary(const char* address) {
@@ -55,7 +35,6 @@ void reportIfFreedByLibrary(const char* address) {
 
 void handleCrash(int signalNumber, siginfo_t* details, void* /*context*/) {
     const Unwatched unwatched;
-    if (inKernel()) reportCrashInKernel(signalNumber);
     if (signalNumber == SIGSEGV) reportIfFreedByLibrary(static_cast<char*>(details->si_addr));
     notify(&Observer::errorsWentUnread);
     // On return, the instruction crashes again. A signal that was sent must be sent again.
@@ -66,35 +45,16 @@ void handleCrash(int signalNumber, siginfo_t* details, void* /*context*/) {
 bool installHandlers() {
     struct sigaction action{};
     action.sa_sigaction = handleCrash;
-    action.sa_flags = SA_ONSTACK | SA_SIGINFO;
+    action.sa_flags = SA_SIGINFO;
     for (const int signalNumber : {SIGSEGV, SIGBUS, SIGFPE})
         sigaction(signalNumber, &action, &earlierActions[signalNumber]);
     return true;
 }
 
-class SpareStack {
-public:
-    SpareStack() { sigaltstack(&stack_, nullptr); }
-    ~SpareStack() {
-        stack_.ss_flags = SS_DISABLE;
-        if (sigaltstack(&stack_, nullptr) == 0) munmap(stack_.ss_sp, stack_.ss_size);
-    }
-    SpareStack(const SpareStack&) = delete;
-    SpareStack& operator=(const SpareStack&) = delete;
-
-private:
-    stack_t stack_{mapZeroed(kStackBytes), 0, kStackBytes};
-};
-
 }  // namespace
 
 void catchCrashes() {
     [[maybe_unused]] static const bool installed = installHandlers();
-}
-
-void catchCrashesInKernels() {
-    catchCrashes();
-    static thread_local const SpareStack stack;
 }
 
 }  // namespace primer::emulator

@@ -10,7 +10,6 @@ namespace primer::emulator {
 namespace {
 
 constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-constexpr size_t kWindowBytes = size_t{1} << 30;
 
 }  // namespace
 
@@ -34,7 +33,6 @@ AddressSpace::AddressSpace(size_t wantedBytes) {
         granules_ = bytes / kGranule;
         break;
     }
-    cursor_ = windowGranules_ = std::min(kWindowBytes / kGranule, granules_ / 8);
     owners_ = static_cast<Region**>(mapZeroed(granules_ * sizeof(void*)));
 }
 
@@ -49,7 +47,7 @@ bool AddressSpace::makeRoom(size_t granules) {
     for (size_t tried = 0; run < granules; ++tried) {
         if (tried > 2 * granules_) return false;
         if (cursor_ + run == granules_) {
-            cursor_ = windowGranules_;
+            cursor_ = 0;
             run = 0;
         }
         const Region* owner = owners_[cursor_ + run++];
@@ -70,24 +68,29 @@ bool AddressSpace::makeRoom(size_t granules) {
 Region* AddressSpace::place(const Region& description) {
     if (description.bytes > range().bytes) return nullptr;
     const size_t granules = granulesWithGaps(description);
-    const bool isShared = description.space == Space::Shared;
-    if (isShared ? windowCursor_ + granules > windowGranules_ : !makeRoom(granules)) return nullptr;
+    if (!makeRoom(granules)) return nullptr;
 
-    size_t& cursor = isShared ? windowCursor_ : cursor_;
-    char* start = base_ + (cursor + 1) * kGranule;
-    if (mprotect(start, mappedBytes(description), PROT_READ | PROT_WRITE) != 0) return nullptr;
-    madvise(start, mappedBytes(description), MADV_HUGEPAGE);
+    // Linux limits the number of mappings, and kernels allocate by the ten thousand. Their gaps are
+    // mapped too, so that neighbours become one mapping.
+    char* start = base_ + (cursor_ + 1) * kGranule;
+    const bool isHeap = description.origin == Region::Origin::Heap;
+    char* mapping = isHeap ? start - kGranule : start;
+    const size_t bytes = isHeap ? granules * kGranule : mappedBytes(description);
+    if (mprotect(mapping, bytes, PROT_READ | PROT_WRITE) != 0) return nullptr;
+    madvise(mapping, bytes, isHeap ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
 
-    Region& region = regions_[cursor] = description;
+    Region& region = regions_[cursor_] = description;
     region.start = start;
-    std::fill_n(owners_ + cursor, granules, &region);
-    cursor += granules;
+    std::fill_n(owners_ + cursor_, granules, &region);
+    cursor_ += granules;
     return &region;
 }
 
 void AddressSpace::discardPages(const Region& region) {
-    if (mmap(region.start, mappedBytes(region), PROT_NONE, kUnbacked | MAP_FIXED, -1, 0) ==
-        MAP_FAILED) {
+    if (region.origin == Region::Origin::Heap) {
+        madvise(region.start, mappedBytes(region), MADV_DONTNEED);
+    } else if (mmap(region.start, mappedBytes(region), PROT_NONE, kUnbacked | MAP_FIXED, -1, 0) ==
+               MAP_FAILED) {
         stop("the emulator could not release memory\n");
     }
 }

@@ -29,9 +29,6 @@ public:
         return {reinterpret_cast<uintptr_t>(base_), granules_ * kGranule};
     }
 
-    // Shared memory takes the start of the range, so that 32-bit offsets reach all of it.
-    AddressRange sharedWindow() const { return {range().start, windowGranules_ * kGranule}; }
-
     // Gives the region its addresses. Null if there is no room.
     Region* place(const Region& description);
 
@@ -39,9 +36,11 @@ public:
     static void discardPages(const Region& region);
 
     // A little past its end, a live region's pages can still be touched without a crash.
+    static size_t mappedBytes(const Region& region) {
+        return region.isProgramsOwnMemory() ? region.bytes : usedGranules(region) * kGranule;
+    }
     static bool isMapped(const Region& region, const void* address, size_t bytes) {
-        return region.isLive() && region.origin != Region::Origin::Registration &&
-               region.offsetOf(address) < mappedBytes(region) &&
+        return region.isLive() && region.offsetOf(address) < mappedBytes(region) &&
                bytes <= mappedBytes(region) - region.offsetOf(address);
     }
 
@@ -58,16 +57,13 @@ public:
 
 private:
     static size_t usedGranules(const Region& region) { return region.bytes / kGranule + 1; }
-    static size_t mappedBytes(const Region& region) { return usedGranules(region) * kGranule; }
     static size_t granulesWithGaps(const Region& region);
     bool makeRoom(size_t granules);
 
     char* base_ = nullptr;
     size_t granules_ = 0;
-    size_t windowGranules_ = 0;
     Region** owners_ = nullptr;
     std::map<size_t, Region> regions_;  // by first granule
-    size_t windowCursor_ = 0;
     size_t cursor_ = 0;
 };
 

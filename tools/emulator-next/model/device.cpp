@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "emulator/variables.h"
 #include "model/settings.hpp"
 
 namespace primer::emulator {
@@ -27,7 +26,7 @@ cudaDeviceProp describeDevice() {
     p.texturePitchAlignment = 32;
     p.maxTexture1D = p.maxTexture2D[0] = 131072;
     p.maxTexture2D[1] = 65536;
-    p.warpSize = warpSize;
+    p.warpSize = kWarpSize;
     p.regsPerBlock = p.regsPerMultiprocessor = 65536;
     p.maxThreadsPerBlock = p.maxThreadsDim[0] = p.maxThreadsDim[1] = 1024;
     p.maxThreadsDim[2] = 64;
@@ -52,9 +51,9 @@ int BlockLimits::least() const {
 
 BlockLimits blockLimitsFor(int threads, size_t sharedBytes) {
     const cudaDeviceProp& p = deviceProperties();
-    const int warps = (threads - 1) / warpSize + 1;
+    const int warps = (threads - 1) / kWarpSize + 1;
     const size_t takenBytes = p.reservedSharedMemPerBlock + sharedBytes;
-    return {p.maxThreadsPerMultiProcessor / warpSize / warps,
+    return {p.maxThreadsPerMultiProcessor / kWarpSize / warps,
             static_cast<int>(p.sharedMemPerMultiprocessor / takenBytes)};
 }
 

@@ -13,6 +13,9 @@
 
 namespace primer::emulator {
 
+constexpr int kWarpSize = 32;
+constexpr int kClockMegahertz = 1980;  // an H100's
+
 // All devices are alike.
 const cudaDeviceProp& deviceProperties();
 

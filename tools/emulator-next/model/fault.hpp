@@ -47,6 +47,11 @@ void report(const Fault& fault);
 // For a fault that the program cannot get past.
 [[noreturn]] void reportAndEnd(const Fault& fault);
 
+// Prints a fault that a GPU would turn into an error code. What follows is up to the program.
+void explain(const Fault& fault);
+
+bool hasReportedErrors();
+
 // For a problem of the emulator's own, such as a bad setting.
 [[noreturn]] void stop(const std::string& message);
 

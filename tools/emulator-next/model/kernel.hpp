@@ -16,6 +16,7 @@ struct Program;
 }
 
 constexpr size_t kMaxStaticSharedBytes = 48 << 10;
+constexpr size_t kMaxConstantBytes = 64 << 10;
 
 // There is one for each kernel, and its address identifies it.
 struct Kernel {

@@ -8,7 +8,7 @@ namespace primer::emulator {
 
 Memory::Memory()
     : capacity_(settings().memoryBytes),
-      addresses_(8 * capacity_ * settings().devices + (size_t{8} << 30)) {
+      addresses_(8 * capacity_ * settings().devices + (size_t{128} << 30)) {
     reserved = addresses_.range();
 }
 
@@ -32,16 +32,17 @@ Region* Memory::allocate(const Region& description) {
     return region;
 }
 
-void Memory::registerHost(void* start, size_t bytes, int device, Site site) {
+Region& Memory::adopt(void* start, const Region& description) {
     const std::lock_guard lock(mutex);
     Region& region = registrations_[static_cast<char*>(start)];
-    region = {bytes, Space::Pinned, Region::Origin::Registration, device, site};
+    region = description;
     region.start = static_cast<char*>(start);
     const Region& last = registrations_.rbegin()->second;
     const char* first = registrations_.begin()->first;
     registered = {reinterpret_cast<uintptr_t>(first),
                   static_cast<size_t>(last.start + last.bytes - first)};
     notify(&Observer::allocated, region);
+    return region;
 }
 
 bool Memory::overlapsRegistered(const void* start, size_t bytes) const {
@@ -77,9 +78,8 @@ void Memory::release(Region& region, Site site) {
 void Memory::releaseAllOn(int device, Site site) {
     const std::lock_guard lock(mutex);
     const auto releaseIfOnDevice = [&](Region& region) {
-        const bool isPermanent =
-            region.origin == Region::Origin::Variable || region.origin == Region::Origin::Launch;
-        if (region.device == device && !isPermanent && region.isLive()) release(region, site);
+        if (region.device == device && region.origin != Region::Origin::Variable && region.isLive())
+            release(region, site);
     };
     addresses_.forEach(releaseIfOnDevice);
     for (auto next = registrations_.begin(); next != registrations_.end();)

@@ -17,8 +17,8 @@ public:
     // Null if the device or the host is out of memory.
     Region* allocate(const Region& description);
 
-    // Makes the program's own memory a pinned region. It must not overlap another.
-    void registerHost(void* start, size_t bytes, int device, Site site);
+    // Makes a region of the program's own memory. It must not overlap another.
+    Region& adopt(void* start, const Region& description);
     bool overlapsRegistered(const void* start, size_t bytes) const;
 
     void release(Region& region, Site site);
@@ -31,7 +31,6 @@ public:
     }
 
     size_t freeBytes(int device) { return capacity_ - usedBytes_[{device, Pool::Device}]; }
-    AddressRange sharedWindow() const { return addresses_.sharedWindow(); }
 
     // Every region lies in one of these. They are static so that the hooks can test them quickly.
     static inline AddressRange reserved;

@@ -12,6 +12,9 @@ struct Shadow;  // the checker's records
 
 enum class Space { Device, Managed, Pinned, Constant, Shared };
 
+// A watched program's new memory is filled with this, to show whether it is ever written.
+constexpr char kFreshByte = '\xa7';
+
 struct Region {
     // From cudaMalloc and its kin, a declaration, malloc in a kernel, cudaHostRegister, or a
     // launch's dynamic shared memory.
@@ -37,6 +40,10 @@ struct Region {
         return offsetOf(address) <= bytes && length <= bytes - offsetOf(address);
     }
     bool isLive() const { return freedAt == nullptr; }
+    bool isProgramsOwnMemory() const {
+        return origin == Origin::Registration ||
+               (origin == Origin::Variable && space == Space::Managed);
+    }
     bool isVisibleToHost() const { return space == Space::Managed || space == Space::Pinned; }
 
     // "`tile`", or "the memory allocated at file.cu:12".

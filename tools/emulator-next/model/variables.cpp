@@ -19,11 +19,12 @@ struct Variable {
     };
 
     Region* region = nullptr;
-    std::vector<char> firstValue;
+    std::string firstValue;
     std::map<int, SetAside> otherDevices;
 
     void takeFirstValue() const {
-        std::copy(firstValue.begin(), firstValue.end(), region->start);
+        std::fill(std::copy(firstValue.begin(), firstValue.end(), region->start),
+                  region->start + region->bytes, 0);
         notify(&Observer::initialised, *region);
     }
 
@@ -55,52 +56,40 @@ private:
     std::lock_guard<std::recursive_mutex> lock_{memory().mutex};
 };
 
-const char* plain(const volatile void* address) {
-    return static_cast<const char*>(const_cast<const void*>(address));
-}
-
-void rememberFirstValue(Variable& variable, const char* onHost) {
-    variable.firstValue.assign(onHost, onHost + variable.region->bytes);
-    variable.takeFirstValue();
-}
-
 }  // namespace
 
-// Each CPU thread asks for its own reference to the variable, and all must get the same memory.
-void* placeVariable(const char* name, Space space, const volatile void* onHost, size_t bytes) {
+Region& placeVariable(const std::string& name, Space space, void* onHost, size_t bytes) {
     const Variables inUse;
-    Variable& variable = Variables::byHostSide()[plain(onHost)];
-    if (variable.region != nullptr) return variable.region->start;
-    variable.region = memory().allocate(
-        {bytes, space, Region::Origin::Variable, Variables::deviceInUse, nullptr, name});
-    if (variable.region == nullptr)
-        stop("the emulated device has no room for this program's variables\n");
-    rememberFirstValue(variable, plain(onHost));
-    return variable.region->start;
+    const Region description{bytes,
+                             space,
+                             Region::Origin::Variable,
+                             Variables::deviceInUse,
+                             nullptr,
+                             strdup(name.c_str())};
+    Region* region = space == Space::Managed ? &memory().adopt(onHost, description)
+                                             : memory().allocate(description);
+    if (region == nullptr) stop("the emulated device has no room for this program's variables\n");
+    Variables::byHostSide()[onHost != nullptr ? static_cast<char*>(onHost) : region->start].region =
+        region;
+    return *region;
 }
 
-bool copyFirstValue(const volatile void* onHost) {
+void setFirstValue(Region& variable, const std::string& value) {
     const Variables inUse;
-    const auto placed = Variables::byHostSide().find(plain(onHost));
-    if (placed != Variables::byHostSide().end()) rememberFirstValue(placed->second, plain(onHost));
-    return true;
-}
-
-void* hostSideOf(const volatile void* address) {
-    const Variables inUse;
-    for (const auto& [onHost, variable] : Variables::byHostSide()) {
-        if (variable.region->start == address && variable.region->space != Space::Managed)
-            return const_cast<char*>(onHost);
+    for (auto& [onHost, each] : Variables::byHostSide()) {
+        if (each.region != &variable) continue;
+        each.firstValue = value;
+        each.takeFirstValue();
     }
-    return const_cast<void*>(address);
 }
 
 const Region* variableWithHostSide(const void* address) {
     const Variables inUse;
-    const auto after = Variables::byHostSide().upper_bound(plain(address));
+    const auto after = Variables::byHostSide().upper_bound(static_cast<const char*>(address));
     if (after == Variables::byHostSide().begin()) return nullptr;
     const auto& [onHost, variable] = *std::prev(after);
-    return plain(address) < onHost + variable.region->bytes ? variable.region : nullptr;
+    return static_cast<const char*>(address) < onHost + variable.region->bytes ? variable.region
+                                                                               : nullptr;
 }
 
 Region* variableNamedBy(const void* symbol) {

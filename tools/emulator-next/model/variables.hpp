@@ -5,6 +5,12 @@
 
 namespace primer::emulator {
 
+// `onHost` is the object that host code names, or null. A managed variable has no other memory.
+Region& placeVariable(const std::string& name, Space space, void* onHost, size_t bytes);
+
+// The rest of the variable is zero.
+void setFirstValue(Region& variable, const std::string& value);
+
 // The variable whose host-side object holds this address; null if there is none.
 const Region* variableWithHostSide(const void* address);
 

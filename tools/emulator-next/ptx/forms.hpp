@@ -46,6 +46,8 @@ struct Form {
     Flow flow;
 };
 
+std::vector<std::string_view> split(std::string_view text, char separator);
+
 const std::vector<Form>& allForms();
 
 // The first row whose pattern matches; null if none does.

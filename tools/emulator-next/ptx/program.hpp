@@ -87,10 +87,14 @@ struct SharedVariable {
 };
 
 struct Program {
+    struct alignas(64) Constant {
+        PerLane<uint64_t> values;
+    };
+
     const Function* kernel = nullptr;
     std::map<uint64_t, Function> functions;  // by address
     std::vector<SharedVariable> shared;      // the last is the dynamic shared memory
-    std::deque<PerLane<uint64_t>> constants;
+    std::deque<Constant> constants;
 };
 
 }  // namespace primer::emulator::ptx

@@ -12,12 +12,13 @@
 #include <mutex>
 
 #include "emulator/checks.h"
+#include "engine/engine.hpp"
+#include "engine/progress.hpp"
 #include "model/device_output.hpp"
 #include "model/observer.hpp"
 #include "model/settings.hpp"
 #include "report/json_file.hpp"
 #include "report/printers.hpp"
-#include "scheduler/progress.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -95,6 +96,10 @@ void beforeEachError(void (*explain)()) {
 }
 
 std::vector<Site> callersFrom(Site site) {
+    if (std::vector<Site> sites = deviceCallers(); !sites.empty()) {
+        sites.insert(sites.begin(), site);
+        return sites;
+    }
     std::array<void*, 32> callers{};
     const int count = backtrace(callers.data(), callers.size());
     std::vector<Site> sites{site};
@@ -141,6 +146,20 @@ void reportAndEnd(const Fault& fault) {
     if (keepsGoing) std::fputs("The program cannot go on after this fault.\n", stderr);
     notify(&Observer::programStopped);
     endProgram();
+}
+
+void explain(const Fault& fault) {
+    const std::lock_guard lock(reportMutex());
+    hideProgress();
+    flushProgramOutput();
+    std::fputs(faultAsText(LocatedFault(fault)).c_str(), stderr);
+    if (isBeingDebugged()) std::raise(SIGTRAP);
+}
+
+bool hasReportedErrors() {
+    const std::lock_guard lock(reportMutex());
+    return std::any_of(reported().begin(), reported().end(),
+                       [](const LocatedFault& fault) { return fault.isError; });
 }
 
 void stop(const std::string& message) {

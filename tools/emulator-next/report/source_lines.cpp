@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "libraries/nvidia/call_chains.hpp"
+#include "model/device_lines.hpp"
 #include "model/program_image.hpp"
 #include "support/process.hpp"
 
@@ -52,6 +53,12 @@ std::vector<SourceLine> askAddr2line(const std::vector<Site>& sites) {
     return lines;
 }
 
+SourceLine ownLineOf(const DeviceLine* line) {
+    while (line != nullptr && (line->line == 0 || !isProgramsOwn(line->file)))
+        line = line->inlinedAt;
+    return line == nullptr ? SourceLine{} : SourceLine{relativeToHere(line->file), line->line};
+}
+
 }  // namespace
 
 std::string SourceLine::text() const {
@@ -64,8 +71,9 @@ std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
     std::vector<Site> unknown;
     for (const Site site : sites) {
         for (const Site call : callChains().expand(site)) {
-            if (known.try_emplace(call).second && programImage().whole.holds(call))
-                unknown.push_back(call);
+            if (!known.try_emplace(call).second) continue;
+            known[call] = ownLineOf(deviceLineAt(call));
+            if (programImage().whole.holds(call)) unknown.push_back(call);
         }
     }
     if (!unknown.empty()) {

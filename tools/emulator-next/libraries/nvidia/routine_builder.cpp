@@ -89,8 +89,8 @@ void useOnHost(const Call& call, const char* name, const void* address, size_t b
                        fixForDevicePointer);
     }
     notify(&Observer::hostAccessed,
-           Access{static_cast<const char*>(address), bytes, 1, kind, Access::Manner::Bulk,
-                  Atomic::Exchange, call.caller.site, nullptr},
+           Access{static_cast<const char*>(address), bytes, kind, Access::Manner::Bulk,
+                  call.caller.site},
            region, runningCallback);
 }
 

@@ -1,0 +1,56 @@
+// What clang's host code calls before main(), for each source file that has device code.
+#include "engine/kernels.hpp"
+#include "engine/modules.hpp"
+#include "model/device.hpp"
+#include "model/observer.hpp"
+
+using namespace primer::emulator;
+
+namespace {
+
+struct FatbinWrapper {
+    int magic;
+    int version;
+    const char* text;
+};
+
+struct Registering {
+    Unwatched unwatched;
+    MachineLock lock;
+};
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+
+// The linker defines these if the program has __managed__ variables.
+extern char __start_managed[] __attribute__((weak));
+extern char __stop_managed[] __attribute__((weak));
+
+EmbeddedModule* __cudaRegisterFatBinary(const FatbinWrapper* wrapper) {
+    const Registering registering;
+    return &addModule(wrapper->text);
+}
+
+int __cudaRegisterFunction(EmbeddedModule* module, const void* stub, const char* name) {
+    const Registering registering;
+    addKernel(*module, name, stub);
+    return 0;
+}
+
+void __cudaRegisterVar(EmbeddedModule* module, char* onHost, const char* name) {
+    const Registering registering;
+    addVariable(*module, name, onHost, onHost >= __start_managed && onHost < __stop_managed);
+}
+
+void __cudaRegisterFatBinaryEnd(EmbeddedModule* module) {
+    const Registering registering;
+    placeVariablesOf(*module);
+}
+
+// Static destructors may still launch kernels.
+void __cudaUnregisterFatBinary(EmbeddedModule* /*module*/) {}
+
+}  // extern "C"
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,13 @@
+// The last column of ptx/instructions.def.
+#pragma once
+
+#include "ptx/program.hpp"
+
+namespace primer::emulator {
+
+ptx::Action actionFor(const ptx::Form& form, const ptx::Opcode& opcode);
+
+// The same for a row of ptx/arithmetic.def, which is compiled apart.
+ptx::Action arithmeticAction(ptrdiff_t row, const ptx::Opcode& opcode);
+
+}  // namespace primer::emulator

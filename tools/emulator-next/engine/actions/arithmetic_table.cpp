@@ -1,0 +1,14 @@
+#include "engine/actions.hpp"
+#include "engine/actions/arithmetic.hpp"
+
+namespace primer::emulator {
+
+ptx::Action arithmeticAction(ptrdiff_t row, const ptx::Opcode& opcode) {
+#define FORM(pattern, operands, architecture, cost, flow, ...) \
+    if (row-- == 0) return __VA_ARGS__;
+#include "ptx/arithmetic.def"
+#undef FORM
+    return {};
+}
+
+}  // namespace primer::emulator

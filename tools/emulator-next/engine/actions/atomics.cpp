@@ -1,0 +1,145 @@
+#include "engine/actions/floats.hpp"
+#include "engine/actions/memory.hpp"
+#include "engine/actions/memory_options.hpp"
+#include "engine/locate.hpp"
+
+namespace primer::emulator::actions {
+namespace {
+
+using scalar::Modifiers;
+
+enum class Update { Add, AddFloats, Min, Max, Inc, Dec, And, Or, Xor, Exch, Cas };
+
+// Only global memory can be in use on another core, or by the host.
+template <typename T, typename Change>
+T changeAtomically(T* address, bool isContended, Change change) {
+    T old = *address;
+    if (!isContended) return std::exchange(*address, change(old));
+    while (!__atomic_compare_exchange_n(address, &old, change(old), true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
+        continue;
+    return old;
+}
+
+template <typename T>
+T updated(Update update, T old, T operand, T second, T signBit) {
+    switch (update) {
+    case Update::Min:
+        return (operand ^ signBit) < (old ^ signBit) ? operand : old;
+    case Update::Max:
+        return (operand ^ signBit) > (old ^ signBit) ? operand : old;
+    case Update::Inc:
+        return old >= operand ? 0 : old + 1;
+    case Update::Dec:
+        return old == 0 || old > operand ? operand : old - 1;
+    case Update::And:
+        return old & operand;
+    case Update::Or:
+        return old | operand;
+    case Update::Xor:
+        return old ^ operand;
+    case Update::Exch:
+        return operand;
+    case Update::Cas:
+        return old == operand ? second : old;
+    default:
+        return old + operand;
+    }
+}
+
+Atomic kindOf(Update update) {
+    if (update == Update::Min || update == Update::Max) return Atomic::Extreme;
+    if (update == Update::Exch) return Atomic::Exchange;
+    const bool isConditional =
+        update == Update::Cas || update == Update::And || update == Update::Or;
+    return isConditional ? Atomic::Conditional : Atomic::Accumulate;
+}
+
+// atom gives the old value, and red does not. The lanes take their turns in order.
+template <typename T>
+void updateAs(Step& step, Update update) {
+    const MemoryOptions options = MemoryOptions::in(step);
+    const size_t first = step.instruction->destinations;
+    Request request;
+    request.access = {nullptr,     sizeof(T),      Access::Kind::Atomic, Access::Manner::Plain,
+                      step.site(), kindOf(update), options.scope};
+    request.lanes = step.lanes;
+    request.values = step.values<char>(first + 1);
+    request.valueStride = std::max<size_t>(sizeof(T), 4);
+    const uint64_t* addresses = step.values<uint64_t>(first);
+    if (isInLocalWindow(addresses[firstLane(step.lanes)])) {
+        failLanes(step.lanes, cudaErrorInvalidAddressSpace,
+                  {"not a global address",
+                   {},
+                   {"It uses an atomic on a local variable, which a GPU cannot do."},
+                   "use plain arithmetic, since no other thread sees a local variable. To share a "
+                   "value, put it in shared or global memory."});
+    }
+    if (options.releases) fenceLanes(step.lanes, options.scope);
+    locate(step, request, options.space, addresses, step.instruction->offset);
+
+    const ptx::Type type = step.opcode().types[0];
+    const T signBit = type.isSigned() ? T{1} << (8 * sizeof(T) - 1) : 0;
+    Modifiers modifiers = update == Update::AddFloats ? Modifiers::of(step.opcode()) : Modifiers{};
+    const bool isSingle = type.name == "f32";
+    const Region* region = request.regionOf(firstLane(step.lanes));
+    const bool hasCompany =
+        step.warp->block.launch.isParallel || (region != nullptr && region->isVisibleToHost());
+    PerLane<uint64_t> olds;
+    bool hasChanged = false;
+    forEachLane(step.lanes, [&](unsigned lane) {
+        const bool isGlobal =
+            options.space != StateSpace::Shared && !isInSharedWindow(addresses[lane]);
+        const auto operand = static_cast<T>(step.bits(first + 1, lane));
+        const auto second = static_cast<T>(update == Update::Cas ? step.bits(first + 2, lane) : 0);
+        modifiers.flushes = isSingle && isGlobal;
+        T* address = reinterpret_cast<T*>(request.addresses[lane]);
+        olds[lane] = changeAtomically(address, isGlobal && hasCompany, [&](T old) {
+            const T result = update == Update::AddFloats
+                                 ? static_cast<T>(scalar::sumOf(modifiers, old, operand))
+                                 : updated(update, old, operand, second, signBit);
+            hasChanged = hasChanged || result != old;
+            return result;
+        });
+    });
+    if (first > 0) {
+        hasChanged ? step.warp->block.sawProgress() : notePoll(step, request);
+        forEachLane(step.lanes, [&](unsigned lane) { step.set(0, lane, olds[lane]); });
+    }
+    if (options.acquires) fenceLanes(step.lanes, options.scope);
+}
+
+template <Update update>
+void runAtomic(Step& step) {
+    const unsigned bits = step.opcode().types[0].bits;
+    (bits == 32   ? updateAs<uint32_t>
+     : bits == 64 ? updateAs<uint64_t>
+                  : updateAs<uint16_t>)(step, update);
+}
+
+void runFence(Step& step) {
+    fenceLanes(step.lanes, MemoryOptions::in(step).scope);
+}
+
+}  // namespace
+
+ptx::Action atomic(const ptx::Opcode& opcode) {
+    const ptx::Run run = opcode.types[0].isFloat() ? runAtomic<Update::AddFloats>
+                         : opcode.has("add")       ? runAtomic<Update::Add>
+                         : opcode.has("min")       ? runAtomic<Update::Min>
+                         : opcode.has("max")       ? runAtomic<Update::Max>
+                         : opcode.has("inc")       ? runAtomic<Update::Inc>
+                         : opcode.has("dec")       ? runAtomic<Update::Dec>
+                         : opcode.has("and")       ? runAtomic<Update::And>
+                         : opcode.has("or")        ? runAtomic<Update::Or>
+                         : opcode.has("xor")       ? runAtomic<Update::Xor>
+                         : opcode.has("exch")      ? runAtomic<Update::Exch>
+                                                   : runAtomic<Update::Cas>;
+    return {run, MemoryOptions::of(opcode)};
+}
+
+ptx::Action memoryFence(const ptx::Opcode& opcode) {
+    return {runFence, MemoryOptions::of(opcode)};
+}
+
+}  // namespace primer::emulator::actions

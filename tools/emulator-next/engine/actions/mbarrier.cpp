@@ -1,0 +1,77 @@
+// An mbarrier is eight bytes of shared memory that count arrivals. cuda::barrier is built on it.
+#include "engine/actions/memory.hpp"
+#include "engine/actions/memory_options.hpp"
+
+namespace primer::emulator::actions {
+namespace {
+
+// PTX leaves the layout open.
+struct Mbarrier {
+    uint64_t pending : 21;
+    uint64_t expected : 21;
+    uint64_t phase : 22;  // how many have completed
+
+    void arrive(uint64_t count) {
+        pending -= count;
+        if (pending != 0) return;
+        pending = expected;
+        ++phase;
+    }
+};
+
+// Calls visit(barrier, lane) for each lane. The address follows the instruction's destinations.
+template <typename Visit>
+Request visitMbarriers(const Step& step, Access::Kind kind, Visit visit) {
+    Request request;
+    request.access = {nullptr,     sizeof(Mbarrier),   kind,        Access::Manner::Barrier,
+                      step.site(), Atomic::Accumulate, Scope::Block};
+    request.lanes = step.lanes;
+    request.values = nullptr;
+    if (kind == Access::Kind::Atomic) fenceLanes(step.lanes, Scope::Block);
+    locate(step, request, stateSpaceOf(step.opcode()),
+           step.values<uint64_t>(step.instruction->destinations), step.instruction->offset);
+    forEachLane(step.lanes, [&](unsigned lane) {
+        visit(*reinterpret_cast<Mbarrier*>(request.addresses[lane]), lane);
+    });
+    return request;
+}
+
+}  // namespace
+
+void initialiseMbarrier(Step& step) {
+    visitMbarriers(step, Access::Kind::Write, [&](Mbarrier& barrier, unsigned lane) {
+        barrier = {};
+        barrier.pending = barrier.expected = step.bits(1, lane);
+    });
+}
+
+// It gives the phase that it arrived in, for a later test.
+void arriveAtMbarrier(Step& step) {
+    const bool drops = step.opcode().has("arrive_drop");
+    visitMbarriers(step, Access::Kind::Atomic, [&](Mbarrier& barrier, unsigned lane) {
+        const uint64_t count = step.operandCount() > 2 ? step.bits(2, lane) : 1;
+        step.set(0, lane, barrier.phase);
+        if (drops) barrier.expected -= count;
+        barrier.arrive(count);
+    });
+}
+
+// The copies are complete already. Without .noinc, the arrival is one that the barrier adds itself.
+void arriveAfterCopies(Step& step) {
+    waitForCopies(step);
+    const bool counts = step.opcode().has("noinc");
+    visitMbarriers(step, Access::Kind::Atomic, [&](Mbarrier& barrier, unsigned /*lane*/) {
+        if (counts) barrier.arrive(1);
+    });
+}
+
+void testMbarrier(Step& step) {
+    const Request request =
+        visitMbarriers(step, Access::Kind::Read, [&](const Mbarrier& barrier, unsigned lane) {
+            step.set(0, lane, (barrier.phase ^ step.bits(2, lane)) & 1);
+        });
+    notePoll(step, request);
+    fenceLanes(step.lanes, Scope::Block);
+}
+
+}  // namespace primer::emulator::actions

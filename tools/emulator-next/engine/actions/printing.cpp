@@ -1,0 +1,96 @@
+// printf in device code. The compiler packs the arguments into a buffer, each at a multiple of its
+// size.
+#include <cstdio>
+
+#include "engine/actions/library.hpp"
+#include "model/device_output.hpp"
+
+namespace primer::emulator::actions {
+namespace {
+
+class Printer {
+public:
+    Printer(const Step& step, unsigned lane)
+        : step_(step), lane_(lane), next_(step.bits(2, lane)) {}
+
+    void print(const std::string& format) {
+        for (size_t at = 0; at < format.size(); ++at) {
+            const size_t end =
+                format[at] == '%' ? format.find_first_not_of("#0- +123456789.*hl", at + 1) : at;
+            if (end == at || end == std::string::npos) {
+                text += format[at];
+            } else {
+                convert(format.substr(at, end - at), format[end]);
+                at = end;
+            }
+        }
+    }
+
+    std::string text;
+    int count = 0;
+
+private:
+    // `start` is the % with its flags, width, precision and size.
+    void convert(std::string start, char letter) {
+        const auto isOneOf = [&](std::string_view letters) {
+            return letters.find(letter) < letters.size();
+        };
+        if (!isOneOf("diouxXceEfFgGaAsp")) {
+            text += letter == '%' ? "%" : start + letter;
+            return;
+        }
+        for (size_t star = 0; (star = start.find('*')) != std::string::npos;)
+            start.replace(star, 1, std::to_string(take<int>()));
+        start += letter;
+        if (letter == 's') {
+            const auto address = take<uint64_t>();
+            append(start, address == 0 ? "(null)" : readString(step_, lane_, address).c_str());
+        } else if (isOneOf("eEfFgGaA")) {
+            append(start, take<double>());
+        } else if (letter == 'p' || start.find('l') != std::string::npos) {
+            append(start, take<uint64_t>());
+        } else {
+            append(start, take<uint32_t>());
+        }
+    }
+
+    template <typename T>
+    T take() {
+        T value{};
+        next_ = (next_ + sizeof(T) - 1) / sizeof(T) * sizeof(T);
+        if (next_ != 0)
+            readBytes(step_, lane_, std::exchange(next_, next_ + sizeof(T)), &value, sizeof(T));
+        ++count;
+        return value;
+    }
+
+    template <typename T>
+    void append(const std::string& format, T value) {
+        const size_t before = text.size();
+        const size_t length = std::max(0, std::snprintf(nullptr, 0, format.c_str(), value));
+        text.resize(before + length);
+        std::snprintf(&text[before], length + 1, format.c_str(), value);
+    }
+
+    const Step& step_;
+    unsigned lane_;
+    uint64_t next_;
+};
+
+}  // namespace
+
+// It returns the number of arguments, and not of characters.
+void print(Step& step) {
+    std::string text;
+    PerLane<int32_t> counts{};
+    forEachLane(step.lanes, [&](unsigned lane) {
+        Printer printer(step, lane);
+        if (step.bits(1, lane) != 0) printer.print(readString(step, lane, step.bits(1, lane)));
+        text += printer.text;
+        counts[lane] = step.bits(1, lane) != 0 ? printer.count : -1;
+    });
+    keepDeviceOutput(running, text.c_str());
+    step.write(0, counts);
+}
+
+}  // namespace primer::emulator::actions

@@ -1,0 +1,107 @@
+#include <chrono>
+
+#include "engine/actions/threads.hpp"
+#include "engine/addresses.hpp"
+#include "engine/block.hpp"
+#include "model/device.hpp"
+
+namespace primer::emulator::actions {
+namespace {
+
+template <typename T>
+void setAll(const Step& step, T value) {
+    PerLane<T> values;
+    values.fill(value);
+    step.write(0, values);
+}
+
+uint32_t axisOf(const ptx::Opcode& opcode) {
+    return opcode.modifiers[0][0] - 'x';
+}
+
+void readThreadIndex(Step& step) {
+    const uint32_t* indices =
+        &step.warp->block.launch.threadIndices[step.options()][step.warp->number * kLanes];
+    step.write(0, *reinterpret_cast<const PerLane<uint32_t>*>(indices));
+}
+
+// The options count through blockIdx, blockDim and gridDim.
+void readLaunchShape(Step& step) {
+    const Block& block = step.warp->block;
+    const std::array<dim3, 3> shapes{block.index, block.launch.grid.threads,
+                                     block.launch.grid.blocks};
+    const dim3& shape = shapes[step.options() / 3];
+    setAll(step, std::array{shape.x, shape.y, shape.z}[step.options() % 3]);
+}
+
+constexpr uint32_t kBelow = 1;
+constexpr uint32_t kOwn = 2;
+constexpr uint32_t kAbove = 4;
+
+void readLaneRegister(Step& step) {
+    const uint32_t parts = step.options();
+    PerLane<uint32_t> values;
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+        const Lanes own = Lanes{1} << lane;
+        values[lane] = parts == 0 ? lane
+                                  : (parts & kBelow ? own - 1 : 0) | (parts & kOwn ? own : 0) |
+                                        (parts & kAbove ? -own << 1 : 0);
+    }
+    step.write(0, values);
+}
+
+}  // namespace
+
+ptx::Action threadIndex(const ptx::Opcode& opcode) {
+    return {vectorised<readThreadIndex>(), axisOf(opcode)};
+}
+
+ptx::Action launchShape(const ptx::Opcode& opcode) {
+    const uint32_t shape = opcode.name == "%ctaid" ? 0 : opcode.name == "%ntid" ? 1 : 2;
+    return {vectorised<readLaunchShape>(), 3 * shape + axisOf(opcode)};
+}
+
+// %laneid, or a mask such as %lanemask_le.
+ptx::Action laneRegister(const ptx::Opcode& opcode) {
+    if (opcode.name == "%laneid") return readLaneRegister;
+    const std::string relation = opcode.name.substr(opcode.name.size() - 2);
+    return {readLaneRegister, (relation[0] == 'l' ? kBelow : 0) |
+                                  (relation[0] == 'g' ? kAbove : 0) |
+                                  (relation[1] != 't' ? kOwn : 0)};
+}
+
+void blockRegister(Step& step) {
+    const std::string& name = step.opcode().name;
+    const Grid& grid = step.warp->block.launch.grid;
+    const cudaDeviceProp& device = deviceProperties();
+    const uint64_t value = name == "%warpid"    ? step.warp->number
+                           : name == "%nwarpid" ? device.maxThreadsPerMultiProcessor / kLanes
+                           : name == "%smid"    ? running.block % device.multiProcessorCount
+                           : name == "%nsmid"   ? device.multiProcessorCount
+                           : name == "%dynamic_smem_size"
+                               ? grid.dynamicSharedBytes
+                               : grid.dynamicSharedBytes + grid.kernel->staticSharedBytes;
+    setAll(step, static_cast<uint32_t>(value));
+}
+
+// The clocks follow the host's, so a kernel that waits for some time takes that time.
+void readClock(Step& step) {
+    static const auto start = std::chrono::steady_clock::now();
+    const uint64_t nanoseconds =
+        std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+    const bool isTimer = step.opcode().name.rfind("%globaltimer", 0) == 0;
+    uint64_t ticks = isTimer ? nanoseconds : nanoseconds * kClockMegahertz / 1000;
+    if (step.opcode().name.find("_hi") != std::string::npos) ticks >>= 32;
+    forEachLane(step.lanes, [&](unsigned lane) { step.set(0, lane, ticks); });
+    step.warp->block.readsClock = true;
+}
+
+void frameAddress(Step& step) {
+    setAll<uint64_t>(step, kFirstLocalAddress + step.warp->frame().localStart);
+}
+
+void argumentsAddress(Step& step) {
+    setAll(step, reinterpret_cast<uint64_t>(step.warp->block.launch.grid.arguments.data()));
+}
+
+}  // namespace primer::emulator::actions

@@ -1,0 +1,217 @@
+#include "engine/grid_run.hpp"
+
+#include <algorithm>
+#include <map>
+#include <system_error>
+#include <thread>
+
+#include "engine/progress.hpp"
+#include "model/device.hpp"
+#include "model/settings.hpp"
+
+namespace primer::emulator {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr uint64_t kLargeLaunchThreads = 32768;
+constexpr uint64_t kThreadsPerClaim = 8192;
+constexpr uint64_t kPollsUntilEndless = 10'000'000;
+
+// As many blocks as can be resident on an H100.
+uint64_t mostResidentBlocks(const Grid& grid) {
+    const int threads = static_cast<int>(volumeOf(grid.threads));
+    const size_t sharedBytes = grid.kernel->staticSharedBytes + grid.dynamicSharedBytes;
+    return 132 * std::max(1, blockLimitsFor(threads, sharedBytes).least());
+}
+
+std::optional<uint64_t> seedOfNextLaunch() {
+    const std::optional<uint64_t>& seed = settings().shuffleSeed;
+    if (!seed) return std::nullopt;
+    static std::mt19937_64 seeds(*seed);
+    return seeds();
+}
+
+// Observers, a chosen order and a debugger all need one block at a time.
+bool mayUseSeveralCores() {
+    return settings().cores > 1 && !isObserved() && !settings().shuffleSeed && !isBeingDebugged();
+}
+
+// Observers keep records of a region, so a kernel has the same ones in every launch.
+Region* sharedRegionsOf(const Grid& grid) {
+    static auto& all = *new std::map<const Kernel*, std::vector<Region>>;
+    std::vector<Region>& regions = all[grid.kernel];
+    if (regions.empty()) {
+        for (const ptx::SharedVariable& variable : grid.kernel->program->shared) {
+            regions.push_back({variable.bytes, Space::Shared, Region::Origin::Variable, 0, nullptr,
+                               variable.name.c_str()});
+        }
+        regions.back().origin = Region::Origin::Launch;
+    }
+    if (std::exchange(regions.back().bytes, grid.dynamicSharedBytes) != grid.dynamicSharedBytes)
+        regions.back().shadow.reset();
+    return regions.data();
+}
+
+LaunchState stateFor(const Operation& operation) {
+    const Grid& grid = std::get<Grid>(operation.work);
+    return {operation,
+            grid,
+            {volumeOf(grid.blocks), seedOfNextLaunch()},
+            machine().devices[operation.stream.device].limits[cudaLimitStackSize]};
+}
+
+}  // namespace
+
+GridRun::GridRun(const Operation& operation) : launch_(stateFor(operation)) {
+    const dim3 shape = launch_.grid.threads;
+    auto& [xs, ys, zs] = launch_.threadIndices;
+    for (unsigned z = 0, thread = 0; z < shape.z; ++z) {
+        for (unsigned y = 0; y < shape.y; ++y) {
+            for (unsigned x = 0; x < shape.x; ++x, ++thread)
+                xs[thread] = x, ys[thread] = y, zs[thread] = z;
+        }
+    }
+    if (!isObserved()) return;
+    launch_.sharedRegions = sharedRegionsOf(launch_.grid);
+    launch_.observed = {&operation, &launch_.grid};
+    notify(&Observer::launchBegan, launch_.observed);
+    for (const auto* each = firstOf<WarpObserver>; each != nullptr; each = each->next)
+        launch_.isTraced = launch_.isTraced || each->wantsEveryInstruction();
+}
+
+bool GridRun::advance(bool isHostWaiting) {
+    const Progress progress(launch_);
+    while (true) {
+        startAllBlocks();
+        if (main_.waiting.empty() || error() != cudaSuccess) return true;
+        const auto isWaitingForHost = [](const std::unique_ptr<Block>& block) {
+            return block->state() == Block::State::Polling && block->pollsHostMemory;
+        };
+        resumeWaitingBlocks();
+        reportIfEndless(isHostWaiting);
+        if (std::any_of(main_.waiting.begin(), main_.waiting.end(), isWaitingForHost)) return false;
+    }
+}
+
+bool GridRun::canStartBlocks(const Core& core) const {
+    return launch_.nextTurn < volumeOf(launch_.grid.blocks) && error() == cudaSuccess &&
+           (core.waiting.empty() || core.waiting.size() < mostResidentBlocks(launch_.grid));
+}
+
+// Blocks are claimed in order, so that one which waits for an earlier block finds it started.
+void GridRun::startBlocks(Core& core, uint64_t count) {
+    const uint64_t first = launch_.nextTurn.fetch_add(count);
+    const uint64_t end = std::min(first + count, volumeOf(launch_.grid.blocks));
+    for (uint64_t turn = first; turn < end && error() == cudaSuccess; ++turn) {
+        if (!core.idle) core.idle = std::make_unique<Block>(launch_);
+        core.idle->start(turn);
+        if (core.idle->run() == Block::State::Ended) continue;
+        core.waiting.push_back(std::move(core.idle));
+        launch_.hasWaitedForBlocks = true;
+    }
+    // Another core may have finished what the oldest was waiting for.
+    while (launch_.isParallel && !core.waiting.empty() &&
+           core.waiting.front()->state() == Block::State::Polling &&
+           core.waiting.front()->run() == Block::State::Ended) {
+        core.idle = std::move(core.waiting.front());
+        core.waiting.pop_front();
+    }
+}
+
+void GridRun::startRemainingBlocks(Core& core) {
+    const uint64_t fairShare = volumeOf(launch_.grid.blocks) / settings().cores / 16;
+    const uint64_t count =
+        std::clamp<uint64_t>(fairShare, 1, kThreadsPerClaim / volumeOf(launch_.grid.threads));
+    while (canStartBlocks(core)) startBlocks(core, launch_.hasWaitedForBlocks ? 1 : count);
+}
+
+void GridRun::startOnEveryCore() {
+    launch_.isParallel = true;
+    const uint64_t blocksLeft = volumeOf(launch_.grid.blocks) - launch_.nextTurn;
+    std::vector<Core> cores(std::min<uint64_t>(settings().cores, blocksLeft) - 1);
+    std::vector<std::thread> helpers;
+    try {
+        for (Core& core : cores) {
+            helpers.emplace_back([this, &core] {
+                const Unwatched unwatched;
+                startRemainingBlocks(core);
+            });
+        }
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+        // There is a limit on threads, so go on with those that we have.
+    }
+    startRemainingBlocks(main_);
+    for (std::thread& helper : helpers) helper.join();
+    launch_.isParallel = false;
+    for (Core& core : cores)
+        std::move(core.waiting.begin(), core.waiting.end(), std::back_inserter(main_.waiting));
+}
+
+// Starting threads takes time, and a short launch is more useful if it repeats exactly.
+void GridRun::startAllBlocks() {
+    const bool isLarge =
+        volumeOf(launch_.grid.blocks) >= kLargeLaunchThreads / volumeOf(launch_.grid.threads);
+    const auto helpAfter = std::chrono::steady_clock::now() + (isLarge ? 500us : 20'000us);
+    const bool mayShare = mayUseSeveralCores();
+    while (canStartBlocks(main_)) {
+        if (mayShare && std::chrono::steady_clock::now() > helpAfter) return startOnEveryCore();
+        startBlocks(main_, 1);
+    }
+}
+
+bool GridRun::isAtGridBarrier() const {
+    const auto& waiting = main_.waiting;
+    const auto isThere = [](const auto& block) {
+        return block->state() == Block::State::AtGridBarrier;
+    };
+    if (!std::all_of(waiting.begin(), waiting.end(), isThere)) return false;
+    if (waiting.size() == volumeOf(launch_.grid.blocks)) return true;
+    reportAndEnd({"divergent grid barrier",
+                  waiting.front()->wait().callers,
+                  {"The thread waits for every block of the grid, but " +
+                       std::to_string(volumeOf(launch_.grid.blocks) - waiting.size()) + " of the " +
+                       std::to_string(volumeOf(launch_.grid.blocks)) + " have ended.",
+                   "On a GPU, the kernel would never finish."},
+                  "let every thread reach each grid.sync(). Put the test of the index around the "
+                  "work, and do not return early.",
+                  waiting.front()->wait().thread});
+}
+
+void GridRun::resumeWaitingBlocks() {
+    const bool isOpen = isAtGridBarrier();
+    notify(&WarpObserver::gridBarrierPassed);
+    for (std::unique_ptr<Block>& block : std::exchange(main_.waiting, {})) {
+        const bool mayGoOn = isOpen || block->state() == Block::State::Polling;
+        if (mayGoOn && block->run() == Block::State::Ended) {
+            main_.idle = std::move(block);
+        } else {
+            main_.waiting.push_back(std::move(block));
+        }
+    }
+}
+
+void GridRun::reportIfEndless(bool isHostWaiting) const {
+    const Block* first = nullptr;
+    uint64_t fewestPolls = UINT64_MAX;
+    for (const std::unique_ptr<Block>& block : main_.waiting) {
+        if (block->state() != Block::State::Polling) continue;
+        if (block->readsClock || (block->pollsHostMemory && !isHostWaiting)) return;
+        if (first == nullptr) first = block.get();
+        fewestPolls = std::min(fewestPolls, block->pollsInVain);
+    }
+    if (first == nullptr || fewestPolls * main_.waiting.size() < kPollsUntilEndless) return;
+    const bool hasUnstarted = launch_.nextTurn < volumeOf(launch_.grid.blocks);
+    reportAndEnd(
+        {"endless wait",
+         first->wait().callers,
+         {"The thread keeps reading a value that no running thread changes.",
+          hasUnstarted ? "A GPU has no room for more of this launch's blocks until some end."
+                       : "On the emulator, later launches and copies wait for this one, in "
+                         "every stream."},
+         "split the work into two launches. A GPU does not promise to run all blocks, or two "
+         "kernels, at the same time.",
+         first->wait().thread});
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,154 @@
+#include "engine/kernels.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "engine/actions.hpp"
+#include "engine/addresses.hpp"
+#include "model/fault.hpp"
+#include "model/observer.hpp"
+#include "ptx/decoder.hpp"
+
+namespace primer::emulator {
+namespace {
+
+size_t alignedUp(size_t bytes, size_t alignment) {
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
+class KernelLinker final : ptx::Linker {
+public:
+    Kernel link(const Symbol& kernel) {
+        wanted_.push_back(kernel);
+        while (!wanted_.empty()) {
+            const Symbol next = wanted_.back();
+            wanted_.pop_back();
+            if (next.function->isKernel && next.function != kernel.function) continue;
+            const auto [entry, isNew] = program_.functions.try_emplace(addressOfSymbol(next));
+            if (isNew) entry->second = ptx::decode(*next.module, *next.function, *this);
+        }
+        program_.kernel = &program_.functions[addressOfSymbol(kernel)];
+
+        std::vector<Kernel::Parameter> parameters;
+        for (const ptx::Slot& slot : program_.kernel->parameters)
+            parameters.push_back({slot.offset, slot.bytes});
+        return {shortName(kernel.function->name),
+                demangled(kernel.function->name),
+                parameters,
+                kernel.function->maxThreads,
+                layOutSharedMemory(),
+                &program_};
+    }
+
+private:
+    struct SharedUse {
+        const ptx::Declaration* variable;
+        PerLane<uint64_t>* address;
+    };
+
+    ptx::Action actionOf(const ptx::Form& form, const ptx::Opcode& opcode) override {
+        return actionFor(form, opcode);
+    }
+
+    ptx::Operand constant(uint64_t value, bool isWide) override {
+        const uint64_t filling =
+            isWide ? value : uint64_t{static_cast<uint32_t>(value)} * 0x1'0000'0001;
+        PerLane<uint64_t>*& values = constants_[filling];
+        if (values == nullptr) {
+            values = &program_.constants.emplace_back().values;
+            values->fill(filling);
+        }
+        return {reinterpret_cast<uintptr_t>(values), isWide};
+    }
+
+    ptx::Operand addressOf(const ptx::Module& from, const std::string& name) override {
+        const Symbol symbol = findSymbol(from, name);
+        if (symbol.module == nullptr)
+            stop("error: device code uses " + demangled(name) +
+                 ", which no file of the program defines\n");
+        if (symbol.function != nullptr) wanted_.push_back(symbol);
+        if (symbol.function != nullptr || symbol.variable->space != ptx::Declaration::Space::Shared)
+            return constant(addressOfSymbol(symbol), true);
+        auto use = std::find_if(shared_.begin(), shared_.end(), [&](const SharedUse& each) {
+            return each.variable == symbol.variable;
+        });
+        if (use == shared_.end())
+            use = shared_.insert(use, {symbol.variable, &program_.constants.emplace_back().values});
+        return {reinterpret_cast<uintptr_t>(use->address), true};
+    }
+
+    bool isDefined(const ptx::Module& from, const std::string& function) override {
+        return from.functions.count(function) > 0 ||
+               ptx::findForm(ptx::Opcode(function)) == nullptr;
+    }
+
+    void needEveryFunctionWithAnAddress() override {
+        if (std::exchange(hasIndirectCalls_, true)) return;
+        for (const Symbol& function : functionsWithAddresses()) wanted_.push_back(function);
+    }
+
+    // Returns the static size as a GPU counts it. Here each variable starts on 16 bytes at least,
+    // since a program may count on nvcc's layout for the alignment of a float4.
+    size_t layOutSharedMemory() {
+        const auto isStatic = [](const SharedUse& use) { return !use.variable->isExtern; };
+        const auto firstDynamic = std::stable_partition(shared_.begin(), shared_.end(), isStatic);
+        const auto addressOfLast = [&] {
+            return SharedTags::join(isObserved() ? program_.shared.size() : 0,
+                                    program_.shared.back().offset);
+        };
+        size_t end = kFirstSharedOffset;
+        size_t staticBytes = 0;
+        for (auto use = shared_.begin(); use != firstDynamic; ++use) {
+            const ptx::Declaration& variable = *use->variable;
+            end = alignedUp(end, std::max<size_t>(variable.alignment, 16));
+            program_.shared.push_back({shortName(variable.name), end, variable.bytes});
+            use->address->fill(addressOfLast());
+            end += variable.bytes;
+            staticBytes = alignedUp(staticBytes, variable.alignment) + variable.bytes;
+        }
+        end = alignedUp(end, 16);
+        for (auto use = firstDynamic; use != shared_.end(); ++use)
+            end = alignedUp(end, use->variable->alignment);
+        program_.shared.push_back({"extern __shared__", end, 0});
+        for (auto use = firstDynamic; use != shared_.end(); ++use)
+            use->address->fill(addressOfLast());
+        return staticBytes;
+    }
+
+    ptx::Program& program_ = *new ptx::Program;
+    std::vector<Symbol> wanted_;
+    std::map<uint64_t, PerLane<uint64_t>*> constants_;
+    std::vector<SharedUse> shared_;
+    bool hasIndirectCalls_ = false;
+};
+
+struct RegisteredKernel {
+    EmbeddedModule* module;
+    const char* name;
+    std::unique_ptr<Kernel> decoded{};
+};
+
+std::map<const void*, RegisteredKernel>& kernelsByStub() {
+    static auto& kernels = *new std::map<const void*, RegisteredKernel>;
+    return kernels;
+}
+
+}  // namespace
+
+void addKernel(EmbeddedModule& module, const char* name, const void* stub) {
+    kernelsByStub().try_emplace(stub, RegisteredKernel{&module, name});
+}
+
+const Kernel* findKernel(const void* stub) {
+    const auto found = kernelsByStub().find(stub);
+    if (found == kernelsByStub().end()) return nullptr;
+    RegisteredKernel& kernel = found->second;
+    if (kernel.decoded) return kernel.decoded.get();
+    // A template may have been instantiated on the host's side alone.
+    const Symbol symbol = findSymbol(kernel.module->parsed(), kernel.name);
+    if (symbol.function != nullptr)
+        kernel.decoded = std::make_unique<Kernel>(KernelLinker().link(symbol));
+    return kernel.decoded.get();
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,193 @@
+#include "engine/locate.hpp"
+
+#include <map>
+#include <tuple>
+
+namespace primer::emulator {
+namespace {
+
+struct LocalVariable {
+    size_t offset;
+    size_t bytes;
+    std::string name;
+};
+
+std::vector<LocalVariable>& localVariables() {
+    static auto& variables = *new std::vector<LocalVariable>;
+    return variables;
+}
+
+[[noreturn]] void failOnAddress(Lanes lanes, const char* what) {
+    failLanes(lanes, cudaErrorIllegalAddress,
+              {"illegal memory access",
+               {},
+               {what},
+               isObserved() ? "check the index, and the pointer that it is added to."
+                            : "build with cpu-nvcc --check, which says more."});
+}
+
+char* hostAddress(const Window& window, uint64_t address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<char*>(reinterpret_cast<uint64_t>(window.host) + address -
+                                   window.start);
+}
+
+// Whether the bytes exist, though they may be outside the variable that the address came from.
+bool exists(Block& block, const Region* region, const char* address, size_t bytes) {
+    const AddressRange shared{reinterpret_cast<uintptr_t>(block.sharedMemory()),
+                              block.sharedBytes()};
+    if (region == nullptr || region->space == Space::Shared)
+        return shared.holds(address) && shared.holds(address + bytes - 1);
+    return AddressSpace::isMapped(*region, address, bytes);
+}
+
+char* unobservedPointer(const Step& step, unsigned lane, uint64_t address, size_t bytes) {
+    const Window window = windowAt(step.warp->block, StateSpace::Generic, address);
+    char* pointer = hostAddress(window, address);
+    if (!exists(step.warp->block, window.region, pointer, bytes) &&
+        !isInArguments(step, address, bytes))
+        failOnAddress(Lanes{1} << lane, "The address is not in the device's memory.");
+    return pointer;
+}
+
+}  // namespace
+
+StateSpace stateSpaceOf(const ptx::Opcode& opcode) {
+    if (opcode.has("shared") || opcode.has("shared::cta")) return StateSpace::Shared;
+    if (opcode.has("global") || opcode.has("const")) return StateSpace::Global;
+    return opcode.has("local") ? StateSpace::Local : StateSpace::Generic;
+}
+
+// An address with no number, or with one that a wild index has changed, goes to the nearest
+// variable.
+Window sharedVariableAt(Block& block, uint32_t address) {
+    const std::vector<ptx::SharedVariable>& variables = block.program().shared;
+    const TaggedOffset tagged = SharedTags::split(address);
+    const size_t count =
+        variables.size() - (block.launch.grid.dynamicSharedBytes == 0 && variables.size() > 1);
+    size_t number = tagged.variable;
+    if (number == 0) {
+        for (number = count;
+             number > 1 && static_cast<int64_t>(variables[number - 1].offset) > tagged.offset;)
+            --number;
+    } else if (number > variables.size()) {
+        number = static_cast<int32_t>(address) < 0 ? 1 : count;
+    }
+    Region& region = block.launch.sharedRegions[number - 1];
+    return {SharedTags::join(tagged.variable == 0 ? 0 : number, variables[number - 1].offset),
+            region.bytes, region.start, &region};
+}
+
+void locate(const Step& step, Request& request, StateSpace space, const uint64_t* addresses,
+            int64_t offset) {
+    if (locateQuickly(step, request, space, addresses, offset)) {
+        notify(&WarpObserver::accessed, request);
+        return;
+    }
+    Block& block = step.warp->block;
+    const size_t bytes = request.access.bytes;
+    Lanes missing = 0;
+    Lanes misaligned = 0;
+    Lanes notShared = 0;
+    forEachLane(request.lanes, [&](unsigned lane) {
+        uint64_t address = addresses[lane] + offset;
+        // A 32-bit register that holds a generic address has lost the window's top half.
+        if (space == StateSpace::Shared && (address >> 24) == (kSharedWindow >> 24 & 0xff))
+            notShared |= Lanes{1} << lane;
+        if (space == StateSpace::Shared) address = static_cast<int32_t>(address);
+        const Window window = windowAt(block, space, address);
+        request.addresses[lane] = hostAddress(window, address);
+        request.regions[lane] = window.region;
+        if (!exists(block, window.region, request.addresses[lane], bytes))
+            missing |= Lanes{1} << lane;
+        if (address % (bytes & -bytes) != 0) misaligned |= Lanes{1} << lane;
+    });
+    if (notShared != 0) {
+        failLanes(notShared, cudaErrorIllegalAddress,
+                  {"not a shared address",
+                   {},
+                   {step.opcode().name + " needs an address in shared memory, and this is none."},
+                   "point it at a __shared__ array. For PTX, convert the pointer with "
+                   "__cvta_generic_to_shared first: a cast to a 32-bit integer is not enough."});
+    }
+    request.access.address = request.addresses[firstLane(request.lanes)];
+    request.region = nullptr;
+    request.pattern = Request::Pattern::Scattered;
+    notify(&WarpObserver::accessed, request);
+
+    // The checker has explained it better, and is keeping going.
+    const bool isExplained = hasReportedErrors();
+    if (missing != 0 && isExplained) endLanes(missing);
+    if (missing != 0) failOnAddress(missing, "The address is not in the device's memory.");
+    if (misaligned == 0 || isExplained) return;
+    failLanes(
+        misaligned, cudaErrorMisalignedAddress,
+        {"misaligned access",
+         {},
+         {"A GPU needs the address to be a multiple of " + std::to_string(bytes & -bytes) +
+          " bytes here."},
+         "cast to a wider type only at a multiple of its size, and handle the ends one element "
+         "at a time."});
+}
+
+size_t localOffset(const Step& step, unsigned lane, uint64_t address, size_t bytes) {
+    const TaggedOffset tagged = LocalTags::split(address & ~kLocalWindow);
+    const size_t offset = tagged.offset - kFirstLocalAddress;
+    const bool isThere =
+        offset <= step.warp->local.size() && bytes <= step.warp->local.size() - offset;
+    if (tagged.variable - 1 < localVariables().size()) {
+        const LocalVariable& variable = localVariables()[tagged.variable - 1];
+        const size_t inside = offset - variable.offset;
+        if (inside > variable.bytes || bytes > variable.bytes - inside) {
+            notify(&WarpObserver::noticed,
+                   Hazard{Hazard::Kind::LocalOverrun, step.site(), Lanes{1} << lane,
+                          variable.name.c_str(), static_cast<long long>(inside), variable.bytes});
+            if (!isThere && hasReportedErrors()) endLanes(Lanes{1} << lane);
+        }
+    }
+    if (!isThere)
+        failOnAddress(Lanes{1} << lane, "The address is outside the thread's local variables.");
+    return offset;
+}
+
+uint64_t tagLocalVariable(const Step& step, uint64_t address, size_t bytes, uint64_t name) {
+    if (!isObserved()) return address;
+    static auto& numbers = *new std::map<std::tuple<uint64_t, size_t, uint64_t>, size_t>;
+    const auto [entry, isNew] = numbers.try_emplace({address, bytes, name}, numbers.size() + 1);
+    if (isNew) {
+        localVariables().push_back({address - kLocalWindow - kFirstLocalAddress, bytes,
+                                    readString(step, firstLane(step.lanes), name)});
+    }
+    return LocalTags::join(entry->second, address);
+}
+
+bool isInArguments(const Step& step, uint64_t address, size_t bytes) {
+    const KernelArguments& arguments = step.warp->block.launch.grid.arguments;
+    return bytes <= arguments.size() &&
+           address - reinterpret_cast<uint64_t>(arguments.data()) <= arguments.size() - bytes;
+}
+
+void readBytes(const Step& step, unsigned lane, uint64_t address, void* to, size_t bytes) {
+    if (isInLocalWindow(address)) {
+        step.warp->local.read(lane, localOffset(step, lane, address, bytes), to, bytes);
+    } else {
+        std::memcpy(to, unobservedPointer(step, lane, address, bytes), bytes);
+    }
+}
+
+void writeBytes(const Step& step, unsigned lane, uint64_t address, const void* from, size_t bytes) {
+    if (isInLocalWindow(address)) {
+        step.warp->local.write(lane, localOffset(step, lane, address, bytes), from, bytes);
+    } else {
+        std::memcpy(unobservedPointer(step, lane, address, bytes), from, bytes);
+    }
+}
+
+std::string readString(const Step& step, unsigned lane, uint64_t address) {
+    std::string text;
+    for (char letter = 0; readBytes(step, lane, address++, &letter, 1), letter != 0;)
+        text += letter;
+    return text;
+}
+
+}  // namespace primer::emulator

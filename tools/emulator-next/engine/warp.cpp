@@ -1,0 +1,207 @@
+#include "engine/warp.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "engine/block.hpp"
+
+namespace primer::emulator {
+
+void Warp::start(Lanes lanes) {
+    alive_ = lanes;
+    isReady_ = true;
+    Frame& first = newFrame(*block.program().kernel, lanes, nullptr);
+    paths_.assign(1, {first.function->instructions.data(), &first, lanes, Path::State::Ready});
+}
+
+void Warp::run() {
+    currentWarp = this;
+    loopsLeft_ = kLoopsPerTurn;
+    while (loopsLeft_ > 0 && (choosePath() || (meetAcrossPaths() && choosePath()))) {
+        try {
+            block.launch.isTraced ? followPath<true>() : followPath<false>();
+        } catch (const LanesEnded& ended) {
+            step_.lanes &= ~ended.lanes;
+            if (step_.lanes != 0) parkAt(step_.instruction);
+            end(ended.lanes);
+        }
+    }
+    isReady_ = false;
+    for (Path& path : paths_) {
+        if (path.state == Path::State::Polling) path.state = Path::State::Ready;
+        isReady_ = isReady_ || path.state == Path::State::Ready;
+    }
+    // A meeting across paths may be due, if the turn ended before it was tried.
+    isReady_ = isReady_ ||
+               (loopsLeft_ <= 0 && std::any_of(paths_.begin(), paths_.end(), [](const Path& path) {
+                    return path.state == Path::State::Meeting;
+                }));
+    currentWarp = nullptr;
+}
+
+// Lanes that are inside a call go before those that wait for it to return.
+bool Warp::choosePath() {
+    Path* best = nullptr;
+    for (Path& path : paths_) {
+        if (path.state != Path::State::Ready) continue;
+        if (best == nullptr ||
+            std::tie(best->frame->depth, path.next) < std::tie(path.frame->depth, best->next))
+            best = &path;
+    }
+    if (best == nullptr) return false;
+    frame_ = best->frame;
+    step_ = {best->next, frame_->registers(), best->lanes, best->lanes == alive_, this};
+    *best = paths_.back();
+    paths_.pop_back();
+
+    nextOtherPath_ = &frame_->function->instructions.back() + 1;
+    for (const Path& path : paths_) {
+        if (path.frame == frame_ && path.state == Path::State::Ready)
+            nextOtherPath_ = std::min(nextOtherPath_, path.next);
+    }
+    return true;
+}
+
+template <bool isTraced>
+void Warp::followPath() {
+    using ptx::Flow;
+    for (const ptx::Instruction* next = step_.instruction;;) {
+        const ptx::Instruction& instruction = *next++;
+        step_.instruction = &instruction;
+        if (instruction.flow == Flow::Meeting || instruction.flow == Flow::WholeWarp) {
+            if (!isMeetingComplete()) return parkAt(&instruction, Path::State::Meeting);
+        }
+        if (isTraced) notify(&WarpObserver::executing, instruction, step_.lanes);
+        if (__builtin_expect(instruction.flow == Flow::Next, 1)) {
+            instruction.action.run(step_);
+            continue;
+        }
+        switch (instruction.flow) {
+        case Flow::Branch:
+            break;
+        case Flow::Barrier:
+            return instruction.action.run(step_);
+        case Flow::Call:
+            return call();
+        case Flow::Return:
+            return frame_->caller != nullptr ? returnToCaller() : end(step_.lanes);
+        case Flow::Exit:
+            return end(step_.lanes);
+        default:
+            meet(step_);
+            continue;
+        }
+
+        const auto& targets = instruction.targets;
+        Lanes rest = step_.lanes;
+        size_t target = 0;
+        if (targets.size() == 2) {
+            const Lanes taken = lanesWhere(step_.values(0)) & rest;
+            target = taken == rest ? 1 : 0;
+            if (taken != 0 && taken != rest) park({targets[1], frame_, taken, Path::State::Ready});
+            if (taken != rest) rest &= ~taken;
+        } else if (targets.size() > 2) {
+            const auto targetOf = [&](unsigned lane) {
+                return std::min<size_t>(step_.values(0)[lane], targets.size() - 1);
+            };
+            target = targetOf(firstLane(rest));
+            forEachLane(rest, [&](unsigned lane) {
+                if (targetOf(lane) == target) return;
+                park({targets[targetOf(lane)], frame_, Lanes{1} << lane, Path::State::Ready});
+                rest &= ~(Lanes{1} << lane);
+            });
+        }
+        next = targets[target];
+        const bool hasSplit = std::exchange(step_.lanes, rest) != rest;
+        if (next <= &instruction) {
+            if (std::exchange(isPolling_, false)) return parkAt(next, Path::State::Polling);
+            if (--loopsLeft_ <= 0) {
+                block.sawProgress();
+                return parkAt(next);
+            }
+        }
+        if (hasSplit || next >= nextOtherPath_) return parkAt(next);
+    }
+}
+
+// Lanes that join a meeting make it worth another try.
+void Warp::park(const Path& path) {
+    for (Path& other : paths_) {
+        if (other.next != path.next || other.frame != path.frame ||
+            (other.state == Path::State::AtBarrier) != (path.state == Path::State::AtBarrier) ||
+            other.barrier != path.barrier)
+            continue;
+        other.lanes |= path.lanes;
+        if (path.state != Path::State::AtBarrier) other.state = Path::State::Ready;
+        return;
+    }
+    paths_.push_back(path);
+}
+
+void Warp::parkAt(const ptx::Instruction* next, Path::State state) {
+    park({next, frame_, step_.lanes, state});
+}
+
+void Warp::end(Lanes lanes) {
+    alive_ &= ~lanes;
+    for (Frame* each = frame_; each != nullptr; each = each->caller) leaveFrame(*each, lanes);
+    for (Path& path : paths_) {
+        if (path.state == Path::State::Meeting) path.state = Path::State::Ready;
+    }
+    block.lanesExited(*this);
+}
+
+void Warp::waitAtBarrier(unsigned barrier) {
+    park({step_.instruction + 1, frame_, step_.lanes, Path::State::AtBarrier,
+          static_cast<uint8_t>(barrier)});
+}
+
+// The turn of the warp that opened the barrier ends too, so that the first warp goes on first.
+void Warp::leaveBarrier(unsigned barrier, unsigned votes, unsigned voters) {
+    for (Path& path : paths_) {
+        if (path.state != Path::State::AtBarrier || path.barrier != barrier) continue;
+        path.state = Path::State::Ready;
+        path.barrier = 0;
+        isReady_ = true;
+        loopsLeft_ = 0;
+        const ptx::Instruction& instruction = path.next[-1];
+        if (instruction.destinations == 0) continue;
+        const ptx::Opcode& opcode = *instruction.opcode;
+        PerLane<uint32_t> result;
+        result.fill(opcode.has("popc") ? votes : opcode.has("and") ? votes == voters : votes > 0);
+        Step{&instruction, path.frame->registers(), path.lanes, false, this}.write(0, result);
+    }
+}
+
+void Warp::polled(uint64_t fingerprint) {
+    const unsigned repeats = recentPolls_.countRepeats(fingerprint);
+    repeats == 0 ? block.sawProgress() : block.polledInVain(*this);
+    isPolling_ = repeats >= 4;
+}
+
+std::vector<Site> Warp::callers() const {
+    std::vector<Site> sites{step_.site()};
+    for (const Frame* each = frame_; each->caller != nullptr; each = each->caller)
+        sites.push_back(each->call->site);
+    return sites;
+}
+
+std::vector<Site> deviceCallers() {
+    return currentWarp == nullptr ? std::vector<Site>{} : currentWarp->callers();
+}
+
+void endLanes(Lanes lanes, cudaError_t error) {
+    if (error != cudaSuccess) currentWarp->block.launch.error = error;
+    throw LanesEnded{lanes};
+}
+
+void failLanes(Lanes lanes, cudaError_t error, Fault fault) {
+    if (currentWarp->block.launch.error.exchange(error) == cudaSuccess) {
+        fault.thread = running.inLane(firstLane(lanes));
+        fault.callers = deviceCallers();
+        isObserved() ? reportAndEnd(fault) : explain(fault);
+    }
+    throw LanesEnded{lanes};
+}
+
+}  // namespace primer::emulator

@@ -1,0 +1,124 @@
+// Runs 32 threads together. Where they take different branches, each group of lanes is a path.
+// The path that is earliest in the code goes first, so paths join where their branches do.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "engine/local_memory.hpp"
+#include "engine/polling.hpp"
+#include "engine/step.hpp"
+
+namespace primer::emulator {
+
+class Block;
+
+// One call of a function, by some of a warp's lanes.
+struct Frame {
+    struct alignas(64) Register {
+        PerLane<uint32_t> values;
+    };
+
+    const ptx::Function* function;
+    Frame* caller;
+    const ptx::Instruction* call;
+    Lanes lanes;  // those that have not returned
+    unsigned depth;
+    size_t localStart;
+    size_t recursionBytes;  // the least stack that a GPU would need for the recursive calls so far
+    std::vector<Register> storage;
+
+    char* registers() { return reinterpret_cast<char*>(storage.data()); }
+};
+
+struct Path {
+    // A Polling path lets the others go first. A Meeting one waits for other lanes of the warp.
+    enum class State : uint8_t { Ready, Polling, Meeting, AtBarrier };
+
+    const ptx::Instruction* next;
+    Frame* frame;
+    Lanes lanes;
+    State state;
+    uint8_t barrier = 0;
+};
+
+struct LanesEnded {
+    Lanes lanes;
+};
+
+class Warp {
+public:
+    Warp(Block& owner, unsigned position) : block(owner), number(position) { step_.warp = this; }
+
+    void start(Lanes lanes);
+
+    // Until every lane waits or has exited, or until it is another warp's turn.
+    void run();
+
+    Lanes alive() const { return alive_; }
+    bool isReady() const { return isReady_; }
+
+    // `result` is for bar.red.
+    void leaveBarrier(unsigned barrier, unsigned votes, unsigned voters);
+
+    // Call when no warp of the block can go on. Returns if no lanes of this one wait for each
+    // other.
+    void reportIfDivergent();
+
+    // The rest are for the running instruction.
+
+    const Step& step() const { return step_; }
+    Frame& frame() const { return *frame_; }
+    std::vector<Site> callers() const;
+    void waitAtBarrier(unsigned barrier);
+
+    // It has read a value that it may be waiting for another thread to change.
+    void polled(uint64_t fingerprint);
+
+    Block& block;
+    const unsigned number;
+    LocalMemory local;
+
+private:
+    static constexpr int kLoopsPerTurn = 1 << 14;
+
+    bool choosePath();
+    template <bool isTraced>
+    void followPath();
+    void park(const Path& path);
+    void parkAt(const ptx::Instruction* next, Path::State state = Path::State::Ready);
+    void end(Lanes lanes);
+
+    // calls.cpp
+    Frame& newFrame(const ptx::Function& function, Lanes lanes, Frame* caller);
+    void call();
+    void returnToCaller();
+    void leaveFrame(Frame& frame, Lanes lanes);
+
+    // meetings.cpp
+    bool isMeetingComplete() const;
+    void meet(Step& step);
+    bool meetAcrossPaths();
+    void meetAcrossPaths(Lanes group);
+
+    // Each lane is in the running path, in one of paths_, or has exited.
+    Step step_{};
+    Frame* frame_ = nullptr;
+    std::vector<Path> paths_;
+    Lanes alive_ = 0;
+    bool isReady_ = false;
+
+    const ptx::Instruction* nextOtherPath_ = nullptr;
+    int loopsLeft_ = 0;
+    bool isPolling_ = false;
+    RecentPolls recentPolls_;
+
+    std::vector<std::unique_ptr<Frame>> frames_;
+    std::vector<Frame*> freeFrames_;
+};
+
+// The one that this CPU thread is running.
+inline thread_local Warp* currentWarp = nullptr;
+
+}  // namespace primer::emulator

@@ -1,0 +1,41 @@
+#include "ptx/opcode.hpp"
+
+#include <algorithm>
+
+namespace primer::emulator::ptx {
+
+std::optional<Type> typeNamed(std::string_view name) {
+    using Kind = Type::Kind;
+    // clang-format off
+    static constexpr Type kTypes[] = {
+        {"b8", Kind::Bits, 8}, {"b16", Kind::Bits, 16}, {"b32", Kind::Bits, 32}, {"b64", Kind::Bits, 64},
+        {"u8", Kind::Unsigned, 8}, {"u16", Kind::Unsigned, 16}, {"u32", Kind::Unsigned, 32}, {"u64", Kind::Unsigned, 64},
+        {"s8", Kind::Signed, 8}, {"s16", Kind::Signed, 16}, {"s32", Kind::Signed, 32}, {"s64", Kind::Signed, 64},
+        {"f16", Kind::Float, 16}, {"bf16", Kind::Float, 16}, {"f32", Kind::Float, 32}, {"f64", Kind::Float, 64},
+        {"f16x2", Kind::Float, 32}, {"bf16x2", Kind::Float, 32}, {"tf32", Kind::Float, 32},
+        {"pred", Kind::Predicate, 1}};
+    // clang-format on
+    for (const Type& type : kTypes) {
+        if (type.name == name) return type;
+    }
+    return std::nullopt;
+}
+
+Opcode::Opcode(std::string_view whole) : text(whole), name(whole.substr(0, whole.find('.'))) {
+    for (size_t dot = name.size(); dot < whole.size();) {
+        const size_t next = std::min(whole.find('.', dot + 1), whole.size());
+        modifiers.emplace_back(whole.substr(dot + 1, next - dot - 1));
+        if (const std::optional<Type> type = typeNamed(modifiers.back())) types.push_back(*type);
+        dot = next;
+    }
+}
+
+bool Opcode::has(std::string_view modifier) const {
+    return std::find(modifiers.begin(), modifiers.end(), modifier) != modifiers.end();
+}
+
+unsigned Opcode::vectorLength() const {
+    return has("v4") || has("x4") ? 4 : has("v2") || has("x2") ? 2 : 1;
+}
+
+}  // namespace primer::emulator::ptx

@@ -1,0 +1,104 @@
+#include "ptx/validation.hpp"
+
+#include <set>
+
+#include "ptx/operands.hpp"
+
+namespace primer::emulator::ptx {
+namespace {
+
+class Validator {
+public:
+    explicit Validator(const Module& module) : module_(module) {}
+
+    void check(const Definition& function, const Statement& statement) {
+        const Form& form = formOf(statement.opcode->text, statement);
+        if (form.flow == Flow::Call) return;
+        for (const TypedArgument& typed : typedArguments(statement, form)) {
+            const Argument& argument = typed.argument;
+            if (argument.kind == Argument::Kind::Special && argument.name != kCarry)
+                formOf(argument.name, statement);
+            if (argument.kind == Argument::Kind::Declared)
+                checkWidth(function.declarations[argument.number], typed, statement);
+        }
+    }
+
+private:
+    const Form& formOf(const std::string& opcode, const Statement& statement) {
+        const auto [known, isNew] = forms_.try_emplace(opcode);
+        if (isNew) known->second = findForm(Opcode(opcode));
+        const Form* form = known->second;
+        const std::string name = (opcode[0] == '%' ? "register " : "instruction ") + opcode;
+        if (form == nullptr)
+            throw Error("the emulator does not support the PTX " + name, statement.location);
+        if (form->oldestArchitecture <= module_.architecture) return *form;
+        throw Error("the PTX " + name + " needs -arch=sm_" +
+                        std::to_string(form->oldestArchitecture) + " or newer",
+                    statement.location);
+    }
+
+    // Only loads, stores and conversions may use part of a 64-bit register.
+    static void checkWidth(const Declaration& declared, const TypedArgument& typed,
+                           const Statement& statement) {
+        if (declared.space != Declaration::Space::Register || typed.argument.isAddress) return;
+        const std::string& name = statement.opcode->name;
+        const bool mayUsePart = name == "ld" || name == "ldu" || name == "st" || name == "cvt";
+        if (declared.type.bits >= typed.type.bits &&
+            (declared.type.isWide() == typed.type.isWide() || mayUsePart))
+            return;
+        throw Error("the PTX instruction " + statement.opcode->text + " needs a ." +
+                        std::string(typed.type.name) + " operand, and is given a ." +
+                        std::string(declared.type.name) + " register",
+                    statement.location);
+    }
+
+    const Module& module_;
+    std::map<std::string, const Form*> forms_;
+};
+
+}  // namespace
+
+std::vector<Error> invalidStatements(const Module& module) {
+    Validator validator(module);
+    std::vector<Error> errors;
+    std::set<std::pair<std::string, unsigned>> seen;
+    for (const auto& [name, function] : module.functions) {
+        for (const Statement& statement : function.statements) {
+            try {
+                validator.check(function, statement);
+            } catch (const Error& error) {
+                if (seen.emplace(error.what(), error.location).second) errors.push_back(error);
+            }
+        }
+    }
+    return errors;
+}
+
+std::map<std::string, unsigned> undefinedSymbols(const Module& module) {
+    std::map<std::string, unsigned> undefined;
+    const auto consider = [&](const std::string& name, unsigned location) {
+        const auto variable = module.variables.find(name);
+        const bool isDefined =
+            variable != module.variables.end()
+                ? !variable->second.isExtern || variable->second.space == Declaration::Space::Shared
+                : module.functions.count(name) > 0 || findForm(Opcode(name)) != nullptr;
+        if (!isDefined) undefined.emplace(name, location);
+    };
+    for (const auto& [name, function] : module.functions) {
+        for (const Statement& statement : function.statements) {
+            for (const Argument& argument : statement.arguments) {
+                if (argument.kind == Argument::Kind::Symbol)
+                    consider(argument.name, statement.location);
+            }
+        }
+    }
+    for (const auto& [name, variable] : module.variables) {
+        for (const Declaration::Reference& reference : variable.references) {
+            // The table of an abstract class names it, and no correct program calls it.
+            if (reference.symbol != "__cxa_pure_virtual") consider(reference.symbol, 0);
+        }
+    }
+    return undefined;
+}
+
+}  // namespace primer::emulator::ptx
