@@ -41,10 +41,12 @@ primer_emulator_layer(arithmetic "${fast}" engine/actions/arith*.cpp engine/acti
 primer_emulator_layer(api -O1 api/*.cpp hooks/crashes.cpp)
 primer_emulator_layer(libraries "${fast}" libraries/nvidia/*.cpp)
 primer_emulator_layer(report -O1 report/*.cpp)
+primer_emulator_layer(debugger -O1 debugger/*.cpp)
 include(profiler/page/embed.cmake)
 primer_embed_page("${CMAKE_CURRENT_BINARY_DIR}/page_template.inc")
 
 add_subdirectory(driver)
 
-install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN nvcc EXCLUDE)
+install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN nvcc EXCLUDE
+  REGEX "/emulator/(llvm|cccl)$" EXCLUDE)  # cmake/PrimerEmulator.cmake installs those
 install(PROGRAMS driver/nvcc DESTINATION lib/cuda-primer/emulator/bin)

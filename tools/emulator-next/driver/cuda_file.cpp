@@ -33,16 +33,27 @@ public:
         if (!rules_.empty() && contentOf(deviceRules_) != contentOf(rules_))
             std::ofstream(rules_, std::ios::app) << contentOf(deviceRules_);
 
-        const std::string ptx = compileDevice(tools_, clang_, contentOf(deviceCode_));
+        const DeviceCode device = compileDevice(tools_, clang_, contentOf(deviceCode_));
         ir::Module host(contentOf(hostCode_));
         if (tools_.arguments.check) ir::noteIgnoredResults(host);
-        ir::embedPtx(host, ptx);
-        tools_.step(clang_.forHostObject() +
-                    Words{"-w", "-c", tools_.scratchFile("host.ll", host.text()), "-o", object_});
+        ir::embedPtx(host, device.ptx);
+        if (device.standIns.empty()) {
+            compileIr(host.text(), object_);
+        } else {
+            const Words parts{tools_.scratch / "host.o", tools_.scratch / "stand-ins.o"};
+            compileIr(host.text(), parts[0]);
+            compileIr(device.standIns, parts[1]);
+            tools_.step(Words{tools_.compiler.program, "-r", "-nostdlib", "-o", object_} + parts);
+        }
         if (tools_.arguments.watched()) tools_.step(redirectLibraryCalls(object_));
     }
 
 private:
+    void compileIr(const std::string& code, const std::string& object) const {
+        tools_.step(clang_.forHostObject() +
+                    Words{"-w", "-c", tools_.scratchFile("host.ll", code), "-o", object});
+    }
+
     // The two run side by side. Most messages would be the same, so one side's are returned.
     support::Outcome readBothSides(const Words& remedies) const {
         const Words toIr =

@@ -30,14 +30,15 @@ public:
     DeviceBuild(const Toolchain& tools, const Clang& clang, const std::string& code)
         : tools_(tools), clang_(clang), module_(code) {}
 
-    std::string run() {
+    DeviceCode run() {
         ir::dropUnreachableFunctions(module_, arguments_.relocatable);
         ir::refuseAsNvccDoes(module_, arguments_.relaxedConstexpr);
-        if (module_.functions.empty()) return emitPtx();
+        if (module_.functions.empty()) return {emitPtx(), ""};
         if (arguments_.check) {
             ir::markEndsOfKernels(module_);
             ir::watchUnsetLocals(module_);
         }
+        const std::string standIns = arguments_.debug ? ir::addStandIns(module_) : "";
         settleResults();
 
         std::set<unsigned> ownVolatile;
@@ -49,7 +50,8 @@ public:
             "function(instsimplify,simplifycfg,early-cse,loop-mssa(licm),adce)";
         if (!arguments_.debug) optimise(arguments_.watched() ? lightly : "default<O2>");
         const std::string ptx = emitPtx();
-        return (arguments_.watched() ? withOwnVolatileOnly(ptx, ownVolatile) : ptx) + locations;
+        return {(arguments_.watched() ? withOwnVolatileOnly(ptx, ownVolatile) : ptx) + locations,
+                standIns};
     }
 
 private:
@@ -110,7 +112,7 @@ private:
 
 }  // namespace
 
-std::string compileDevice(const Toolchain& tools, const Clang& clang, const std::string& code) {
+DeviceCode compileDevice(const Toolchain& tools, const Clang& clang, const std::string& code) {
     return DeviceBuild(tools, clang, code).run();
 }
 

@@ -5,7 +5,12 @@
 
 namespace primer::emulator {
 
+struct DeviceCode {
+    std::string ptx;
+    std::string standIns;  // with -G, the IR of the native code that gdb sees
+};
+
 // Throws SourceError and StepFailed.
-std::string compileDevice(const Toolchain& tools, const Clang& clang, const std::string& code);
+DeviceCode compileDevice(const Toolchain& tools, const Clang& clang, const std::string& code);
 
 }  // namespace primer::emulator

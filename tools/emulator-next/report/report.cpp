@@ -81,6 +81,12 @@ __attribute__((destructor)) void finishReports() {
     endProgram();
 }
 
+void stopInDebugger(const Fault& fault) {
+    if (!isBeingDebugged()) return;
+    if (fault.thread && stopInGpuThread != nullptr && stopInGpuThread(*fault.thread)) return;
+    std::raise(SIGTRAP);
+}
+
 }  // namespace
 
 bool keepGoing() {
@@ -126,7 +132,7 @@ void reportAndContinue(const Fault& fault) {
     reported().push_back(located);
     writeFaultsAsJson(reported());  // now, because the program may crash next
     notify(&Observer::faultReported, fault);
-    if (located.isError && isBeingDebugged()) std::raise(SIGTRAP);
+    if (located.isError) stopInDebugger(fault);
 }
 
 void report(const Fault& fault) {
@@ -153,7 +159,7 @@ void explain(const Fault& fault) {
     hideProgress();
     flushProgramOutput();
     std::fputs(faultAsText(LocatedFault(fault)).c_str(), stderr);
-    if (isBeingDebugged()) std::raise(SIGTRAP);
+    stopInDebugger(fault);
 }
 
 bool hasReportedErrors() {

@@ -13,4 +13,7 @@ void beforeEachError(void (*explain)());
 // Prints the fault and goes on, even without --keep-going. The program's exit code will be 1.
 void reportAndContinue(const Fault& fault);
 
+// Set in a program that was built with -G, under gdb. Returns false if that thread has ended.
+inline bool (*stopInGpuThread)(const Running& thread) = nullptr;
+
 }  // namespace primer::emulator

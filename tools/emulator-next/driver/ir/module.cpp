@@ -8,7 +8,7 @@ namespace {
 
 void readBodyLine(Function& function, const std::string& line, std::string& pending) {
     // A switch, an invoke and a landingpad take several lines.
-    if (startsWith(line, "   ") || startsWith(line, "  ]")) {
+    if ((startsWith(line, "   ") && !startsWith(line, "    #dbg_")) || startsWith(line, "  ]")) {
         pending += line;
         return;
     }

@@ -19,6 +19,9 @@ void markEndsOfKernels(Module& module);
 // Calls __primer_unset(name) where a local variable is used before it has a value.
 void watchUnsetLocals(Module& module);
 
+// For -G. Returns the IR of the native code that gdb sees, and leaves only lines in `module`.
+std::string addStandIns(Module& module);
+
 // Asks for every call to be inlined. No cost decides, so plain and watched builds inline alike.
 void inlineEverything(Module& module);
 
