@@ -39,7 +39,8 @@ primer_emulator_layer(arithmetic "${fast}" engine/actions/arith*.cpp engine/acti
   engine/actions/conv*.cpp engine/actions/floats.cpp engine/actions/modifiers.cpp
   engine/actions/extra_maths.cpp engine/actions/narrow_floats.cpp)
 primer_emulator_layer(api -O1 api/*.cpp hooks/crashes.cpp)
-primer_emulator_layer(libraries "${fast}" libraries/nvidia/*.cpp)
+primer_emulator_layer(libraries -O1 libraries/*.cpp)
+primer_emulator_layer(nvidia "${fast}" libraries/nvidia/*.cpp)
 primer_emulator_layer(report -O1 report/*.cpp)
 primer_emulator_layer(debugger -O1 debugger/*.cpp)
 include(profiler/page/embed.cmake)

@@ -130,8 +130,8 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
     });
 }
 
-cudaError_t cudaMallocHost(void** pointer, size_t bytes, unsigned flags) {
-    return serve([&](Call& call) { allocatePinned(call, pointer, bytes, flags); });
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
+    return serve([&](Call& call) { allocatePinned(call, pointer, bytes, 0); });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {

@@ -22,6 +22,7 @@ size_t attributeOf(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return p.sharedMemPerMultiprocessor;
     case cudaDevAttrTotalConstantMemory: return p.totalConstMem;
     case cudaDevAttrWarpSize: return p.warpSize;
+    case cudaDevAttrClockRate: return p.clockRate;
     case cudaDevAttrMaxPitch: return p.memPitch;
     case cudaDevAttrMaxRegistersPerBlock: return p.regsPerBlock;
     case cudaDevAttrMaxRegistersPerMultiprocessor: return p.regsPerMultiprocessor;

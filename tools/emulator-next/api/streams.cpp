@@ -1,4 +1,5 @@
 // Streams, events and callbacks.
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -14,13 +15,14 @@ namespace {
 
 constexpr int kGreatestPriority = -5;
 
-void createStream(Call& call, cudaStream_t* stream, unsigned flags) {
+void createStream(Call& call, cudaStream_t* stream, unsigned flags, int priority = 0) {
     requireKnownFlags(flags <= cudaStreamNonBlocking);
     call.store(stream, newHandle<cudaStream_t>());
     const auto kind =
         flags == cudaStreamDefault ? Stream::Kind::Blocking : Stream::Kind::NonBlocking;
     machine().streams[*stream] =
         machine().order.newStream(kind, call.device.number, call.caller.site);
+    machine().streams[*stream].priority = std::clamp(priority, kGreatestPriority, 0);
 }
 
 void createEvent(Call& call, cudaEvent_t* event, unsigned flags) {
@@ -66,8 +68,8 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     return serve([&](Call& call) { createStream(call, stream, flags); });
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-    return serve([&](Call& call) { createStream(call, stream, flags); });
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+    return serve([&](Call& call) { createStream(call, stream, flags, priority); });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
@@ -82,6 +84,18 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
         const bool isBlocking = call.stream(stream).identity.kind != Stream::Kind::NonBlocking;
         call.store(flags, isBlocking ? cudaStreamDefault : cudaStreamNonBlocking);
     });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+    return serve([&](Call& call) { call.store(priority, call.stream(stream).priority); });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+    return serve([&](Call& call) { call.store(device, call.stream(stream).identity.device); });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+    return serve([&](Call& call) { call.store(id, call.stream(stream).identity.id); });
 }
 
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,

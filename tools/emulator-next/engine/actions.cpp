@@ -3,6 +3,7 @@
 #include "engine/actions/library.hpp"
 #include "engine/actions/memory.hpp"
 #include "engine/actions/threads.hpp"
+#include "libraries/actions.hpp"
 
 namespace primer::emulator {
 

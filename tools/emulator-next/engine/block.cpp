@@ -93,7 +93,7 @@ void Block::arrive(Warp& warp, Lanes lanes, unsigned barrier, unsigned threads, 
         state.votes += countLanes(votes);
         state.voters += countLanes(lanes);
     }
-    barriersInUse_ |= 1U << barrier;
+    barriersInUse_ |= uint64_t{1} << barrier;
     barrierSite_ = warp.step().site();
     openIfComplete(barrier, warp);
 }
@@ -101,7 +101,8 @@ void Block::arrive(Warp& warp, Lanes lanes, unsigned barrier, unsigned threads, 
 void Block::lanesExited(Warp& warp) {
     if (warp.alive() == 0) liveWarps_ &= ~(1U << warp.number);
     sawProgress();
-    forEachLane(barriersInUse_, [&](unsigned barrier) { openIfComplete(barrier, warp); });
+    for (uint64_t rest = barriersInUse_; rest != 0; rest &= rest - 1)
+        openIfComplete(__builtin_ctzll(rest), warp);
 }
 
 void Block::openIfComplete(unsigned barrier, const Warp& warp) {
@@ -120,7 +121,7 @@ void Block::openIfComplete(unsigned barrier, const Warp& warp) {
     }
     notify(&WarpObserver::barrierPassed, isForAll ? ~0U : state.warps);
     state.warps = state.votes = state.voters = 0;
-    if (isForAll) barriersInUse_ &= ~(1U << barrier);
+    if (isForAll) barriersInUse_ &= ~(uint64_t{1} << barrier);
     if (isForAll && std::exchange(wantsGridBarrier_, false)) state_ = State::AtGridBarrier;
 }
 

@@ -59,7 +59,7 @@ public:
     bool readsClock = false;
 
 private:
-    static constexpr unsigned kBarriers = 16;
+    static constexpr unsigned kBarriers = 16 + 32;  // PTX's, and those of large tiles
 
     struct Barrier {
         std::array<Lanes, kMaxWarps> lanes{};
@@ -87,7 +87,7 @@ private:
     std::vector<Warp*> warps_;  // in the order of their turns
     uint32_t liveWarps_ = 0;
     std::array<Barrier, kBarriers> barriers_{};
-    uint32_t barriersInUse_ = 0;
+    uint64_t barriersInUse_ = 0;
     Site barrierSite_ = nullptr;
     std::vector<SharedPiece> shared_;
 };

@@ -25,7 +25,7 @@ int largestOf(int bits, const Layout& format) {
 }
 
 uint32_t fractionOf(int value, int largest) {
-    return __float_as_uint(
+    return scalar::bitCast<uint32_t>(
         std::max(static_cast<float>(value) / static_cast<float>(largest), -1.0F));
 }
 
@@ -84,13 +84,13 @@ Stored borderOf(const Texture& texture, size_t channel) {
 
 uint32_t convert(Stored value, const Texture& texture) {
     const Layout& format = texture.image.format;
-    if (holdsFloats(format)) return __float_as_uint(floatIn(value, format));
+    if (holdsFloats(format)) return scalar::bitCast<uint32_t>(floatIn(value, format));
     if (texture.sampling.readMode == cudaReadModeElementType) return value;
     return fractionOf(value, largestOf(format.x, format));
 }
 
 uint32_t blend(const std::array<Weighted, 4>& texels, const Layout& format) {
-    if (holdsFloats(format)) return __float_as_uint(blendFloats(texels, format));
+    if (holdsFloats(format)) return scalar::bitCast<uint32_t>(blendFloats(texels, format));
     return fractionOf(blendIntegers(texels, format), largestOf(16, format));
 }
 

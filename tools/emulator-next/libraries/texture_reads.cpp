@@ -1,12 +1,11 @@
 // A kernel's reads of a texture: which texels a coordinate means, and with which weights.
-#include "emulator/texture_reads.h"
-
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <map>
 
 #include "api/textures.hpp"
-#include "libraries/device_access.hpp"
+#include "engine/engine.hpp"
+#include "libraries/actions.hpp"
 #include "libraries/texel_values.hpp"
 
 namespace primer::emulator {
@@ -49,102 +48,107 @@ private:
     int64_t first_;
 };
 
-class TextureRead {
-public:
-    TextureRead(cudaTextureObject_t handle, Texel result, const Origin& origin)
-        : texture(requireTexture(handle, origin)), result_(result), origin_(origin) {
-        std::memset(result.bytes, 0, result.channels * result.channelBytes);
-    }
+// One lane's read: up to four texels, of which those outside the image have no address.
+struct Sample {
+    const Texture* texture = nullptr;  // null if the result is zero
+    bool isBlended = false;
+    std::array<const char*, 4> texels{};
+    std::array<int, 4> weights{};
 
-    void requireResource(bool isRight) const {
-        if (isRight) return;
-        const Unwatched unwatched;
-        refuse(origin_, "wrong kind of texture",
-               std::string(origin_.function) + " cannot read the texture created at " +
-                   lineOf(texture.createdAt) + ". CUDA leaves the result undefined.",
-               "read linear memory with tex1Dfetch, and an array or pitched memory with tex1D or "
-               "tex2D.");
-    }
-
-    void takeOne(int64_t x, int64_t y) const {
-        const std::array<Stored, 4> texel = load(x, y);
-        for (size_t channel = 0; channel < channels(); ++channel)
-            deliver(channel, convert(texel[channel], texture));
-    }
-
-    // The weight of the far corner is rounded, and the others make up the whole.
-    void blendFour(const Axis& x, const Axis& y) const {
-        const int far = (x.weightOfNext * y.weightOfNext + kWholeWeight / 2) / kWholeWeight;
-        const int weights[] = {kWholeWeight - x.weightOfNext - y.weightOfNext + far,
-                               x.weightOfNext - far, y.weightOfNext - far, far};
-        std::array<std::array<Weighted, 4>, 4> byChannel{};
-        for (unsigned corner = 0; corner < 4; ++corner) {
+    uint32_t channel(size_t number) const {
+        if (texture == nullptr) return 0;
+        const cudaChannelFormatDesc& format = texture->image.format;
+        const size_t offset = number * format.x / 8;
+        if (offset >= elementBytesOf(format)) return 0;
+        std::array<Weighted, 4> values{};
+        for (size_t corner = 0; corner < 4; ++corner) {
             if (weights[corner] == 0) continue;
-            const std::array<Stored, 4> texel = load(x.index(corner % 2), y.index(corner / 2));
-            for (size_t channel = 0; channel < channels(); ++channel)
-                byChannel[channel][corner] = {texel[channel], weights[corner]};
+            values[corner] = {texels[corner] == nullptr ? borderOf(*texture, number)
+                                                        : storedAt(texels[corner] + offset, format),
+                              weights[corner]};
         }
-        for (size_t channel = 0; channel < channels(); ++channel)
-            deliver(channel, blend(byChannel[channel], texture.image.format));
+        return isBlended ? blend(values, format) : convert(values[0].value, *texture);
     }
-
-    const Texture& texture;
-
-private:
-    static const Texture& requireTexture(cudaTextureObject_t handle, const Origin& origin) {
-        requireKernel(origin);
-        const Unwatched unwatched;
-        if (const Texture* found = findTexture(handle)) return *found;
-        refuse(origin, "invalid texture",
-               "The texture object was never created, or has been destroyed.",
-               "test the result of cudaCreateTextureObject, and pass the object by value.");
-    }
-
-    size_t channelBytes() const { return texture.image.format.x / 8; }
-    size_t channels() const {
-        return std::min(result_.channels, texture.image.elementBytes() / channelBytes());
-    }
-
-    std::array<Stored, 4> load(int64_t x, int64_t y) const {
-        const Image& image = texture.image;
-        const bool isBorder = x == kOutside || y == kOutside;
-        if (!isBorder) watch(image.at(x, y), image.elementBytes(), Access::Kind::Read, origin_);
-        std::array<Stored, 4> texel{};
-        for (size_t channel = 0; channel < channels(); ++channel)
-            texel[channel] =
-                isBorder ? borderOf(texture, channel)
-                         : storedAt(image.at(x, y) + channel * channelBytes(), image.format);
-        return texel;
-    }
-
-    void deliver(size_t channel, uint32_t bits) const {
-        std::memcpy(static_cast<char*>(result_.bytes) + channel * result_.channelBytes, &bits,
-                    result_.channelBytes);
-    }
-
-    Texel result_;
-    Origin origin_;
 };
+
+Sample fetched(const Texture& texture, int index) {
+    if (index < 0 || static_cast<size_t>(index) >= texture.image.width) return {};
+    return {&texture, false, {texture.image.at(index, 0)}, {kWholeWeight}};
+}
+
+// The weight of the far corner is rounded, and the others make up the whole.
+Sample sampled(const Texture& texture, float column, float row) {
+    const cudaTextureDesc& sampling = texture.sampling;
+    const Axis x(column, texture.image.width, sampling.addressMode[0], sampling);
+    const Axis y(row, texture.image.height, sampling.addressMode[1], sampling);
+    const int far = (x.weightOfNext * y.weightOfNext + kWholeWeight / 2) / kWholeWeight;
+    Sample sample{&texture, sampling.filterMode == cudaFilterModeLinear};
+    sample.weights = {kWholeWeight - x.weightOfNext - y.weightOfNext + far, x.weightOfNext - far,
+                      y.weightOfNext - far, far};
+    for (unsigned corner = 0; corner < 4; ++corner) {
+        const int64_t across = x.index(corner % 2);
+        const int64_t down = y.index(corner / 2);
+        if (sample.weights[corner] != 0 && across != kOutside && down != kOutside)
+            sample.texels[corner] = texture.image.at(across, down);
+    }
+    return sample;
+}
+
+const Texture& requireTexture(cudaTextureObject_t handle, bool isFetch, Lanes lane) {
+    const Texture* texture = findTexture(handle);
+    if (texture == nullptr) {
+        failLanes(lane, cudaErrorIllegalAddress,
+                  {"invalid texture",
+                   {},
+                   {"The texture object was never created, or has been destroyed."},
+                   "test the result of cudaCreateTextureObject, and pass the object by value."});
+    }
+    if (isFetch == (texture->resource == cudaResourceTypeLinear)) return *texture;
+    failLanes(lane, cudaErrorIllegalAddress,
+              {"wrong kind of texture",
+               {},
+               {"This function cannot read the texture created at " + lineOf(texture->createdAt) +
+                ". CUDA leaves the result undefined."},
+               "read linear memory with tex1Dfetch, and an array or pitched memory with tex1D or "
+               "tex2D."});
+}
+
+// The lanes may read different textures, and a request has one size of element.
+void locateTexels(const Step& step, const PerLane<Sample>& samples, size_t corner) {
+    PerLane<uint64_t> addresses{};
+    std::map<size_t, Lanes> lanesBySize;
+    forEachLane(step.lanes, [&](unsigned lane) {
+        addresses[lane] = reinterpret_cast<uint64_t>(samples[lane].texels[corner]);
+        if (addresses[lane] != 0)
+            lanesBySize[samples[lane].texture->image.elementBytes()] |= Lanes{1} << lane;
+    });
+    for (const auto& [bytes, lanes] : lanesBySize) {
+        Request request{};
+        request.access = {nullptr, bytes, Access::Kind::Read, Access::Manner::Texture, step.site()};
+        request.lanes = lanes;
+        locate(step, request, StateSpace::Global, addresses.data());
+    }
+}
 
 }  // namespace
 
-void fetchFromTexture(Texel result, cudaTextureObject_t texture, int index) {
-    const TextureRead read(texture, result, PRIMER_ORIGIN("tex1Dfetch"));
-    read.requireResource(read.texture.resource == cudaResourceTypeLinear);
-    if (index >= 0 && static_cast<size_t>(index) < read.texture.image.width) read.takeOne(index, 0);
-}
-
-void sampleTexture(Texel result, cudaTextureObject_t texture, float x, float y, bool is1D) {
-    const TextureRead read(texture, result, PRIMER_ORIGIN(is1D ? "tex1D" : "tex2D"));
-    read.requireResource(read.texture.resource != cudaResourceTypeLinear);
-    const cudaTextureDesc& sampling = read.texture.sampling;
-    const Axis column(x, read.texture.image.width, sampling.addressMode[0], sampling);
-    const Axis row(y, read.texture.image.height, sampling.addressMode[1], sampling);
-    if (sampling.filterMode == cudaFilterModeLinear) {
-        read.blendFour(column, row);
-    } else {
-        read.takeOne(column.index(0), row.index(0));
-    }
+// {four channels}, texture, x, y
+void actions::readTexture(Step& step) {
+    const Unwatched unwatched;
+    const bool isFetch = step.opcode().has("fetch");
+    PerLane<Sample> samples;
+    forEachLane(step.lanes, [&](unsigned lane) {
+        const Texture& texture = requireTexture(step.bits(4, lane), isFetch, Lanes{1} << lane);
+        samples[lane] = isFetch
+                            ? fetched(texture, step.values<int>(5)[lane])
+                            : sampled(texture, step.values<float>(5)[lane],
+                                      step.operandCount() > 6 ? step.values<float>(6)[lane] : 0);
+    });
+    for (size_t corner = 0; corner < 4; ++corner) locateTexels(step, samples, corner);
+    forEachLane(step.lanes, [&](unsigned lane) {
+        for (size_t channel = 0; channel < 4; ++channel)
+            step.set(channel, lane, samples[lane].channel(channel));
+    });
 }
 
 }  // namespace primer::emulator

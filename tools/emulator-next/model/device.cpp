@@ -8,12 +8,13 @@
 namespace primer::emulator {
 namespace {
 
-// The limits are those of compute capability 8.0. It has no clocks or caches to report.
+// The limits are those of compute capability 8.0. It has no memory clock or caches to report.
 cudaDeviceProp describeDevice() {
     cudaDeviceProp p{};
     std::strcpy(p.name, "CPU emulator");
     p.major = 8;
     p.multiProcessorCount = 2;
+    p.clockRate = 1000 * kClockMegahertz;  // the rate at which clock() counts
     p.totalGlobalMem = settings().memoryBytes;
     p.totalConstMem = kMaxConstantBytes;
     p.sharedMemPerBlock = kMaxStaticSharedBytes;

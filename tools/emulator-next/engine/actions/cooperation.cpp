@@ -12,7 +12,8 @@ template <bool waits>
 void arriveAtBarrier(Step& step) {
     const unsigned first = firstLane(step.lanes);
     const size_t idOperand = step.instruction->destinations;
-    const unsigned id = step.values(idOperand)[first] % 16;
+    const unsigned id = step.options() == 0 ? step.values(idOperand)[first] % 16
+                                            : 16 + step.values(idOperand)[first] % 32;
     const bool hasCount = step.operandCount() > 2 * idOperand + 1;
     const unsigned threads = hasCount ? step.values(idOperand + 1)[first] : 0;
     const Lanes votes =
@@ -80,7 +81,8 @@ void voteInWarp(Step& step) {
 }  // namespace
 
 ptx::Action barrier(const ptx::Opcode& opcode) {
-    return opcode.has("arrive") ? arriveAtBarrier<false> : arriveAtBarrier<true>;
+    return {opcode.has("arrive") ? arriveAtBarrier<false> : arriveAtBarrier<true>,
+            opcode.has("tile")};
 }
 
 void gridBarrier(Step& step) {

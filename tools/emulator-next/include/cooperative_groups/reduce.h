@@ -6,10 +6,16 @@
 namespace cooperative_groups {
 
 template <unsigned tileSize, typename T, typename Combine>
-PRIMER_DEVICE T reduce(const thread_block_tile<tileSize>& tile, T value, Combine combine) {
+PRIMER_DEVICE T reduce(const detail::WarpTile<tileSize>& tile, T value, Combine combine) {
     for (unsigned bit = tileSize / 2; bit > 0; bit /= 2)
         value = combine(value, tile.shfl_xor(value, bit));
     return value;
+}
+
+template <unsigned tileSize, typename T, typename Combine>
+PRIMER_DEVICE T reduce(const detail::LargeTile<tileSize>& tile, T value, Combine combine) {
+    value = reduce(thread_block_tile<32>(0, 1), value, combine);
+    return tile.acrossWarps(value, 0, 0, tileSize / 32, combine);
 }
 
 template <typename T, typename Combine>

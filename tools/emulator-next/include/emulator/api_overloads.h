@@ -36,7 +36,8 @@ PRIMER_INLINE cudaError_t cudaMallocManaged(T** pointer, size_t bytes,
 }
 template <typename T>
 PRIMER_INLINE cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
-    return cudaMallocHost((void**)pointer, bytes, flags);
+    return flags == 0 ? cudaMallocHost((void**)pointer, bytes)
+                      : cudaHostAlloc((void**)pointer, bytes, flags);
 }
 template <typename T>
 PRIMER_INLINE cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {

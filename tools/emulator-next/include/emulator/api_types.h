@@ -9,6 +9,7 @@
 #define CUDART_VERSION 13000
 #define CUDA_VERSION CUDART_VERSION
 #define CUDART_CB
+#define CUDARTAPI
 
 // cpu-nvcc defines PRIMER_EMULATOR, so only programs get these warnings.
 #ifdef PRIMER_EMULATOR

@@ -26,6 +26,11 @@ PRIMER_DEVICE unsigned rankAmong(unsigned lanes) {
     return __builtin_popcount(lanes & ((1U << ownLane()) - 1));
 }
 
+// Each tile of each size has a barrier of its own, which is named after the warp in its middle.
+PRIMER_DEVICE void syncWarps(unsigned threads) {
+    const unsigned middle = (rankInBlock() / threads * threads + threads / 2) / 32;
+    asm volatile("primer.tile.sync %0, %1;" ::"r"(middle), "r"(threads) : "memory");
+}
 PRIMER_DEVICE void syncGrid() {
     asm volatile("primer.grid.sync;" ::: "memory");
     __syncthreads();
@@ -40,37 +45,40 @@ PRIMER_DEVICE bool isCooperativeLaunch() {
 
 class thread_group {
 public:
-    enum class Kind { Lanes, Block, Grid };
+    enum class Kind { Lanes, Warps, Block, Grid };
 
-    PRIMER_DEVICE explicit thread_group(Kind kind, unsigned lanes = 0)
-        : kind_(kind), lanes_(lanes) {}
+    PRIMER_DEVICE explicit thread_group(Kind kind, unsigned members = 0)
+        : kind_(kind), members_(members) {}
 
     PRIMER_DEVICE void sync() const {
-        if (kind_ == Kind::Lanes) __syncwarp(lanes_);
+        if (kind_ == Kind::Lanes) __syncwarp(members_);
+        if (kind_ == Kind::Warps) detail::syncWarps(members_);
         if (kind_ == Kind::Block) __syncthreads();
         if (kind_ == Kind::Grid) detail::syncGrid();
     }
     PRIMER_DEVICE detail::Count num_threads() const {
-        if (kind_ == Kind::Lanes) return __builtin_popcount(lanes_);
+        if (kind_ == Kind::Lanes) return __builtin_popcount(members_);
+        if (kind_ == Kind::Warps) return members_;
         return detail::volumeOf(blockDim) * (kind_ == Kind::Grid ? detail::volumeOf(gridDim) : 1);
     }
     PRIMER_DEVICE detail::Count size() const { return num_threads(); }
     PRIMER_DEVICE detail::Count thread_rank() const {
-        if (kind_ == Kind::Lanes) return detail::rankAmong(lanes_);
+        if (kind_ == Kind::Lanes) return detail::rankAmong(members_);
+        if (kind_ == Kind::Warps) return detail::rankInBlock() % members_;
         const detail::Count block = kind_ == Kind::Grid ? detail::rankOf(blockIdx, gridDim) : 0;
         return block * detail::volumeOf(blockDim) + detail::rankInBlock();
     }
 
     // The group's lanes in the calling thread's warp.
     PRIMER_DEVICE unsigned lanes() const {
-        if (kind_ == Kind::Lanes) return lanes_;
+        if (kind_ == Kind::Lanes) return members_;
         const detail::Count left = detail::volumeOf(blockDim) - detail::rankInBlock() / 32 * 32ULL;
         return left >= 32 ? ~0U : (1U << left) - 1;
     }
 
 private:
     Kind kind_;
-    unsigned lanes_;
+    unsigned members_;  // a mask of Lanes, or a count of the threads in Warps
 };
 
 // clang-format off

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "block_groups.h"
+#include "large_tiles.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
 namespace cooperative_groups {
@@ -97,20 +97,12 @@ public:
         : LaneGroup(members, number, groups) {}
 };
 
-template <unsigned tileSize, typename Parent = void>
-class thread_block_tile : public thread_block_tile<tileSize> {
-public:
-    using thread_block_tile<tileSize>::thread_block_tile;
-};
+namespace detail {
 
 template <unsigned tileSize>
-class thread_block_tile<tileSize, void> : public detail::LaneGroup {
-    static_assert(tileSize <= 32, "the emulator does not support tiles of more than 32 threads");
-    static_assert(tileSize > 0 && (tileSize & (tileSize - 1)) == 0,
-                  "a tile's size must be a power of two");
-
+class WarpTile : public LaneGroup {
 public:
-    PRIMER_DEVICE thread_block_tile(unsigned number, unsigned groups)
+    PRIMER_DEVICE WarpTile(unsigned number, unsigned groups)
         : LaneGroup(~0U >> (32 - tileSize) % 32 << detail::ownLane() / tileSize * tileSize, number,
                     groups) {}
 
@@ -130,6 +122,29 @@ public:
     PRIMER_SHUFFLE(shfl_down)
     PRIMER_SHUFFLE(shfl_xor)
 #undef PRIMER_SHUFFLE
+};
+
+template <unsigned tileSize>
+using TileOf =
+    typename std::conditional<tileSize <= 32, WarpTile<tileSize>, LargeTile<tileSize>>::type;
+
+}  // namespace detail
+
+template <unsigned tileSize, typename Parent = void>
+class thread_block_tile : public thread_block_tile<tileSize> {
+public:
+    PRIMER_DEVICE thread_block_tile(unsigned number, unsigned groups)
+        : thread_block_tile<tileSize>(number, groups) {}
+};
+
+template <unsigned tileSize>
+class thread_block_tile<tileSize, void> : public detail::TileOf<tileSize> {
+    static_assert(tileSize > 0 && tileSize <= 1024 && (tileSize & (tileSize - 1)) == 0,
+                  "a tile's size must be a power of two, up to 1024");
+
+public:
+    PRIMER_DEVICE thread_block_tile(unsigned number, unsigned groups)
+        : detail::TileOf<tileSize>(number, groups) {}
 };
 
 template <unsigned tileSize, typename Parent>

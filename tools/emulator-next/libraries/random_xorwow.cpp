@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "emulator/random_engines.h"
+#include "libraries/actions.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -96,6 +97,19 @@ Xorwow skipped(Xorwow engine, unsigned long long subsequences, unsigned long lon
     if (subsequences != 0) engine = atSubsequence(engine, subsequences);
     engine.counter += kXorwowIncrement * static_cast<unsigned>(steps);
     return jumped(engine, steps, 0);
+}
+
+// {state}, {state}, subsequences, steps
+void actions::skipXorwow(Step& step) {
+    constexpr int kState = 1 + kWords;
+    forEachLane(step.lanes, [&](unsigned lane) {
+        Xorwow engine{step.values(kState)[lane], {}};
+        for (int word = 0; word < kWords; ++word)
+            engine.words[word] = step.values(kState + 1 + word)[lane];
+        engine = skipped(engine, step.bits(2 * kState, lane), step.bits(2 * kState + 1, lane));
+        step.set(0, lane, engine.counter);
+        for (int word = 0; word < kWords; ++word) step.set(1 + word, lane, engine.words[word]);
+    });
 }
 
 }  // namespace primer::emulator
