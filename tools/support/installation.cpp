@@ -2,11 +2,27 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <sstream>
+#include <stdexcept>
 
 namespace primer::support {
 namespace fs = std::filesystem;
+namespace {
+
+constexpr int kOldestClang = 19;
+
+// The name of its folder of headers says this, much sooner than running it would.
+long versionOfClangIn(const fs::path& folder) {
+    long version = 0;
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder / "../lib/clang", ignored))
+        version = std::max(version, std::strtol(entry.path().filename().c_str(), nullptr, 10));
+    return version;
+}
+
+}  // namespace
 
 fs::path prefix() {
     return fs::read_symlink("/proc/self/exe").parent_path().parent_path();
@@ -53,6 +69,27 @@ std::optional<fs::path> findClang() {
         found = findOnPath("clang++-" + std::to_string(version));
     if (found.empty()) return std::nullopt;
     return fs::absolute(found.front());
+}
+
+fs::path requireClang() {
+    const auto fail = [](const std::string& problem) {
+        throw std::runtime_error(
+            problem +
+            ".\n  The emulator needs clang 19 or newer, with LLVM's opt and llc. Run ./quickstart "
+            "--cpu, which gets them, or: sudo apt install clang-19 llvm-19\n  PRIMER_CLANG names a "
+            "clang++ in another place.");
+    };
+    const fs::path found = findClang().value_or("");
+    if (!fs::exists(found))
+        fail(found.empty() ? "clang is not installed" : "there is no " + found.string());
+    fs::path program = fs::canonical(found);
+    if (versionOfClangIn(program.parent_path()) < kOldestClang)
+        fail(found.string() + " is too old, or is not clang");
+    for (const std::string tool : {"opt", "llc"}) {
+        if (!fs::exists(program.parent_path() / tool))
+            fail("there is no " + tool + " beside " + program.string());
+    }
+    return program;
 }
 
 }  // namespace primer::support

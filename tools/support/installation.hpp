@@ -27,4 +27,7 @@ std::string hostCompiler();
 // PRIMER_CLANG, else clang++ or the newest clang++-N on PATH.
 std::optional<std::filesystem::path> findClang();
 
+// The same with no links in its path. Throws, with advice, unless the emulator can use it.
+std::filesystem::path requireClang();
+
 }  // namespace primer::support

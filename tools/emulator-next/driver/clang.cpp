@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "driver/instrumentation.hpp"
 #include "driver/text.hpp"
 #include "support/installation.hpp"
@@ -11,39 +9,6 @@
 
 namespace primer::emulator {
 namespace {
-
-constexpr int kOldestClang = 19;
-
-// The name of its folder of headers says this, much sooner than running it would.
-long versionOfClangIn(const std::filesystem::path& folder) {
-    long version = 0;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(folder / "../lib/clang", ignored))
-        version = std::max(version, std::strtol(entry.path().filename().c_str(), nullptr, 10));
-    return version;
-}
-
-std::filesystem::path requireClang() {
-    namespace fs = std::filesystem;
-    const auto fail = [](const std::string& problem) {
-        throw std::runtime_error(
-            problem +
-            ".\n  The emulator needs clang 19 or newer, with LLVM's opt and llc. Run ./quickstart "
-            "--cpu, which gets them, or: sudo apt install clang-19 llvm-19\n  PRIMER_CLANG names a "
-            "clang++ in another place.");
-    };
-    const fs::path found = support::findClang().value_or("");
-    if (!fs::exists(found))
-        fail(found.empty() ? "clang is not installed" : "there is no " + found.string());
-    fs::path program = fs::canonical(found);
-    if (versionOfClangIn(program.parent_path()) < kOldestClang)
-        fail(found.string() + " is too old, or is not clang");
-    for (const std::string tool : {"opt", "llc"}) {
-        if (!fs::exists(program.parent_path() / tool))
-            fail("there is no " + tool + " beside " + program.string());
-    }
-    return program;
-}
 
 // A project gives its flags to g++. clang warns of other things, so no warning is an error.
 Words flagsThatClangKnows(const Words& program, const Words& flags) {
@@ -64,7 +29,7 @@ Words flagsThatClangKnows(const Words& program, const Words& flags) {
 }  // namespace
 
 Clang::Clang(const Toolchain& tools) : tools_(tools) {
-    const std::filesystem::path program = requireClang();
+    const std::filesystem::path program = support::requireClang();
     folder_ = program.parent_path();
     program_ = Words{program, "--driver-mode=g++", "--no-default-config", "-Qunused-arguments"} +
                flagsForSameLibraries(tools.compiler);
