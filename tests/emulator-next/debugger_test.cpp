@@ -21,9 +21,9 @@ __global__ void reverse(int* out, Range range) {
     halves[i] = i / 2.0f;
     __syncthreads();
     int sum = tile[63 - i];
-    for (int k = 0; k < 2; ++k) {
+    for (int k = 0; k < 2; ++k)
         sum += clamp(offsets[k], range, calls);
-    }
+
     out[64 * blockIdx.x + i] = sum;
 }
 int main(int count, char**) {
@@ -97,7 +97,8 @@ TEST_F(Gdb, StaysInOneThreadThroughBarriersLoopsAndCalls) {
                                   "backtrace",
                                   "finish",
                                   "print calls",
-                                  "advance 20",
+                                  "next",
+                                  "next",
                                   "print threadIdx.x"}),
                   {"\n15\t",    "\n16\t",        "\n17\t",
                    "$1 = 1058", "\n18\t",        "\n17\t",
