@@ -49,5 +49,6 @@ primer_embed_page("${CMAKE_CURRENT_BINARY_DIR}/page_template.inc")
 add_subdirectory(driver)
 
 install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN nvcc EXCLUDE
+  PATTERN precompiled EXCLUDE
   REGEX "/emulator/(llvm|cccl)$" EXCLUDE)  # cmake/PrimerEmulator.cmake installs those
 install(PROGRAMS driver/nvcc DESTINATION lib/cuda-primer/emulator/bin)

@@ -7,6 +7,7 @@
 #include "driver/instrumentation.hpp"
 #include "driver/nvcc_identity.hpp"
 #include "driver/output_kinds.hpp"
+#include "driver/precompiled_header.hpp"
 #include "driver/text.hpp"
 #include "support/process.hpp"
 
@@ -119,9 +120,9 @@ private:
     // As under nvcc, -E shows the device's text.
     void preprocessOnly(const std::string& source, Language language, const std::string& object) {
         const bool showsText = arguments_.product == Product::PreprocessedText;
-        Words command = language != Language::Cuda ? hostCompilerFor(language)
-                        : showsText                ? clang().forDevice()
-                                                   : clang().forHost();
+        Words command = language == Language::Cuda
+                            ? withRuntimeHeader(showsText ? clang().forDevice() : clang().forHost())
+                            : hostCompilerFor(language);
         command.emplace_back("-E");
         if (!showsText)
             command = command + tools_.dependencyFlags(object, arguments_.dependencyFile);

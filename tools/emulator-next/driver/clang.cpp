@@ -37,7 +37,6 @@ Clang::Clang(const Toolchain& tools) : tools_(tools) {
 }
 
 Words Clang::forEitherSide() const {
-    const std::filesystem::path emulator = support::emulatorFolder();
     Words flags =
         splitAtSpaces(
             // No part of a CUDA Toolkit, even if one is installed.
@@ -52,9 +51,7 @@ Words Clang::forEitherSide() const {
               "--cuda-gpu-arch=" + arguments_.architecture.nameForClang(),
               std::string("--cuda-feature=") + kPtxVersion,
               "-cuid=" + std::to_string(std::hash<std::string>()(commandLine(arguments_.inputs) +
-                                                                 arguments_.output)),
-              "-include",
-              emulator / "include/cuda_runtime.h"};
+                                                                 arguments_.output))};
     const auto add = [&](bool isWanted, const char* words) {
         if (isWanted) flags = flags + splitAtSpaces(words);
     };

@@ -10,7 +10,7 @@ public:
     // Throws if there is no clang that will do.
     explicit Clang(const Toolchain& tools);
 
-    // Each lacks the source and the output.
+    // Each lacks cuda_runtime.h, the source and the output.
     Words forDevice() const;
     Words forHost() const;
 

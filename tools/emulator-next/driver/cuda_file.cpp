@@ -8,6 +8,8 @@
 #include "driver/device_code.hpp"
 #include "driver/instrumentation.hpp"
 #include "driver/ir/passes.hpp"
+#include "driver/precompiled_header.hpp"
+#include "driver/ptx_checks.hpp"
 #include "driver/spellings.hpp"
 
 namespace primer::emulator {
@@ -20,10 +22,13 @@ public:
 
     void compile() const {
         // Only a file that clang refuses pays for the search for remedies.
-        support::Outcome reading = readBothSides({});
+        support::Outcome reading = readBothSides({}, {});
         if (!reading.succeeded()) {
-            const Words remedies = remediesFor(reading.err);
-            if (!remedies.empty()) reading = readBothSides(remedies);
+            // Only with -fgpu-rdc does clang take an `extern __shared__` that is no array.
+            const Words flags =
+                contains(reading.err, "cannot be 'extern'") ? Words{"-fgpu-rdc"} : Words{};
+            const Words edited = editFiles();
+            if (!flags.empty() || !edited.empty()) reading = readBothSides(flags, edited);
         }
         std::cerr << reading.err;
         if (!reading.succeeded()) {
@@ -34,9 +39,11 @@ public:
             std::ofstream(rules_, std::ios::app) << contentOf(deviceRules_);
 
         const DeviceCode device = compileDevice(tools_, clang_, contentOf(deviceCode_));
+        const std::string symbols = checkPtx(device.ptx, tools_.arguments.relocatable);
         ir::Module host(contentOf(hostCode_));
         if (tools_.arguments.check) ir::noteIgnoredResults(host);
         ir::embedPtx(host, device.ptx);
+        host.globals.push_back("module asm " + ir::quoted(symbols));
         if (device.standIns.empty()) {
             compileIr(host.text(), object_);
         } else {
@@ -54,29 +61,39 @@ private:
                     Words{"-w", "-c", tools_.scratchFile("host.ll", code), "-o", object});
     }
 
+    support::Outcome read(const Words& side, const Words& flags) const {
+        const Words toIr{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source_};
+        const std::filesystem::path header = precompiledHeaderFor(side);
+        support::Outcome outcome = tools_.capture(withRuntimeHeader(side, header) + flags + toIr);
+        if (outcome.succeeded() || header.empty() || !isAboutPrecompiledHeader(outcome.err))
+            return outcome;
+        std::error_code isReadOnly;
+        std::filesystem::remove(header, isReadOnly);
+        return tools_.capture(withRuntimeHeader(side) + flags + toIr);
+    }
+
     // The two run side by side. Most messages would be the same, so one side's are returned.
-    support::Outcome readBothSides(const Words& remedies) const {
-        const Words toIr =
-            remedies + Words{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source_, "-o"};
-        const Words forHost = clang_.forHost() + tools_.dependencyFlags(object_, rules_) +
-                              Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null"} +
-                              toIr + Words{hostCode_};
-        std::future<support::Outcome> pending = tools_.start(forHost);
-        const support::Outcome device =
-            tools_
-                .start(clang_.forDevice() + tools_.dependencyFlags(object_, deviceRules_) + toIr +
-                       Words{deviceCode_})
-                .get();
+    support::Outcome readBothSides(const Words& sharedFlags, const Words& editedFiles) const {
+        std::future<support::Outcome> pending = std::async(std::launch::async, [&] {
+            return read(clang_.forHost() + sharedFlags,
+                        editedFiles + tools_.dependencyFlags(object_, rules_) +
+                            Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
+                                  "-o", hostCode_});
+        });
+        const support::Outcome device = read(
+            clang_.forDevice() + sharedFlags,
+            editedFiles + tools_.dependencyFlags(object_, deviceRules_) + Words{"-o", deviceCode_});
         const support::Outcome host = pending.get();
         return device.succeeded() ? host : device;
     }
 
-    // Flags under which clang accepts more of what nvcc does.
-    Words remediesFor(const std::string& errors) const {
+    // The flags that give clang an edited copy of each of the program's files that needs one.
+    Words editFiles() const {
         Words flags;
-        if (contains(errors, "cannot be 'extern'")) flags.emplace_back("-fgpu-rdc");
         const std::string ownFiles =
-            tools_.start(clang_.forDevice() + Words{"-MM", "-MT", "x", source_}).get().out;
+            tools_
+                .capture(withRuntimeHeader(clang_.forDevice()) + Words{"-MM", "-MT", "x", source_})
+                .out;
         for (const std::string& file : splitAtSpaces(ownFiles)) {
             const std::string text = contentOf(file);
             const std::string edited = withSpellingsForClang(text);

@@ -12,7 +12,7 @@ namespace {
 
 void announce(const Arguments& arguments, const Words& command) {
     if (arguments.verbose)
-        std::cerr << (arguments.calledAsNvcc ? "#$ " : "") << commandLine(command) << '\n';
+        std::cerr << (arguments.calledAsNvcc ? "#$ " : "") + commandLine(command) + '\n';
 }
 
 }  // namespace
@@ -22,9 +22,9 @@ void Toolchain::step(const Words& command) const {
     if (support::runAttached(command) != 0) throw StepFailed{};
 }
 
-std::future<support::Outcome> Toolchain::start(const Words& command) const {
+support::Outcome Toolchain::capture(const Words& command) const {
     announce(arguments, command);
-    return std::async(std::launch::async, [command] { return support::run({command}); });
+    return support::run({command});
 }
 
 std::string Toolchain::scratchFile(const std::string& name, const std::string& content) const {

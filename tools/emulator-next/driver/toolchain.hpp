@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <future>
 
 #include "driver/arguments.hpp"
 #include "driver/host_compiler.hpp"
@@ -20,8 +19,8 @@ struct Toolchain {
     // Throws StepFailed.
     void step(const Words& command) const;
 
-    // Starts a step that runs beside others. Its messages are returned, and not shown.
-    std::future<support::Outcome> start(const Words& command) const;
+    // A step whose messages are returned, and not shown.
+    support::Outcome capture(const Words& command) const;
 
     // Returns its path.
     std::string scratchFile(const std::string& name, const std::string& content) const;

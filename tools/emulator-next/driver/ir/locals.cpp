@@ -7,9 +7,15 @@
 namespace primer::emulator::ir {
 namespace {
 
-// Such a variable starts with this in every byte. Four of them are no likely value.
-constexpr const char* kUnsetByte = "203";
-constexpr const char* kRequireSet = R"(
+// Such a variable starts with 0xCB in every byte, and four of those are no likely value. Adding 0
+// makes the inliner work the size out, so that the variable can still become a register.
+constexpr const char* kHelpers = R"(
+define internal void @primer_mark_unset(ptr %variable, i64 %size) alwaysinline nounwind {
+entry:
+  %bytes = add i64 %size, 0
+  call void @llvm.memset.p0.i64(ptr %variable, i8 u0xCB, i64 %bytes, i1 false)
+  ret void
+}
 define internal void @primer_require_set(i1 %unset, ptr %name) alwaysinline nounwind {
 entry:
   br i1 %unset, label %report, label %done
@@ -81,8 +87,8 @@ void watchUnset(Module& module, Function& function) {
         body.push_back(each);
         if (names.count(&each) == 0) continue;
         if (each.opcode == "alloca") {
-            body.emplace_back("call void @llvm.memset.p0.i64(ptr " + each.result + ", i8 " +
-                              kUnsetByte + ", " + sizeOf(each) + ", i1 false)");
+            body.emplace_back("call void @primer_mark_unset(ptr " + each.result + ", " +
+                              sizeOf(each) + ')');
             continue;
         }
         const bool isWide = isOneOf(each.type(), {"i64", "double"});
@@ -129,7 +135,7 @@ void watchUnsetLocals(Module& module) {
     }
     module.declare("declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)");
     module.declare("declare void @__primer_unset(ptr) nounwind");
-    module.functions.push_back(Module(kRequireSet).functions.front());
+    for (const Function& helper : Module(kHelpers).functions) module.functions.push_back(helper);
 }
 
 void watchLocalArrays(Module& module) {
