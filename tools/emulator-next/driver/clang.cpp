@@ -42,10 +42,11 @@ Words Clang::forEitherSide() const {
             // No part of a CUDA Toolkit, even if one is installed.
             "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent --no-offload-new-driver "
             "-Xclang -target-sdk-version=12.3 -D__CUDACC__ "
-            // nvcc accepts these, and looks for wrong calls only in the functions that it needs.
+            // nvcc accepts these.
             "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal "
             "-Wno-non-pod-varargs -Wno-vla-cxx-extension -Wno-unknown-warning-option "
-            "-fgpu-defer-diag -fno-strict-return -fno-finite-loops -ffp-contract=off "
+            "-Xclang -fcuda-allow-variadic-functions -fno-strict-return -fno-finite-loops "
+            "-ffp-contract=off "
             "-fno-discard-value-names") +
         Words{"-std=" + arguments_.standard,
               "--cuda-gpu-arch=" + arguments_.architecture.nameForClang(),
@@ -56,7 +57,6 @@ Words Clang::forEitherSide() const {
         if (isWanted) flags = flags + splitAtSpaces(words);
     };
     add(isatty(STDERR_FILENO) != 0, "-fcolor-diagnostics");
-    add(!arguments_.relaxedConstexpr, "-Xclang -fno-cuda-host-device-constexpr");
     add(arguments_.relaxedConstexpr, "-D__CUDACC_RELAXED_CONSTEXPR__");
     add(arguments_.relocatable, "-fgpu-rdc -D__CUDACC_RDC__");
     add(arguments_.check, "-DPRIMER_EMULATOR_CHECK");
@@ -65,10 +65,10 @@ Words Clang::forEitherSide() const {
     return flags + tools_.preprocessorFlags();
 }
 
-// The host's reading gives the warnings. -O1 asks for code that can be optimised later.
+// The host's reading gives the warnings. -O2 asks for code that can be optimised later.
 Words Clang::forDevice() const {
     Words flags = splitAtSpaces(
-        "--cuda-device-only -w -O1 -fwrapv -fno-strict-aliasing -fno-strict-float-cast-overflow "
+        "--cuda-device-only -w -O2 -fwrapv -fno-strict-aliasing -fno-strict-float-cast-overflow "
         "-fno-delete-null-pointer-checks -Xclang -no-enable-noundef-analysis "
         "-Xclang -disable-lifetime-markers -U__CUDA_ARCH__");
     flags.push_back("-D__CUDA_ARCH__=" + std::to_string(10 * arguments_.architecture.number));

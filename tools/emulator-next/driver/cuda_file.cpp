@@ -15,21 +15,18 @@
 namespace primer::emulator {
 namespace {
 
+constexpr const char* kNothingCallsIt =
+    "cpu-nvcc: note: nvcc overlooks a wrong call in a function that nothing uses, but the "
+    "emulator's compiler, clang, does not. If that is the case here, delete the function.\n";
+
 class CudaFile {
 public:
     CudaFile(const Toolchain& tools, const Clang& clang, std::string source, std::string object)
         : tools_(tools), clang_(clang), source_(std::move(source)), object_(std::move(object)) {}
 
     void compile() const {
-        // Only a file that clang refuses pays for the search for remedies.
-        support::Outcome reading = readBothSides({}, {});
-        if (!reading.succeeded()) {
-            // Only with -fgpu-rdc does clang take an `extern __shared__` that is no array.
-            const Words flags =
-                contains(reading.err, "cannot be 'extern'") ? Words{"-fgpu-rdc"} : Words{};
-            const Words edited = editFiles();
-            if (!flags.empty() || !edited.empty()) reading = readBothSides(flags, edited);
-        }
+        support::Outcome reading = readBothSides(strictness_, {});
+        if (!reading.succeeded()) reading = readWithRemedies(reading);
         std::cerr << reading.err;
         if (!reading.succeeded()) {
             std::cerr << adviceOn(reading.err);
@@ -87,6 +84,24 @@ private:
         return device.succeeded() ? host : device;
     }
 
+    // nvcc accepts more than clang. Only a file that clang refuses pays for these.
+    support::Outcome readWithRemedies(support::Outcome refusal) const {
+        // Only with -fgpu-rdc does clang take an `extern __shared__` that is no array.
+        const Words flags =
+            contains(refusal.err, "cannot be 'extern'") ? Words{"-fgpu-rdc"} : Words{};
+        const Words edited = editFiles();
+        if (!flags.empty() || !edited.empty()) refusal = readBothSides(strictness_ + flags, edited);
+
+        // A constexpr host function may give a device variable its first value. -fgpu-defer-diag
+        // overlooks such a call, and so shows whether a function that is used has a wrong one too.
+        if (refusal.succeeded() || !contains(refusal.err, "__host__ function from __device__") ||
+            !readBothSides(strictness_ + flags + Words{"-fgpu-defer-diag"}, edited).succeeded())
+            return refusal;
+        support::Outcome relaxed = readBothSides(flags, edited);
+        if (!relaxed.succeeded()) relaxed.err += kNothingCallsIt;
+        return relaxed;
+    }
+
     // The flags that give clang an edited copy of each of the program's files that needs one.
     Words editFiles() const {
         Words flags;
@@ -108,6 +123,9 @@ private:
     const Clang& clang_;
     std::string source_;
     std::string object_;
+    Words strictness_ = tools_.arguments.relaxedConstexpr
+                            ? Words{}
+                            : Words{"-Xclang", "-fno-cuda-host-device-constexpr"};
     std::string hostCode_ = tools_.scratch / "host.ll";
     std::string deviceCode_ = tools_.scratch / "device.ll";
     std::string rules_ = tools_.dependencyFileFor(object_);

@@ -8,6 +8,18 @@
 namespace primer::emulator {
 namespace {
 
+// instcombine is left out, because it would join the loads of two branches. A loop is unrolled
+// wholly or not at all, so that the same lanes share each access as in the source.
+constexpr const char* kPassesThatKeepAccesses =
+    "function(instsimplify,simplifycfg,loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sroa,"
+    "instsimplify,simplifycfg,early-cse,adce)";
+
+// The last two stop LLVM from copying code into both sides of a branch, which would part the lanes
+// that run it together.
+constexpr const char* kOptimiserFlags =
+    "-S -vectorize-slp=false -vectorize-loops=false -jump-threading-threshold=0 "
+    "-simplifycfg-max-small-block-size=0";
+
 // Takes back what keepEveryAccess() added.
 std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>& locations) {
     std::string result;
@@ -45,10 +57,8 @@ public:
         if (arguments_.watched()) ownVolatile = ir::keepEveryAccess(module_);
         if (arguments_.check) ir::watchLocalArrays(module_);
         const std::string locations = ir::numberLocations(module_);
-        // instcombine is left out, because it would join the loads of two branches.
-        const char* const lightly =
-            "function(instsimplify,simplifycfg,early-cse,loop-mssa(licm),adce)";
-        if (!arguments_.debug) optimise(arguments_.watched() ? lightly : "default<O2>");
+        if (!arguments_.debug)
+            optimise(arguments_.watched() ? kPassesThatKeepAccesses : "default<O2>");
         const std::string ptx = emitPtx();
         return {(arguments_.watched() ? withOwnVolatileOnly(ptx, ownVolatile) : ptx) + locations,
                 standIns};
@@ -86,8 +96,8 @@ private:
     }
 
     void optimise(const std::string& passes) {
-        module_ = ir::Module(runTool(
-            "opt", {"-S", "-passes=" + passes, "-vectorize-slp=false", "-vectorize-loops=false"}));
+        module_ =
+            ir::Module(runTool("opt", splitAtSpaces(kOptimiserFlags) + Words{"-passes=" + passes}));
     }
 
     // --use_fast_math divides more roughly than --prec-div=false does.
@@ -97,11 +107,13 @@ private:
                                : isFast                                     ? "0"
                                                                             : "1";
         const char* root = arguments_.preciseRoots.value_or(!isFast) ? "1" : "0";
-        return runTool("llc", {arguments_.debug ? "-O0" : "-O1",
-                               "-mcpu=" + arguments_.architecture.nameForClang(),
-                               std::string("-mattr=") + kPtxVersion, "-enable-tail-merge=false",
-                               "-nvptx-fma-level=0", std::string("-nvptx-prec-divf32=") + division,
-                               std::string("-nvptx-prec-sqrtf32=") + root});
+        return runTool(
+            "llc",
+            {arguments_.debug ? "-O0" : "-O1", "-mcpu=" + arguments_.architecture.nameForClang(),
+             std::string("-mattr=") + kPtxVersion, "-enable-tail-merge=false",
+             "-disable-early-taildup", "-disable-tail-duplicate", "-tail-dup-placement=false",
+             "-nvptx-fma-level=0", std::string("-nvptx-prec-divf32=") + division,
+             std::string("-nvptx-prec-sqrtf32=") + root});
     }
 
     const Toolchain& tools_;

@@ -1,60 +1,137 @@
+// What nvcc refuses in device code, and clang lets through.
+#include <algorithm>
+#include <cctype>
+
 #include "driver/ir/passes.hpp"
 #include "driver/ir/places.hpp"
 
 namespace primer::emulator::ir {
 namespace {
 
-std::string refusal(const Place& place, const std::string& what, const std::string& fix) {
-    return place.text() + ": error: " + what + "\n  nvcc refuses this too.\n  Usual fix: " + fix +
-           '\n';
+// IR does not say which side a thing was declared for, so the source is asked. A macro in capitals
+// may stand for __device__.
+bool mayNameTheDevice(const std::string& source) {
+    const auto areCapitals = [](unsigned char first, unsigned char second) {
+        return std::isupper(first) != 0 && std::isupper(second) != 0;
+    };
+    return contains(source, "__") ||
+           std::adjacent_find(source.begin(), source.end(), areCapitals) != source.end();
 }
 
-// clang adds device versions of std::min and std::max, which nvcc lacks.
-std::set<std::string> addedByClang(const Module& module, const Places& places) {
-    std::set<std::string> names;
-    for (const Function& function : module.functions) {
-        if (contains(places.of(function).file, "/cuda_wrappers/algorithm"))
-            names.insert(function.name);
+class Refusals {
+public:
+    Refusals(const Module& module, bool relaxedConstexpr) : module_(module), places_(module) {
+        for (const std::string& line : module.globals) {
+            if (line[0] == '@' && contains(line.substr(0, line.find('(') + 3), " addrspace(4)"))
+                constants_.insert(namesIn(line, '@').front());
+        }
+        // clang adds device versions of std::min and std::max, which nvcc lacks.
+        for (const Function& function : module.functions) {
+            if (!relaxedConstexpr &&
+                contains(places_.of(function).file, "/cuda_wrappers/algorithm"))
+                hostOnly_.insert(function.name);
+        }
     }
-    return names;
-}
 
-std::set<std::string> constantVariables(const Module& module) {
-    std::set<std::string> names;
-    for (const std::string& line : module.globals) {
-        if (line[0] == '@' && contains(line.substr(0, line.find('(') + 3), " addrspace(4)"))
-            names.insert(namesIn(line, '@').front());
+    std::string find() {
+        for (const Function& function : module_.functions) {
+            if (isLibraryFile(places_.of(function).file)) continue;
+            checkLambda(function);
+            const Definitions definitions(function);
+            for (const Instruction& each : function.body) {
+                if (hostOnly_.count(each.callee()) > 0) refuseCall(each);
+                if (each.opcode == "store") checkStore(each, definitions.baseOf(each.address()));
+                if (each.opcode == "getelementptr")
+                    checkIndex(each, definitions.baseOf(each.result));
+            }
+        }
+        return app::join({messages_.begin(), messages_.end()}, "");
     }
-    return names;
-}
+
+private:
+    void refuse(const Place& place, const std::string& what, const std::string& fix) {
+        messages_.insert(place.text() + ": error: " + what +
+                         "\n  nvcc refuses this too.\n  Usual fix: " + fix + '\n');
+    }
+
+    void refuseCall(const Instruction& call) {
+        const std::string name = between(demangled(call.callee().substr(1)), "std::", "<");
+        refuse(places_.of(call.location), "device code calls the host function `std::" + name + '`',
+               "call CUDA's own " + name + ", with no std:: in front.");
+    }
+
+    void checkStore(const Instruction& store, const std::string& variable) {
+        if (constants_.count(variable) == 0) return;
+        refuse(places_.of(store.location),
+               "device code writes to the constant `" + demangled(variable.substr(1)) + '`',
+               "declare it __device__, or set it from the host with cudaMemcpyToSymbol.");
+    }
+
+    // clang quietly gives the device a copy of a const array of the host's.
+    void checkIndex(const Instruction& element, const std::string& variable) {
+        if (constants_.count(variable) == 0 || !startsWith(variable, "@_ZL")) return;
+        const std::string name = demangled(variable.substr(1));
+        const Place place = places_.of(element.location);
+        bool isHosts = false;
+        std::string previous;  // it may hold the start of the declaration
+        for (const std::string& line : places_.linesIn(place.file)) {
+            const std::string start = line.substr(0, line.find(' ' + name + '['));
+            if (start != line && (startsWith(line, "const") || startsWith(line, "static const"))) {
+                const bool continues =
+                    !previous.empty() && !contains(";}", previous.substr(previous.size() - 1)) &&
+                    !startsWith(previous, "//") && !startsWith(previous, "#include");
+                if (mayNameTheDevice(start) || continues) return;
+                isHosts = true;
+            } else if (start != line && contains(start, "__constant__")) {
+                return;
+            }
+            previous = app::trimmed(line);
+        }
+        if (isHosts) {
+            refuse(place, "device code uses the host array `" + name + '`',
+                   "declare it __constant__ or __device__. Only a single const number can be used "
+                   "on both sides.");
+        }
+    }
+
+    // To clang, a lambda with no attribute is for both sides. To nvcc, it is for the side of the
+    // function that it is in.
+    void checkLambda(const Function& function) {
+        if (!startsWith(function.name, "@_ZZ")) return;
+        const std::string name = demangled(function.name.substr(1));
+        if (!contains(name, "::operator()") ||
+            !(contains(name, "::{lambda") || contains(name, "::$_")))
+            return;
+        const auto encloses = [&](const Function& other) {
+            const std::string plain = other.name.substr(1);
+            const std::string inner =
+                startsWith(plain, "_Z") ? plain.substr(2) : std::to_string(plain.size()) + plain;
+            // A constructor has two names, which differ in one digit.
+            return startsWith(function.name, "@_ZZ" + inner.substr(0, inner.find("C2")));
+        };
+        const Place place = places_.of(function);
+        const std::string line = places_.lineAt(place);
+        const size_t open = line.find('[');
+        if (open == std::string::npos || !contains(line, "{") ||
+            mayNameTheDevice(line.substr(open)) ||
+            std::any_of(module_.functions.begin(), module_.functions.end(), encloses))
+            return;
+        refuse(place, "device code calls a lambda of host code",
+               "write __device__ behind its square brackets, and give nvcc --extended-lambda.");
+    }
+
+    const Module& module_;
+    Places places_;
+    std::set<std::string> constants_;
+    std::set<std::string> hostOnly_;
+    std::set<std::string> messages_;  // a template's instances repeat them
+};
 
 }  // namespace
 
 void refuseAsNvccDoes(const Module& module, bool relaxedConstexpr) {
-    const Places places(module);
-    const std::set<std::string> hostOnly = addedByClang(module, places);
-    const std::set<std::string> constants = constantVariables(module);
-    std::set<std::string> refusals;  // a template's instances repeat them
-    for (const Function& function : module.functions) {
-        if (isLibraryFile(places.of(function).file)) continue;
-        const Definitions definitions(function);
-        for (const Instruction& each : function.body) {
-            if (!relaxedConstexpr && hostOnly.count(each.callee()) > 0) {
-                const std::string name = between(demangled(each.callee().substr(1)), "std::", "<");
-                refusals.insert(refusal(places.of(each.location),
-                                        "device code calls the host function `std::" + name + '`',
-                                        "call CUDA's own " + name + ", with no std:: in front."));
-            }
-            if (each.opcode != "store") continue;
-            const std::string variable = definitions.baseOf(each.address());
-            if (constants.count(variable) == 0) continue;
-            refusals.insert(refusal(
-                places.of(each.location),
-                "device code writes to the constant `" + demangled(variable.substr(1)) + '`',
-                "declare it __device__, or set it from the host with cudaMemcpyToSymbol."));
-        }
-    }
-    if (!refusals.empty()) throw SourceError(app::join({refusals.begin(), refusals.end()}, ""));
+    const std::string messages = Refusals(module, relaxedConstexpr).find();
+    if (!messages.empty()) throw SourceError(messages);
 }
 
 }  // namespace primer::emulator::ir
