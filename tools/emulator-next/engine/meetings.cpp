@@ -26,8 +26,9 @@ bool Warp::isMeetingComplete() const {
 // Only the lanes that name each other have met.
 void Warp::meet(Step& step) {
     if (!isObserved() || step.instruction->flow == ptx::Flow::WholeWarp) {
-        step.instruction->action.run(step);
+        // Nothing orders a tile's stores before what the lanes do next.
         notify(&WarpObserver::lanesMet, step.lanes);
+        step.instruction->action.run(step);
         return;
     }
     PerLane<Lanes> masks;

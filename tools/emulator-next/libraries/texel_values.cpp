@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "emulator/narrow_floats.h"
-#include "engine/actions/modifiers.hpp"
+#include "engine/arithmetic/modifiers.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -51,6 +51,7 @@ const std::vector<Form>& allForms() {
 #include "ptx/instructions.def"
 // The engine counts the rows in this order.
 #include "ptx/arithmetic.def"
+#include "ptx/tensor_cores.def"
 #undef FORM
     };
     static const auto& forms = *new std::vector<Form>(std::begin(kForms), std::end(kForms));

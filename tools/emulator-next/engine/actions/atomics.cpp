@@ -1,4 +1,4 @@
-#include "engine/actions/floats.hpp"
+#include "engine/arithmetic/floats.hpp"
 #include "engine/actions/memory.hpp"
 #include "engine/actions/memory_options.hpp"
 #include "engine/locate.hpp"

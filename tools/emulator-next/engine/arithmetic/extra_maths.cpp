@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/actions/floats.hpp"
+#include "engine/arithmetic/floats.hpp"
 
 namespace primer::emulator::maths {
 namespace {

@@ -5,11 +5,12 @@
 // other formats, so that rounding twice gives what rounding once would. Only fma needs more care.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <limits>
 
-#include "engine/actions/integers.hpp"
-#include "engine/actions/modifiers.hpp"
+#include "engine/arithmetic/integers.hpp"
+#include "engine/arithmetic/modifiers.hpp"
 
 namespace primer::emulator::scalar {
 
@@ -21,6 +22,17 @@ inline float flush(float a) {
     const auto bits = bitCast<uint32_t>(a);
     return bitCast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
 }
+
+inline float widenHalf(uint32_t bits) {
+    const uint32_t magnitude = bits & 0x7fff;
+    const float small = static_cast<float>(static_cast<int32_t>(magnitude)) * 0x1p-24F;
+    const uint32_t large = (magnitude << 13) + (magnitude >= 0x7c00 ? 0x70000000 : 0x38000000);
+    const uint32_t value = magnitude < 0x400 ? bitCast<uint32_t>(small) : large;
+    return bitCast<float>(value | (bits & 0x8000) << 16);
+}
+
+// The NaN that an operation on doubles gives. CPUs differ in which operand's they pass on.
+double nanFrom(const std::array<double, 3>& sources);
 
 double decode(Number type, uint64_t bits, bool flushes = false);
 
@@ -51,11 +63,23 @@ template <typename T> T minimum(T a, T b) { return int{a < b} | int{b != b} | (i
 template <typename T> T maximum(T a, T b) { return int{a > b} | int{b != b} | (int{a == b} & hasSignBit(b)) ? a : b; }
 // clang-format on
 
+// A comparison's answer for each relation.
+struct Answers {
+    Answers(Modifiers modifiers)
+        : less(modifiers.relations / Less % 2),
+          equal(modifiers.relations / Equal % 2),
+          greater(modifiers.relations / Greater % 2),
+          unordered(modifiers.relations / Unordered % 2) {}
+
+    uint32_t less, equal, greater, unordered;
+};
+
 template <typename T>
-uint32_t compare(T a, T b, Modifiers modifiers) {
-    const uint32_t relation = (a < b ? Less : 0) | (a == b ? Equal : 0) | (a > b ? Greater : 0) |
-                              (int{a != a} | int{b != b} ? Unordered : 0);
-    return (relation & modifiers.relations) != 0;
+uint32_t compare(T a, T b, Answers answers) {
+    Wrapping<T> answer = std::is_integral_v<T> ? answers.greater : answers.unordered;
+    if constexpr (!std::is_integral_v<T>) answer = a > b ? answers.greater : answer;
+    answer = a == b ? answers.equal : answer;
+    return a < b ? answers.less : answer;
 }
 // NOLINTEND(readability-implicit-bool-conversion, misc-redundant-expression)
 

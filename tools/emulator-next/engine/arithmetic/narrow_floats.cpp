@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/actions/floats.hpp"
+#include "engine/arithmetic/floats.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -18,12 +18,7 @@ bool roundsAwayFromZero(Rounding rounding, double value) {
 
 float widen(Format format, unsigned short bits) {
     if (format == Format::Bfloat) return scalar::bitCast<float>(uint32_t{bits} << 16);
-    const uint32_t magnitude = bits & ~kNarrowSign;
-    const uint32_t shifted = magnitude << 13;
-    const float value = magnitude >= 0x7c00 ? scalar::bitCast<float>(shifted | 0x7f800000)
-                        : magnitude < 0x400 ? static_cast<float>(magnitude) * 0x1p-24F
-                                            : scalar::bitCast<float>(shifted) * 0x1p112F;
-    return scalar::bitCast<float>(scalar::bitCast<uint32_t>(value) | (bits ^ magnitude) << 16);
+    return scalar::widenHalf(bits);
 }
 
 unsigned short narrow(Format format, double value, Rounding rounding) {

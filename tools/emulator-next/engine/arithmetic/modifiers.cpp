@@ -1,4 +1,4 @@
-#include "engine/actions/modifiers.hpp"
+#include "engine/arithmetic/modifiers.hpp"
 
 #include <utility>
 

@@ -30,10 +30,17 @@ T lowBits(unsigned count) {
 
 // The low bits of a value, extended by their sign or by zeros.
 template <typename T>
+struct Extension {
+    Extension(unsigned count, bool isSigned)
+        : mask(lowBits<T>(count)), sign(isSigned ? mask ^ mask >> 1 : 0) {}
+    T operator()(T value) const { return ((value & mask) ^ sign) - sign; }
+
+    T mask, sign;
+};
+
+template <typename T>
 T extend(T value, unsigned count, bool isSigned) {
-    const T mask = lowBits<T>(count);
-    const T sign = isSigned ? mask ^ mask >> 1 : 0;
-    return ((value & mask) ^ sign) - sign;
+    return Extension<T>(count, isSigned)(value);
 }
 
 inline int32_t clampToInt(int64_t value) {

@@ -1,15 +1,24 @@
 // cvt.
-#include "engine/actions/arithmetic.hpp"
+#include "engine/arithmetic/actions.hpp"
 #include "model/observer.hpp"
 
 namespace primer::emulator {
 namespace scalar {
 namespace {
 
+// Cuts an integer down to the source's type, and then to the result's.
+template <typename T>
+struct Resizing {
+    Resizing(Modifiers modifiers)
+        : source(bitsOf(modifiers.source), isSigned(modifiers.source)),
+          result(bitsOf(modifiers.result), isSigned(modifiers.result)) {}
+
+    Extension<T> source, result;
+};
+
 template <typename To, typename From>
-To resize(From value, Modifiers modifiers) {
-    const To whole = extend<To>(value, bitsOf(modifiers.source), isSigned(modifiers.source));
-    return extend(whole, bitsOf(modifiers.result), isSigned(modifiers.result));
+To resize(From value, Resizing<To> resizing) {
+    return resizing.result(resizing.source(value));
 }
 
 template <typename To, typename From>
@@ -76,7 +85,7 @@ uint32_t roundToTf32(float value) {
 }
 
 // With two sources, the first gives the upper element of a pair.
-void convertExactly(Step& step) {
+PRIMER_OUT_OF_LINE void convertExactly(Step& step) {
     const Modifiers modifiers = modifiersOf(step);
     const auto resultOf = [&](size_t operand, unsigned lane) {
         const uint64_t bits = step.bits(operand, lane);
@@ -115,6 +124,7 @@ ptx::Run conversionFor(Modifiers modifiers) {
     const Rounding rounding = modifiers.rounding();
     if (is(Number::S32, Number::Float) && rounding == Rounding::Zero)
         return atOnce<truncateToInt>();
+    if (is(Number::Float, Number::Half)) return convertOnCpu<widenHalf>();
     if (modifiers.flushes) return convertExactly;
     if (is(Number::Float, Number::Float) && modifiers.toWhole) return convertOnCpu<floatToWhole>();
     if (rounding != Rounding::Nearest) return convertExactly;

@@ -1,4 +1,4 @@
-#include "engine/actions/floats.hpp"
+#include "engine/arithmetic/floats.hpp"
 
 #include "emulator/extra_maths.h"
 
@@ -28,6 +28,14 @@ uint64_t combine(double (*operation)(double, double), Modifiers modifiers, uint6
 }
 
 }  // namespace
+
+double nanFrom(const std::array<double, 3>& sources) {
+    for (const size_t index : {1, 2, 0}) {
+        if (std::isnan(sources[index]))
+            return bitCast<double>(bitCast<uint64_t>(sources[index]) | 1ULL << 51);
+    }
+    return bitCast<double>(kDoubleNan);
+}
 
 double decode(Number type, uint64_t bits, bool flushes) {
     if (type == Number::Double) return bitCast<double>(bits);

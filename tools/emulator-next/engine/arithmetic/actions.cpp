@@ -1,4 +1,4 @@
-#include "engine/actions/arithmetic.hpp"
+#include "engine/arithmetic/actions.hpp"
 
 #include <cfenv>
 
@@ -24,16 +24,7 @@ private:
     bool isUsual_;
 };
 
-// CPUs differ in which operand's NaN they pass on.
-double nanFrom(const FloatSources& sources) {
-    for (const size_t index : {1, 2, 0}) {
-        if (std::isnan(sources[index]))
-            return scalar::bitCast<double>(scalar::bitCast<uint64_t>(sources[index]) | 1ULL << 51);
-    }
-    return scalar::bitCast<double>(scalar::kDoubleNan);
-}
-
-void moveParts(Step& step) {
+PRIMER_OUT_OF_LINE void moveParts(Step& step) {
     const size_t destinations = step.instruction->destinations;
     const size_t sources = step.operandCount() - destinations;
     const unsigned bits = step.opcode().types[0].bits;
@@ -125,7 +116,8 @@ void runInDoubles(Step& step, FloatOperation operation) {
                                             modifiers.flushes);
         }
         const double value = (RoundingMode(modifiers.rounding()), operation(sources, modifiers));
-        const uint64_t result = encode(modifiers, std::isnan(value) ? nanFrom(sources) : value);
+        const uint64_t result =
+            encode(modifiers, std::isnan(value) ? scalar::nanFrom(sources) : value);
         if (isObserved()) noteResult(step, lane, modifiers.result, result, sources.data(), count);
         return result << shift;
     };

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "emulator/extra_maths.h"
-#include "engine/actions/floats.hpp"
-#include "engine/actions/lanewise.hpp"
+#include "engine/arithmetic/floats.hpp"
+#include "engine/arithmetic/lanewise.hpp"
 
 namespace primer::emulator {
 
@@ -26,7 +26,7 @@ void noteResult(const Step& step, unsigned lane, scalar::Number type, uint64_t r
 // Works an operation out for each active lane, in any format and with any modifiers.
 using FloatSources = std::array<double, 3>;
 using FloatOperation = double (*)(const FloatSources& sources, scalar::Modifiers modifiers);
-void runInDoubles(Step& step, FloatOperation operation);
+PRIMER_OUT_OF_LINE void runInDoubles(Step& step, FloatOperation operation);
 
 template <auto function>
 double withSources(const FloatSources& x, [[maybe_unused]] scalar::Modifiers modifiers) {
@@ -46,7 +46,7 @@ double withSources(const FloatSources& x, [[maybe_unused]] scalar::Modifiers mod
 }
 
 template <auto function>
-void runExactly(Step& step) {
+PRIMER_OUT_OF_LINE void runExactly(Step& step) {
     runInDoubles(step, withSources<function>);
 }
 
@@ -58,15 +58,23 @@ ptx::Action inDoubles(const ptx::Opcode& opcode) {
 // The CPU's own instruction gives a GPU's result, unless that is NaN or, with .ftz, is tiny.
 template <auto function, ptx::Run exactly, bool flushes = false>
 void runOnCpu(Step& step) {
-    const auto results = resultsOf<function>(step);
-    using T = typename decltype(results)::value_type;
-    std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t> unusual = 0;
-    for (const T result : results) {
-        const bool isUsual = flushes ? std::fabs(result) != std::numeric_limits<T>::min() : true;
-        unusual |= (std::isnan(result) ? 1 : 0) | (isUsual ? 0 : 1);
+    using T = typename Lanewise<function>::Result;
+    using Word = scalar::Wrapping<T>;
+    alignas(32) PerLane<T> results;
+    Lanewise<function>::allLanes(step, results.data(), Lanewise<function>::kSources);
+    Word unusual = 0;
+    PRIMER_INDEPENDENT_LANES
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+        unusual |= std::isnan(results[lane]) ? ~Word{0} : 0;
+        if (flushes)
+            unusual |= std::fabs(results[lane]) == std::numeric_limits<T>::min() ? ~Word{0} : 0;
     }
     if (unusual != 0) return exactly(step);
-    step.write(0, results);
+    if (!step.isWhole)
+        return blend(step.values<Word>(0), reinterpret_cast<Word*>(results.data()), step.lanes);
+    T* destination = step.values<T>(0);
+    PRIMER_INDEPENDENT_LANES
+    for (unsigned lane = 0; lane < kLanes; ++lane) destination[lane] = results[lane];
 }
 
 template <auto function, typename Signature = decltype(function)>

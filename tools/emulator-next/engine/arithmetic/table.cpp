@@ -1,5 +1,6 @@
 #include "engine/actions.hpp"
-#include "engine/actions/arithmetic.hpp"
+#include "engine/arithmetic/actions.hpp"
+#include "engine/tensor_cores/actions.hpp"
 
 namespace primer::emulator {
 
@@ -7,6 +8,7 @@ ptx::Action arithmeticAction(ptrdiff_t row, const ptx::Opcode& opcode) {
 #define FORM(pattern, operands, architecture, cost, flow, ...) \
     if (row-- == 0) return __VA_ARGS__;
 #include "ptx/arithmetic.def"
+#include "ptx/tensor_cores.def"
 #undef FORM
     return {};
 }

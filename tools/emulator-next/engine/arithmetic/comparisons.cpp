@@ -1,5 +1,5 @@
 // setp, set, slct and testp.
-#include "engine/actions/arithmetic.hpp"
+#include "engine/arithmetic/actions.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -8,17 +8,18 @@ namespace {
 bool holds(scalar::Modifiers modifiers, uint64_t a, uint64_t b, unsigned shift = 0) {
     const scalar::Number type = modifiers.source;
     if (!isInteger(type)) {
-        return compare(decode(type, a >> shift, modifiers.flushes),
-                       decode(type, b >> shift, modifiers.flushes), modifiers) != 0;
+        return scalar::compare(decode(type, a >> shift, modifiers.flushes),
+                               decode(type, b >> shift, modifiers.flushes), modifiers) != 0;
     }
     a = scalar::extend(a, bitsOf(type), isSigned(type));
     b = scalar::extend(b, bitsOf(type), isSigned(type));
-    return (isSigned(type) ? compare(static_cast<int64_t>(a), static_cast<int64_t>(b), modifiers)
-                           : compare(a, b, modifiers)) != 0;
+    return (isSigned(type)
+                ? scalar::compare(static_cast<int64_t>(a), static_cast<int64_t>(b), modifiers)
+                : scalar::compare(a, b, modifiers)) != 0;
 }
 
 // A second destination gets the opposite answer, or that of a pair's second element.
-void setPredicates(Step& step) {
+PRIMER_OUT_OF_LINE void setPredicates(Step& step) {
     const scalar::Modifiers modifiers = modifiersOf(step);
     const size_t first = step.instruction->destinations;
     const bool combines = step.operandCount() == first + 3;
@@ -43,8 +44,8 @@ void setPredicate(Step& step) {
     runAtOnce<comparison>(step);
 }
 
-uint32_t compareFlushed(float a, float b, scalar::Modifiers modifiers) {
-    return compare(scalar::flush(a), scalar::flush(b), modifiers);
+uint32_t compareFlushed(float a, float b, scalar::Answers answers) {
+    return scalar::compare(scalar::flush(a), scalar::flush(b), answers);
 }
 
 ptx::Run setpFor(scalar::Modifiers modifiers) {

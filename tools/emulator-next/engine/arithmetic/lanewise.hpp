@@ -1,0 +1,112 @@
+// Turns a function of one lane's values into an action. The function's parameters are the
+// instruction's sources, in order, and then, if it wants it, something made from its Modifiers.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "engine/arithmetic/modifiers.hpp"
+#include "engine/step.hpp"
+
+// For a loop in which no lane reads what another writes.
+#ifdef __clang__
+#define PRIMER_INDEPENDENT_LANES _Pragma("unroll")
+#else
+#define PRIMER_INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
+#endif
+
+// For a rare path, which vectorised() would otherwise copy into each of its callers.
+#define PRIMER_OUT_OF_LINE __attribute__((noinline))
+
+namespace primer::emulator {
+
+inline scalar::Modifiers modifiersOf(const Step& step) {
+    return scalar::bitCast<scalar::Modifiers>(step.options());
+}
+
+// How a register holds a T.
+template <typename T>
+using Held = std::conditional_t<sizeof(T) >= 4, T,
+                                std::conditional_t<std::is_signed_v<T>, int32_t, uint32_t>>;
+
+template <typename T, bool isNumber = std::is_arithmetic_v<T>>
+struct SourceOf {
+    SourceOf(const Step& step, size_t operand) : values(step.values<Held<T>>(operand)) {}
+    T operator[](unsigned lane) const { return static_cast<T>(values[lane]); }
+    const Held<T>* values;
+};
+
+template <typename T>
+struct SourceOf<T, false> {
+    SourceOf(const Step& step, size_t /*operand*/) : value(modifiersOf(step)) {}
+    T operator[](unsigned /*lane*/) const { return value; }
+    T value;
+};
+
+template <auto function, typename = decltype(function)>
+struct Lanewise;
+
+template <auto function, typename R, typename... Parameters>
+struct Lanewise<function, R (*)(Parameters...)> {
+    using Result = Held<R>;
+    static constexpr std::index_sequence_for<Parameters...> kSources{};
+
+    static void fill(Result* results, SourceOf<Parameters>... sources) {
+        PRIMER_INDEPENDENT_LANES
+        for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = function(sources[lane]...);
+    }
+
+    // The function must be safe on the garbage that idle lanes hold.
+    template <size_t... index>
+    static void allLanes(const Step& step, Result* results, std::index_sequence<index...> /*all*/) {
+        fill(results, {step, index + 1}...);
+    }
+
+    template <size_t... index>
+    static void activeLanes(const Step& step, std::index_sequence<index...> /*all*/) {
+        for (Lanes left = step.lanes; left != 0; left &= left - 1) {
+            const unsigned lane = firstLane(left);
+            step.values<Result>(0)[lane] = function(SourceOf<Parameters>(step, index + 1)[lane]...);
+        }
+    }
+};
+
+template <auto function>
+void runAtOnce(Step& step) {
+    using Each = Lanewise<function>;
+    using Word = std::conditional_t<sizeof(typename Each::Result) == 8, uint64_t, uint32_t>;
+    alignas(32) PerLane<Word> spare;
+    Word* destination = step.values<Word>(0);
+    Word* results = step.isWhole ? destination : spare.data();
+    Each::allLanes(step, reinterpret_cast<typename Each::Result*>(results), Each::kSources);
+    if (results != destination) blend(destination, results, step.lanes);
+}
+
+template <auto function>
+void runLaneByLane(Step& step) {
+    Lanewise<function>::activeLanes(step, Lanewise<function>::kSources);
+}
+
+// Quick to run, for the common forms.
+template <auto function>
+ptx::Run atOnce() {
+    return vectorised<runAtOnce<function>>();
+}
+
+// Quick to compile, for the rare ones.
+template <auto function>
+ptx::Run laneByLane() {
+    return runLaneByLane<function>;
+}
+
+// The choice for the opcode's type: of 16, 32 or 64 bits.
+inline ptx::Run bySize(const ptx::Opcode& opcode, ptx::Run for16, ptx::Run for32, ptx::Run for64) {
+    const unsigned bits = opcode.types[0].bits;
+    return bits == 16 ? for16 : bits == 64 ? for64 : for32;
+}
+
+inline ptx::Run bySign(const ptx::Opcode& opcode, ptx::Run forUnsigned, ptx::Run forSigned) {
+    return opcode.types[0].isSigned() ? forSigned : forUnsigned;
+}
+
+}  // namespace primer::emulator

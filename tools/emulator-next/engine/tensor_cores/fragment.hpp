@@ -1,0 +1,42 @@
+// A matrix of D = A B + C, spread over the registers of a warp. A is m x k and B is k x n.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "engine/arithmetic/modifiers.hpp"
+#include "engine/step.hpp"
+
+namespace primer::emulator {
+
+// CUDA leaves open which elements each lane holds in WMMA, but programs rely on it. So this is what
+// an H100 does.
+struct Fragment {
+    enum class Role : uint8_t { A, B, Accumulator };
+
+    // The bits of its elements, row after row.
+    using Elements = std::array<uint64_t, 16 * 32>;
+
+    Fragment(const ptx::Opcode& opcode, Role role, const ptx::Type& element);
+
+    // From and to the registers that begin at that operand.
+    void gather(const Step& step, size_t first, Elements& elements) const;
+    void scatter(const Step& step, size_t first, const Elements& elements) const;
+
+    scalar::Number type;
+    unsigned bits;
+    unsigned rows;
+    unsigned columns;
+    unsigned perRegister;
+    unsigned registers;  // WMMA keeps halves twice, so these may hold more than the matrix
+    std::vector<PerLane<uint16_t>> places;  // in Elements, for each value that a lane has
+};
+
+// What has been worked out from an opcode, so that it is done only once.
+template <typename Plan>
+const Plan& planFor(const ptx::Opcode& opcode) {
+    static thread_local std::map<std::string, Plan> plans;
+    return plans.try_emplace(opcode.text, opcode).first->second;
+}
+
+}  // namespace primer::emulator
