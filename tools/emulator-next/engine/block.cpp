@@ -24,6 +24,13 @@ Block::Block(LaunchState& of)
         warps_.push_back(&storage_.emplace_back(*this, first / kLanes));
 }
 
+void Block::runPrologue() {
+    for (const ptx::Instruction& instruction : program().prologue) {
+        Step step{&instruction, nullptr, kAllLanes, true, warps_[0]};
+        instruction.action.run(step);
+    }
+}
+
 void Block::start(uint64_t turn) {
     identity_.turn = turn;
     identity_.block = launch.order.blockAt(turn);

@@ -25,6 +25,9 @@ public:
 
     explicit Block(LaunchState& of);
 
+    // One block does this for the launch, before any starts.
+    void runPrologue();
+
     void start(uint64_t turn);
 
     // Until it ends, or waits for something outside it.

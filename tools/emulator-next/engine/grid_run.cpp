@@ -72,6 +72,8 @@ GridRun::GridRun(const Operation& operation) : launch_(stateFor(operation)) {
                 xs[thread] = x, ys[thread] = y, zs[thread] = z;
         }
     }
+    main_.idle = std::make_unique<Block>(launch_);
+    main_.idle->runPrologue();
     if (!isObserved()) return;
     launch_.sharedRegions = sharedRegionsOf(launch_.grid);
     launch_.observed = {&operation, &launch_.grid};

@@ -61,6 +61,14 @@ private:
         return {reinterpret_cast<uintptr_t>(values), isWide};
     }
 
+    ptx::Operand newConstant() override {
+        return {reinterpret_cast<uintptr_t>(&program_.constants.emplace_back()), true};
+    }
+
+    void addToPrologue(const ptx::Instruction& instruction) override {
+        program_.prologue.push_back(instruction);
+    }
+
     ptx::Operand addressOf(const ptx::Module& from, const std::string& name) override {
         const Symbol symbol = findSymbol(from, name);
         if (symbol.module == nullptr)

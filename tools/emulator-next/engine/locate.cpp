@@ -80,7 +80,7 @@ Window sharedVariableAt(Block& block, uint32_t address) {
 
 void locate(const Step& step, Request& request, StateSpace space, const uint64_t* addresses,
             int64_t offset) {
-    if (locateQuickly(step, request, space, addresses, offset)) {
+    if (Stride stride; locateQuickly(step, request, space, addresses, offset, stride)) {
         notify(&WarpObserver::accessed, request);
         return;
     }

@@ -35,9 +35,32 @@ inline Window windowAt(Block& block, StateSpace space, uint64_t address) {
             region};
 }
 
+constexpr unsigned kHalfWarp = kLanes / 2;
+
+// A block that is 16 threads wide gives each half of a warp a row of its own.
+struct Stride {
+    bool isRegular = false;
+    uint64_t bytes = 0;  // from lane to lane, within each half
+};
+
+inline Stride strideOf(const uint64_t* addresses) {
+    using Vector __attribute__((vector_size(32), aligned(8), may_alias)) = uint64_t;
+    const uint64_t stride = addresses[1] - addresses[0];
+    Vector differences{};
+#pragma GCC unroll 8
+    for (const unsigned lane : {0, 4, 8, 11, 16, 20, 24, 27}) {
+        differences |= (*reinterpret_cast<const Vector*>(addresses + lane + 1) -
+                        *reinterpret_cast<const Vector*>(addresses + lane)) ^
+                       stride;
+    }
+    return {(differences[0] | differences[1] | differences[2] | differences[3]) == 0 &&
+                stride >> 32 == 0,
+            stride};
+}
+
 // If it returns true, the request is complete. Observers have not been told.
 inline bool locateQuickly(const Step& step, Request& request, StateSpace space,
-                          const uint64_t* __restrict addresses, int64_t offset) {
+                          const uint64_t* __restrict addresses, int64_t offset, Stride& stride) {
     const unsigned first = firstLane(request.lanes);
     const uint64_t bytes = request.access.bytes;
     const Window window = windowAt(step.warp->block, space, addresses[first] + offset);
@@ -45,37 +68,43 @@ inline bool locateQuickly(const Step& step, Request& request, StateSpace space,
 
     // A difference that is negative has its top bit set, so one OR tests all lanes.
     const uint64_t start = window.start - offset;
-    const uint64_t last = window.bytes - bytes;
-    const uint64_t head = addresses[first];
     uint64_t offsets = 0;
     uint64_t room = 0;
-    uint64_t unlikeSame = 0;
-    uint64_t unlikeConsecutive = 0;
-    const auto place = [&](unsigned lane, uint64_t consecutive) {
-        const uint64_t at = addresses[lane] - start;
-        offsets |= at;
-        room |= last - at;
-        unlikeSame |= addresses[lane] ^ head;
-        unlikeConsecutive |= addresses[lane] ^ consecutive;
-        request.addresses[lane] = window.host + at;
+    const auto test = [&](unsigned lane) {
+        offsets |= addresses[lane] - start;
+        room |= window.bytes - bytes - (addresses[lane] - start);
     };
-    if (request.lanes == kAllLanes) {
-        uint64_t consecutive = head;
-        for (unsigned lane = 0; lane < kLanes; ++lane, consecutive += bytes)
-            place(lane, consecutive);
+    bool isSame = true;
+    bool isConsecutive = true;
+    const auto compare = [&](unsigned lane) {
+        isSame &= addresses[lane] == addresses[first];
+        isConsecutive &= addresses[lane] == addresses[first] + (lane - first) * bytes;
+    };
+    if (request.lanes == kAllLanes) stride = strideOf(addresses);
+    if (stride.isRegular) {
+        test(0), test(kHalfWarp - 1), test(kHalfWarp), test(kLanes - 1);
+        compare(1), compare(kHalfWarp);
+        offsets |= stride.bytes;
+    } else if (request.lanes == kAllLanes) {
+        for (unsigned lane = 0; lane < kLanes; ++lane) test(lane);
+        isSame = isConsecutive = false;
     } else {
-        forEachLane(request.lanes,
-                    [&](unsigned lane) { place(lane, head + (lane - first) * bytes); });
+        forEachLane(request.lanes, [&](unsigned lane) { test(lane), compare(lane); });
     }
     const uint64_t alignment = bytes & -bytes;
     if ((offsets | room) >> 63 != 0 || ((offsets | window.start) & (alignment - 1)) != 0)
         return false;
 
-    request.access.address = request.addresses[first];
+    const uint64_t distance = reinterpret_cast<uint64_t>(window.host) - start;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+        request.addresses[lane] = reinterpret_cast<char*>(
+            addresses[lane] + distance);  // NOLINT(performance-no-int-to-ptr)
+    request.access.address = window.host + (addresses[first] - start);
     request.region = window.region;
-    request.pattern = unlikeSame == 0          ? Request::Pattern::Same
-                      : unlikeConsecutive == 0 ? Request::Pattern::Consecutive
-                                               : Request::Pattern::Scattered;
+    request.pattern = isSame          ? Request::Pattern::Same
+                      : isConsecutive ? Request::Pattern::Consecutive
+                                      : Request::Pattern::Scattered;
     return true;
 }
 

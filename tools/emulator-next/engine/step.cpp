@@ -3,37 +3,37 @@
 namespace primer::emulator {
 namespace {
 
-// With a table in place of a shift, every CPU can work on several lanes at once.
-template <typename Word>
-constexpr PerLane<Word> kLaneBits = [] {
-    PerLane<Word> bits{};
-    for (unsigned lane = 0; lane < kLanes; ++lane) bits[lane] = Word{1} << lane;
-    return bits;
-}();
+// This file is compiled for any CPU, and every CPU has vectors of this size.
+using ShortVector __attribute__((vector_size(16), aligned(4), may_alias)) = int32_t;
 
-template <typename Word>
-void blendWords(Word* __restrict to, const Word* __restrict from, Lanes lanes) {
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-        const Word keep = (lanes & kLaneBits<uint32_t>[lane]) == 0 ? ~Word{0} : 0;
-        to[lane] = (to[lane] & keep) | (from[lane] & ~keep);
+template <unsigned count>
+void blendVectors(void* to, const void* from, ShortVector firstBits, Lanes lanes) {
+    const ShortVector all = ShortVector{} + static_cast<int32_t>(lanes);
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < count; ++i) {
+        ShortVector& target = static_cast<ShortVector*>(to)[i];
+        const ShortVector isIdle = (all & firstBits << i * kLanes / count) == 0;
+        target = (target & isIdle) | (static_cast<const ShortVector*>(from)[i] & ~isIdle);
     }
 }
 
 }  // namespace
 
 void blend(uint32_t* to, const uint32_t* from, Lanes lanes) {
-    blendWords(to, from, lanes);
+    blendVectors<8>(to, from, ShortVector{1, 2, 4, 8}, lanes);
 }
 
 void blend(uint64_t* to, const uint64_t* from, Lanes lanes) {
-    blendWords(to, from, lanes);
+    blendVectors<16>(to, from, ShortVector{1, 1, 2, 2}, lanes);
 }
 
 Lanes lanesWhere(const uint32_t* predicate) {
-    Lanes lanes = 0;
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-        lanes |= kLaneBits<uint32_t>[lane] & -static_cast<uint32_t>(predicate[lane] != 0);
-    return lanes;
+    ShortVector bits{};
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i)
+        bits |= (reinterpret_cast<const ShortVector*>(predicate)[i] & 1) << 4 * i;
+    return bits[0] | static_cast<Lanes>(bits[1]) << 1 | static_cast<Lanes>(bits[2]) << 2 |
+           static_cast<Lanes>(bits[3]) << 3;
 }
 
 #ifdef __x86_64__

@@ -9,11 +9,21 @@ namespace primer::emulator {
 
 class Warp;
 
+// Several lanes of a register, as the CPU's vector instructions take them.
+using LaneVector __attribute__((vector_size(32), aligned(4), may_alias)) = uint32_t;
+
+template <size_t bytes>
+void copyLanes(void* to, const void* from) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < bytes / sizeof(LaneVector); ++i)
+        static_cast<LaneVector*>(to)[i] = static_cast<const LaneVector*>(from)[i];
+}
+
 // Copies the given lanes of a register, and leaves the others alone.
 void blend(uint32_t* to, const uint32_t* from, Lanes lanes);
 void blend(uint64_t* to, const uint64_t* from, Lanes lanes);
 
-// The lanes of a register that are not zero.
+// The lanes in which a predicate is 1.
 Lanes lanesWhere(const uint32_t* predicate);
 
 struct Step {
@@ -53,12 +63,11 @@ struct Step {
     void write(size_t operand, const PerLane<T>& results) const {
         static_assert(sizeof(T) == 4 || sizeof(T) == 8);
         using Word = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
-        if (isWhole) {
-            T* to = values<T>(operand);
-            for (unsigned lane = 0; lane < kLanes; ++lane) to[lane] = results[lane];
-        } else {
-            blend(values<Word>(operand), reinterpret_cast<const Word*>(results.data()), lanes);
-        }
+        if (isWhole) return copyLanes<sizeof(results)>(values(operand), &results);
+        // Only this copy has its address taken, so the results can stay in the CPU's registers.
+        alignas(32) PerLane<Word> copy;
+        copyLanes<sizeof(results)>(&copy, &results);
+        blend(values<Word>(operand), copy.data(), lanes);
     }
 };
 

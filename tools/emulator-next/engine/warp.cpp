@@ -26,16 +26,13 @@ void Warp::run() {
             end(ended.lanes);
         }
     }
+    // If the turn was cut short, a meeting across paths may still be due.
     isReady_ = false;
     for (Path& path : paths_) {
         if (path.state == Path::State::Polling) path.state = Path::State::Ready;
-        isReady_ = isReady_ || path.state == Path::State::Ready;
+        isReady_ |= path.state == Path::State::Ready ||
+                    (path.state == Path::State::Meeting && loopsLeft_ <= 0);
     }
-    // A meeting across paths may be due, if the turn ended before it was tried.
-    isReady_ = isReady_ ||
-               (loopsLeft_ <= 0 && std::any_of(paths_.begin(), paths_.end(), [](const Path& path) {
-                    return path.state == Path::State::Meeting;
-                }));
     currentWarp = nullptr;
 }
 
@@ -51,7 +48,7 @@ bool Warp::choosePath() {
     if (best == nullptr) return false;
     frame_ = best->frame;
     step_ = {best->next, frame_->registers(), best->lanes, best->lanes == alive_, this};
-    *best = paths_.back();
+    if (best != &paths_.back()) *best = paths_.back();
     paths_.pop_back();
 
     nextOtherPath_ = &frame_->function->instructions.back() + 1;
@@ -68,51 +65,20 @@ void Warp::followPath() {
     for (const ptx::Instruction* next = step_.instruction;;) {
         const ptx::Instruction& instruction = *next++;
         step_.instruction = &instruction;
-        if (instruction.flow == Flow::Meeting || instruction.flow == Flow::WholeWarp) {
-            if (!isMeetingComplete()) return parkAt(&instruction, Path::State::Meeting);
-        }
-        if (isTraced) notify(&WarpObserver::executing, instruction, step_.lanes);
-        if (__builtin_expect(instruction.flow == Flow::Next, 1)) {
+        if (!isTraced && __builtin_expect(instruction.flow == Flow::Next, 1)) {
             instruction.action.run(step_);
             continue;
         }
-        switch (instruction.flow) {
-        case Flow::Branch:
-            break;
-        case Flow::Barrier:
-            return instruction.action.run(step_);
-        case Flow::Call:
-            return call();
-        case Flow::Return:
-            return frame_->caller != nullptr ? returnToCaller() : end(step_.lanes);
-        case Flow::Exit:
-            return end(step_.lanes);
-        default:
-            meet(step_);
+        const bool isMeeting =
+            instruction.flow == Flow::Meeting || instruction.flow == Flow::WholeWarp;
+        if (isMeeting && !isMeetingComplete()) return parkAt(&instruction, Path::State::Meeting);
+        if (isTraced) notify(&WarpObserver::executing, instruction, step_.lanes);
+        if (instruction.flow != Flow::Branch) {
+            if (!carryOut(instruction)) return;
             continue;
         }
-
-        const auto& targets = instruction.targets;
-        Lanes rest = step_.lanes;
-        size_t target = 0;
-        if (targets.size() == 2) {
-            const Lanes taken = lanesWhere(step_.values(0)) & rest;
-            target = taken == rest ? 1 : 0;
-            if (taken != 0 && taken != rest) park({targets[1], frame_, taken, Path::State::Ready});
-            if (taken != rest) rest &= ~taken;
-        } else if (targets.size() > 2) {
-            const auto targetOf = [&](unsigned lane) {
-                return std::min<size_t>(step_.values(0)[lane], targets.size() - 1);
-            };
-            target = targetOf(firstLane(rest));
-            forEachLane(rest, [&](unsigned lane) {
-                if (targetOf(lane) == target) return;
-                park({targets[targetOf(lane)], frame_, Lanes{1} << lane, Path::State::Ready});
-                rest &= ~(Lanes{1} << lane);
-            });
-        }
-        next = targets[target];
-        const bool hasSplit = std::exchange(step_.lanes, rest) != rest;
+        const Lanes before = step_.lanes;
+        next = branch(instruction);
         if (next <= &instruction) {
             if (std::exchange(isPolling_, false)) return parkAt(next, Path::State::Polling);
             if (--loopsLeft_ <= 0) {
@@ -120,8 +86,49 @@ void Warp::followPath() {
                 return parkAt(next);
             }
         }
-        if (hasSplit || next >= nextOtherPath_) return parkAt(next);
+        if (step_.lanes != before || next >= nextOtherPath_) return parkAt(next);
     }
+}
+
+// Returns whether the path goes on to the next instruction.
+inline bool Warp::carryOut(const ptx::Instruction& instruction) {
+    using ptx::Flow;
+    if (instruction.flow == Flow::Next || instruction.flow == Flow::Barrier) {
+        instruction.action.run(step_);
+    } else if (instruction.flow == Flow::Call) {
+        call();
+    } else if (instruction.flow == Flow::Return && frame_->caller != nullptr) {
+        returnToCaller();
+    } else if (instruction.flow == Flow::Return || instruction.flow == Flow::Exit) {
+        end(step_.lanes);
+    } else {
+        meet(step_);
+    }
+    return instruction.flow < Flow::Barrier;
+}
+
+// Returns where the running path goes. Lanes that go elsewhere leave it, for paths of their own.
+inline const ptx::Instruction* Warp::branch(const ptx::Instruction& instruction) {
+    const auto& targets = instruction.targets;
+    const auto split = [&](Lanes lanes, size_t target) {
+        park({targets[target], frame_, lanes, Path::State::Ready});
+        step_.lanes &= ~lanes;
+    };
+    if (instruction.operands.empty()) return targets[0];
+    if (targets.size() == 2) {
+        const Lanes taken = lanesWhere(step_.values(0)) & step_.lanes;
+        if (taken == step_.lanes) return targets[1];
+        if (taken != 0) split(taken, 1);
+        return targets[0];
+    }
+    const auto targetOf = [&](unsigned lane) {
+        return std::min<size_t>(step_.values(0)[lane], targets.size() - 1);
+    };
+    const size_t own = targetOf(firstLane(step_.lanes));
+    forEachLane(step_.lanes, [&](unsigned lane) {
+        if (targetOf(lane) != own) split(Lanes{1} << lane, targetOf(lane));
+    });
+    return targets[own];
 }
 
 // Lanes that join a meeting make it worth another try.
@@ -153,7 +160,7 @@ void Warp::end(Lanes lanes) {
 
 void Warp::waitAtBarrier(unsigned barrier) {
     park({step_.instruction + 1, frame_, step_.lanes, Path::State::AtBarrier,
-          static_cast<uint8_t>(barrier)});
+          static_cast<uint16_t>(barrier)});
 }
 
 // The turn of the warp that opened the barrier ends too, so that the first warp goes on first.

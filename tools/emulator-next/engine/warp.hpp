@@ -34,13 +34,13 @@ struct Frame {
 
 struct Path {
     // A Polling path lets the others go first. A Meeting one waits for other lanes of the warp.
-    enum class State : uint8_t { Ready, Polling, Meeting, AtBarrier };
+    enum class State : uint16_t { Ready, Polling, Meeting, AtBarrier };
 
     const ptx::Instruction* next;
     Frame* frame;
     Lanes lanes;
     State state;
-    uint8_t barrier = 0;
+    uint16_t barrier = 0;
 };
 
 struct LanesEnded {
@@ -86,6 +86,8 @@ private:
     bool choosePath();
     template <bool isTraced>
     void followPath();
+    bool carryOut(const ptx::Instruction& instruction);
+    const ptx::Instruction* branch(const ptx::Instruction& instruction);
     void park(const Path& path);
     void parkAt(const ptx::Instruction* next, Path::State state = Path::State::Ready);
     void end(Lanes lanes);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "ptx/control_flow.hpp"
+#include "ptx/hoisting.hpp"
 #include "ptx/operands.hpp"
 #include "ptx/registers.hpp"
 
@@ -68,6 +69,7 @@ public:
         Instruction jump = make("bra", {}, 0);
         jump.cost = Cost::Free;
         blocks_ = inReconvergenceOrder(std::move(blocks_), jump);
+        hoistUniformValues(blocks_, registerCount_, linker_);
         function_.registerBytes = allocateRegisters(blocks_, registerCount_);
         joinBlocks();
         return std::move(function_);

@@ -13,6 +13,8 @@ public:
 
     virtual Action actionOf(const Form& form, const Opcode& opcode) = 0;
     virtual Operand constant(uint64_t value, bool isWide) = 0;
+    virtual Operand newConstant() = 0;
+    virtual void addToPrologue(const Instruction& instruction) = 0;
 
     // A wide constant.
     virtual Operand addressOf(const Module& from, const std::string& symbol) = 0;

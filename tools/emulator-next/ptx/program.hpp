@@ -26,9 +26,11 @@ struct Operand {
     uintptr_t place = 0;  // an offset into the function's registers, or else an address
     bool isWide = false;
 
+    bool isRegister() const { return place < kMostRegisterBytes; }
+
     char* in(char* registers) const {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        return place < kMostRegisterBytes ? registers + place : reinterpret_cast<char*>(place);
+        return isRegister() ? registers + place : reinterpret_cast<char*>(place);
     }
 };
 
@@ -95,6 +97,7 @@ struct Program {
     std::map<uint64_t, Function> functions;  // by address
     std::vector<SharedVariable> shared;      // the last is the dynamic shared memory
     std::deque<Constant> constants;
+    std::vector<Instruction> prologue;  // sets those that depend on the launch
 };
 
 }  // namespace primer::emulator::ptx

@@ -22,10 +22,6 @@ struct LiveRange {
     }
 };
 
-bool isRegister(const Operand& operand) {
-    return operand.place < Operand::kMostRegisterBytes;
-}
-
 std::vector<LiveRange> liveRanges(const std::vector<BasicBlock>& blocks, size_t count) {
     std::vector<LiveRange> ranges(count);
     std::vector<size_t> starts{0};
@@ -34,7 +30,7 @@ std::vector<LiveRange> liveRanges(const std::vector<BasicBlock>& blocks, size_t 
         for (const Instruction& instruction : blocks[block].instructions) {
             // Backwards, because sources are read before destinations are written.
             for (size_t i = instruction.operands.size(); i-- > 0;) {
-                if (!isRegister(instruction.operands[i])) continue;
+                if (!instruction.operands[i].isRegister()) continue;
                 LiveRange& range = ranges[instruction.operands[i].place];
                 range.cover(position);
                 range.isWide = instruction.operands[i].isWide;
@@ -99,7 +95,7 @@ size_t allocateRegisters(std::vector<BasicBlock>& blocks, size_t count) {
     for (BasicBlock& block : blocks) {
         for (Instruction& instruction : block.instructions) {
             for (Operand& operand : instruction.operands) {
-                if (isRegister(operand)) operand.place = ranges[operand.place].offset;
+                if (operand.isRegister()) operand.place = ranges[operand.place].offset;
             }
         }
     }

@@ -42,6 +42,10 @@ Lanes privateLanes(const Step& step, StateSpace space, const uint64_t* addresses
     return lanes;
 }
 
+bool mayBeLocal(StateSpace space) {
+    return space == StateSpace::Generic || space == StateSpace::Local;
+}
+
 uint64_t genericAddress(const Step& step, const uint64_t* addresses, unsigned lane) {
     const bool isLocal = MemoryOptions::in(step).space == StateSpace::Local;
     return addresses[lane] + step.instruction->offset + (isLocal ? kLocalWindow : 0);
@@ -85,7 +89,6 @@ __attribute__((noinline)) void locateLoad(const Step& step, Request& request,
         if (options.isPoll) notePoll(step, request);
     }
     forEachLane(own, [&](unsigned lane) { request.addresses[lane] = copies[lane].data(); });
-    request.pattern = Request::Pattern::Scattered;
 }
 
 __attribute__((noinline)) void tellOfAccess(const Request& request) {
@@ -93,23 +96,23 @@ __attribute__((noinline)) void tellOfAccess(const Request& request) {
 }
 
 template <typename T>
-void gather(const Step& step, const Request& request, size_t element) {
-    const auto valueOf = [&](unsigned lane) {
-        return static_cast<WordFor<T>>(
-            reinterpret_cast<const T*>(request.addresses[lane])[element]);
+void gather(const Step& step, const Request& request, Stride stride, size_t element) {
+    using Word = WordFor<T>;
+    const auto at = [&](unsigned lane) {
+        return reinterpret_cast<const T*>(request.addresses[lane]) + element;
     };
-    auto* __restrict to = step.values<WordFor<T>>(element);
+    Word* __restrict to = step.values<Word>(element);
     if (step.lanes != kAllLanes) {
-        forEachLane(step.lanes, [&](unsigned lane) { to[lane] = valueOf(lane); });
-    } else if (request.pattern == Request::Pattern::Same) {
-        std::fill_n(to, kLanes, valueOf(0));
-    } else if (request.pattern == Request::Pattern::Consecutive &&
-               request.access.bytes == sizeof(T)) {
-        const T* __restrict from = reinterpret_cast<const T*>(request.addresses[0]);
-        // NOLINTNEXTLINE(bugprone-signed-char-misuse)
-        for (unsigned lane = 0; lane < kLanes; ++lane) to[lane] = from[lane];
+        forEachLane(step.lanes, [&](unsigned lane) { to[lane] = *at(lane); });
+    } else if (stride.isRegular && stride.bytes == 0) {
+        std::fill_n(to, kHalfWarp, *at(0));
+        std::fill_n(to + kHalfWarp, kHalfWarp, *at(kHalfWarp));
+    } else if (stride.isRegular && stride.bytes == sizeof(T) && sizeof(T) == sizeof(Word)) {
+        copyLanes<kHalfWarp * sizeof(Word)>(to, at(0));
+        copyLanes<kHalfWarp * sizeof(Word)>(to + kHalfWarp, at(kHalfWarp));
     } else {
-        for (unsigned lane = 0; lane < kLanes; ++lane) to[lane] = valueOf(lane);
+#pragma GCC unroll 32
+        for (unsigned lane = 0; lane < kLanes; ++lane) to[lane] = *at(lane);
     }
 }
 
@@ -119,33 +122,23 @@ void loadAs(Step& step) {
     const uint64_t* addresses = step.values<uint64_t>(options.length);
     Request request;
     beginRequest(step, request, Access::Kind::Read, sizeof(T));
-    if constexpr (sizeof(T) == 4) {
+    if (sizeof(T) == 4 && mayBeLocal(options.space)) {
         if (const auto* word = commonLocalWord(step, addresses, request.access.bytes)) {
             for (size_t i = 0; i < options.length; ++i) step.write(i, word[i]);
             return;
         }
     }
     LaneBytes copies;
+    Stride stride;
     if (options.isPoll || options.space == StateSpace::Local ||
-        !locateQuickly(step, request, options.space, addresses, step.instruction->offset)) {
+        !locateQuickly(step, request, options.space, addresses, step.instruction->offset, stride)) {
         locateLoad(step, request, addresses, copies);
+        stride = {};
     } else if (isObserved()) {
         tellOfAccess(request);
     }
-    for (size_t i = 0; i < options.length; ++i) gather<T>(step, request, i);
+    for (size_t i = 0; i < options.length; ++i) gather<T>(step, request, stride, i);
     if (options.acquires) fenceLanes(step.lanes, options.scope);
-}
-
-template <typename T>
-void loadArgumentAs(Step& step) {
-    const char* bytes = step.warp->block.launch.grid.arguments.data() + step.instruction->offset;
-    for (size_t i = 0; i < step.instruction->destinations; ++i) {
-        T value;
-        std::memcpy(&value, bytes + i * sizeof(T), sizeof(T));
-        PerLane<WordFor<T>> values;
-        values.fill(value);
-        step.write(i, values);
-    }
 }
 
 __attribute__((noinline)) void packValues(const Step& step, size_t elementBytes,
@@ -179,7 +172,7 @@ void storeAs(Step& step) {
     const uint64_t* addresses = step.values<uint64_t>(0);
     Request request;
     beginRequest(step, request, Access::Kind::Write, sizeof(T));
-    if constexpr (sizeof(T) == 4) {
+    if (sizeof(T) == 4 && mayBeLocal(options.space)) {
         if (auto* word = commonLocalWord(step, addresses, request.access.bytes)) {
             for (size_t i = 0; i < options.length; ++i)
                 blend(word[i].data(), step.values(i + 1), step.lanes);
@@ -188,9 +181,10 @@ void storeAs(Step& step) {
     }
     if (options.releases) fenceLanes(step.lanes, options.scope);
 
+    Stride stride;
     const bool isLocated =
         options.space != StateSpace::Local &&
-        locateQuickly(step, request, options.space, addresses, step.instruction->offset);
+        locateQuickly(step, request, options.space, addresses, step.instruction->offset, stride);
     LaneBytes packed;
     if (!isLocated || isObserved()) {
         const bool isVector = options.length > 1;
@@ -201,10 +195,10 @@ void storeAs(Step& step) {
     }
     for (size_t i = 0; i < options.length; ++i) {
         const auto* __restrict from = step.values<WordFor<T>>(i + 1);
-        if (request.lanes == kAllLanes && request.pattern == Request::Pattern::Consecutive &&
-            options.length == 1) {
-            T* __restrict to = reinterpret_cast<T*>(request.addresses[0]);
-            for (unsigned lane = 0; lane < kLanes; ++lane) to[lane] = static_cast<T>(from[lane]);
+        if (isLocated && stride.isRegular && stride.bytes == sizeof(T) &&
+            sizeof(T) == sizeof(*from)) {
+            copyLanes<kHalfWarp * sizeof(*from)>(request.addresses[0], from);
+            copyLanes<kHalfWarp * sizeof(*from)>(request.addresses[kHalfWarp], from + kHalfWarp);
         } else {
             forEachLane(request.lanes, [&](unsigned lane) {
                 reinterpret_cast<T*>(request.addresses[lane])[i] = static_cast<T>(from[lane]);
@@ -215,9 +209,10 @@ void storeAs(Step& step) {
 
 template <uint64_t distance>
 void moveAddress(Step& step) {
+    const uint64_t* addresses = step.values<uint64_t>(1);
     PerLane<uint64_t> moved;
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-        moved[lane] = step.values<uint64_t>(1)[lane] + distance;
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < kLanes; ++lane) moved[lane] = addresses[lane] + distance;
     step.write(0, moved);
 }
 
@@ -233,13 +228,16 @@ ptx::Action load(const ptx::Opcode& opcode) {
     return {run, MemoryOptions::of(opcode)};
 }
 
-ptx::Action loadArgument(const ptx::Opcode& opcode) {
-    const ptx::Type type = opcode.types[0];
-    return type.bits == 32   ? vectorised<loadArgumentAs<uint32_t>>()
-           : type.bits == 64 ? vectorised<loadArgumentAs<uint64_t>>()
-           : type.bits == 16
-               ? (type.isSigned() ? loadArgumentAs<int16_t> : loadArgumentAs<uint16_t>)
-               : (type.isSigned() ? loadArgumentAs<int8_t> : loadArgumentAs<uint8_t>);
+// It is in the launch's prologue, so it need not be quick.
+void loadArgument(Step& step) {
+    const ptx::Type type = step.opcode().types[0];
+    const char* bytes = step.warp->block.launch.grid.arguments.data() + step.instruction->offset;
+    for (size_t i = 0; i < step.instruction->destinations; ++i) {
+        uint64_t value = 0;
+        std::memcpy(&value, bytes + i * type.bytes(), type.bytes());
+        const uint64_t sign = type.isSigned() ? uint64_t{1} << (type.bits - 1) : 0;
+        forEachLane(step.lanes, [&](unsigned lane) { step.set(i, lane, (value ^ sign) - sign); });
+    }
 }
 
 ptx::Action store(const ptx::Opcode& opcode) {
@@ -255,7 +253,8 @@ ptx::Action convertAddress(const ptx::Opcode& opcode) {
     const StateSpace space = stateSpaceOf(opcode);
     const bool isTo = opcode.has("to");
     if (space == StateSpace::Shared)
-        return isTo ? moveAddress<-kSharedWindow> : moveAddress<kSharedWindow>;
+        return isTo ? vectorised<moveAddress<-kSharedWindow>>()
+                    : vectorised<moveAddress<kSharedWindow>>();
     if (space == StateSpace::Local)
         return isTo ? moveAddress<-kLocalWindow> : moveAddress<kLocalWindow>;
     return vectorised<moveAddress<0>>();

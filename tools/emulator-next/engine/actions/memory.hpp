@@ -7,7 +7,7 @@ namespace primer::emulator::actions {
 
 // loads_and_stores.cpp
 ptx::Action load(const ptx::Opcode& opcode);
-ptx::Action loadArgument(const ptx::Opcode& opcode);
+void loadArgument(Step& step);
 ptx::Action store(const ptx::Opcode& opcode);
 ptx::Action convertAddress(const ptx::Opcode& opcode);
 void testAddressSpace(Step& step);

@@ -11,7 +11,8 @@ namespace {
 template <typename T>
 void setAll(const Step& step, T value) {
     PerLane<T> values;
-    values.fill(value);
+#pragma GCC unroll 8
+    for (T& each : values) each = value;
     step.write(0, values);
 }
 
@@ -28,10 +29,12 @@ void readThreadIndex(Step& step) {
 // The options count through blockIdx, blockDim and gridDim.
 void readLaunchShape(Step& step) {
     const Block& block = step.warp->block;
-    const std::array<dim3, 3> shapes{block.index, block.launch.grid.threads,
-                                     block.launch.grid.blocks};
-    const dim3& shape = shapes[step.options() / 3];
-    setAll(step, std::array{shape.x, shape.y, shape.z}[step.options() % 3]);
+    const Grid& grid = block.launch.grid;
+    const uint32_t which = step.options() / 3;
+    const unsigned* shape = which == 0   ? &block.index.x
+                            : which == 1 ? &grid.threads.x
+                                         : &grid.blocks.x;
+    setAll(step, shape[step.options() % 3]);
 }
 
 constexpr uint32_t kBelow = 1;
