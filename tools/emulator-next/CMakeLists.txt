@@ -45,7 +45,8 @@ primer_embed_page("${CMAKE_CURRENT_BINARY_DIR}/page_template.inc")
 
 add_subdirectory(driver)
 
+# cmake/PrimerEmulator.cmake installs clang and CCCL. A precompiled header works in one place only.
 install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN nvcc EXCLUDE
   PATTERN precompiled EXCLUDE
-  REGEX "/emulator/(llvm|cccl)$" EXCLUDE)  # cmake/PrimerEmulator.cmake installs those
+  REGEX "/emulator/(llvm|cccl|precompiled)$" EXCLUDE)
 install(PROGRAMS driver/nvcc DESTINATION lib/cuda-primer/emulator/bin)

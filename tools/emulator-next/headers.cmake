@@ -1,5 +1,15 @@
 # Lays out the emulator's include folder: our headers, and a stand-in for each of NVIDIA's.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/*)
+
+# A header that is no longer made must not stay in a build folder, where it could hide CCCL's.
+file(READ headers.cmake recipe)
+file(READ cccl_edits.cmake edits)
+string(MD5 layout "${headers} ${recipe} ${edits}")
+if(NOT layout STREQUAL PRIMER_HEADER_LAYOUT)
+  file(REMOVE_RECURSE "${PRIMER_EMULATOR_DIR}/include")
+  set(PRIMER_HEADER_LAYOUT ${layout} CACHE INTERNAL "")
+endif()
+
 foreach(header IN LISTS headers)
   configure_file(${header} "${PRIMER_EMULATOR_DIR}/${header}" COPYONLY)
 endforeach()
