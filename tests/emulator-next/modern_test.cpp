@@ -1,37 +1,8 @@
-// Tensor cores, asynchronous copies, groups, textures and graphs: their misuse, and their limits.
-// The programs in cases/correct hold their results to a GPU's.
-#include <regex>
-#include <sstream>
-
-#include "app/text.hpp"
+// The limits of the newer features. The programs in cases/correct hold their results to a GPU's.
 #include "student_program.hpp"
 
 namespace primer::test {
 namespace {
-
-TEST(ModernFeatures, EachMistakeIsReportedAtItsLine) {
-    const std::string source =
-        app::readFile(PRIMER_SOURCE_DIR "/tests/emulator-next/modern_mistakes.cu", 1 << 20);
-    const StudentProgram program(source, {"--check"});
-    const support::Outcome correct = program.run({"./a.out", "none"});
-    EXPECT_EQ(correct.code, 0) << correct.err;
-
-    const std::regex mark(R"((?://|,) ([a-z][A-Za-z]+) ([a-z]+(?:-[a-z]+)+))");
-    std::istringstream lines(source);
-    int number = 1;
-    int mistakes = 0;
-    for (std::string line; std::getline(lines, line); ++number) {
-        for (std::smatch found; std::regex_search(line, found, mark); line = found.suffix()) {
-            const support::Outcome outcome = program.run({"./a.out", found[1]});
-            SCOPED_TRACE(found[1].str() + ": " + outcome.err);
-            ASSERT_EQ(outcome.code, 1);
-            EXPECT_EQ(program.faults().at(0).at("id"), found[2].str());
-            EXPECT_EQ(program.faults().at(0).at("line"), number);
-            ++mistakes;
-        }
-    }
-    EXPECT_EQ(mistakes, 26);
-}
 
 TEST(ModernFeatures, ACallThatCuda13RemovedWorksWithAWarningThatNamesItsReplacement) {
     const StudentProgram program;

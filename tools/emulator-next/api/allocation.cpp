@@ -2,7 +2,7 @@
 #include "api/allocation.hpp"
 
 #include "api/capture.hpp"
-#include "hooks/crashes.hpp"
+#include "api/crashes.hpp"
 #include "model/memory.hpp"
 
 using namespace primer::emulator;

@@ -4,6 +4,7 @@
 #include "api/capture.hpp"
 #include "api/errors.hpp"
 #include "api/pauses.hpp"
+#include "model/call_chains.hpp"
 #include "model/device_output.hpp"
 #include "model/memory.hpp"
 
@@ -23,7 +24,10 @@ void throwStickyError(const Device& device, bool isOldNews) {
 
 }  // namespace
 
-Call::Call(Caller from) : caller(from), device(machine().devices[currentDevice]) {}
+// A call may come from deep inside a library, and a report may need the program's own line later.
+Call::Call(Caller from)
+    : caller{from.function, isObserved() ? callChains().capture(from.site) : from.site},
+      device(machine().devices[currentDevice]) {}
 
 Device& Call::deviceNumbered(int number) {
     const auto count = static_cast<int>(machine().devices.size());
@@ -103,7 +107,7 @@ cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller) {
         body(call);
         return finishCall(std::nullopt);
     } catch (const Refusal& refusal) {
-        return finishCall(Failure{caller, refusal, call.launchedKernel});
+        return finishCall(Failure{call.caller, refusal, call.launchedKernel});
     }
 }
 

@@ -111,6 +111,7 @@ Graph endCapture(const Stream& stream) {
         ruin(*capture, cudaErrorStreamCaptureUnmatched, "This stream only joined",
              "end the capture in the stream where it began.");
     captures().remove(capture);
+    notify(&Observer::captureEnded, capture->graph);
     requireIntact(*capture);
     for (const size_t leaf : capture->graph.leaves()) {
         if (stream.captured->after.count(leaf) > 0) continue;
@@ -144,6 +145,7 @@ bool capture(Stream& stream, const Work& work, const Caller& caller) {
     if (std::holds_alternative<Allocate>(work) || std::holds_alternative<Release>(work))
         stop("error: the emulator does not support " + std::string(caller.function) +
              " in a graph\n");
+    notify(&Observer::nodeAdded, work);
     own->graph.nodes.push_back({caller, stream.captured->after, work});
     stream.captured->after = {own->graph.nodes.size() - 1};
     return true;
@@ -210,6 +212,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
             throw Refusal{cudaErrorIllegalState, "The stream is being captured already.",
                           "call cudaStreamEndCapture first."};
         join(origin, captures().emplace_back(new Capture{origin.identity, call.caller.site, mode}));
+        notify(&Observer::captureBegan, call.caller.site);
     });
 }
 

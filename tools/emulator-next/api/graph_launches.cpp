@@ -123,10 +123,12 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+    const void* frame = __builtin_frame_address(0);
     return serve([&](Call& call) {
         Executable& ready = executables().at(executable);
         requireNotCaptured(call.stream(stream));
         requireLiveMemory(call, ready.graph);
+        notify(&Observer::graphLaunched, ready.graph, call.caller.site, frame);
         ready.launch(call, call.stream(stream));
     });
 }

@@ -59,6 +59,7 @@ Graph::Node& addNode(Call& call, const NewNode& request, std::optional<Work> wor
         addOnce(node.after, numberIn(request.graph, request.after[i]));
     node.handle = nodePlaces().add({request.graph, nodes.size()});
     call.store(request.handle, node.handle);
+    if (node.work) notify(&Observer::nodeAdded, *node.work);
     return nodes.emplace_back(node);
 }
 

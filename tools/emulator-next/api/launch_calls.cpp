@@ -43,7 +43,7 @@ extern "C" unsigned __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* 
                                                cudaStream_t* stream) {
     if (pushedCount == 0) {
         const Unwatched unwatched;
-        reportAndEnd({"kernel called without a launch",
+        reportAndEnd({FaultId::KernelCalledWithoutLaunch,
                       callersFrom(nullptr),
                       {"The kernel was called without <<<blocks, threads>>>."},
                       "put the launch's sizes between the kernel's name and its arguments."});

@@ -1,10 +1,10 @@
 // cpu-nvcc --check
 #include <utility>
 
+#include "api/crashes.hpp"
 #include "checker/checks.hpp"
-#include "counters/activity.hpp"
 #include "emulator/checks.h"
-#include "hooks/crashes.hpp"
+#include "report/activity.hpp"
 
 namespace primer::emulator {
 
@@ -17,7 +17,9 @@ bool enableChecker() {
     addBarrierChecks();
     addHostChecks(timeline);
     addErrorChecks();
+    addGraphChecks();
     addWarnings();
+    addFloatWarnings();
     enableActivityReport();
     catchCrashes();
     return true;

@@ -17,8 +17,12 @@ void addHostChecks(Timeline& timeline);
 // Failed calls whose error the program never looks at.
 void addErrorChecks();
 
-// Things that are legal, but hardly ever meant.
+// Captures, and the host memory that graphs use.
+void addGraphChecks();
+
+// Things that are legal, but hardly ever meant: in host code, and in a kernel's arithmetic.
 void addWarnings();
+void addFloatWarnings();
 
 // With --keep-going, a thread that cannot go on is ended. What it leaves undone is no new fault.
 inline bool hasLostThreads = false;

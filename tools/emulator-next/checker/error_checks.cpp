@@ -17,13 +17,13 @@ Fault faultFor(const Failure& failure) {
     const std::string error = cudaGetErrorName(refusal.error);
     const std::vector<Site> callers = callersFrom(failure.caller.site);
     if (failure.kernel != nullptr) {
-        return {{"launch-refused", "launch failed, and the error is ignored"},
+        return {FaultId::LaunchRefused,
                 callers,
                 {"The kernel " + std::string(failure.kernel->name) + " never ran (" + error + ").",
                  refusal.cause},
                 refusal.fix + " Test cudaGetLastError() after each launch."};
     }
-    return {{"cuda-error", "CUDA call failed, and the error is ignored"},
+    return {FaultId::CudaError,
             callers,
             {failure.caller.function + (" returned " + error + "."), refusal.cause},
             refusal.fix + " Test the result of each CUDA call."};

@@ -14,15 +14,24 @@ bool isShared(const Region& region) {
     return region.space == Space::Shared;
 }
 
-std::string spaceOf(const Region& region) {
-    if (region.space == Space::Constant) return "constant";
-    return isShared(region) ? "shared" : "global";
+FaultId outOfBoundsIn(Space space, const Access& access) {
+    if (space == Space::Shared)
+        return access.writes() ? FaultId::SharedWriteOutOfBounds : FaultId::SharedReadOutOfBounds;
+    if (space == Space::Constant)
+        return access.writes() ? FaultId::ConstantWriteOutOfBounds
+                               : FaultId::ConstantReadOutOfBounds;
+    return access.writes() ? FaultId::GlobalWriteOutOfBounds : FaultId::GlobalReadOutOfBounds;
 }
 
 void reportWith(const Advice& advice, Fault fault) {
     fault.details.push_back(advice.cause);
     fault.fix = advice.fix;
     report(fault);
+}
+
+// An overflow that came before explains a wrong index.
+void reportIndex(const Fault& fault, const Where& where) {
+    where.overflow != nullptr ? reportWith(overflowAdvice(where.overflow), fault) : report(fault);
 }
 
 }  // namespace
@@ -42,7 +51,7 @@ Advice pitchAdvice(const Region& region) {
 void outOfBounds(const Access& access, const Region& region, const Where& where) {
     if (!isFirst(access.site)) return;
     const Fault fault{
-        "out-of-bounds " + spaceOf(region) + (access.writes() ? " write" : " read"),
+        outOfBoundsIn(region.space, access),
         callersFrom(access.site),
         {"It " + describe(access, region) + ", which holds " + to_string(region.bytes) +
          " bytes (" + to_string(region.bytes / access.bytes) + " such elements)."},
@@ -54,29 +63,40 @@ void outOfBounds(const Access& access, const Region& region, const Where& where)
     // A pitch that is taken to count elements leads to the start of a row that does not exist.
     const bool isRowsPastEnd =
         region.pitch != 0 && region.offsetOf(access.address) % region.pitch < region.rowBytes;
-    if (where.overflow != nullptr) {
-        reportWith(overflowAdvice(where.overflow), fault);
-    } else if (isRowsPastEnd) {
+    if (isRowsPastEnd && where.overflow == nullptr) {
         reportWith(pitchAdvice(region), fault);
     } else {
-        report(fault);
+        reportIndex(fault, where);
     }
 }
 
-void badIndex(const char* arrayType, long long index, Site site, const Where& where) {
-    if (!isFirst(site)) return;
-    const Fault fault{
-        "out-of-bounds array index",
-        callersFrom(site),
-        {"Index " + to_string(index) + " is outside an array of type " + arrayType + "."},
-        "check each index against its own dimension, and the array's size against the block's.",
-        where.thread};
-    where.overflow != nullptr ? reportWith(overflowAdvice(where.overflow), fault) : report(fault);
+void badIndex(const Hazard& hazard, const Where& where) {
+    if (!isFirst(hazard.site)) return;
+    reportIndex(
+        {FaultId::IndexOutOfBounds,
+         callersFrom(hazard.site),
+         {"Index " + to_string(hazard.number) + " is outside an array of type " + hazard.name +
+          "."},
+         "check each index against its own dimension, and the array's size against the block's.",
+         where.thread},
+        where);
+}
+
+void localOverrun(const Hazard& hazard, const Where& where) {
+    if (!isFirst(hazard.site)) return;
+    reportIndex(
+        {FaultId::LocalOutOfBounds,
+         callersFrom(hazard.site),
+         {"It uses byte " + to_string(hazard.number) + " of the thread's own `" + hazard.name +
+          "`, which holds " + to_string(hazard.bytes) + " bytes."},
+         "make the array large enough, and check the count that is passed with its pointer.",
+         where.thread},
+        where);
 }
 
 void misaligned(const Access& access, const Region& region, const Running& thread) {
     if (!isFirst(access.site)) return;
-    report({"misaligned access",
+    report({FaultId::MisalignedAccess,
             callersFrom(access.site),
             {"It " + describe(access, region) +
              ". A GPU needs the address to be a multiple of the size."},
@@ -90,7 +110,7 @@ void uninitialised(const Access& access, const Region& region, const Where& wher
     Access read = access;
     read.kind = Access::Kind::Read;
     Fault fault{
-        "read of uninitialised " + spaceOf(region) + " memory",
+        isShared(region) ? FaultId::UninitialisedShared : FaultId::UninitialisedGlobal,
         callersFrom(access.site),
         {(where.thread ? "It " : "Host code ") + describe(read, region) +
          ", which nothing has written. New memory is not zero."},
@@ -108,21 +128,21 @@ void uninitialised(const Access& access, const Region& region, const Where& wher
     isPadding ? reportWith(pitchAdvice(region), fault) : report(fault);
 }
 
-void unsetLocal(const char* name, Site site, const Running& thread) {
-    if (!isFirst(site)) return;
-    report({"use of an uninitialised variable",
-            callersFrom(site),
-            {"It uses `" + std::string(name) +
+void unsetLocal(const Hazard& hazard, const Running& thread) {
+    if (!isFirst(hazard.site)) return;
+    report({FaultId::UninitialisedVariable,
+            callersFrom(hazard.site),
+            {"It uses `" + std::string(hazard.name) +
              "`, which has no value yet. A local variable does not start at zero."},
             "give it a first value where it is declared, such as 0 for a sum.",
             thread});
 }
 
-void absentLane(unsigned lane, Site site, const Running& thread) {
-    if (!isFirst(site)) return;
-    report({"shuffle from an absent lane",
-            callersFrom(site),
-            {"It reads lane " + to_string(lane) +
+void absentLane(const Hazard& hazard, const Running& thread) {
+    if (!isFirst(hazard.site)) return;
+    report({FaultId::AbsentLane,
+            callersFrom(hazard.site),
+            {"It reads lane " + to_string(hazard.number) +
              ". The mask names that lane, but it has exited or does not exist, so the value is "
              "undefined."},
             "keep all 32 lanes running, and give those without data a neutral value, such as 0 "
@@ -130,9 +150,18 @@ void absentLane(unsigned lane, Site site, const Running& thread) {
             thread});
 }
 
+void divisionByZero(const Hazard& hazard, const Running& thread) {
+    if (!isFirst(hazard.site)) return;
+    report({FaultId::DivisionByZero,
+            callersFrom(hazard.site),
+            {"A GPU does not stop here, but carries on with a meaningless value."},
+            "test the divisor first.",
+            thread});
+}
+
 void writeToConstant(const Access& access, const Region& region, const Running& thread) {
     if (!isFirst(access.site)) return;
-    report({"write to constant memory",
+    report({FaultId::WriteToConstant,
             callersFrom(access.site),
             {"It " + describe(access, region) + "."},
             "set it from the host with cudaMemcpyToSymbol, or make it __device__.",
@@ -141,7 +170,7 @@ void writeToConstant(const Access& access, const Region& region, const Running& 
 
 void useAfterFree(Site site, const Region& region, const Where& where) {
     if (!isFirst(site)) return;
-    report({"use after free",
+    report({FaultId::UseAfterFree,
             callersFrom(site),
             {"It uses " + region.title() + ", which was freed at " + lineOf(region.freedAt) + "."},
             region.origin == Region::Origin::Heap
@@ -152,7 +181,7 @@ void useAfterFree(Site site, const Region& region, const Where& where) {
 
 void otherDevice(const Access& access, const Region& region, const Running& thread) {
     if (!isFirst(access.site)) return;
-    report({"memory of another device",
+    report({FaultId::OtherDevice,
             callersFrom(access.site),
             {"It " + describe(access, region) + ", which is on device " + to_string(region.device) +
              ". The kernel runs on device " + to_string(thread.operation->stream.device) + "."},
@@ -161,22 +190,9 @@ void otherDevice(const Access& access, const Region& region, const Running& thre
             thread});
 }
 
-void tooMuchShared(size_t staticBytes, const Running& thread) {
-    if (!isFirst(thread.operation->caller.site)) return;
-    report({"too much shared memory",
-            callersFrom(thread.operation->caller.site),
-            {"The kernel and the functions that it calls use " + to_string(staticBytes) +
-             " bytes of static shared memory, and the launch adds " +
-             to_string(thread.grid->dynamicSharedBytes) + ". The limit is " +
-             to_string(thread.grid->sharedLimit) + ", so a GPU would not run it."},
-            "keep the two within 48 KiB together, or raise this kernel's limit with "
-            "cudaFuncSetAttribute.",
-            thread});
-}
-
 void nullPointer(const Access& access, const Running& thread) {
     if (!isFirst(access.site)) return;
-    report({"null pointer used in a kernel",
+    report({FaultId::NullPointer,
             callersFrom(access.site),
             {"It " + verbOf(access) + " through a null pointer."},
             "check that cudaMalloc was called for this pointer, and that it succeeded.",
@@ -184,7 +200,7 @@ void nullPointer(const Access& access, const Running& thread) {
 }
 
 void hostPointerInKernel(const Access& access, const Advice& advice, const Where& where) {
-    reportWith(advice, {"host pointer used in a kernel",
+    reportWith(advice, {FaultId::HostPointerInKernel,
                         callersFrom(access.site),
                         {"It " + verbOf(access) +
                          " memory that belongs to the CPU, which a GPU cannot reach."},
@@ -193,83 +209,22 @@ void hostPointerInKernel(const Access& access, const Advice& advice, const Where
 }
 
 void farOutOfBounds(const Access& access, const Advice& advice, const Where& where) {
-    reportWith(advice,
-               {access.writes() ? "out-of-bounds global write" : "out-of-bounds global read",
-                callersFrom(access.site),
-                {"It " + verbOf(access) + " far outside every allocation."},
-                {},
-                where.thread});
+    reportWith(advice, {outOfBoundsIn(Space::Device, access),
+                        callersFrom(access.site),
+                        {"It " + verbOf(access) + " far outside every allocation."},
+                        {},
+                        where.thread});
 }
 
 void devicePointerOnHost(const Access& access, const Region& region) {
     if (!isFirst(access.site)) return;
-    report({"device pointer used on the host",
+    report({FaultId::DevicePointerOnHost,
             callersFrom(access.site),
             {"Host code " + describe(access, region) + ", which is on the GPU."},
-            region.name != nullptr
+            region.origin == Region::Origin::Variable
                 ? "use cudaMemcpyToSymbol and cudaMemcpyFromSymbol."
                 : "copy it with cudaMemcpy and use the copy, or allocate with cudaMallocManaged. "
                   "If this function is meant to be a kernel, it lacks __global__."});
-}
-
-void race(const Access& access, const Region& region, const Running& thread, const Party& earlier,
-          bool launchSignals) {
-    if (!isFirst(access.site)) return;
-    // A barrier cannot come between two threads that run one store.
-    const bool isOneStore = access.site == earlier.site && access.writes() && earlier.wrote;
-    const bool isOneTile = isOneStore && access.manner == Access::Manner::Tile;
-    const std::string order =
-        isOneTile
-            ? "both warps store their fragments in one tile, so give each warp a tile of its own."
-        : isOneStore
-            ? "both run the same store, so give each an element of its own: check the index."
-        : earlier.block == thread.block ? "put __syncthreads() between them."
-        : thread.grid->isCooperative
-            ? "put grid.sync() between them."
-            : "blocks cannot wait for each other, so use two launches or a separate output array.";
-    report({"race on " + spaceOf(region) + " memory",
-            callersFrom(access.site),
-            {"It " + describe(access, region) + ".",
-             lineOf(earlier.site) + ": " +
-                 describeThread(*thread.grid, earlier.block, earlier.thread) +
-                 (earlier.wrote ? " writes" : " reads") + " the same place.",
-             "Nothing orders the two, so on a GPU either may come first."},
-            order +
-                (isOneTile
-                     ? ""
-                     : " If several threads update one value, use an atomic such as atomicAdd.") +
-                (launchSignals ? " If a flag or a lock hands the data over, write the data, call "
-                                 "__threadfence(), and only then set the flag or unlock."
-                               : ""),
-            thread});
-}
-
-void narrowScope(const Access& atomic, const Region& region, const Running& thread,
-                 const Party& earlier) {
-    if (!isFirst(atomic.site)) return;
-    report({"race on global memory",
-            callersFrom(atomic.site),
-            {"With an atomic, it " + describe(atomic, region) + ".",
-             lineOf(earlier.site) + ": " +
-                 describeThread(*thread.grid, earlier.block, earlier.thread) +
-                 " updates the same place.",
-             "They are in different blocks, and at least one of them is atomic only within its "
-             "block."},
-            "use the device's scope for both: atomicAdd in place of atomicAdd_block.",
-            thread});
-}
-
-void divergentBarrier(const Party& waiting, const Party& other, const Running& current) {
-    if (!isFirst(waiting.site)) return;
-    const std::string who = describeThread(*current.grid, other.block, other.thread);
-    report({"divergent barrier",
-            {waiting.site},
-            {other.site != nullptr
-                 ? lineOf(other.site) + ": " + who + " waits at a different barrier."
-                 : Text("This thread waits here, but " + who + " skips the barrier and ends.")},
-            "every thread of a block must reach the same __syncthreads(): move it out of the if, "
-            "and give all threads the same number of iterations of a loop around it.",
-            current.inThread(waiting.thread)});
 }
 
 }  // namespace primer::emulator::faults

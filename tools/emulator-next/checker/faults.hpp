@@ -31,23 +31,36 @@ Advice overflowAdvice(Site overflow);
 Advice pitchAdvice(const Region& region);
 
 void outOfBounds(const Access& access, const Region& region, const Where& where);
-void badIndex(const char* arrayType, long long index, Site site, const Where& where);
+void badIndex(const Hazard& hazard, const Where& where);
+void localOverrun(const Hazard& hazard, const Where& where);
 void misaligned(const Access& access, const Region& region, const Running& thread);
 void uninitialised(const Access& access, const Region& region, const Where& where);
-void unsetLocal(const char* name, Site site, const Running& thread);
-void absentLane(unsigned lane, Site site, const Running& thread);
+void unsetLocal(const Hazard& hazard, const Running& thread);
+void absentLane(const Hazard& hazard, const Running& thread);
+void divisionByZero(const Hazard& hazard, const Running& thread);
 void writeToConstant(const Access& access, const Region& region, const Running& thread);
 void useAfterFree(Site site, const Region& region, const Where& where);
 void otherDevice(const Access& access, const Region& region, const Running& thread);
-void tooMuchShared(size_t staticBytes, const Running& thread);
 void nullPointer(const Access& access, const Running& thread);
 void hostPointerInKernel(const Access& access, const Advice& advice, const Where& where);
 void farOutOfBounds(const Access& access, const Advice& advice, const Where& where);
 void devicePointerOnHost(const Access& access, const Region& region);
 
-// `launchSignals` is whether the kernel has used an atomic or a volatile.
+// What points to the cause of a race.
+struct RaceClues {
+    bool lanesShareStore;  // other lanes store to the same address in this instruction
+    bool launchSignals;    // the kernel has used an atomic or a volatile
+};
+
 void race(const Access& access, const Region& region, const Running& thread, const Party& earlier,
-          bool launchSignals);
+          RaceClues clues);
+
+void copyNotAwaited(const Access& access, const Region& region, const Running& thread,
+                    const Party& copier, bool isCommitted);
+
+// `init` is set if there was one, which nothing orders before this use.
+void barrierBeforeInit(const Access& access, const Region& region, const Running& thread,
+                       const std::optional<Party>& init);
 
 void narrowScope(const Access& atomic, const Region& region, const Running& thread,
                  const Party& earlier);

@@ -26,7 +26,7 @@ Time History::horizonOf(const Operation* later) {
     return oldest == nullptr ? kNever : startOf(*oldest);
 }
 
-const Operation* History::rivalOf(Record record, const Operation* later) const {
+const Operation* History::concurrentWith(Record record, const Operation* later) const {
     const auto entry = std::partition_point(entries_.begin(), entries_.end(),
                                             [&](const Entry& e) { return e.end <= record.time(); });
     if (entry == entries_.end() || record.time() < entry->start) return nullptr;

@@ -21,7 +21,7 @@ public:
     Time horizonOf(const Operation* later);
 
     // The operation that made the record, if it may still be running when `later` does.
-    const Operation* rivalOf(Record record, const Operation* later) const;
+    const Operation* concurrentWith(Record record, const Operation* later) const;
 
 private:
     struct Entry {

@@ -1,26 +1,22 @@
 #include <algorithm>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "checker/checks.hpp"
 #include "checker/missing_waits.hpp"
+#include "checker/phrases.hpp"
 #include "checker/shadow.hpp"
 #include "checker/unwritten_copies.hpp"
-#include "libraries/nvidia/call_chains.hpp"
-#include "libraries/nvidia/thrust_work.hpp"
 #include "model/device.hpp"
 #include "model/fault.hpp"
 #include "model/memory.hpp"
+#include "model/settings.hpp"
 
 namespace primer::emulator {
 namespace {
 
 using Kind = Access::Kind;
-
-// Thrust's templates may lie deeper than a report looks for the program's own line.
-Access withOwnLine(Access access) {
-    if (runningAlgorithm != nullptr) access.site = callChains().capture(access.site);
-    return access;
-}
 
 class HostChecks final : public Observer {
 public:
@@ -39,6 +35,7 @@ public:
     }
 
     void operationBegan(const std::shared_ptr<Operation>& operation, bool hostWillWait) override {
+        reportPeek();
         const Work& work = operation->work;
         if (std::holds_alternative<RecordEvent>(work) || std::holds_alternative<WaitForEvent>(work))
             return;
@@ -66,8 +63,13 @@ public:
         }
     }
 
+    void hostWaited(bool /*explicitly*/) override { reportPeek(); }
+    void programEnded() override { reportPeek(); }
+
     void hostAccessed(const Access& access, Region* region, const Operation* callback) override {
         const MachineLock lock;
+        if (peek_ && peek_->address == access.address && access.kind == Kind::Atomic) peek_.reset();
+        if (peek_ && peek_->address != access.address) reportPeek();
         if (region != nullptr && !isUsable(access, *region)) return;
         if (region != nullptr) {
             // Another thread may be working for the callback, as OpenMP's do.
@@ -84,27 +86,33 @@ public:
         } else if (access.bytes >= 4 && !hasLostThreads &&
                    looksFresh(access.address, access.bytes) &&
                    isUnwritten(*region, region->offsetOf(access.address))) {
-            if (runningAlgorithm != nullptr) {
-                reportUnwrittenInput(runningAlgorithm->caller, *region,
-                                     region->offsetOf(access.address));
-            } else {
-                faults::uninitialised(access, *region, {});
-            }
+            faults::uninitialised(access, *region, {});
         }
     }
 
 private:
+    // A read of a value that a kernel's atomics change. It is right if it only prepares an atomic.
+    struct Peek {
+        const char* address;
+        Fault fault;
+    };
+
+    void reportPeek() {
+        const std::optional<Peek> peek = std::exchange(peek_, std::nullopt);
+        if (peek && faults::isFirst(peek->fault.callers.front())) report(peek->fault);
+    }
+
     static bool isUsable(const Access& access, const Region& region) {
         if (!region.isLive()) {
-            faults::useAfterFree(withOwnLine(access).site, region, {});
-        } else if (!region.isVisibleToHost() && runningAlgorithm == nullptr) {
+            faults::useAfterFree(access.site, region, {});
+        } else if (!region.isVisibleToHost()) {
             faults::devicePointerOnHost(access, region);
         } else if (region.holds(access.address, access.bytes)) {
             return true;
         } else if (region.origin == Region::Origin::Registration) {
             return false;  // the rest is the program's own memory
         } else {
-            faults::outOfBounds(withOwnLine(access), region, {});
+            faults::outOfBounds(access, region, {});
         }
         if (!AddressSpace::isMapped(region, access.address, access.bytes))
             stop("The program cannot go on after this fault.\n");
@@ -116,9 +124,8 @@ private:
                      bool hostWillWait) {
         Region* region = memory().find(rows.start);
         for (size_t row = 0; region != nullptr && row < box.height * box.depth; ++row) {
-            const Access access{
-                rows.row(box, row),    box.width, 1, kind, Access::Manner::Bulk, Atomic::Exchange,
-                operation.caller.site, nullptr};
+            const Access access{rows.row(box, row), box.width, kind, Access::Manner::Bulk,
+                                operation.caller.site};
             checkOrder(access, *region, &operation);
             if (!hostWillWait) leaveRecords(access, *region, operation);
         }
@@ -138,20 +145,27 @@ private:
         const Time horizon = timeline_.history.horizonOf(later);
         if (shadow.lastUse < horizon) return;
         const size_t offset = region.offsetOf(access.address);
-        const Operation* rival = nullptr;
+        const Operation* other = nullptr;
         for (size_t cell = offset >> shadow.shift;
-             rival == nullptr && cell <= (offset + access.bytes - 1) >> shadow.shift; ++cell) {
-            shadow.forEachRival(cell, access.kind, [&](Record earlier, bool wrote) {
-                if (earlier.time() < horizon || rival != nullptr) return;
-                rival = timeline_.history.rivalOf(earlier, later);
-                if (rival == nullptr) return;
-                if (!access.isVolatile()) {
-                    faults::missingWait(withOwnLine(access), region,
-                                        later != nullptr ? later : runningAlgorithm,
-                                        {rival, timeline_.sites[earlier.site()].site, wrote});
-                } else if (wrote && access.kind != Kind::Write) {
+             other == nullptr && cell <= (offset + access.bytes - 1) >> shadow.shift; ++cell) {
+            shadow.forEachRecord(cell, access.kind, [&](Record earlier, bool wrote) {
+                if (earlier.time() < horizon || other != nullptr) return;
+                other = timeline_.history.concurrentWith(earlier, later);
+                if (other == nullptr) return;
+                const auto fault = [&] {
+                    return faults::missingWait(
+                        access, region, later,
+                        {other, timeline_.sites[earlier.site()].site, wrote});
+                };
+                if (access.isVolatile()) {
                     // Spinning on a flag in pinned or managed memory is one way to wait.
-                    machine().order.hostWaits(Clock(rival->clock));
+                    if (wrote && access.kind != Kind::Write)
+                        machine().order.hostWaits(Clock(other->clock));
+                } else if (earlier.style() == Record::Atomic && later == nullptr &&
+                           !access.writes() && !isBeingDebugged()) {
+                    if (!peek_) peek_ = {access.address, fault()};
+                } else if (faults::isFirst(access.site)) {
+                    report(fault());
                 }
             });
         }
@@ -173,15 +187,16 @@ private:
         const size_t end = (offset + access.bytes) >> shadow.shift;
         for (size_t cell = (offset + (1U << shadow.shift) - 1) >> shadow.shift; cell < end;
              ++cell) {
-            const Record earlier = std::exchange(records.at(cell), now);
+            const Record earlier = std::exchange(records.cells()[cell], now);
             if (earlier.time() < horizon) continue;
-            if (const Operation* rival = timeline_.history.rivalOf(earlier, &operation))
-                shadow.keepAside(cell, earlier, rival->stream.id);
+            if (const Operation* other = timeline_.history.concurrentWith(earlier, &operation))
+                shadow.keepAside(cell, earlier, other->stream.id);
         }
     }
 
     Timeline& timeline_;
     UnwrittenCopies unwritten_;
+    std::optional<Peek> peek_;
 };
 
 }  // namespace

@@ -28,16 +28,6 @@ size_t distance(const char* pointer, const char* address) {
     return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(pointer);
 }
 
-// A constant's size is not known, but its first use is near its start.
-bool leadsTo(const char* constant, const char* address) {
-    return distance(constant, address) < 256;
-}
-
-// A virtual table holds the addresses of functions.
-bool isVirtualTable(const char* pointer) {
-    return programImage().isReadOnly(pointer) && programImage().isReadOnly(pointerAt(pointer));
-}
-
 bool isHostAddress(const char* pointer) {
     const auto number = reinterpret_cast<uintptr_t>(pointer);
     return number > (1 << 20) && number < (uintptr_t{1} << 48) && memory().find(pointer) == nullptr;
@@ -99,58 +89,13 @@ Advice adviceOnPointerIn(const Region& region) {
             "before you copy it."};
 }
 
-}  // namespace
-
-void HostPointers::launchBegan(const Grid& grid) {
-    grid_ = &grid;
-    lastLoaded_ = nullptr;
-    constantsInArguments_.clear();
-    for (const KernelArguments::Value& value : grid.arguments.values()) {
-        for (size_t at = 0; at + kPointerBytes <= value.size; at += kPointerBytes) {
-            // nvcc may make a by-value argument's virtual calls directly.
-            const char* pointer = pointerAt(value.bytes + at);
-            if (programImage().isReadOnly(pointer) && !isVirtualTable(pointer))
-                constantsInArguments_.push_back(pointer);
-        }
-    }
-}
-
-void HostPointers::loaded(const char* pointer) {
-    if (programImage().isReadOnly(pointer)) lastLoaded_ = pointer;
-}
-
-bool HostPointers::kernelMay(const Access& access) const {
-    if (access.writes()) return false;
-    if (programImage().isReadOnly(access.address)) {
-        const auto isSource = [&](const char* constant) {
-            return leadsTo(constant, access.address);
-        };
-        return !isSource(lastLoaded_) &&
-               std::none_of(constantsInArguments_.begin(), constantsInArguments_.end(), isSource);
-    }
-    const auto& values = grid_->arguments.values();
-    return std::any_of(values.begin(), values.end(), [&](const KernelArguments::Value& value) {
-        return distance(value.bytes, access.address) < value.size;
-    });
-}
-
-void HostPointers::report(const Access& access, const faults::Where& where) const {
-    if (!faults::isFirst(access.site)) return;
-    const std::optional<Advice> onPointer = traceToHost(access);
-    const std::optional<Advice> onIndex = traceToIndex(access, where.overflow);
-    if (onIndex && !onPointer) {
-        faults::farOutOfBounds(access, *onIndex, where);
-    } else {
-        faults::hostPointerInKernel(access, onPointer.value_or(usualAdvice()), where);
-    }
-}
-
-std::optional<Advice> HostPointers::traceToIndex(const Access& access, Site overflow) const {
+std::optional<Advice> traceToIndex(const Access& access, const Grid& grid, Site overflow) {
     if (overflow != nullptr) return faults::overflowAdvice(overflow);
     constexpr int64_t kWrap = int64_t{1} << 32;
     bool isBefore = false;
-    for (const KernelArguments::Value& value : grid_->arguments.values()) {
-        const char* pointer = value.size == kPointerBytes ? pointerAt(value.bytes) : nullptr;
+    for (const Kernel::Parameter& parameter : grid.kernel->parameters) {
+        if (parameter.bytes != kPointerBytes) continue;
+        const char* pointer = pointerAt(grid.arguments.data() + parameter.offset);
         const Region* region = memory().find(pointer);
         if (region == nullptr) continue;
         const int64_t index = (access.address - pointer) / static_cast<int64_t>(access.bytes);
@@ -171,9 +116,11 @@ std::optional<Advice> HostPointers::traceToIndex(const Access& access, Site over
                   "print the index, and compare it with the array's size."};
 }
 
-std::optional<Advice> HostPointers::traceToHost(const Access& access) const {
-    if (lastLoaded_ != nullptr && leadsTo(lastLoaded_, access.address) &&
-        isVirtualTable(lastLoaded_)) {
+std::optional<Advice> traceToHost(const Access& access, const Grid& grid) {
+    // A virtual table is constant, and holds the addresses of functions.
+    const bool isConstant = programImage().isReadOnly(access.address);
+    if (isConstant && access.bytes == kPointerBytes &&
+        programImage().isReadOnly(pointerAt(access.address))) {
         return Advice{
             "This is a virtual call on an object that was constructed on the host. The object "
             "still points to the host's functions.",
@@ -194,26 +141,43 @@ std::optional<Advice> HostPointers::traceToHost(const Access& access) const {
         "value. That copies the pointer, and not the data that it points to.",
         "allocate the inner array with cudaMalloc, and store that pointer in "
         "the struct."};
-    if (programImage().isReadOnly(access.address)) return onConstant;
+    if (isConstant) return onConstant;
 
     NearestPointer nearest(access.address);
-    for (const KernelArguments::Value& value : grid_->arguments.values()) {
-        if (value.referredSize > 0 &&
-            distance(pointerAt(value.bytes), access.address) < value.referredSize) {
+    const std::string& signature = grid.kernel->signature;
+    const bool hasReference =
+        signature.find("&,") != std::string::npos || signature.find("&)") != std::string::npos;
+    for (const Kernel::Parameter& parameter : grid.kernel->parameters) {
+        const char* value = grid.arguments.data() + parameter.offset;
+        const bool isPointer = parameter.bytes == kPointerBytes;
+        if (hasReference && isPointer && distance(pointerAt(value), access.address) < 4096) {
             return Advice{
                 "The kernel has a reference parameter, which refers to a variable of the host.",
                 "pass the argument by value: remove the & from the parameter. For a result, "
                 "pass a pointer to memory from cudaMalloc."};
         }
-        nearest.consider(value.bytes, value.size,
-                         value.size == kPointerBytes ? usualAdvice() : onMember);
-        for (size_t at = 0; at + kPointerBytes <= value.size; at += kPointerBytes) {
-            const Region* region = memory().find(pointerAt(value.bytes + at));
+        nearest.consider(value, parameter.bytes, isPointer ? usualAdvice() : onMember);
+        for (size_t at = 0; at + kPointerBytes <= parameter.bytes; at += kPointerBytes) {
+            const Region* region = memory().find(pointerAt(value + at));
             if (region != nullptr && region->isLive())
                 nearest.consider(region->start, region->bytes, adviceOnPointerIn(*region));
         }
     }
     return nearest.advice();
+}
+
+}  // namespace
+
+void reportStrayAccess(const Access& access, const faults::Where& where) {
+    if (!faults::isFirst(access.site)) return;
+    const Grid& grid = *where.thread->grid;
+    const std::optional<Advice> onPointer = traceToHost(access, grid);
+    const std::optional<Advice> onIndex = traceToIndex(access, grid, where.overflow);
+    if (onIndex && !onPointer) {
+        faults::farOutOfBounds(access, *onIndex, where);
+    } else {
+        faults::hostPointerInKernel(access, onPointer.value_or(usualAdvice()), where);
+    }
 }
 
 }  // namespace primer::emulator

@@ -97,9 +97,8 @@ Advice adviceFor(const Operation& earlier, const Operation* later) {
 
 }  // namespace
 
-void missingWait(const Access& access, const Region& region, const Operation* later,
-                 const EarlierWork& earlier, const std::optional<Running>& thread) {
-    if (!isFirst(access.site)) return;
+Fault missingWait(const Access& access, const Region& region, const Operation* later,
+                  const EarlierWork& earlier, const std::optional<Running>& thread) {
     const Operation& work = *earlier.operation;
     Text first = "Host code " + describe(access, region) + ".";
     if (later != nullptr) {
@@ -115,11 +114,11 @@ void missingWait(const Access& access, const Region& region, const Operation* la
                   verb + " the same place";
     if (earlier.site != nullptr) second = second + " (at " + lineOf(earlier.site) + ")";
     const Advice advice = adviceFor(work, later);
-    report({later == nullptr ? "missing wait on the host" : "missing wait between streams",
+    return {later == nullptr ? FaultId::MissingHostWait : FaultId::MissingStreamWait,
             callersFrom(access.site),
             {first, second + ", and may not have finished.", advice.cause},
             advice.fix,
-            thread});
+            thread};
 }
 
 }  // namespace primer::emulator::faults

@@ -1,8 +1,10 @@
-// Reports work that uses memory which earlier work may still be using, and names the missing wait.
+// Describes work that uses memory which earlier work may still be using, and names the missing
+// wait.
 #pragma once
 
 #include <optional>
 
+#include "model/fault.hpp"
 #include "model/observer.hpp"
 
 namespace primer::emulator::faults {
@@ -14,7 +16,7 @@ struct EarlierWork {
 };
 
 // `later` is null for the host's own code. `thread` is set if it is a launch.
-void missingWait(const Access& access, const Region& region, const Operation* later,
-                 const EarlierWork& earlier, const std::optional<Running>& thread = std::nullopt);
+Fault missingWait(const Access& access, const Region& region, const Operation* later,
+                  const EarlierWork& earlier, const std::optional<Running>& thread = std::nullopt);
 
 }  // namespace primer::emulator::faults

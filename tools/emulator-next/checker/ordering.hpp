@@ -1,17 +1,39 @@
-// Decides whether an earlier access is certain to come before the running thread's on a GPU too.
+// Decides whether an earlier access is certain to come before a thread's on a GPU too.
 //
 // Blocks run one after another, so comparing an access's time with when the launch, the block and
-// the last barrier began says what separates it from now.
+// the last barrier began usually says what separates it from now. Whatever orders only some of a
+// block's threads is followed with vector clocks.
+//
+// A fence orders nothing by itself. What came before it is released by a later atomic or volatile
+// write, and acquired only by the threads that then read that location.
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <cstdint>
+#include <memory>
+#include <unordered_map>
 #include <vector>
 
-#include "checker/signals.hpp"
+#include "checker/record.hpp"
+#include "model/observer.hpp"
 
 namespace primer::emulator {
+
+// What can be told for one warp without a vector clock.
+struct QuickOrder {
+    Time horizon;
+    Time launchStart;
+    Time blockStart;
+    Time barrier;
+    Time warpMet;
+    bool isComplete;  // whether all else in this launch is unordered
+
+    bool isBefore(Record earlier, unsigned thread) const {
+        const Time time = earlier.time();
+        if (time < horizon) return true;
+        return time >= blockStart && (time < barrier || earlier.thread() == thread ||
+                                      (time < warpMet && earlier.warp() == thread / kLanes));
+    }
+};
 
 class Ordering {
 public:
@@ -19,53 +41,80 @@ public:
     Time tick() { return ++now_; }
     bool isInThisLaunch(Record record) const { return record.time() >= launchStart_; }
     bool isInThisBlock(Record record) const { return record.time() >= blockStart_; }
+    uint64_t blockOf(Record record) const { return blockAt(record.time()).number; }
 
     // `horizon` is when the oldest operation began that may run beside this launch.
-    void launchBegan(Time horizon);
-    void blockBegan(const Running& current);
-    void barrierPassed();
-    void lanesMet(unsigned warp, unsigned lanes);
-    void fenced(unsigned thread, Scope scope);
-    Signals& signals() { return signals_; }
+    void launchBegan(const Grid& grid, Time horizon);
+    void blockBegan(uint64_t number);
+    bool isWholeBlock(uint32_t warps) const;
+    void barrierPassed(uint32_t warps);
+    void lanesMet(unsigned warp, Lanes lanes);
+    void fenced(unsigned warp, Lanes lanes, Scope scope);
 
-    // The quick test. Shared memory is new in each block, so there only this block counts.
-    PRIMER_INLINE bool isPlainlyBefore(Record earlier, bool isShared, unsigned self) const {
-        if (earlier.time() < (isShared ? barrierTime_ : horizon_)) return true;
-        return earlier.time() >= blockStart_ &&
-               (earlier.time() < barrierTime_ || earlier.thread() == self);
+    // For an atomic or volatile write, and read. The lanes of one request count as one.
+    void release(unsigned warp, const Request& request, Lanes lanes, bool isShared);
+    void acquire(unsigned warp, const Request& request, Lanes lanes);
+
+    // Shared memory is new in each block, so there only this block counts.
+    QuickOrder quickOrder(unsigned warp, bool isShared) const {
+        return {isShared ? barrierTime_ : horizon_,
+                launchStart_,
+                blockStart_,
+                barrierTime_,
+                warpMet_[warp],
+                !hasViews_ && ofBlock_.acquired == 0};
     }
 
-    // There is room for one reader. An earlier one that is still unordered is the one that a later
-    // write is most likely to conflict with. This is true only if the access is surely such a one.
-    PRIMER_INLINE bool mayStayAsReader(Record earlier, unsigned self) const {
-        if (!isInThisLaunch(earlier) || earlier.time() <= signals_.knownTo(self)) return false;
-        return earlier.time() >= anyLanesMet_[self / kLanes] || !isInThisBlock(earlier) ||
-               earlier.thread() / kLanes != self / kLanes;
-    }
-
-    // The full test, for an access of this launch that failed the quick one.
-    bool isUnordered(Record earlier, unsigned self) const;
-
-    uint64_t blockOf(Record record) const { return blocks_[turnOf(record)].number; }
+    // The full test, for an access that failed the quick one. If it is another operation's, this
+    // says only whether the thread may have acquired it.
+    bool isUnordered(Record earlier, unsigned thread) const;
 
 private:
+    // For each thread of a block, the time before which its accesses are ordered. Null is all 0.
+    using VectorClock = std::shared_ptr<const std::vector<Time>>;
+
+    // What a thread has learnt, beyond what the quick test knows.
+    struct View {
+        VectorClock clock;
+        Time acquired = 0;  // the latest release; whatever other blocks released before it counts
+        Time blockFence = 0;
+        Time deviceFence = 0;
+
+        void merge(const View& other);
+    };
+
     struct Block {
         Time start;
         uint64_t number;
+        VectorClock released;  // to other blocks
     };
 
-    uint64_t turnOf(Record record) const;
+    static VectorClock merged(const VectorClock& first, const VectorClock& second);
+    static VectorClock upTo(const VectorClock& clock, Time fence);
+
+    const Block& blockAt(Time time) const;
+    View viewOf(uint32_t warps, Lanes lanes) const;
+    View viewWithOwnAccesses(uint32_t warps, Lanes lanes);
+    void setViews(uint32_t warps, Lanes lanes, const View& view);
+    void clearViews();
 
     Time now_ = 0;
     Time horizon_ = 0;
     Time launchStart_ = 0;
     Time blockStart_ = 0;
     Time barrierTime_ = 0;
-    std::vector<Block> blocks_;  // by turn
-    std::array<Time, kMaxThreads / kLanes> anyLanesMet_{};
-    std::array<Time, kMaxThreads / kLanes> wholeWarpMet_{};
-    std::array<std::array<Time, kLanes>, kMaxThreads> laneMet_{};
-    Signals signals_;
+    std::array<Time, kMaxWarps> warpMet_{};
+    unsigned threads_ = 0;
+    uint32_t allWarps_ = 0;
+    std::vector<Block> blocks_;  // in the order that they ran
+
+    std::vector<View> views_;  // by thread, since the last barrier
+    bool hasViews_ = false;
+    View ofBlock_;  // from before it
+
+    // By location.
+    std::unordered_map<uintptr_t, View> releasedInBlock_;
+    std::unordered_map<uintptr_t, Time> releasedOnDevice_;
 };
 
 }  // namespace primer::emulator

@@ -1,62 +1,58 @@
 #include "checker/pending_copies.hpp"
 
-#include <cstring>
-
-#include "checker/phrases.hpp"
-#include "checker/shadow.hpp"
-#include "model/fault.hpp"
+#include <algorithm>
 
 namespace primer::emulator {
+namespace {
 
-void PendingCopies::start(char* to, size_t bytes, Site site, unsigned thread) {
+template <typename Visit>
+void forEachWrite(Region& region, size_t offset, size_t bytes, Visit visit) {
+    Shadow& shadow = shadowOf(region);
+    Record* writes = shadow.recordsFor(Access::Kind::Write).cells();
+    std::for_each(writes + (offset >> shadow.shift), writes + ((offset + bytes) >> shadow.shift),
+                  visit);
+}
+
+}  // namespace
+
+void PendingCopies::start(const Request& writes, Record pending) {
+    const size_t bytes = writes.access.bytes;
+    forEachLane(writes.lanes, [&](unsigned lane) {
+        Region* region = writes.regionOf(lane);
+        if (region == nullptr || !region->holds(writes.addresses[lane], bytes)) return;
+        const size_t offset = region->offsetOf(writes.addresses[lane]);
+        Thread& own = threads_[pending.thread() + lane];
+        own.copies.push_back({region, offset, bytes, own.groups});
+        ++count_;
+        forEachWrite(*region, offset, bytes, [&](Record& write) { write = pending.inLane(lane); });
+    });
+}
+
+void PendingCopies::wait(unsigned thread, size_t newestGroups, Time now) {
     Thread& own = threads_[thread];
-    Copy& copy = own.copies.emplace_back(Copy{to, bytes, site, thread, own.groups, {}});
-    std::memcpy(copy.data.data(), to, bytes);
-    std::memset(to, kFreshByte, bytes);
-    byDestination_[to] = &copy;
-    ++count_;
+    auto copy = own.copies.begin();
+    for (; copy != own.copies.end() && own.groups - copy->group > newestGroups; ++copy, --count_) {
+        forEachWrite(*copy->region, copy->offset, copy->bytes, [&](Record& write) {
+            if (write.time() == Record::kPending)
+                write = {now, thread, write.site(), Record::Plain};
+        });
+    }
+    own.copies.erase(own.copies.begin(), copy);
 }
 
-void PendingCopies::land(const Copy& copy) {
-    std::memcpy(copy.to, copy.data.data(), copy.bytes);
-    const auto entry = byDestination_.find(copy.to);
-    if (entry != byDestination_.end() && entry->second == &copy) byDestination_.erase(entry);
-    --count_;
+void PendingCopies::endBlock(Time now) {
+    for (unsigned thread = 0; count_ > 0; ++thread) {
+        commit(thread);
+        wait(thread, 0, now);
+    }
 }
 
-bool PendingCopies::objectTo(const Access& access, const Region& region,
-                             const Running& current) const {
-    const auto after = byDestination_.lower_bound(access.address + access.bytes);
-    if (after == byDestination_.begin()) return false;
-    const Copy& copy = *std::prev(after)->second;
-    if (copy.to + copy.bytes <= access.address) return false;
-    // Threads past the edge of a tile often all copy the same, clamped element.
-    if (access.manner == Access::Manner::Async && copy.thread != current.thread) return false;
-    if (!faults::isFirst(access.site)) return true;
-
-    const bool isCommitted = threads_[copy.thread].groups > copy.group;
-    const bool isOwn = copy.thread == current.thread;
-    report(
-        {"asynchronous copy not waited for",
-         callersFrom(access.site),
-         {"It " + faults::describe(access, region) + ".",
-          lineOf(copy.site) + ": " +
-              (isOwn ? "this thread" : describeThread(*current.grid, current.block, copy.thread)) +
-              " started a copy to the same place, and " +
-              (isCommitted ? "has not waited for its group." : "has not even committed it."),
-          "__syncthreads() does not wait for copies. A wait covers only the thread's own "
-          "committed groups, and leaves out as many of the newest as its argument says."},
-         "commit the copy and wait for its group, with __pipeline_wait_prior or "
-         "cp.async.wait_group. If other threads use the data, put __syncthreads() after that.",
-         current});
-    return true;
-}
-
-void PendingCopies::clear() {
-    if (count_ == 0) return;
-    for (Thread& thread : threads_) thread.copies.clear();
-    byDestination_.clear();
-    count_ = 0;
+bool PendingCopies::isCommitted(unsigned thread, const char* address) const {
+    const Thread& own = threads_[thread];
+    return std::none_of(own.copies.begin(), own.copies.end(), [&](const Copy& copy) {
+        return copy.group == own.groups &&
+               copy.region->offsetOf(address) - copy.offset < copy.bytes;
+    });
 }
 
 }  // namespace primer::emulator

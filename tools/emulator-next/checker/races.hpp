@@ -3,9 +3,11 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <bitset>
+#include <unordered_map>
 
 #include "checker/faults.hpp"
+#include "checker/pending_copies.hpp"
 #include "checker/shadow.hpp"
 #include "checker/timeline.hpp"
 
@@ -13,57 +15,71 @@ namespace primer::emulator {
 
 class RaceFinder {
 public:
-    explicit RaceFinder(Timeline& timeline) : timeline_(timeline) {}
+    RaceFinder(Timeline& timeline, const PendingCopies& copies)
+        : timeline_(timeline), copies_(copies) {}
 
-    // Checks the access against the region's shadow, then records it there.
-    void record(const Access& access, Region& region, const Running& self);
+    // Checks the accesses of those lanes against the region's shadow, then records them there.
+    void record(const Request& request, Region& region, Lanes lanes, const Running& warp);
 
-    // Call once the last write has happened.
-    void settle() {
-        if (suspect_) settleSuspect(*suspect_);
+    // Call when a block begins, or passes a barrier.
+    void forgetStores() {
+        if (!storers_.empty()) storers_.clear();
     }
-    void dropSuspect() { suspect_.reset(); }
-    bool isSettled() const { return !suspect_; }
 
     // How many have been found.
     size_t count() const { return count_; }
 
 private:
+    // The part of a request that lies in one region.
+    struct Accesses {
+        const Request& request;
+        Region& region;
+        Lanes lanes;
+        const Running& warp;
+        Record first;  // of lane 0
+    };
+
     struct Conflict {
-        Access access;
-        const Region* region;
-        Running self;
+        const Accesses& accesses;
+        unsigned lane;
+        size_t cell;
         Record earlier;
         bool earlierWrote;
+
+        Record later() const { return accesses.first.inLane(lane); }
+        const char* cellAddress() const {
+            return accesses.region.start + (cell << accesses.region.shadow->shift);
+        }
     };
 
-    // Threads that all store the same value, as in `*found = true`, do no harm. The new value is
-    // not known until after the store, so the verdict waits.
-    struct Suspect {
-        Conflict conflict;
-        std::array<char, 16> before;
-    };
-
-    struct Touch {
+    struct LastAtomic {
         const void* address;
         Record record;
     };
 
-    __attribute__((noinline)) void examine(const Conflict& conflict, Record now);
-    bool stylesConflict(const Conflict& conflict, Record now);
-    void replace(Shadow& shadow, size_t cell, Record& slot, Record now, const Running& self);
-    void checkScopes(const Access& atomic, const Region& region, const Running& self, Record now);
-    void notePeeks(const Access& atomic, const Region& region, unsigned thread);
-    void settleSuspect(Suspect suspect);
+    template <Access::Kind kind>
+    void recordAll(const Accesses& accesses, Lanes lanes);
+    __attribute__((noinline)) bool mayReplace(const Accesses& accesses, size_t cell, Record slot,
+                                              unsigned thread);
+    void beforeAtomics(const Accesses& accesses);
+    void notePeek(Record read);
+
+    // Returns whether the access only stores again what another thread has stored.
+    __attribute__((noinline)) bool examine(const Conflict& conflict);
+    bool stylesConflict(const Conflict& conflict);
+    static bool storesSameValue(const Conflict& conflict);
     void report(const Conflict& conflict);
+    faults::Party partyOf(Record record, bool wrote);
 
     Timeline& timeline_;
-    std::array<Touch, 4> recentReads_{};
-    size_t readCount_ = 0;
+    const PendingCopies& copies_;
     size_t count_ = 0;
-    std::array<Touch, kMaxThreads> lastAtomics_{};
+    std::array<Record, 4> recentReads_{};
+    size_t readCount_ = 0;
+    std::array<LastAtomic, kMaxThreads> lastAtomics_{};
     Record lastSignal_;
-    std::optional<Suspect> suspect_;
+    // By cell, the threads that have all stored one value. Each of them may read it back.
+    std::unordered_map<const char*, std::bitset<kMaxThreads>> storers_;
 };
 
 }  // namespace primer::emulator

@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 
-#include "checker/shortcuts.hpp"
 #include "model/address_space.hpp"
 
 namespace primer::emulator {
@@ -29,18 +28,14 @@ void Records::create(size_t count) {
     madvise(cells_, count * sizeof(Record), MADV_HUGEPAGE);
 }
 
-void Records::splitEachInFour() {
+void Records::splitEach(size_t parts) {
     if (!exist()) return;
     Records split;
-    split.create(4 * count_);
+    split.create(parts * count_);
     for (size_t cell = 0; cell < count_; ++cell) {
-        if (cells_[cell].time() != 0) std::fill_n(split.cells_ + 4 * cell, 4, cells_[cell]);
+        if (cells_[cell].time() != 0) std::fill_n(split.cells_ + parts * cell, parts, cells_[cell]);
     }
     *this = std::move(split);
-}
-
-Shadow::~Shadow() {
-    shortcuts.revokeAll();
 }
 
 void Shadow::keepAside(size_t cell, Record record, StreamId stream) {
@@ -48,11 +43,10 @@ void Shadow::keepAside(size_t cell, Record record, StreamId stream) {
                               [&](const SetAside& each) { return each.stream == stream; });
     if (older == setAside.end()) {
         if (setAside.size() == kMostStreamsSetAside) return;
-        shortcuts.revokeAll();
         older = setAside.insert(older, {stream, 0, {}});
         older->records.create(cellCount());
     }
-    older->records.at(cell) = record;
+    older->records.cells()[cell] = record;
     older->newest = std::max(older->newest, record.time());
 }
 
@@ -61,11 +55,11 @@ void Shadow::dropSetAsideBefore(Time horizon) {
     setAside.erase(std::remove_if(setAside.begin(), setAside.end(), isOver), setAside.end());
 }
 
-void Shadow::splitIntoBytes() {
-    shortcuts.revokeAll();
-    for (Records* records : {&writes, &reads, &updates}) records->splitEachInFour();
-    for (SetAside& older : setAside) older.records.splitEachInFour();
-    shift = 0;
+void Shadow::split(unsigned newShift) {
+    const size_t parts = 1U << (shift - newShift);
+    for (Records* records : {&writes, &reads, &updates, &secondLanes}) records->splitEach(parts);
+    for (SetAside& older : setAside) older.records.splitEach(parts);
+    shift = newShift;
 }
 
 void Shadow::markSet(size_t offset, size_t length) {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -12,10 +11,6 @@
 #include "model/observer.hpp"
 
 namespace primer::emulator {
-
-// New memory is filled with this. A write that the compiler does not report, such as one inside
-// a library function, then still shows.
-constexpr char kFreshByte = '\xa7';
 
 inline bool looksFresh(const char* address, size_t bytes) {
     return std::all_of(address, address + bytes, [](char byte) { return byte == kFreshByte; });
@@ -32,11 +27,11 @@ public:
     bool exist() const { return cells_ != nullptr; }
     Record operator[](size_t cell) const { return exist() ? cells_[cell] : Record(); }
 
-    // Only if they exist.
-    Record& at(size_t cell) const { return cells_[cell]; }
+    // Null unless they exist.
+    Record* cells() const { return cells_; }
 
     void create(size_t count);
-    void splitEachInFour();
+    void splitEach(size_t parts);
 
 private:
     Record* cells_ = nullptr;
@@ -52,35 +47,46 @@ struct Shadow {
     };
 
     explicit Shadow(size_t regionBytes) : bytes(regionBytes) {}
-    ~Shadow();
 
-    // Creates them if need be.
-    Records& recordsFor(Access::Kind kind) {
-        Records& records = kind == Access::Kind::Read    ? reads
-                           : kind == Access::Kind::Write ? writes
-                                                         : updates;
+    Records& created(Records& records) const {
         if (!records.exist()) records.create(cellCount());
         return records;
     }
 
+    Records& recordsFor(Access::Kind kind) {
+        return created(kind == Access::Kind::Read    ? reads
+                       : kind == Access::Kind::Write ? writes
+                                                     : updates);
+    }
+
     // Calls visit(record, wrote) for each that an access of this kind could conflict with.
     template <typename Visit>
-    PRIMER_INLINE void forEachRival(size_t cell, Access::Kind kind, Visit visit) const {
+    void forEachRecord(size_t cell, Access::Kind kind, Visit visit) const {
         visit(writes[cell], true);
         if (kind != Access::Kind::Atomic) visit(updates[cell], true);
         if (kind != Access::Kind::Read) visit(reads[cell], false);
-        for (const SetAside& older : setAside) {
-            const Record record = older.records[cell];
+        forEachFurtherRecord(cell, kind, visit);
+    }
+
+    // The same, without the cell's three main records.
+    template <typename Visit>
+    void forEachFurtherRecord(size_t cell, Access::Kind kind, Visit visit) const {
+        const auto visitIfOther = [&](Record record) {
             const bool wrote = record.style() == Record::Atomic;
             if (kind != (wrote ? Access::Kind::Atomic : Access::Kind::Read)) visit(record, wrote);
-        }
+        };
+        visitIfOther(secondLanes[cell]);
+        for (const SetAside& older : setAside) visitIfOther(older.records[cell]);
     }
 
     void keepAside(size_t cell, Record record, StreamId stream);
     void dropSetAsideBefore(Time horizon);
 
-    // Cells start out four bytes wide. A kernel's first smaller access makes them one byte wide.
-    void splitIntoBytes();
+    // Cells start out four bytes wide, until a kernel makes a smaller access.
+    void narrowCellsTo(size_t accessBytes) {
+        if (accessBytes % (1U << shift) != 0) split(accessBytes % 2 == 0 ? 1 : 0);
+    }
+    void split(unsigned newShift);
     size_t cellCount() const { return (bytes >> shift) + 4; }
 
     // For values that come from the host or a copy. A kernel's are known from its records.
@@ -93,9 +99,11 @@ struct Shadow {
     Records writes;
     Records reads;
     Records updates;  // by atomics
+    // Another lane of the warp in `reads` or `updates`. Lanes run together, so the first one may go
+    // on to write the cell after the others have used it.
+    Records secondLanes;
     std::vector<SetAside> setAside;
     Time lastUse = 0;  // within the last operation that left a record here
-    std::set<std::pair<size_t, size_t>> misalignedVectors;  // their size, and how far out of line
     bool isAllSet = false;
     std::vector<bool> set;
 };

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/device_lines.hpp"
 #include "model/fault.hpp"
 
 namespace primer::emulator {
@@ -14,12 +15,13 @@ class Sites {
 public:
     struct Entry {
         Site site;
-        bool isPeek;         // a read that only decides whether, or with what, to call an atomic
-        bool isBlockScoped;  // an atomic such as atomicAdd_block
+        bool isPeek = false;  // a read that only decides whether, or with what, to call an atomic
+        bool isBlockScoped = false;  // an atomic such as atomicAdd_block
     };
 
     uint16_t numberOf(Site site) {
-        Recent& recent = recent_[reinterpret_cast<uintptr_t>(site) / 4 % recent_.size()];
+        Recent& recent =
+            recent_[reinterpret_cast<uintptr_t>(site) / sizeof(DeviceLine) % recent_.size()];
         if (recent.site != site) recent = {site, lookUp(site)};
         return recent.number;
     }
@@ -34,15 +36,15 @@ private:
 
     __attribute__((noinline)) uint16_t lookUp(Site site) {
         const auto [entry, isNew] = numbers_.try_emplace(site, entries_.size());
-        if (isNew) entries_.push_back({site, false, false});
+        if (isNew) entries_.push_back({site});
         if (entries_.size() > UINT16_MAX)
             stop("the checker follows at most 65535 loads and stores in device code\n");
         return entry->second;
     }
 
-    std::vector<Entry> entries_{{nullptr, false, false}};
+    std::vector<Entry> entries_{{nullptr}};
     std::unordered_map<Site, uint16_t> numbers_;
-    std::array<Recent, 1024> recent_{};
+    std::array<Recent, 4096> recent_{};
 };
 
 }  // namespace primer::emulator

@@ -4,7 +4,6 @@
 
 #include "checker/checks.hpp"
 #include "checker/phrases.hpp"
-#include "checker/shortcuts.hpp"
 #include "model/fault.hpp"
 
 namespace primer::emulator {
@@ -29,6 +28,16 @@ void forEachRun(Region* region, const char* row, size_t width, Visit visit) {
     visit(done, width - done, false);
 }
 
+void reportUnwrittenInput(const Caller& reader, const Region& region, size_t offset) {
+    if (hasLostThreads || !faults::isFirst(reader.site)) return;
+    report({FaultId::UninitialisedGlobal,
+            callersFrom(reader.site),
+            {reader.function + (" reads byte " + std::to_string(offset) + " of " + region.title()) +
+             ", which nothing has written. New memory is not zero."},
+            "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded and "
+            "counted bytes, not elements."});
+}
+
 }  // namespace
 
 void requireWritten(const Routine::Area& area, Region& region, const Caller& caller) {
@@ -41,16 +50,6 @@ void requireWritten(const Routine::Area& area, Region& region, const Caller& cal
                            reportUnwrittenInput(caller, region, region.offsetOf(start + first));
                    });
     }
-}
-
-void reportUnwrittenInput(const Caller& reader, const Region& region, size_t offset) {
-    if (hasLostThreads || !faults::isFirst(reader.site)) return;
-    report({"read of uninitialised global memory",
-            callersFrom(reader.site),
-            {reader.function + (" reads byte " + std::to_string(offset) + " of " + region.title()) +
-             ", which nothing has written. New memory is not zero."},
-            "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded and "
-            "counted bytes, not elements."});
 }
 
 void UnwrittenCopies::follow(const Copy& copy, Region* to, Region* from, const Caller& caller) {
@@ -90,12 +89,12 @@ void UnwrittenCopies::forget(const char* start, size_t bytes) {
 }
 
 void UnwrittenCopies::showToHooks() const {
-    shortcuts.unwrittenOnHost = {};
+    unwrittenOnHost = {};
     if (landings_.empty()) return;
     const char* first = landings_.begin()->first;
     const auto& [last, landing] = *landings_.rbegin();
-    shortcuts.unwrittenOnHost = {reinterpret_cast<uintptr_t>(first),
-                                 last - first + landing.isUnwritten.size()};
+    unwrittenOnHost = {reinterpret_cast<uintptr_t>(first),
+                       last - first + landing.isUnwritten.size()};
 }
 
 void UnwrittenCopies::checkHostRead(const Access& access) const {
@@ -111,7 +110,7 @@ void UnwrittenCopies::checkHostRead(const Access& access) const {
     }
     if (!faults::isFirst(landing.caller.site)) return;
     const std::vector<Site> reader = callersFrom(access.site);
-    Fault fault{"copy of uninitialised device memory",
+    Fault fault{FaultId::UninitialisedCopy,
                 {landing.caller.site},
                 {landing.caller.function +
                      (" copies bytes that nothing has written from " + landing.source) + ".",

@@ -7,14 +7,20 @@
 #include <vector>
 
 #include "checker/faults.hpp"
+#include "checker/shadow.hpp"
+#include "model/address_space.hpp"
 
 namespace primer::emulator {
 
 // A library's work uses every value that it reads, so there the fault is immediate.
 void requireWritten(const Routine::Area& area, Region& region, const Caller& caller);
 
-// `reader` is a library's function, and `offset` is where the value lies in the region.
-void reportUnwrittenInput(const Caller& reader, const Region& region, size_t offset);
+// Host code's reads of ordinary memory matter only where a copy put bytes that had no value.
+inline AddressRange unwrittenOnHost;
+
+inline bool mayBeUnwritten(const void* address) {
+    return unwrittenOnHost.holds(address) && *static_cast<const char*>(address) == kFreshByte;
+}
 
 class UnwrittenCopies {
 public:

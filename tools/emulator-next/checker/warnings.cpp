@@ -10,11 +10,6 @@
 namespace primer::emulator {
 namespace {
 
-void warn(Fault fault) {
-    fault.severity = Fault::Severity::Warning;
-    report(fault);
-}
-
 // A timer, a launch, and a timer again with no wait. What the program does next shows whether it
 // meant something else by that.
 class TimerWarning final : public Observer {
@@ -59,11 +54,12 @@ private:
     void decide() {
         const std::optional<Suspect> suspect = std::exchange(suspect_, std::nullopt);
         if (!suspect || !suspect->isLikely || !faults::isFirst(suspect->launch)) return;
-        warn({"timer stopped before the kernel has finished",
-              {suspect->launch},
-              {"A launch returns at once. The timer that is read next, at " +
-               lineOf(firstOwnOf(suspect->stop)) + ", measures the launch and not the kernel."},
-              "call cudaDeviceSynchronize() before you stop the timer, or time with CUDA events."});
+        report(
+            {FaultId::TimerStoppedEarly,
+             {suspect->launch},
+             {"A launch returns at once. The timer that is read next, at " +
+              lineOf(firstOwnOf(suspect->stop)) + ", measures the launch and not the kernel."},
+             "call cudaDeviceSynchronize() before you stop the timer, or time with CUDA events."});
     }
 
     std::vector<Site> start_;  // the last reading, if the host has not waited since
@@ -80,10 +76,10 @@ public:
         std::ostringstream text;
         text << "cudaMemset sets each byte to the same integer, so no element becomes " << value
              << ".";
-        warn({{"float-given-to-memset", "float given to cudaMemset"},
-              callersFrom(site),
-              {text.str()},
-              "fill the array with a kernel, or copy it from the host."});
+        report({FaultId::FloatGivenToMemset,
+                callersFrom(site),
+                {text.str()},
+                "fill the array with a kernel, or copy it from the host."});
     }
 };
 
@@ -95,7 +91,7 @@ public:
 
     void allocated(Region& region) override {
         if (region.origin == Region::Origin::Allocation)
-            live_[&region] = {callersFrom(region.allocatedAt), launches_};
+            live_[&region] = {region.allocatedAt, launches_};
     }
 
     void released(const Region& region) override {
@@ -104,23 +100,24 @@ public:
     void resetting(int /*device*/) override { programEnded(); }
 
     void programEnded() override {
-        std::map<std::vector<Site>, Leak> leaks;
+        std::map<Site, Leak> leaks;
         for (const auto& [region, allocation] : live_) {
-            Leak& leak = leaks[allocation.callers];
+            Leak& leak = leaks[allocation.site];
             leak.rounds.insert(allocation.launchesBefore);
             ++leak.count;
             leak.bytes += region->bytes;
         }
-        for (const auto& [callers, leak] : leaks) {
+        for (const auto& [site, leak] : leaks) {
             if (leak.rounds.size() < kRoundsThatShowALeak && leak.count < kCountThatShowsALeak)
                 continue;
-            warn({"repeated leak",
-                  callers,
-                  {"This line allocated " + std::to_string(leak.count) + " times (" +
-                   std::to_string(leak.bytes) +
-                   " bytes in all), and nothing freed them. A longer run would use up the memory."},
-                  "free the memory when you are done with it, or allocate it once, outside the "
-                  "loop."});
+            report(
+                {FaultId::RepeatedLeak,
+                 {site},
+                 {"This line allocated " + std::to_string(leak.count) + " times (" +
+                  std::to_string(leak.bytes) +
+                  " bytes in all), and nothing freed them. A longer run would use up the memory."},
+                 "free the memory when you are done with it, or allocate it once, outside the "
+                 "loop."});
         }
     }
 
@@ -129,7 +126,7 @@ private:
     static constexpr size_t kCountThatShowsALeak = 100;  // even with no launches between
 
     struct Allocation {
-        std::vector<Site> callers;
+        Site site;
         uint64_t launchesBefore;
     };
     struct Leak {

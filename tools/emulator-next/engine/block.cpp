@@ -135,7 +135,7 @@ void Block::openIfComplete(unsigned barrier, const Warp& warp) {
 void Block::reportDeadlock() {
     for (Warp* warp : warps_) warp->reportIfDivergent();
     reportAndEnd(
-        {"divergent barrier",
+        {FaultId::DivergentBarrier,
          {barrierSite_},
          {"Every thread of the block waits at a barrier, and none of those barriers has all "
           "of its threads. On a GPU, the kernel would never finish."},

@@ -62,7 +62,7 @@ void Warp::call() {
     const auto found = block.program().functions.find(address);
     if (found == block.program().functions.end() || &found->second == block.program().kernel) {
         failLanes(callers, cudaErrorInvalidPc,
-                  {"call of an invalid function",
+                  {FaultId::InvalidFunction,
                    {},
                    {"The pointer does not lead to a __device__ function."},
                    "take the function's address in device code, and construct an object that has "
@@ -72,7 +72,7 @@ void Warp::call() {
     if (recursionBytesFor(function, *frame_) > block.launch.stackLimit) {
         failLanes(
             callers, cudaErrorIllegalAddress,
-            {"stack overflow",
+            {FaultId::StackOverflow,
              {},
              {"The thread is " + std::to_string(frame_->depth + 1) +
               " calls deep, which needs more than its stack of " +

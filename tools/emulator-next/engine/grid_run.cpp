@@ -169,7 +169,7 @@ bool GridRun::isAtGridBarrier() const {
     };
     if (!std::all_of(waiting.begin(), waiting.end(), isThere)) return false;
     if (waiting.size() == volumeOf(launch_.grid.blocks)) return true;
-    reportAndEnd({"divergent grid barrier",
+    reportAndEnd({FaultId::DivergentGridBarrier,
                   waiting.front()->wait().callers,
                   {"The thread waits for every block of the grid, but " +
                        std::to_string(volumeOf(launch_.grid.blocks) - waiting.size()) + " of the " +
@@ -205,7 +205,7 @@ void GridRun::reportIfEndless(bool isHostWaiting) const {
     if (first == nullptr || fewestPolls * main_.waiting.size() < kPollsUntilEndless) return;
     const bool hasUnstarted = launch_.nextTurn < volumeOf(launch_.grid.blocks);
     reportAndEnd(
-        {"endless wait",
+        {FaultId::EndlessWait,
          first->wait().callers,
          {"The thread keeps reading a value that no running thread changes.",
           hasUnstarted ? "A GPU has no room for more of this launch's blocks until some end."

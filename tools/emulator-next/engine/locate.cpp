@@ -19,7 +19,7 @@ std::vector<LocalVariable>& localVariables() {
 
 [[noreturn]] void failOnAddress(Lanes lanes, const char* what) {
     failLanes(lanes, cudaErrorIllegalAddress,
-              {"illegal memory access",
+              {FaultId::IllegalAccess,
                {},
                {what},
                isObserved() ? "check the index, and the pointer that it is added to."
@@ -104,7 +104,7 @@ void locate(const Step& step, Request& request, StateSpace space, const uint64_t
     });
     if (notShared != 0) {
         failLanes(notShared, cudaErrorIllegalAddress,
-                  {"not a shared address",
+                  {FaultId::NotSharedAddress,
                    {},
                    {step.opcode().name + " needs an address in shared memory, and this is none."},
                    "point it at a __shared__ array. For PTX, convert the pointer with "
@@ -122,7 +122,7 @@ void locate(const Step& step, Request& request, StateSpace space, const uint64_t
     if (misaligned == 0 || isExplained) return;
     failLanes(
         misaligned, cudaErrorMisalignedAddress,
-        {"misaligned access",
+        {FaultId::MisalignedAccess,
          {},
          {"A GPU needs the address to be a multiple of " + std::to_string(bytes & -bytes) +
           " bytes here."},

@@ -118,7 +118,7 @@ void Warp::reportIfDivergent() {
         const Running thread = running.inThread(number * kLanes + firstLane(path.lanes));
         if (path.next->flow == ptx::Flow::WholeWarp) {
             reportAndEnd(
-                {"divergent warp instruction",
+                {FaultId::DivergentWarpInstruction,
                  callers(),
                  {path.next->opcode->name + " needs all 32 lanes of a warp, but lane " +
                   std::to_string(firstLane(~path.lanes)) +
@@ -128,7 +128,7 @@ void Warp::reportIfDivergent() {
                  thread});
         }
         reportAndEnd(
-            {"divergent barrier within a warp",
+            {FaultId::DivergentWarpBarrier,
              callers(),
              {"The thread waits for every lane in its mask, and some of them are waiting "
               "somewhere else."},

@@ -1,10 +1,12 @@
 // cpu-nvcc points a watched program's calls of some library functions at these.
+#include <malloc.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/time.h>
 
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <ostream>
@@ -14,14 +16,12 @@
 namespace primer::emulator {
 namespace {
 
-size_t pieceOfCopy(const void* address, size_t bytes) {
-    const bool looksLikeVector =
-        (bytes == 8 || bytes == 16) && reinterpret_cast<uintptr_t>(address) % bytes == 0;
-    return looksLikeVector ? bytes : pieceOf(bytes);
+void noteTimer(Site site) {
+    if (Unwatched::depth == 0) notify(&Observer::timerRead, site);
 }
 
-PRIMER_INLINE void noteTimer(Site site) {
-    if (!inKernel() && Unwatched::depth == 0) notify(&Observer::timerRead, site);
+void noteFree(const void* start, size_t bytes, Site site) {
+    if (Unwatched::depth == 0) notify(&Observer::hostFreed, start, bytes, site);
 }
 
 }  // namespace
@@ -29,16 +29,19 @@ PRIMER_INLINE void noteTimer(Site site) {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
+#define PRIMER_USES(data, bytes, kind) \
+    watch(data, bytes, Access::Kind::kind, PRIMER_SITE, Access::Manner::Bulk)
+
 // Compilers copy structs with these, and leave it to the sanitizer's runtime to watch them.
 
 void* primer_watched_memmove(void* to, const void* from, size_t bytes) {
-    watchBulk(from, bytes, pieceOfCopy(from, bytes), Access::Kind::Read, PRIMER_WHERE);
-    watchBulk(to, bytes, pieceOfCopy(to, bytes), Access::Kind::Write, PRIMER_WHERE);
+    PRIMER_USES(from, bytes, Read);
+    PRIMER_USES(to, bytes, Write);
     return std::memmove(to, from, bytes);
 }
 
 void* primer_watched_memset(void* to, int value, size_t bytes) {
-    watchBulk(to, bytes, pieceOfCopy(to, bytes), Access::Kind::Write, PRIMER_WHERE);
+    PRIMER_USES(to, bytes, Write);
     return std::memset(to, value, bytes);
 }
 
@@ -57,7 +60,6 @@ void* __tsan_memset(void*, int, size_t) __attribute__((alias("primer_watched_mem
     }
 
 // The usual ways to load, save and compare a result.
-#define PRIMER_USES(data, bytes, kind) watchBulk(data, bytes, 1, Access::Kind::kind, PRIMER_WHERE)
 PRIMER_WATCHED(size_t, fwrite, (const void* data, size_t size, size_t count, FILE* file),
                PRIMER_USES(data, size* count, Read), fwrite(data, size, count, file))
 PRIMER_WATCHED(int, memcmp, (const void* a, const void* b, size_t bytes),
@@ -72,9 +74,17 @@ __attribute__((weak)) size_t primer_watched_fread(void* data, size_t size, size_
     return count;
 }
 
+// A graph may still use the memory. The plain operator delete is left alone, because a program may
+// replace it for the standard library too.
+#define PRIMER_FREES(name, parameters, bytes, call) \
+    PRIMER_WATCHED(void, name, parameters, noteFree(start, bytes, PRIMER_SITE), call)
+PRIMER_FREES(free, (void* start), malloc_usable_size(start), free(start))
+PRIMER_FREES(_ZdlPvm, (void* start, size_t bytes), bytes, operator delete(start))
+PRIMER_FREES(_ZdaPv, (void* start), 1, operator delete[](start))
+
 // Timers, which may be read while a kernel is still running.
 #define PRIMER_TIMER(Result, name, parameters, call) \
-    PRIMER_WATCHED(Result, name, parameters, noteTimer(__builtin_return_address(0)), call)
+    PRIMER_WATCHED(Result, name, parameters, noteTimer(PRIMER_SITE), call)
 using std::chrono::steady_clock;
 using std::chrono::system_clock;
 PRIMER_TIMER(clock_t, clock, (), clock())

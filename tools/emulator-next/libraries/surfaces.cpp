@@ -18,14 +18,14 @@ char* placeOnSurface(const Step& step, unsigned lane, int bytes) {
     const Lanes own = Lanes{1} << lane;
     if (surface == nullptr) {
         failLanes(own, cudaErrorIllegalAddress,
-                  {"invalid surface",
+                  {FaultId::InvalidSurface,
                    {},
                    {"The surface object was never created, or has been destroyed."},
                    "test the result of cudaCreateSurfaceObject, and pass the object by value."});
     }
     if (x % bytes != 0) {
         failLanes(own, cudaErrorMisalignedAddress,
-                  {"misaligned access",
+                  {FaultId::MisalignedAccess,
                    {},
                    {"On a surface, x counts bytes. Here it is " + std::to_string(x) +
                     ", which is not a multiple of " + std::to_string(bytes) + "."},
@@ -37,7 +37,7 @@ char* placeOnSurface(const Step& step, unsigned lane, int bytes) {
         return surface->at(0, nearestY) + nearestX;
     if (mode == cudaBoundaryModeZero) return nullptr;
     failLanes(own, cudaErrorIllegalAddress,
-              {"out-of-bounds surface access",
+              {FaultId::SurfaceOutOfBounds,
                {},
                {"It asks for byte " + std::to_string(x) + " of row " + std::to_string(y) +
                 ". The surface has " + std::to_string(surface->height) + " rows of " +

@@ -98,14 +98,14 @@ const Texture& requireTexture(cudaTextureObject_t handle, bool isFetch, Lanes la
     const Texture* texture = findTexture(handle);
     if (texture == nullptr) {
         failLanes(lane, cudaErrorIllegalAddress,
-                  {"invalid texture",
+                  {FaultId::InvalidTexture,
                    {},
                    {"The texture object was never created, or has been destroyed."},
                    "test the result of cudaCreateTextureObject, and pass the object by value."});
     }
     if (isFetch == (texture->resource == cudaResourceTypeLinear)) return *texture;
     failLanes(lane, cudaErrorIllegalAddress,
-              {"wrong kind of texture",
+              {FaultId::WrongKindOfTexture,
                {},
                {"This function cannot read the texture created at " + lineOf(texture->createdAt) +
                 ". CUDA leaves the result undefined."},

@@ -5,34 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "model/fault_id.hpp"
 #include "model/running.hpp"
 #include "model/text.hpp"
 
 namespace primer::emulator {
 
-// Tools rely on the id. It is the title with dashes, unless the title had to change.
-struct FaultKind {
-    std::string id;
-    std::string title;
-
-    FaultKind(std::string name) : id(name), title(std::move(name)) {
-        for (char& letter : id) letter = letter == ' ' ? '-' : letter;
-    }
-    FaultKind(const char* name) : FaultKind(std::string(name)) {}
-    FaultKind(std::string stableId, std::string name)
-        : id(std::move(stableId)), title(std::move(name)) {}
-};
-
 struct Fault {
-    enum class Severity { Error, Warning };
-
-    FaultKind kind;
+    FaultId kind;
     // Innermost first. The first that is in the program's own source gives the fault its line.
     std::vector<Site> callers;
     std::vector<Text> details;
     Text fix;
     std::optional<Running> thread{};  // none for host code
-    Severity severity = Severity::Error;
 };
 
 // `site`, then the callers of the code that is running now.

@@ -13,6 +13,7 @@
 namespace primer::emulator {
 
 struct Fault;
+struct Graph;
 
 namespace ptx {
 struct Instruction;
@@ -26,6 +27,7 @@ struct Hazard {
         UnsetLocal,    // `name` is the variable
         AbsentLane,    // a shuffle reads lane `number`
         IntOverflow,
+        DivisionByZero,
         HalfOverflow,
         MadeNan,
         ReachedEnd,  // of the kernel, at its closing brace and not at a `return`
@@ -54,6 +56,7 @@ public:
     // threads.
     virtual void hostAccessed(const Access& /*access*/, Region* /*region*/,
                               const Operation* /*callback*/) {}
+    virtual void hostFreed(const void* /*start*/, size_t /*bytes*/, Site /*site*/) {}
     virtual void hostWaited(bool /*explicitly*/) {}
     virtual void timerRead(Site /*site*/) {}
     virtual void floatFilled(double /*value*/, Site /*site*/) {}
@@ -64,6 +67,12 @@ public:
     virtual void programEnded() {}
     virtual void faultReported(const Fault& /*fault*/) {}
     virtual void programStopped() {}  // by a fault, in place of programEnded
+
+    // Graphs. The program's own stack frames lie above `frame`.
+    virtual void captureBegan(Site /*site*/) {}
+    virtual void captureEnded(const Graph& /*graph*/) {}
+    virtual void nodeAdded(const Work& /*work*/) {}
+    virtual void graphLaunched(const Graph& /*graph*/, Site /*site*/, const void* /*frame*/) {}
 
     // `hostWillWait` is for an operation whose call returns only when it has finished.
     virtual void operationBegan(const std::shared_ptr<Operation>& /*operation*/,

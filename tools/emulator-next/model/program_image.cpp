@@ -2,8 +2,6 @@
 
 #include <link.h>
 
-#include <algorithm>
-
 namespace primer::emulator {
 namespace {
 
@@ -41,15 +39,6 @@ ProgramImage readImage() {
 const ProgramImage& programImage() {
     static const ProgramImage image = readImage();
     return image;
-}
-
-AddressRange threadLocals() {
-    const dl_phdr_info program = describeProgram();
-    const auto* end = program.dlpi_phdr + program.dlpi_phnum;
-    const auto* segment = std::find_if(program.dlpi_phdr, end,
-                                       [](const auto& each) { return each.p_type == PT_TLS; });
-    return {reinterpret_cast<uintptr_t>(program.dlpi_tls_data),
-            segment == end ? 0 : segment->p_memsz};
 }
 
 }  // namespace primer::emulator

@@ -23,7 +23,4 @@ struct ProgramImage {
 
 const ProgramImage& programImage();
 
-// The calling CPU thread's. They include threadIdx and the rewriter's references.
-AddressRange threadLocals();
-
 }  // namespace primer::emulator

@@ -12,14 +12,15 @@ const char* severityOf(const LocatedFault& fault) {
 }  // namespace
 
 LocatedFault::LocatedFault(const Fault& fault)
-    : kind(fault.kind), isError(fault.severity == Fault::Severity::Error) {
-    for (const SourceLine& line : sourceLines(fault.callers)) {
-        if (place.file.empty()) place = line;
-    }
+    : kind(fault.kind), isError(rowOf(fault.kind).severity == Severity::Error) {
+    // A library's kernel may have no line of the program's, but its launch has.
+    std::vector<Site> callers = fault.callers;
+    if (fault.thread) callers.push_back(fault.thread->operation->caller.site);
+    place = bestLineOf(firstOwnOf(callers));
     const auto spell = [&](const Text& text) {
         std::string words;
         for (const Text::Piece& piece : text.pieces) {
-            if (piece.site != nullptr) related.push_back(sourceLines({piece.site}).front());
+            if (piece.site != nullptr) related.push_back(bestLineOf(piece.site));
             words += piece.site != nullptr ? related.back().text() : piece.words;
         }
         return words;
@@ -35,7 +36,7 @@ LocatedFault::LocatedFault(const Fault& fault)
 
 std::string faultAsText(const LocatedFault& fault) {
     std::string text =
-        fault.place.text() + ": " + severityOf(fault) + ": " + fault.kind.title + "\n";
+        fault.place.text() + ": " + severityOf(fault) + ": " + rowOf(fault.kind).title + "\n";
     if (!fault.thread.empty()) text += "  " + fault.thread + "\n";
     for (const std::string& detail : fault.details) text += "  " + detail + "\n";
     return text + "  Usual fix: " + fault.fix + "\n";
@@ -47,11 +48,11 @@ void writeFaultsAsJson(const std::vector<LocatedFault>& faults) {
         Json related = Json::array();
         for (const SourceLine& line : fault.related)
             related.push_back({{"file", line.file}, {"line", line.line}});
-        list.push_back({{"id", fault.kind.id},
+        list.push_back({{"id", rowOf(fault.kind).id},
                         {"severity", severityOf(fault)},
                         {"file", fault.place.file},
                         {"line", fault.place.line},
-                        {"title", fault.kind.title},
+                        {"title", rowOf(fault.kind).title},
                         {"kernel", fault.kernel.empty() ? Json() : Json(fault.kernel)},
                         {"details", fault.details},
                         {"fix", fault.fix},

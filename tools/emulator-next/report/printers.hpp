@@ -12,7 +12,7 @@ namespace primer::emulator {
 struct LocatedFault {
     explicit LocatedFault(const Fault& fault);
 
-    FaultKind kind;
+    FaultId kind;
     bool isError;
     SourceLine place;
     std::string kernel;  // empty in host code

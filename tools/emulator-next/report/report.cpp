@@ -1,11 +1,9 @@
 // Prints each fault once, and decides how the program ends.
 #include "report/report.hpp"
 
-#include <execinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <cstdio>
 #include <iostream>
@@ -14,6 +12,7 @@
 #include "emulator/checks.h"
 #include "engine/engine.hpp"
 #include "engine/progress.hpp"
+#include "model/call_chains.hpp"
 #include "model/device_output.hpp"
 #include "model/observer.hpp"
 #include "model/settings.hpp"
@@ -24,6 +23,7 @@ namespace primer::emulator {
 namespace {
 
 bool keepsGoing = false;
+size_t errorCount = 0;  // of those that make the program fail
 void (*explainError)() = nullptr;
 
 // Several cores may crash at once. The first to get here keeps the lock until the program ends.
@@ -40,7 +40,7 @@ std::vector<LocatedFault>& reported() {
 bool isRepeat(const LocatedFault& fault) {
     return !fault.place.file.empty() &&
            std::any_of(reported().begin(), reported().end(), [&](const LocatedFault& earlier) {
-               return earlier.kind.id == fault.kind.id && earlier.place.line == fault.place.line &&
+               return earlier.kind == fault.kind && earlier.place.line == fault.place.line &&
                       earlier.place.file == fault.place.file;
            });
 }
@@ -50,6 +50,14 @@ void flushProgramOutput() {
     std::fflush(nullptr);
 }
 
+void print(const LocatedFault& fault) {
+    hideProgress();
+    flushProgramOutput();
+    std::fputs(faultAsText(fault).c_str(), stderr);
+    reported().push_back(fault);
+    writeFaultsAsJson(reported());  // now, because the program may crash next
+}
+
 [[noreturn]] void endProgram() {
     flushProgramOutput();
     _exit(1);
@@ -57,13 +65,11 @@ void flushProgramOutput() {
 
 void warnOfUnshownOutput() {
     if (launchWithUnshownOutput() == nullptr) return;
-    reportAndContinue({"kernel output lost",
+    reportAndContinue({FaultId::KernelOutputLost,
                        {launchWithUnshownOutput()},
                        {"The kernel called printf, but the program ended without waiting for it. "
                         "On a GPU, the output may never appear."},
-                       "call cudaDeviceSynchronize() after the launch.",
-                       std::nullopt,
-                       Fault::Severity::Warning});
+                       "call cudaDeviceSynchronize() after the launch."});
 }
 
 // This runs after the program's static destructors, which may still call CUDA.
@@ -72,12 +78,12 @@ __attribute__((destructor)) void finishReports() {
     notify(&Observer::programEnded);
     warnOfUnshownOutput();
     if (reported().empty()) writeFaultsAsJson({});
-    const auto errors = std::count_if(reported().begin(), reported().end(),
-                                      [](const LocatedFault& fault) { return fault.isError; });
-    if (errors == 0 && !someFileWasNotWritten()) return;
+    if (errorCount == 0 && !someFileWasNotWritten()) return;
     flushProgramOutput();
-    if (keepsGoing && errors > 0)
-        std::fprintf(stderr, "The checker found %td fault%s.\n", errors, errors == 1 ? "" : "s");
+    if (keepsGoing && errorCount > 0) {
+        std::fprintf(stderr, "The checker found %zu fault%s.\n", errorCount,
+                     errorCount == 1 ? "" : "s");
+    }
     endProgram();
 }
 
@@ -102,14 +108,9 @@ void beforeEachError(void (*explain)()) {
 }
 
 std::vector<Site> callersFrom(Site site) {
-    if (std::vector<Site> sites = deviceCallers(); !sites.empty()) {
-        sites.insert(sites.begin(), site);
-        return sites;
-    }
-    std::array<void*, 32> callers{};
-    const int count = backtrace(callers.data(), callers.size());
-    std::vector<Site> sites{site};
-    sites.insert(sites.end(), callers.begin(), callers.begin() + count);
+    std::vector<Site> sites = deviceCallers();
+    if (sites.empty()) sites = hostCallers();
+    sites.insert(sites.begin(), site);
     return sites;
 }
 
@@ -126,17 +127,14 @@ void reportAndContinue(const Fault& fault) {
     const std::lock_guard lock(reportMutex());
     const LocatedFault located(fault);
     if (isRepeat(located)) return;
-    hideProgress();
-    flushProgramOutput();
-    std::fputs(faultAsText(located).c_str(), stderr);
-    reported().push_back(located);
-    writeFaultsAsJson(reported());  // now, because the program may crash next
+    print(located);
+    errorCount += located.isError ? 1 : 0;
     notify(&Observer::faultReported, fault);
     if (located.isError) stopInDebugger(fault);
 }
 
 void report(const Fault& fault) {
-    const bool isError = fault.severity == Fault::Severity::Error;
+    const bool isError = rowOf(fault.kind).severity == Severity::Error;
     if (isError && !keepsGoing) reportAndEnd(fault);
     if (isError && explainError != nullptr) explainError();
     reportAndContinue(fault);
@@ -156,16 +154,13 @@ void reportAndEnd(const Fault& fault) {
 
 void explain(const Fault& fault) {
     const std::lock_guard lock(reportMutex());
-    hideProgress();
-    flushProgramOutput();
-    std::fputs(faultAsText(LocatedFault(fault)).c_str(), stderr);
+    print(LocatedFault(fault));
     stopInDebugger(fault);
 }
 
 bool hasReportedErrors() {
     const std::lock_guard lock(reportMutex());
-    return std::any_of(reported().begin(), reported().end(),
-                       [](const LocatedFault& fault) { return fault.isError; });
+    return errorCount > 0;
 }
 
 void stop(const std::string& message) {

@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "libraries/nvidia/call_chains.hpp"
+#include "model/call_chains.hpp"
 #include "model/device_lines.hpp"
 #include "model/program_image.hpp"
 #include "support/process.hpp"
@@ -13,18 +13,17 @@
 namespace primer::emulator {
 namespace {
 
-bool isProgramsOwn(const std::string& file) {
-    const auto libraryFolders = {"/include/c++/", "/cuda-primer/emulator/", "/include/cccl/",
-                                 "/include/thrust/", "/include/cuda/std/"};
-    return file[0] != '?' && file.rfind("/usr/include/", 0) != 0 &&
-           std::none_of(libraryFolders.begin(), libraryFolders.end(),
-                        [&](const char* folder) { return file.find(folder) != std::string::npos; });
-}
-
 std::string relativeToHere(const std::string& file) {
     std::error_code ignored;
     const std::string here = std::filesystem::current_path(ignored).string() + "/";
-    return file.rfind(here, 0) == 0 ? file.substr(here.size()) : file;
+    const std::string path = std::filesystem::path(file).lexically_normal();
+    return path.rfind(here, 0) == 0 ? path.substr(here.size()) : path;
+}
+
+SourceLine ownLineOf(const DeviceLine* line) {
+    while (line != nullptr && (line->line == 0 || !isProgramsOwn(line->file)))
+        line = line->inlinedAt;
+    return line == nullptr ? SourceLine() : SourceLine{relativeToHere(line->file), line->line};
 }
 
 std::vector<SourceLine> askAddr2line(const std::vector<Site>& sites) {
@@ -53,13 +52,15 @@ std::vector<SourceLine> askAddr2line(const std::vector<Site>& sites) {
     return lines;
 }
 
-SourceLine ownLineOf(const DeviceLine* line) {
-    while (line != nullptr && (line->line == 0 || !isProgramsOwn(line->file)))
-        line = line->inlinedAt;
-    return line == nullptr ? SourceLine{} : SourceLine{relativeToHere(line->file), line->line};
-}
-
 }  // namespace
+
+bool isProgramsOwn(const std::string& file) {
+    const auto libraryFolders = {"/include/c++/", "/lib/clang/", "/cuda-primer/emulator/",
+                                 "/include/cccl/"};
+    return file[0] != '?' && file.rfind("/usr/include/", 0) != 0 &&
+           std::none_of(libraryFolders.begin(), libraryFolders.end(),
+                        [&](const char* folder) { return file.find(folder) != std::string::npos; });
+}
 
 std::string SourceLine::text() const {
     return file.empty() ? "(line unknown: it is a library's, or binutils' addr2line is missing)"
@@ -71,8 +72,9 @@ std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
     std::vector<Site> unknown;
     for (const Site site : sites) {
         for (const Site call : callChains().expand(site)) {
-            if (!known.try_emplace(call).second) continue;
-            known[call] = ownLineOf(deviceLineAt(call));
+            const auto [line, isNew] = known.try_emplace(call);
+            if (!isNew) continue;
+            line->second = ownLineOf(deviceLineAt(call));
             if (programImage().whole.holds(call)) unknown.push_back(call);
         }
     }
@@ -89,6 +91,14 @@ std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
         }
     }
     return lines;
+}
+
+SourceLine bestLineOf(Site site) {
+    const SourceLine own = sourceLines({site}).front();
+    const DeviceLine* line = deviceLineAt(site);
+    return own.file.empty() && line != nullptr && line->line != 0
+               ? SourceLine{line->file, line->line}
+               : own;
 }
 
 }  // namespace primer::emulator

@@ -15,7 +15,12 @@ struct SourceLine {
     std::string text() const;
 };
 
-// For each return address, the innermost line that is the program's own and not a library's.
+bool isProgramsOwn(const std::string& file);
+
+// For each site, the innermost line that is the program's own and not a library's.
 std::vector<SourceLine> sourceLines(const std::vector<Site>& sites);
+
+// The same, but device code that has no such line gives the library's.
+SourceLine bestLineOf(Site site);
 
 }  // namespace primer::emulator

@@ -24,7 +24,7 @@ void copyAsync(Step& step) {
             return;
         failLanes(
             Lanes{1} << lane, cudaErrorIllegalInstruction,
-            {"invalid asynchronous copy",
+            {FaultId::InvalidAsyncCopy,
              {},
              {"It is asked to read " + std::to_string(read) + " bytes and to write " +
               std::to_string(bytes) + "."},

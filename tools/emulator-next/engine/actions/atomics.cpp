@@ -69,7 +69,7 @@ void updateAs(Step& step, Update update) {
     const uint64_t* addresses = step.values<uint64_t>(first);
     if (isInLocalWindow(addresses[firstLane(step.lanes)])) {
         failLanes(step.lanes, cudaErrorInvalidAddressSpace,
-                  {"not a global address",
+                  {FaultId::NotGlobalAddress,
                    {},
                    {"It uses an atomic on a local variable, which a GPU cannot do."},
                    "use plain arithmetic, since no other thread sees a local variable. To share a "

@@ -89,7 +89,7 @@ void gridBarrier(Step& step) {
     if (!step.warp->block.launch.grid.isCooperative) {
         failLanes(
             step.lanes, cudaErrorLaunchFailure,
-            {"grid barrier in an ordinary launch",
+            {FaultId::GridBarrierInOrdinaryLaunch,
              {},
              {"grid.sync() works only if all blocks run at once, which <<<>>> does not promise. "
               "A GPU stops the kernel here."},

@@ -28,7 +28,7 @@ void release(Step& step) {
                                 reinterpret_cast<uint64_t>(region->start) == address;
         if (isFromHeap && region->isLive()) return memory().release(*region, step.site());
         failLanes(step.lanes, cudaErrorLaunchFailure,
-                  {"wrong function to free memory",
+                  {FaultId::WrongFree,
                    {},
                    {isFromHeap ? "The memory was already freed at " + lineOf(region->freedAt) + "."
                                : Text("The pointer does not come from a kernel's malloc or new.")},

@@ -106,6 +106,14 @@ void noteResult(const Step& step, unsigned lane, scalar::Number type, uint64_t r
     notify(&WarpObserver::noticed, Hazard{kind, step.site(), Lanes{1} << lane});
 }
 
+void noteZeroDivisors(const Step& step) {
+    forEachLane(isObserved() ? step.lanes : 0, [&](unsigned lane) {
+        if (step.bits(2, lane) != 0) return;
+        notify(&WarpObserver::noticed,
+               Hazard{Hazard::Kind::DivisionByZero, step.site(), Lanes{1} << lane});
+    });
+}
+
 void runInDoubles(Step& step, FloatOperation operation) {
     const scalar::Modifiers modifiers = modifiersOf(step);
     const size_t count = step.operandCount() - 1;

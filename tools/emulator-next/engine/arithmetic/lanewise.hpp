@@ -99,6 +99,16 @@ ptx::Run laneByLane() {
     return runLaneByLane<function>;
 }
 
+void noteZeroDivisors(const Step& step);
+
+template <auto function>
+ptx::Run dividing() {
+    return [](Step& step) {
+        noteZeroDivisors(step);
+        runLaneByLane<function>(step);
+    };
+}
+
 // The choice for the opcode's type: of 16, 32 or 64 bits.
 inline ptx::Run bySize(const ptx::Opcode& opcode, ptx::Run for16, ptx::Run for32, ptx::Run for64) {
     const unsigned bits = opcode.types[0].bits;

@@ -60,7 +60,7 @@ void requireOneAlignedTile(const Step& step, const TilePlan& plan, size_t addres
     const size_t bytes = plan.fragment.bits / 8;
     if (strides != nullptr && strides[0] * bytes % kRowBytes != 0) {
         failLanes(kAllLanes, cudaErrorMisalignedAddress,
-                  {"misaligned access",
+                  {FaultId::MisalignedAccess,
                    {},
                    {function + " is given a stride of " + std::to_string(strides[0]) +
                     " elements. It must be a multiple of " + std::to_string(kRowBytes / bytes) +
@@ -71,7 +71,7 @@ void requireOneAlignedTile(const Step& step, const TilePlan& plan, size_t addres
         if (starts[lane] == starts[0] && (strides == nullptr || strides[lane] == strides[0]))
             continue;
         failLanes(kAllLanes, cudaErrorIllegalInstruction,
-                  {"divergent warp instruction",
+                  {FaultId::DivergentWarpInstruction,
                    {},
                    {"Lane " + std::to_string(lane) + " gives " + function +
                     " another pointer or stride than this lane does."},
@@ -81,7 +81,7 @@ void requireOneAlignedTile(const Step& step, const TilePlan& plan, size_t addres
     // CUDA's manual asks for 32 bytes, but the instructions need only 16.
     if ((starts[0] + step.instruction->offset) % kRowBytes != 0) {
         failLanes(kAllLanes, cudaErrorMisalignedAddress,
-                  {"misaligned access",
+                  {FaultId::MisalignedAccess,
                    {},
                    {function + " needs a tile that starts at a multiple of 16 bytes."},
                    "declare the array with __align__(32), and start each tile at a multiple of " +

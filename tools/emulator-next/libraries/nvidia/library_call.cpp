@@ -41,7 +41,7 @@ int serveLibrary(const std::function<void(Call&)>& body, LibraryStatus runtimeFa
 
 void refuseMissingFeature(const Call& call, const std::string& feature) {
     reportAndEnd(
-        {"unsupported library feature",
+        {FaultId::UnsupportedLibraryFeature,
          callersFrom(call.caller.site),
          {"The emulator does not support " + feature + " in " + call.caller.function + "."},
          "run this program on a GPU."});
@@ -54,7 +54,7 @@ void libraryResultIgnored() {
     // Clean-up code often destroys a handle that it never came to create.
     if (std::string_view(caller.function).find("Destroy") != std::string_view::npos) return;
     report(
-        {{"cuda-error", "library call failed, and the error is ignored"},
+        {FaultId::CudaError,
          callersFrom(caller.site),
          {std::string(caller.function) + " returned " + refusal.status.name + ".", refusal.cause},
          refusal.fix + " Test the status that each call returns."});

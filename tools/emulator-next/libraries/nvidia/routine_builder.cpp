@@ -10,9 +10,9 @@
 namespace primer::emulator {
 namespace {
 
-[[noreturn]] void reportArgument(const Call& call, const char* name, FaultKind kind,
+[[noreturn]] void reportArgument(const Call& call, const char* name, FaultId kind,
                                  const Text& problem, Text fix) {
-    reportAndEnd({std::move(kind),
+    reportAndEnd({kind,
                   callersFrom(call.caller.site),
                   {"In " + std::string(call.caller.function) + ", `" + name + "` " + problem},
                   std::move(fix)});
@@ -25,30 +25,27 @@ size_t bytesSpannedBy(const Routine::Area& area) {
 }
 
 void requireReachable(const Call& call, const char* name, const Routine::Area& area,
-                      const std::string& use) {
+                      FaultId pastEnd) {
     const char* start = area.rows.start;
     if (start == nullptr) {
-        reportArgument(call, name,
-                       {"null-pointer-used-in-a-kernel", "null pointer given to a library"},
-                       "is a null pointer.",
+        reportArgument(call, name, FaultId::NullPointer, "is a null pointer.",
                        "check that cudaMalloc was called for this pointer, and that it succeeded.");
     }
     const Region* region = memory().find(start);
     if (region == nullptr) {
-        reportArgument(call, name,
-                       {"host-pointer-used-in-a-kernel", "host pointer given to a library"},
+        reportArgument(call, name, FaultId::HostPointerInKernel,
                        "points to memory that belongs to the CPU, which a GPU cannot reach.",
                        "allocate with cudaMalloc, copy with cudaMemcpy, and pass the device "
                        "pointer.");
     }
     if (!region->isLive()) {
         reportArgument(
-            call, name, "use after free",
+            call, name, FaultId::UseAfterFree,
             "is " + region->title() + ", which was freed at " + lineOf(region->freedAt) + ".",
             "call cudaFree only after the last call that uses the memory.");
     }
     if (!region->holds(start, bytesSpannedBy(area))) {
-        reportArgument(call, name, "out-of-bounds global " + use,
+        reportArgument(call, name, pastEnd,
                        "is too small. The call covers " + std::to_string(bytesSpannedBy(area)) +
                            " bytes from byte " + std::to_string(start - region->start) + " of " +
                            region->title() + ", which holds " + std::to_string(region->bytes) + ".",
@@ -61,13 +58,13 @@ void requireReachable(const Call& call, const char* name, const Routine::Area& a
 
 void RoutineBuilder::reads(const char* name, const Routine::Area& area) {
     if (area.box.isEmpty()) return;
-    requireReachable(call_, name, area, "read");
+    requireReachable(call_, name, area, FaultId::GlobalReadOutOfBounds);
     routine_.reads.push_back(area);
 }
 
 void RoutineBuilder::writes(const char* name, const Routine::Area& area) {
     if (area.box.isEmpty()) return;
-    requireReachable(call_, name, area, "write");
+    requireReachable(call_, name, area, FaultId::GlobalWriteOutOfBounds);
     routine_.writes.push_back(area);
 }
 
@@ -84,7 +81,7 @@ void useOnHost(const Call& call, const char* name, const void* address, size_t b
     Region* region = memory().find(address);
     if (region == nullptr) return;
     if (!region->isVisibleToHost()) {
-        reportArgument(call, name, "device pointer used on the host",
+        reportArgument(call, name, FaultId::DevicePointerOnHost,
                        "must be on the host here, but it is in " + region->title() + ".",
                        fixForDevicePointer);
     }

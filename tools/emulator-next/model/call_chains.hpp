@@ -1,5 +1,6 @@
-// A call of Thrust reaches the emulator through dozens of templates. Finding the program's own line
-// among them is slow, so the whole chain of calls is kept, and its address serves as a Site.
+// A call of Thrust or CUB reaches the emulator through dozens of templates. Finding the program's
+// own line among them is slow, so the whole chain of calls is kept, and its address serves as a
+// Site.
 #pragma once
 
 #include <execinfo.h>
@@ -13,14 +14,18 @@
 
 namespace primer::emulator {
 
+// Of the code that is running now, innermost first.
+inline std::vector<Site> hostCallers() {
+    std::array<void*, 128> callers;
+    return {callers.begin(), callers.begin() + backtrace(callers.data(), callers.size())};
+}
+
 class CallChains {
 public:
     // Stands for `innermost`, and then the callers of the code that is running now.
     Site capture(Site innermost = nullptr) {
-        std::array<void*, 128> callers{};
-        const int count = backtrace(callers.data(), callers.size());
-        std::vector<Site> chain{innermost};
-        chain.insert(chain.end(), callers.begin(), callers.begin() + count);
+        std::vector<Site> chain = hostCallers();
+        chain.insert(chain.begin(), innermost);
         const std::lock_guard lock(mutex_);
         return *addresses_.insert(&*chains_.insert(std::move(chain)).first).first;
     }

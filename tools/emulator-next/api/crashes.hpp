@@ -1,4 +1,4 @@
-// Turns a crash in free() of CUDA's memory into a report.
+// Turns a crash of host code into a report, where a mistake with CUDA explains it.
 #pragma once
 
 namespace primer::emulator {

@@ -1,5 +1,4 @@
-// One mistake for each name on the command line, so that one build serves many tests. A marked line
-// gives the name, and the id of the fault that must be reported there.
+// Mistakes with tensor cores, asynchronous copies, groups, textures and graphs.
 #include <cooperative_groups.h>
 #include <cuda_pipeline.h>
 #include <mma.h>

@@ -1,4 +1,4 @@
-#include "hooks/crashes.hpp"
+#include "api/crashes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,7 @@ void reportIfFreedByLibrary(const char* address) {
     const auto signalReturn = std::find_if_not(callers.begin(), callers.end(), isOwn);
     if (callers.end() - signalReturn < 2 || isOwn(signalReturn[1])) return;
     const char* function = region->space == Space::Pinned ? "cudaFreeHost" : "cudaFree";
-    reportAndEnd({"wrong function to free memory",
+    reportAndEnd({FaultId::WrongFree,
                   callers,
                   {"It gives " + region->title() +
                    " to free or delete. Those take only memory from malloc or new."},
