@@ -82,9 +82,9 @@ void updateAs(Step& step, Update update) {
     const T signBit = type.isSigned() ? T{1} << (8 * sizeof(T) - 1) : 0;
     Modifiers modifiers = update == Update::AddFloats ? Modifiers::of(step.opcode()) : Modifiers{};
     const bool isSingle = type.name == "f32";
-    const Region* region = request.regionOf(firstLane(step.lanes));
-    const bool hasCompany =
-        step.warp->block.launch.isParallel || (region != nullptr && region->isVisibleToHost());
+    const auto hasCompany = [&](unsigned lane) {
+        return step.warp->block.launch.isParallel || request.regionOf(lane)->isVisibleToHost();
+    };
     PerLane<uint64_t> olds;
     bool hasChanged = false;
     forEachLane(step.lanes, [&](unsigned lane) {
@@ -94,7 +94,7 @@ void updateAs(Step& step, Update update) {
         const auto second = static_cast<T>(update == Update::Cas ? step.bits(first + 2, lane) : 0);
         modifiers.flushes = isSingle && isGlobal;
         T* address = reinterpret_cast<T*>(request.addresses[lane]);
-        olds[lane] = changeAtomically(address, isGlobal && hasCompany, [&](T old) {
+        olds[lane] = changeAtomically(address, isGlobal && hasCompany(lane), [&](T old) {
             const T result = update == Update::AddFloats
                                  ? static_cast<T>(scalar::sumOf(modifiers, old, operand))
                                  : updated(update, old, operand, second, signBit);
