@@ -101,7 +101,7 @@ inline bool locateQuickly(const Step& step, Request& request, StateSpace space,
         request.addresses[lane] = reinterpret_cast<char*>(
             addresses[lane] + distance);  // NOLINT(performance-no-int-to-ptr)
     request.access.address = window.host + (addresses[first] - start);
-    request.region = window.region;
+    request.region = request.regions[first] = window.region;  // null for unobserved shared memory
     request.pattern = isSame          ? Request::Pattern::Same
                       : isConsecutive ? Request::Pattern::Consecutive
                                       : Request::Pattern::Scattered;

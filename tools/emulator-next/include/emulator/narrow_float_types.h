@@ -32,6 +32,9 @@ struct alignas(2) PRIMER_ONE {
     PRIMER_NARROW PRIMER_ONE(T value) : __x(fromInteger<Rounding::Nearest>(value).x) {}
 
     PRIMER_NARROW constexpr operator PRIMER_ONE_RAW() const { return {__x}; }
+    PRIMER_NARROW operator PRIMER_ONE_RAW() const volatile { return {__x}; }
+    PRIMER_NARROW PRIMER_ONE& operator=(const PRIMER_ONE_RAW& raw) { return __x = raw.x, *this; }
+    PRIMER_NARROW void operator=(const PRIMER_ONE_RAW& raw) volatile { __x = raw.x; }
     PRIMER_NARROW operator float() const { return widened(__x); }
     PRIMER_NARROW constexpr explicit operator bool() const { return (__x & 0x7fff) != 0; }
     template <typename T, IfInteger<T> = 0>
