@@ -1,5 +1,5 @@
 primer_add_tests(emulator_tests
-  SOURCES architecture_macro_test.cpp as_nvcc_test.cpp cases_test.cpp debugger_test.cpp devices_test.cpp
+  SOURCES architecture_macro_test.cpp as_nvcc_test.cpp cases_test.cpp control_flow_test.cpp debugger_test.cpp devices_test.cpp
     driver_test.cpp faults_test.cpp modern_test.cpp outputs_test.cpp profile_test.cpp reports_test.cpp
     runtime_test.cpp scheduling_test.cpp stream_order_test.cpp
   PROGRAMS cpu-nvcc bandwidthTest deviceQuery)

@@ -17,9 +17,9 @@ uint64_t patienceFor(const LaunchState& launch) {
 Block::Block(LaunchState& of)
     : launch(of),
       identity_{&of.operation, &of.grid},
-      shared_(
-          (program().shared.back().offset + of.grid.dynamicSharedBytes + sizeof(SharedPiece) - 1) /
-          sizeof(SharedPiece)) {
+      // A GPU gives out shared memory in units of 128 bytes, and stops a thread that goes further.
+      sharedBytes_((program().shared.back().offset + of.grid.dynamicSharedBytes + 127) / 128 * 128),
+      shared_(sharedBytes_ / sizeof(SharedPiece) + 1) {
     for (unsigned first = 0; first < volumeOf(launch.grid.threads); first += kLanes)
         warps_.push_back(&storage_.emplace_back(*this, first / kLanes));
 }

@@ -40,7 +40,7 @@ public:
 
     const ptx::Program& program() const { return *launch.grid.kernel->program; }
     char* sharedMemory() { return shared_.front().bytes.data(); }
-    size_t sharedBytes() const { return shared_.size() * sizeof(SharedPiece); }
+    size_t sharedBytes() const { return sharedBytes_; }
 
     // With no `threads`, the barrier waits for all that have not exited.
     void arrive(Warp& warp, Lanes lanes, unsigned barrier, unsigned threads, Lanes votes);
@@ -92,6 +92,7 @@ private:
     std::array<Barrier, kBarriers> barriers_{};
     uint64_t barriersInUse_ = 0;
     Site barrierSite_ = nullptr;
+    size_t sharedBytes_;
     std::vector<SharedPiece> shared_;
 };
 

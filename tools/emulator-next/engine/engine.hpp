@@ -20,7 +20,7 @@ std::vector<Site> deviceCallers();
 // fails and no further block starts.
 [[noreturn]] void endLanes(Lanes lanes, cudaError_t error = cudaSuccess);
 
-// The same for a mistake that a GPU stops at. The first of a launch is explained.
+// The same for a mistake that a GPU stops at. The first of a launch is reported.
 [[noreturn]] void failLanes(Lanes lanes, cudaError_t error, Fault fault);
 
 // A lane's memory at a generic address. Observers are not told.

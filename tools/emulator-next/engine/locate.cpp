@@ -91,10 +91,10 @@ void locate(const Step& step, Request& request, StateSpace space, const uint64_t
     Lanes notShared = 0;
     forEachLane(request.lanes, [&](unsigned lane) {
         uint64_t address = addresses[lane] + offset;
-        // A 32-bit register that holds a generic address has lost the window's top half.
-        if (space == StateSpace::Shared && (address >> 24) == (kSharedWindow >> 24 & 0xff))
-            notShared |= Lanes{1} << lane;
-        if (space == StateSpace::Shared) address = static_cast<int32_t>(address);
+        // A generic address that was cut to 32 bits works on an H100, but PTX does not promise it.
+        const bool wasCut = space == StateSpace::Shared && address >> 30 == static_cast<uint32_t>(kSharedWindow) >> 30;
+        notShared |= Lanes{wasCut && isObserved()} << lane;
+        if (space == StateSpace::Shared) address = static_cast<int32_t>(address - (wasCut ? kSharedWindow : 0));
         const Window window = windowAt(block, space, address);
         request.addresses[lane] = hostAddress(window, address);
         request.regions[lane] = window.region;

@@ -206,7 +206,7 @@ void failLanes(Lanes lanes, cudaError_t error, Fault fault) {
     if (currentWarp->block.launch.error.exchange(error) == cudaSuccess) {
         fault.thread = running.inLane(firstLane(lanes));
         fault.callers = deviceCallers();
-        isObserved() ? reportAndEnd(fault) : explain(fault);
+        isObserved() ? reportAndEnd(fault) : report(fault);
     }
     throw LanesEnded{lanes};
 }

@@ -26,14 +26,12 @@ std::vector<Site> callersFrom(Site site);
 // The first that is in the program's own source, and not in a library's template.
 Site firstOwnOf(const std::vector<Site>& callers);
 
-// An error ends the program, unless it was built with --keep-going.
+// An error ends a watched program, unless it was built with --keep-going. Any other goes on as it
+// would on a GPU, but its exit code will be 1.
 void report(const Fault& fault);
 
 // For a fault that the program cannot get past.
 [[noreturn]] void reportAndEnd(const Fault& fault);
-
-// Prints a fault that a GPU would turn into an error code. What follows is up to the program.
-void explain(const Fault& fault);
 
 bool hasReportedErrors();
 

@@ -135,7 +135,7 @@ void reportAndContinue(const Fault& fault) {
 
 void report(const Fault& fault) {
     const bool isError = rowOf(fault.kind).severity == Severity::Error;
-    if (isError && !keepsGoing) reportAndEnd(fault);
+    if (isError && !keepsGoing && isObserved()) reportAndEnd(fault);
     if (isError && explainError != nullptr) explainError();
     reportAndContinue(fault);
 }
@@ -150,12 +150,6 @@ void reportAndEnd(const Fault& fault) {
     if (keepsGoing) std::fputs("The program cannot go on after this fault.\n", stderr);
     notify(&Observer::programStopped);
     endProgram();
-}
-
-void explain(const Fault& fault) {
-    const std::lock_guard lock(reportMutex());
-    print(LocatedFault(fault));
-    stopInDebugger(fault);
 }
 
 bool hasReportedErrors() {

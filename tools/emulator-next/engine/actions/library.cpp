@@ -27,7 +27,7 @@ void release(Step& step) {
         const bool isFromHeap = region != nullptr && region->origin == Region::Origin::Heap &&
                                 reinterpret_cast<uint64_t>(region->start) == address;
         if (isFromHeap && region->isLive()) return memory().release(*region, step.site());
-        failLanes(step.lanes, cudaErrorLaunchFailure,
+        failLanes(step.lanes, cudaErrorIllegalAddress,
                   {FaultId::WrongFree,
                    {},
                    {isFromHeap ? "The memory was already freed at " + lineOf(region->freedAt) + "."

@@ -8,6 +8,8 @@
 namespace primer::emulator::actions {
 namespace {
 
+constexpr int kMostArguments = 32;
+
 class Printer {
 public:
     Printer(const Step& step, unsigned lane)
@@ -28,6 +30,7 @@ public:
 
     std::string text;
     int count = 0;
+    std::string unsupported;  // the first such conversion
 
 private:
     // `start` is the % with its flags, width, precision and size.
@@ -35,8 +38,10 @@ private:
         const auto isOneOf = [&](std::string_view letters) {
             return letters.find(letter) < letters.size();
         };
-        if (!isOneOf("diouxXceEfFgGaAsp")) {
+        const auto has = [&](const char* part) { return start.find(part) != std::string::npos; };
+        if (!isOneOf("diouxXceEfFgGaAsp") || has(".*") || has("hh") || count == kMostArguments) {
             text += letter == '%' ? "%" : start + letter;
+            if (letter != '%' && unsupported.empty()) unsupported = start + letter;
             return;
         }
         for (size_t star = 0; (star = start.find('*')) != std::string::npos;)
@@ -77,6 +82,17 @@ private:
     uint64_t next_;
 };
 
+void warnOfFormat(const Printer& printer, unsigned lane) {
+    const bool isTooLong = printer.count == kMostArguments;
+    report({FaultId::UnsupportedFormat, deviceCallers(),
+            {(isTooLong ? "A GPU's printf takes at most 32 arguments."
+                        : "A GPU's printf has no conversion that starts with " + printer.unsupported + ".") +
+             std::string(" It prints the format itself, or wrong values.")},
+            isTooLong ? "split it into two calls."
+                      : "use the sizes h, l and ll alone, such as %lu for a size_t, and write a precision as a number.",
+            running.inLane(lane)});
+}
+
 }  // namespace
 
 // It returns the number of arguments, and not of characters.
@@ -87,6 +103,7 @@ void print(Step& step) {
         Printer printer(step, lane);
         if (step.bits(1, lane) != 0) printer.print(readString(step, lane, step.bits(1, lane)));
         text += printer.text;
+        if (!printer.unsupported.empty()) warnOfFormat(printer, lane);
         counts[lane] = step.bits(1, lane) != 0 ? printer.count : -1;
     });
     keepDeviceOutput(running, text.c_str());
