@@ -15,10 +15,6 @@
 namespace primer::emulator {
 namespace {
 
-constexpr const char* kNothingCallsIt =
-    "cpu-nvcc: note: nvcc overlooks a wrong call in a function that nothing uses, but the "
-    "emulator's compiler, clang, does not. If that is the case here, delete the function.\n";
-
 class CudaFile {
 public:
     CudaFile(const Toolchain& tools, const Clang& clang, std::string source, std::string object)
@@ -89,7 +85,7 @@ private:
         // Only with -fgpu-rdc does clang take an `extern __shared__` that is no array.
         const Words flags =
             contains(refusal.err, "cannot be 'extern'") ? Words{"-fgpu-rdc"} : Words{};
-        const Words edited = editFiles();
+        const Words edited = editFiles(refusal.err);
         if (!flags.empty() || !edited.empty()) refusal = readBothSides(strictness_ + flags, edited);
 
         // A constexpr host function may give a device variable its first value. -fgpu-defer-diag
@@ -97,13 +93,11 @@ private:
         if (refusal.succeeded() || !contains(refusal.err, "__host__ function from __device__") ||
             !readBothSides(strictness_ + flags + Words{"-fgpu-defer-diag"}, edited).succeeded())
             return refusal;
-        support::Outcome relaxed = readBothSides(flags, edited);
-        if (!relaxed.succeeded()) relaxed.err += kNothingCallsIt;
-        return relaxed;
+        return readBothSides(flags, edited);
     }
 
     // The flags that give clang an edited copy of each of the program's files that needs one.
-    Words editFiles() const {
+    Words editFiles(const std::string& errors) const {
         Words flags;
         const std::string ownFiles =
             tools_
@@ -111,7 +105,7 @@ private:
                 .out;
         for (const std::string& file : splitAtSpaces(ownFiles)) {
             const std::string text = contentOf(file);
-            const std::string edited = withSpellingsForClang(text);
+            const std::string edited = withSpellingsForClang(text, linesOfSharedObjects(errors, file));
             if (edited == text) continue;
             const std::string copy = tools_.scratchFile(std::to_string(flags.size()), edited);
             flags = flags + Words{"-Xclang", "-remap-file", "-Xclang", file + ';' + copy};

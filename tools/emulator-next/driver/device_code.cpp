@@ -18,7 +18,7 @@ constexpr const char* kPassesThatKeepAccesses =
 // that run it together.
 constexpr const char* kOptimiserFlags =
     "-S -vectorize-slp=false -vectorize-loops=false -jump-threading-threshold=0 "
-    "-simplifycfg-max-small-block-size=0";
+    "-simplifycfg-max-small-block-size=-1";
 
 // Takes back what keepEveryAccess() added.
 std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>& locations) {

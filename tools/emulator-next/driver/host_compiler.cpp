@@ -31,8 +31,11 @@ Words flagsForSameLibraries(const HostCompiler& compiler) {
     const std::filesystem::path libgcc = ask("-print-libgcc-file-name");
     const std::string root = compiler.isClang ? "" : ask("-print-sysroot");
     Words flags{"--target=" + ask("-dumpmachine")};
-    if (libgcc.filename() == "libgcc.a")
-        flags.push_back("--gcc-install-dir=" + libgcc.parent_path().string());
+    if (libgcc.filename() == "libgcc.a") {
+        // omp.h is there too. It gives the attribute malloc an argument, which clang refuses.
+        const std::string folder = libgcc.parent_path();
+        flags = flags + Words{"--gcc-install-dir=" + folder, "-idirafter" + folder + "/include", "-D__malloc__(...)=__malloc__"};
+    }
     if (!root.empty()) flags.push_back("--sysroot=" + root);
     return flags;
 }

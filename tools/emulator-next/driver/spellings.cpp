@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include "driver/text.hpp"
 
@@ -92,13 +93,52 @@ void dropUnrollWithoutLoop(Tokens& tokens, size_t at) {
     if (!isOneOf(tokens[last + 1].text, {"for", "while", "do"})) tokens[at].text = "//";
 }
 
+// `__shared__ T a[4];` becomes a typedef, an Unconstructed of that type, and a reference to its value.
+void leaveUnconstructed(Tokens& tokens, size_t at) {
+    std::vector<size_t> names;
+    size_t end = at;
+    for (int depth = 0; tokens[end].text != ";"; ++end) {
+        const std::string& text = tokens[end].text;
+        if (isOneOf(text, {"", "=", "{"}) || (depth == 0 && text == "(")) return;
+        if (isOneOf(text, {"<", "["})) ++depth;
+        if (isOneOf(text, {">", "]"})) --depth;
+        if (depth == 0 && isInName(text[0]) && isOneOf(tokens[end + 1].text, {"[", ",", ";"}))
+            names.push_back(end);
+    }
+    if (tokens[at - 1].text == "static") tokens[at - 1].text = "";
+    tokens[at].text = "typedef";
+    for (const size_t each : names) {
+        const std::string name = tokens[each].text;
+        tokens[each].text += "_type_";
+        tokens[end].text += " __shared__ ::primer::emulator::Unconstructed<" + tokens[each].text + "> " + name + "_;";
+        tokens[end].text += " auto& " + name + " = " + name + "_.value;";
+    }
+}
+
 }  // namespace
 
-std::string withSpellingsForClang(const std::string& source) {
+std::set<size_t> linesOfSharedObjects(const std::string& errors, const std::string& file) {
+    std::set<size_t> lines;
+    const std::string place = std::filesystem::path(file).filename().string() + ':';
+    for (const std::string& message : linesOf(errors)) {
+        if (contains(message, "for __shared__ variables") || contains(message, "no matching constructor"))
+            lines.insert(std::strtoul(between(message, place, ":").c_str(), nullptr, 10));
+    }
+    return lines;
+}
+
+std::string withSpellingsForClang(const std::string& source, const std::set<size_t>& sharedObjectLines) {
+    // A lambda that captures by value would copy what a reference names.
+    const bool mayUseReferences = !contains(source, "[=");
+    size_t line = 1;
     Tokens tokens = tokensOf(source);
     for (size_t at = 1; at + 3 < tokens.size(); ++at) {
         const std::string& before = tokens[at - 1].text;
         std::string& text = tokens[at].text;
+        const std::string passed = before + tokens[at - 1].space;
+        line += static_cast<size_t>(std::count(passed.begin(), passed.end(), '\n'));
+        if (text == "__shared__" && mayUseReferences && sharedObjectLines.count(line) > 0)
+            leaveUnconstructed(tokens, at);
         if (text == "<" || text == ">") joinLaunchBrackets(tokens, at);
         if (isOneOf(text, {"asm", "__asm", "__asm__"})) doublePercentSigns(tokens, at);
         if (text == "unroll" && before == "pragma") dropUnrollWithoutLoop(tokens, at);

@@ -15,7 +15,9 @@ constexpr const char* kRegisterLinked = R"((ptr %registerAll, ptr %code, ptr %id
 
 void embedPtx(Module& module, const std::string& ptx) {
     bool isRelocatable = false;
+    bool usesOpenMp = false;
     for (std::string& line : module.globals) {
+        usesOpenMp = usesOpenMp || contains(line, " @__kmpc_");
         if (contains(line, "section \".nv_fatbin\"") ||
             contains(line, "section \"__nv_relfatbin\"")) {
             line = namesIn(line, '@').front() + " = private constant [" +
@@ -30,6 +32,8 @@ void embedPtx(Module& module, const std::string& ptx) {
             isRelocatable = true;
         }
     }
+    // The linker must keep libgomp, though only the emulator's library will call it.
+    if (usesOpenMp) module.globals.emplace_back("module asm \".globl GOMP_parallel\"");
     if (!isRelocatable) return;
     module.declare("declare ptr @__cudaRegisterFatBinary(ptr)");
     module.declare("declare void @__cudaRegisterFatBinaryEnd(ptr)");

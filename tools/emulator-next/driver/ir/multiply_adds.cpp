@@ -21,7 +21,7 @@ class Fuser {
 public:
     explicit Fuser(Function& function) : function_(function), definitions_(function) {
         for (const Instruction& user : function.body) {
-            if (user.opcode == "fneg" || user.opcode == "bitcast" || user.opcode[0] == '#')
+            if (isOneOf(user.opcode, {"fneg", "bitcast", "insertvalue", "extractvalue"}) || user.opcode[0] == '#')
                 continue;
             for (const std::string& value : namesIn(app::join(user.operands, ","), '%')) {
                 const std::optional<Product> product = productIn(value);
@@ -41,13 +41,25 @@ public:
     }
 
 private:
+    // A struct that an inlined function returned was packed, and is now unpacked.
+    const Instruction* fieldOf(const Instruction& extraction) const {
+        const Words field(extraction.operands.begin() + 1, extraction.operands.end());
+        const Instruction* packing = definitions_.find(extraction.value(0));
+        while (packing != nullptr && packing->opcode == "insertvalue") {
+            if (Words(packing->operands.begin() + 2, packing->operands.end()) == field)
+                return definitions_.find(packing->value(1));
+            packing = definitions_.find(packing->value(0));
+        }
+        return nullptr;
+    }
+
     std::optional<Product> productIn(const std::string& value) const {
         bool isNegated = false;
         const Instruction* source = definitions_.find(value);
-        while (source != nullptr && isOneOf(source->opcode, {"fneg", "bitcast"})) {
+        while (source != nullptr && isOneOf(source->opcode, {"fneg", "bitcast", "extractvalue"})) {
             isNegated = isNegated != (source->opcode == "fneg");
-            const std::string operand = source->operands[0];
-            source = definitions_.find(valueIn(operand.substr(0, operand.find(" to "))));
+            const std::string& operand = source->operands[0];
+            source = source->opcode == "extractvalue" ? fieldOf(*source) : definitions_.find(valueIn(operand.substr(0, operand.find(" to "))));
         }
         if (source == nullptr || source->opcode != "fmul") return std::nullopt;
         return Product{source, isNegated};
