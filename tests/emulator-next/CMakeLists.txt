@@ -1,8 +1,15 @@
+set(emulator "${PROJECT_SOURCE_DIR}/tools/emulator-next")
+
+add_executable(write_forms forms/write_forms.cpp)
+target_include_directories(write_forms PRIVATE "${emulator}")
+target_compile_options(write_forms PRIVATE -O0)
+primer_enable_warnings(write_forms)
+
+file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 primer_add_tests(emulator_tests
-  SOURCES architecture_macro_test.cpp as_nvcc_test.cpp cases_test.cpp control_flow_test.cpp debugger_test.cpp devices_test.cpp
-    driver_test.cpp faults_test.cpp modern_test.cpp outputs_test.cpp profile_test.cpp reports_test.cpp
-    runtime_test.cpp scheduling_test.cpp stream_order_test.cpp
-  PROGRAMS cpu-nvcc bandwidthTest deviceQuery)
+  SOURCES ${tests} "${emulator}/driver/spellings.cpp" "${emulator}/driver/text.cpp"
+  PROGRAMS cpu-nvcc write_forms bandwidthTest deviceQuery)
+target_include_directories(emulator_tests PRIVATE "${emulator}")
 
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)

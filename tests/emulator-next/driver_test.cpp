@@ -37,22 +37,71 @@ TEST(CpuNvcc, PointsAtTheStudentsLineAfterALaunchOfSeveralLines) {
     EXPECT_TRUE(has(outcome.err, "lab.cu:6:"));
 }
 
-TEST(CpuNvcc, NamesWhatItLacks) {
+TEST(CpuNvcc, RefusesByNameAndLineWhatCouldNotRun) {
     const std::map<std::string, std::string> sources{
-        {"CUB", "#include <cub/cub.cuh>"},
-        {"wgmma", "__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }"},
-        {"the driver API", "CUcontext context;"},
-        {"clusters", "__global__ void __cluster_dims__(2, 1, 1) k() {}"},
+        {"frobnicate", "__global__ void k() { asm volatile(\"frobnicate.sync;\"); }"},
+        {"cp.async.wait_all needs -arch=sm_80",
+         "__global__ void k() { asm volatile(\"cp.async.wait_all;\"); }"},
+        {"`f(int)`, which this file does not define",
+         "__device__ int f(int); int f(int) { return 1; } __global__ void k() { f(1); }"},
+        {"texture references", "texture<float, 1> t;"},
         {"dynamic parallelism", "__global__ void k() { k<<<1, 1>>>(); }"},
-        {"48 KiB", "__global__ void k() { __shared__ float a[8192]; __shared__ float b[8192]; }"}};
-    for (const auto& [feature, source] : sources) {
+        {"65536 bytes of static shared memory",
+         "__noinline__ __device__ int f(int i) { __shared__ int a[8192]; return ++a[i]; } "
+         "__global__ void k(int* p) { __shared__ int b[8192]; *p = f(*p) + ++b[*p]; }"},
+        {"64 KiB", "__constant__ int a[9000], b[9000]; __global__ void k(int* p) { *p = a[*p]; }"}};
+    for (const auto& [words, source] : sources) {
         const StudentProgram program;
-        program.write("a.cu", source + "\n");
-        const support::Outcome outcome = program.cpuNvcc({"-c", "a.cu"});
-        EXPECT_EQ(outcome.code, 1) << feature;
-        EXPECT_TRUE(has(outcome.err, feature));
-        EXPECT_TRUE(has(outcome.err, "a.cu:1"));
+        program.write("a.cu", "\n" + source + "\n");
+        const support::Outcome outcome = program.cpuNvcc({"-arch=sm_75", "-c", "a.cu"});
+        EXPECT_EQ(outcome.code, 1) << words;
+        EXPECT_TRUE(has(outcome.err, words));
+        EXPECT_TRUE(has(outcome.err, "a.cu:2:"));
+        EXPECT_FALSE(std::filesystem::exists(program.folder() / "a.o"));
     }
+}
+
+TEST(CpuNvcc, LinksDeviceCodeOfSeveralFilesAndNamesWhatIsMissing) {
+    const StudentProgram program;
+    program.write("helper.cu",
+                  "__device__ int base;\n__device__ int add(int x) { return base + x; }\n");
+    program.write("main.cu", R"(extern __device__ int base;
+__device__ int add(int x);
+static __device__ int own;
+__global__ void k() { printf("%d", add(own)); }
+int main() {
+    const int values[] = {40, 2};
+    cudaMemcpyToSymbol(base, values, sizeof(int));
+    cudaMemcpyToSymbol(own, values + 1, sizeof(int));
+    k<<<1, 1>>>();
+    return cudaDeviceSynchronize();
+})");
+    program.build({"-dc", "main.cu", "helper.cu"});
+    program.build({"-lib", "helper.o"});
+    EXPECT_EQ(program.buildAndRun({"main.o", "a.a"}).out, "42");
+
+    const support::Outcome alone = program.cpuNvcc({"main.o"});
+    EXPECT_TRUE(has(alone.err, "(main.cu:4+"));
+    EXPECT_TRUE(has(alone.err, "__device__ add(int)"));
+}
+
+TEST(CpuNvcc, SaysHowToGetClang) {
+    const StudentProgram program;
+    program.write("a.cu", "");
+    for (const char* clang : {"no-such-clang", "/bin/true"}) {
+        const support::Outcome outcome =
+            program.run({PRIMER_BIN_DIR "/cpu-nvcc", "-c", "a.cu"}, {{"PRIMER_CLANG", clang}});
+        EXPECT_EQ(outcome.code, 1);
+        EXPECT_TRUE(has(outcome.err, "needs clang 19 or newer"));
+    }
+}
+
+TEST(CpuNvcc, GivesMacrosToItsHeadersAndToleratesFlagsForGcc) {
+    const std::string source = R"(__global__ void k() { assert(false); printf("%d", N); }
+int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); })";
+    EXPECT_EQ(
+        runSource(source, {"-DNDEBUG", "-Xcompiler", "-DN=3,-fno-gnu-unique,-Wlogical-op"}).out,
+        "3");
 }
 
 TEST(CpuNvcc, TakesNvccsListsAndDefinesItsMacros) {
@@ -92,26 +141,6 @@ TEST(CpuNvcc, OnlyWarnsOfADeprecatedCallUnderWerror) {
     EXPECT_TRUE(has(outcome.err, "deprecated"));
 }
 
-TEST(CpuNvcc, KeepsWhatAProgramUsesOfCmath) {
-    const auto printing = [](const std::string& value) {
-        return runSource("int main() { printf(\"%g\", " + value + "); }\n").out;
-    };
-    EXPECT_EQ(printing("std::legendre(2, 3.0)"), "13");
-    EXPECT_EQ(printing("std::min(2.0, std::numeric_limits<double>::max())"), "2");
-}
-
-TEST(CpuNvcc, LendsAToolkitsThrustButNotItsNeighbours) {
-    const StudentProgram program;
-    for (const char* folder : {"cccl/thrust", "cccl/cub"})
-        std::filesystem::create_directories(program.folder() / folder);
-    program.write("cccl/thrust/lent.h", "#include <cub/neighbour.cuh>\n");
-    program.write("cccl/cub/neighbour.cuh", "int neighbour();\n");
-    program.write("a.cu", "#include <thrust/lent.h>\n#include <cub/neighbour.cuh>\n");
-    const support::Outcome outcome =
-        program.run({PRIMER_BIN_DIR "/cpu-nvcc", "-c", "a.cu"}, {{"PRIMER_THRUST_DIR", "cccl"}});
-    EXPECT_TRUE(has(outcome.err, "a.cu:2: error: the emulator does not support <cub/neighbour"));
-}
-
 TEST(CpuNvcc, RefusesBadCommandLinesAndKeepsTheSource) {
     EXPECT_TRUE(refuses({"cpu-nvcc"}, 2, "no input files"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "gone.cu"}, 2, "no file gone.cu"));
@@ -119,6 +148,8 @@ TEST(CpuNvcc, RefusesBadCommandLinesAndKeepsTheSource) {
     EXPECT_TRUE(refuses({"cpu-nvcc", "--keep-going"}, 2, "needs --check"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-o"}, 2, "needs a value"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-lm,cufft"}, 2, "library cufft"));
+    EXPECT_TRUE(refuses({"cpu-nvcc", "-arch=80"}, 2, "not an architecture"));
+    EXPECT_TRUE(refuses({"cpu-nvcc", "--fmad=no"}, 2, "true or false"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-m32"}, 2, "64 bits"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-shared"}, 2, "does not support -shared"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-optf", "gone"}, 2, "cannot read the options file gone"));

@@ -13,7 +13,9 @@ struct Advice {
 };
 
 Advice refusedByBoth(const Words& signs, const std::string& mistake, const std::string& fix) {
-    return {signs, mistake + " nvcc refuses this too, unless it never compiles that line.\n  Usual fix: " + fix};
+    return {signs,
+            mistake +
+                " nvcc refuses this too, unless it never compiles that line.\n  Usual fix: " + fix};
 }
 
 Advice refusedByClang(const Words& signs, const std::string& what, const std::string& fix) {
@@ -54,9 +56,11 @@ std::vector<Advice> allAdvice() {
                        "a __host__ __device__ function that uses what only one side has",
                        "put that line inside #ifdef __CUDA_ARCH__ or #ifndef __CUDA_ARCH__, or "
                        "declare the function for one side only."),
-        refusedByClang({"cannot overload __", "does not match any declaration", "target attributes do not match"},
-                       "__host__, __device__ or __global__ on only one of a function's declarations",
-                       "write the same words on each declaration."),
+        refusedByClang(
+            {"cannot overload __", "does not match any declaration",
+             "target attributes do not match"},
+            "__host__, __device__ or __global__ on only one of a function's declarations",
+            "write the same words on each declaration."),
         refusedByClang({"variable-sized object may not be initialized"},
                        "a first value for an array whose size is a variable",
                        "use a std::vector, or make the size constexpr."),
@@ -64,7 +68,8 @@ std::vector<Advice> allAdvice() {
                        "cast the pointer to char* first."),
         refusedByClang({"initialization is not supported for __shared__"},
                        "a __shared__ object whose class has a constructor",
-                       "give the class an empty __device__ constructor, or declare `alignas(T) __shared__ char bytes[sizeof(T)]`, and cast it to T*. "
+                       "give the class an empty __device__ constructor, or declare `alignas(T) "
+                       "__shared__ char bytes[sizeof(T)]`, and cast it to T*. "
                        "If the declaration has `= value`, which nvcc refuses too, let one thread "
                        "assign the value instead."),
         lacking(

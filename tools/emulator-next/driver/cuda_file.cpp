@@ -105,7 +105,8 @@ private:
                 .out;
         for (const std::string& file : splitAtSpaces(ownFiles)) {
             const std::string text = contentOf(file);
-            const std::string edited = withSpellingsForClang(text, linesOfSharedObjects(errors, file));
+            const std::string edited =
+                withSpellingsForClang(text, linesOfSharedObjects(errors, file));
             if (edited == text) continue;
             const std::string copy = tools_.scratchFile(std::to_string(flags.size()), edited);
             flags = flags + Words{"-Xclang", "-remap-file", "-Xclang", file + ';' + copy};

@@ -34,7 +34,8 @@ Words flagsForSameLibraries(const HostCompiler& compiler) {
     if (libgcc.filename() == "libgcc.a") {
         // omp.h is there too. It gives the attribute malloc an argument, which clang refuses.
         const std::string folder = libgcc.parent_path();
-        flags = flags + Words{"--gcc-install-dir=" + folder, "-idirafter" + folder + "/include", "-D__malloc__(...)=__malloc__"};
+        flags = flags + Words{"--gcc-install-dir=" + folder, "-idirafter" + folder + "/include",
+                              "-D__malloc__(...)=__malloc__"};
     }
     if (!root.empty()) flags.push_back("--sysroot=" + root);
     return flags;

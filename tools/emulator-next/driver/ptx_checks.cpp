@@ -114,7 +114,8 @@ private:
                         pending.push_back(&callee->second);
                     if (variable == nullptr) continue;
                     reach.firstUse.emplace(variable->space, statement.location);
-                    if (variable->space == Space::Shared) reach.sharedBytes += variable->bytes;
+                    if (variable->space == Space::Shared && !variable->isExtern)
+                        reach.sharedBytes += variable->bytes;
                 }
             }
         }

@@ -93,7 +93,8 @@ void dropUnrollWithoutLoop(Tokens& tokens, size_t at) {
     if (!isOneOf(tokens[last + 1].text, {"for", "while", "do"})) tokens[at].text = "//";
 }
 
-// `__shared__ T a[4];` becomes a typedef, an Unconstructed of that type, and a reference to its value.
+// `__shared__ T a[4];` becomes a typedef, an Unconstructed of that type, and a reference to its
+// value.
 void leaveUnconstructed(Tokens& tokens, size_t at) {
     std::vector<size_t> names;
     size_t end = at;
@@ -110,7 +111,8 @@ void leaveUnconstructed(Tokens& tokens, size_t at) {
     for (const size_t each : names) {
         const std::string name = tokens[each].text;
         tokens[each].text += "_type_";
-        tokens[end].text += " __shared__ ::primer::emulator::Unconstructed<" + tokens[each].text + "> " + name + "_;";
+        tokens[end].text += " __shared__ ::primer::emulator::Unconstructed<" + tokens[each].text +
+                            "> " + name + "_;";
         tokens[end].text += " auto& " + name + " = " + name + "_.value;";
     }
 }
@@ -121,13 +123,15 @@ std::set<size_t> linesOfSharedObjects(const std::string& errors, const std::stri
     std::set<size_t> lines;
     const std::string place = std::filesystem::path(file).filename().string() + ':';
     for (const std::string& message : linesOf(errors)) {
-        if (contains(message, "for __shared__ variables") || contains(message, "no matching constructor"))
+        if (contains(message, "for __shared__ variables") ||
+            contains(message, "no matching constructor"))
             lines.insert(std::strtoul(between(message, place, ":").c_str(), nullptr, 10));
     }
     return lines;
 }
 
-std::string withSpellingsForClang(const std::string& source, const std::set<size_t>& sharedObjectLines) {
+std::string withSpellingsForClang(const std::string& source,
+                                  const std::set<size_t>& sharedObjectLines) {
     // A lambda that captures by value would copy what a reference names.
     const bool mayUseReferences = !contains(source, "[=");
     size_t line = 1;

@@ -37,7 +37,7 @@ Symbol definitionIn(const ptx::Module& module, const std::string& name) {
     const auto found = module.variables.find(name);
     if (found == module.variables.end()) return {};
     const ptx::Declaration& variable = found->second;
-    const bool isDynamic = variable.space == ptx::Declaration::Space::Shared && variable.bytes == 0;
+    const bool isDynamic = variable.space == ptx::Declaration::Space::Shared;
     return variable.isExtern && !isDynamic ? Symbol{} : Symbol{&module, &variable};
 }
 

@@ -6,10 +6,8 @@
 // These come first, so that namespace std takes in the device's versions beside the host's.
 #ifdef __CUDACC__
 #include "emulator/c_library.h"
-#include "emulator/standard_library.h"
-// clang-format off: this one comes last
+#include "emulator/cpp_library.h"
 #include "emulator/maths.h"
-// clang-format on
 #endif
 
 // The real header brings these in, and programs rely on that.

@@ -21,13 +21,12 @@ class Fuser {
 public:
     explicit Fuser(Function& function) : function_(function), definitions_(function) {
         for (const Instruction& user : function.body) {
-            if (isOneOf(user.opcode, {"fneg", "bitcast", "insertvalue", "extractvalue"}) || user.opcode[0] == '#')
+            if (isOneOf(user.opcode, {"fneg", "bitcast", "insertvalue", "extractvalue"}) ||
+                user.opcode[0] == '#')
                 continue;
             for (const std::string& value : namesIn(app::join(user.operands, ","), '%')) {
                 const std::optional<Product> product = productIn(value);
-                if (!product) continue;
-                ++uses_[product->multiply];
-                if (!isFloatSum(user)) neededAlone_.insert(product->multiply);
+                if (product && !isFloatSum(user)) neededAlone_.insert(product->multiply);
             }
         }
     }
@@ -59,7 +58,9 @@ private:
         while (source != nullptr && isOneOf(source->opcode, {"fneg", "bitcast", "extractvalue"})) {
             isNegated = isNegated != (source->opcode == "fneg");
             const std::string& operand = source->operands[0];
-            source = source->opcode == "extractvalue" ? fieldOf(*source) : definitions_.find(valueIn(operand.substr(0, operand.find(" to "))));
+            source = source->opcode == "extractvalue"
+                         ? fieldOf(*source)
+                         : definitions_.find(valueIn(operand.substr(0, operand.find(" to "))));
         }
         if (source == nullptr || source->opcode != "fmul") return std::nullopt;
         return Product{source, isNegated};
@@ -86,8 +87,7 @@ private:
         const std::optional<Product> left = fusable(sum, 0);
         const std::optional<Product> right = fusable(sum, 1);
         if (!left && !right) return false;
-        const bool takesLeft =
-            left && (!right || uses_.at(left->multiply) <= uses_.at(right->multiply));
+        const bool takesLeft = left.has_value();
         const Product product = takesLeft ? *left : *right;
         const bool subtracts = sum.opcode == "fsub";
 
@@ -109,8 +109,7 @@ private:
 
     Function& function_;
     Definitions definitions_;
-    std::map<const Instruction*, int> uses_;
-    std::set<const Instruction*> neededAlone_;
+    std::set<const Instruction*> neededAlone_;  // products that are stored, say. nvcc fuses none.
 };
 
 }  // namespace

@@ -25,10 +25,10 @@ public:
             if (line[0] == '@' && contains(line.substr(0, line.find('(') + 3), " addrspace(4)"))
                 constants_.insert(namesIn(line, '@').front());
         }
-        // clang adds device versions of std::min and std::max, and std::swap comes with std::move.
+        // clang adds device versions of std::min and std::max, which nvcc lacks.
         for (const Function& function : module.functions) {
-            const std::string file = places_.of(function).file;
-            if (!relaxedConstexpr && (contains(file, "/cuda_wrappers/algorithm") || (contains(file, "/bits/move.h") && startsWith(function.name, "@_ZSt4swap"))))
+            if (!relaxedConstexpr &&
+                contains(places_.of(function).file, "/cuda_wrappers/algorithm"))
                 hostOnly_.insert(function.name);
         }
     }
@@ -55,9 +55,9 @@ private:
     }
 
     void refuseCall(const Instruction& call) {
-        const std::string name = call.callee().substr(6, call.callee()[5] == '3' ? 3 : 4);  // @_ZSt3min
+        const std::string name = between(demangled(call.callee().substr(1)), "std::", "<");
         refuse(places_.of(call.location), "device code calls the host function `std::" + name + '`',
-               name == "swap" ? "swap through a third variable." : "call CUDA's own " + name + ", with no std:: in front.");
+               "call CUDA's own " + name + ", with no std:: in front.");
     }
 
     void checkStore(const Instruction& store, const std::string& variable) {

@@ -1,6 +1,8 @@
 // What cpu-nvcc adds to watched host code, for mistakes that no load or store reveals.
 #pragma once
 
+#include <type_traits>
+
 #include "api.h"
 
 namespace primer {
@@ -34,3 +36,17 @@ void reportIgnoredErrors();
 
 }  // namespace emulator
 }  // namespace primer
+
+#ifdef PRIMER_EMULATOR_CHECK
+template <typename T, typename = typename std::enable_if<std::is_floating_point<T>::value>::type>
+PRIMER_INLINE cudaError_t cudaMemset(void* to, T value, size_t bytes) {
+    primer::emulator::noteFloatFill(static_cast<double>(value));
+    return cudaMemset(to, static_cast<int>(value), bytes);
+}
+template <typename T, typename = typename std::enable_if<std::is_floating_point<T>::value>::type>
+PRIMER_INLINE cudaError_t cudaMemsetAsync(void* to, T value, size_t bytes,
+                                          cudaStream_t stream = nullptr) {
+    primer::emulator::noteFloatFill(static_cast<double>(value));
+    return cudaMemsetAsync(to, static_cast<int>(value), bytes, stream);
+}
+#endif

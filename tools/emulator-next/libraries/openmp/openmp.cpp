@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/failure.hpp"
+#include "model/fault.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 using Index = unsigned long long;
@@ -27,7 +27,8 @@ void GOMP_ordered_start();
 void GOMP_ordered_end();
 bool GOMP_loop_ull_dynamic_start(bool up, Index, Index, Index step, Index chunk, Index*, Index*);
 bool GOMP_loop_ull_dynamic_next(Index* first, Index* end);
-bool GOMP_loop_ull_ordered_dynamic_start(bool up, Index, Index, Index step, Index chunk, Index*, Index*);
+bool GOMP_loop_ull_ordered_dynamic_start(bool up, Index, Index, Index step, Index chunk, Index*,
+                                         Index*);
 bool GOMP_loop_ull_ordered_dynamic_next(Index* first, Index* end);
 void GOMP_loop_end_nowait();
 }
@@ -76,6 +77,7 @@ void shareStatically(int schedule, int* isLast, T* first, T* last, T* stride, T 
 struct DynamicLoop {
     Index count;
     bool isOrdered;
+    bool isFresh = true;  // starting it has fetched a chunk already
     bool hasChunk = false;
     Index first = 0;
     Index end = 0;
@@ -87,17 +89,19 @@ thread_local std::vector<DynamicLoop> dynamicLoops;  // they may nest
 void startDynamicLoop(int schedule, Index count, Index chunk) {
     constexpr int kFirstOrdered = 64;
     DynamicLoop loop{count, (schedule & 0xff) >= kFirstOrdered};
-    loop.hasChunk = (loop.isOrdered ? GOMP_loop_ull_ordered_dynamic_start : GOMP_loop_ull_dynamic_start)(
-        true, 0, count, 1, chunk, &loop.first, &loop.end);
+    loop.hasChunk =
+        (loop.isOrdered ? GOMP_loop_ull_ordered_dynamic_start : GOMP_loop_ull_dynamic_start)(
+            true, 0, count, 1, chunk, &loop.first, &loop.end);
     dynamicLoops.push_back(loop);
-    if (!loop.hasChunk) dynamicLoops.back().first = count;
 }
 
 template <typename T>
 int takeChunk(int* isLast, T* first, T* last) {
     DynamicLoop& loop = dynamicLoops.back();
-    const auto next = loop.isOrdered ? GOMP_loop_ull_ordered_dynamic_next : GOMP_loop_ull_dynamic_next;
-    if (!std::exchange(loop.hasChunk, false) && (loop.first == loop.count || !next(&loop.first, &loop.end))) {
+    const auto next =
+        loop.isOrdered ? GOMP_loop_ull_ordered_dynamic_next : GOMP_loop_ull_dynamic_next;
+    if (!std::exchange(loop.isFresh, false)) loop.hasChunk = next(&loop.first, &loop.end);
+    if (!loop.hasChunk) {
         dynamicLoops.pop_back();
         GOMP_loop_end_nowait();
         return 0;
@@ -120,7 +124,7 @@ extern "C" {
 
 void __kmpc_fork_call(void*, int count, void (*body)(), ...) {
     if (static_cast<size_t>(count) > kMostVariables)
-        primer::emulator::UNSUPPORTED("an OpenMP region that uses more than 64 variables");
+        primer::emulator::stop("an OpenMP region of a .cu file may use at most 64 variables");
     ParallelRegion region{body, {}};
     va_list variables;
     va_start(variables, body);
@@ -180,7 +184,8 @@ void __kmpc_taskgroup() {}
 void __kmpc_end_taskgroup() {}
 // clang-format on
 
-Task* __kmpc_omp_task_alloc(void*, int, int, size_t bytes, size_t sharedBytes, int (*body)(int, Task*)) {
+Task* __kmpc_omp_task_alloc(void*, int, int, size_t bytes, size_t sharedBytes,
+                            int (*body)(int, Task*)) {
     auto* task = static_cast<Task*>(std::calloc(1, bytes + sharedBytes));
     *task = {reinterpret_cast<char*>(task) + bytes, body};
     return task;
