@@ -1,8 +1,8 @@
 // Runs every form of the emulator's table on edge values and seeded ones, and prints a line for
-// each: a digest of the results or, for an approximate form, some of them. h100.txt is what an H100
-// printed. To record it again, after a change to the table:
+// each: a digest of the results or, for an approximate form, some of them. h200.txt is what an H200
+// printed with CUDA 13.0. To record it again, after a change to the table:
 //
-//     write_forms > forms.inc && nvcc -arch=sm_90 forms.cu && ./a.out > h100.txt
+//     write_forms > forms.inc && nvcc -arch=sm_90 -I. forms.cu && ./a.out > h200.txt
 //
 // Given a file's name, it also writes all operands and results there, to help find a difference.
 #include <cstdint>
@@ -156,8 +156,10 @@ bool isApproximate(const char* name) {
 void print(const Form& form, const Word* results) {
     printf("%s", form.name);
     if (isApproximate(form.name)) {
-        for (int i = 0; i < 2 * kEdges; ++i)
-            printf(" %lx", results[form.firstSlot * kSamples + (i < kEdges ? i : kSamples - i)]);
+        for (int i = 0; i < 3 * kEdges; ++i) {
+            const int sample = i < kEdges ? i : i * 85 % kSamples;
+            printf(" %lx", results[form.firstSlot * kSamples + sample]);
+        }
     } else {
         Word digest = 0;
         for (int at = form.firstSlot * kSamples; at < form.endSlot * kSamples; ++at) {

@@ -222,10 +222,8 @@ private:
         code_ = "*(" + names.at(operands[0].substr(1)) + "*)(out + " + std::to_string(slot_++) +
                 " * kSamples) = " + form_.substr(5) + "(";
         for (size_t index = 1; index < operands.size(); ++index) {
-            const bool isOrder = index == 1 && operands[index] == "s32";  // of a Bessel function
             code_ += (index == 1 ? "*(const " : ", *(const ") + names.at(operands[index]) +
-                     "*)(in + " + std::to_string(nextSource(operands[index]) / 8) +
-                     (isOrder ? ") % 8" : ")");
+                     "*)(in + " + std::to_string(nextSource(operands[index]) / 8) + ")";
         }
         code_ += ");";
     }

@@ -9,7 +9,7 @@ namespace {
 
 bool isFloatSum(const Instruction& instruction) {
     return isOneOf(instruction.opcode, {"fadd", "fsub"}) &&
-           isOneOf(instruction.type(), {"float", "double"});
+           isOneOf(instruction.type(), {"half", "float", "double"});
 }
 
 struct Product {
@@ -102,7 +102,10 @@ private:
             operand(product.multiply->value(1), false),
             operand(sum.value(takesLeft ? 1 : 0), subtracts && takesLeft)};
         body.emplace_back(sum.result + " = call " + type + " @llvm.fma." +
-                              (type == "float" ? "f32(" : "f64(") + app::join(operands, ", ") + ')',
+                              (type == "half"    ? "f16("
+                               : type == "float" ? "f32("
+                                                 : "f64(") +
+                              app::join(operands, ", ") + ')',
                           sum.location);
         return true;
     }
@@ -115,6 +118,7 @@ private:
 }  // namespace
 
 void fuseMultiplyAdds(Module& module) {
+    module.declare("declare half @llvm.fma.f16(half, half, half)");
     module.declare("declare float @llvm.fma.f32(float, float, float)");
     module.declare("declare double @llvm.fma.f64(double, double, double)");
     for (Function& function : module.functions) function.body = Fuser(function).fused();

@@ -1,6 +1,6 @@
-#include "engine/arithmetic/floats.hpp"
 #include "engine/actions/memory.hpp"
 #include "engine/actions/memory_options.hpp"
+#include "engine/arithmetic/floats.hpp"
 #include "engine/locate.hpp"
 
 namespace primer::emulator::actions {
@@ -88,15 +88,14 @@ void updateAs(Step& step, Update update) {
     PerLane<uint64_t> olds;
     bool hasChanged = false;
     forEachLane(step.lanes, [&](unsigned lane) {
-        const bool isGlobal =
-            options.space != StateSpace::Shared && !isInSharedWindow(addresses[lane]);
+        const bool isGlobal = isInGlobalMemory(lane);
         const auto operand = static_cast<T>(step.bits(first + 1, lane));
         const auto second = static_cast<T>(update == Update::Cas ? step.bits(first + 2, lane) : 0);
         modifiers.flushes = isSingle && isGlobal;
         T* address = reinterpret_cast<T*>(request.addresses[lane]);
         olds[lane] = changeAtomically(address, isGlobal && hasCompany(lane), [&](T old) {
             const T result = update == Update::AddFloats
-                                 ? static_cast<T>(scalar::sumOf(modifiers, old, operand))
+                                 ? static_cast<T>(scalar::sumOf(modifiers, old, operand, isGlobal))
                                  : updated(update, old, operand, second, signBit);
             hasChanged = hasChanged || result != old;
             return result;

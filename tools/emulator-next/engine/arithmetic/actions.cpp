@@ -24,6 +24,13 @@ private:
     bool isUsual_;
 };
 
+// Of several NaNs, a GPU passes on the second operand's, except in two of its subroutines.
+double nanFor(const Step& step, const FloatSources& x) {
+    const std::string& name = step.opcode().name;
+    return name == "div" || name == "__nv_fdim" ? scalar::firstNan({x[0], x[1]})
+                                           : scalar::firstNan({x[1], x[2], x[0]});
+}
+
 PRIMER_OUT_OF_LINE void moveParts(Step& step) {
     const size_t destinations = step.instruction->destinations;
     const size_t sources = step.operandCount() - destinations;
@@ -120,12 +127,12 @@ void runInDoubles(Step& step, FloatOperation operation) {
     const auto resultOf = [&](unsigned lane, unsigned shift) {
         FloatSources sources{};
         for (size_t index = 0; index < count; ++index) {
-            sources[index] = scalar::decode(modifiers.source, step.bits(index + 1, lane) >> shift,
-                                            modifiers.flushes);
+            const uint64_t bits = step.bits(index + 1, lane) >> shift;
+            sources[index] = scalar::quieted(decode(modifiers.source, bits, modifiers.flushes));
         }
         const double value = (RoundingMode(modifiers.rounding()), operation(sources, modifiers));
         const uint64_t result =
-            encode(modifiers, std::isnan(value) ? scalar::nanFrom(sources) : value);
+            encode(modifiers, std::isnan(value) ? nanFor(step, sources) : value);
         if (isObserved()) noteResult(step, lane, modifiers.result, result, sources.data(), count);
         return result << shift;
     };

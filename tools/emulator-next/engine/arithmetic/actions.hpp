@@ -126,8 +126,6 @@ T withGpuNan(double value) {
 
 // clang-format off
 template <typename T> T scaled(T a, int32_t exponent) { return withGpuNan<T>(std::ldexp(double{a}, exponent)); }
-template <typename T> T besselJ(int32_t order, T a) { return withGpuNan<T>(order < 0 ? NAN : ::jn(order, a)); }
-template <typename T> T besselY(int32_t order, T a) { return withGpuNan<T>(order < 0 ? NAN : ::yn(order, a)); }
 template <typename T> T nextAfter(T a, T b) { return withGpuNan<T>(std::nextafter(a, b)); }
 template <typename T> int32_t exponentOf(T a) { return a == 0 || std::isnan(a) ? INT32_MIN : std::ilogb(a); }
 // clang-format on

@@ -57,18 +57,21 @@ uint64_t fromInteger(uint64_t bits, Modifiers modifiers) {
                   isWrong ? std::nextafter(nearest, error < 0 ? INFINITY : -INFINITY) : nearest);
 }
 
-// In a conversion, .ftz is only for floats.
+// In a conversion, .ftz is only for floats, and not for one that becomes a half.
 uint64_t convert(uint64_t bits, Modifiers modifiers) {
     const Number from = modifiers.source;
     const Number to = modifiers.result;
     if (isInteger(from)) return fromInteger(bits, modifiers);
-    double value = decode(from, bits, modifiers.flushes && from == Number::Float);
+    if (from == to && !modifiers.toWhole && !modifiers.flushes && !modifiers.saturates) return bits;
+    const bool flushes = modifiers.flushes && from == Number::Float && to != Number::Half;
+    double value = decode(from, bits, flushes);
+    if (flushes && std::isnan(value)) value = bitCast<float>(kFloatNan);
     if (isInteger(to)) return floatToInteger(value, modifiers);
     if (modifiers.toWhole) value = roundToWhole(value, modifiers.rounding());
 
     // To or from a double, a NaN keeps its sign and the start of its fraction.
     if (std::isnan(value) && !modifiers.saturates) {
-        if (to == Number::Double) return bitCast<uint64_t>(value) | 1ULL << 51;
+        if (to == Number::Double) return bitCast<uint64_t>(quieted(value));
         if (from == Number::Double && to == Number::Float)
             return bitCast<uint32_t>(static_cast<float>(value));
         if (from == Number::Double)

@@ -18,21 +18,11 @@ double halfTurnsOf(double angle) {
     return 2.0 * flush(narrowToFloat(angle * kTurnsInRadian, Rounding::Zero));
 }
 
-uint64_t combine(double (*operation)(double, double), Modifiers modifiers, uint64_t a, uint64_t b) {
-    const auto part = [&](unsigned shift) {
-        return encode(modifiers, operation(decode(modifiers.source, a >> shift, modifiers.flushes),
-                                           decode(modifiers.source, b >> shift, modifiers.flushes)))
-               << shift;
-    };
-    return modifiers.isPair ? part(0) | part(16) : part(0);
-}
-
 }  // namespace
 
-double nanFrom(const std::array<double, 3>& sources) {
-    for (const size_t index : {1, 2, 0}) {
-        if (std::isnan(sources[index]))
-            return bitCast<double>(bitCast<uint64_t>(sources[index]) | 1ULL << 51);
+double firstNan(std::initializer_list<double> operands) {
+    for (const double operand : operands) {
+        if (std::isnan(operand)) return operand;
     }
     return bitCast<double>(kDoubleNan);
 }
@@ -86,16 +76,14 @@ uint64_t floatToInteger(double value, Modifiers modifiers) {
     return extend(uint64_t{1} << (bits - 1), bits, hasSign);
 }
 
-uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b) {
-    return combine(add<double>, modifiers, a, b);
-}
-
-uint64_t leastOf(Modifiers modifiers, uint64_t a, uint64_t b) {
-    return combine(minimum<double>, modifiers, a, b);
-}
-
-uint64_t greatestOf(Modifiers modifiers, uint64_t a, uint64_t b) {
-    return combine(maximum<double>, modifiers, a, b);
+uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b, bool isGlobal) {
+    const auto part = [&](unsigned shift) {
+        const double x = decode(modifiers.source, a >> shift, modifiers.flushes);
+        const double y = decode(modifiers.source, b >> shift, modifiers.flushes);
+        if (!std::isnan(x + y)) return encode(modifiers, x + y) << shift;
+        return encode(modifiers, isGlobal ? firstNan({y, x}) : quieted(firstNan({x, y}))) << shift;
+    };
+    return modifiers.isPair ? part(0) | part(16) : part(0);
 }
 
 }  // namespace primer::emulator::scalar

@@ -5,8 +5,8 @@
 // other formats, so that rounding twice gives what rounding once would. Only fma needs more care.
 #pragma once
 
-#include <array>
 #include <cmath>
+#include <initializer_list>
 #include <limits>
 
 #include "engine/arithmetic/integers.hpp"
@@ -31,8 +31,12 @@ inline float widenHalf(uint32_t bits) {
     return bitCast<float>(value | (bits & 0x8000) << 16);
 }
 
-// The NaN that an operation on doubles gives. CPUs differ in which operand's they pass on.
-double nanFrom(const std::array<double, 3>& sources);
+inline double quieted(double a) {
+    return std::isnan(a) ? bitCast<double>(bitCast<uint64_t>(a) | 1ULL << 51) : a;
+}
+
+// The NaN that an operation on doubles gives: the first among these operands, if there is one.
+double firstNan(std::initializer_list<double> operands);
 
 double decode(Number type, uint64_t bits, bool flushes = false);
 
@@ -96,8 +100,9 @@ double modified(double a, double b, Modifiers modifiers) {
 }
 
 // div.approx multiplies by 1 / b, which is zero once b passes 2^126.
-inline double roughQuotient(double a, double b, Modifiers modifiers) {
-    return modifiers.flushes && std::fabs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b;
+template <typename T>
+T roughQuotient(T a, T b) {
+    return a / (std::fabs(b) > T{0x1p126} ? b * std::numeric_limits<T>::infinity() : b);
 }
 
 // sin.approx and cos.approx first turn the angle into a float that counts whole turns, and so lose
@@ -120,9 +125,7 @@ double onUpperHalf(double a) {
 // A number that does not fit is clamped, and NaN has an answer of its own.
 uint64_t floatToInteger(double value, Modifiers modifiers);
 
-// Whole registers, for the atomics.
-uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b);
-uint64_t leastOf(Modifiers modifiers, uint64_t a, uint64_t b);
-uint64_t greatestOf(Modifiers modifiers, uint64_t a, uint64_t b);
+// What an atomic addition stores. Only in shared memory does a double's NaN become quiet.
+uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b, bool isGlobal);
 
 }  // namespace primer::emulator::scalar

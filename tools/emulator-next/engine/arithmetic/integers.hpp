@@ -181,6 +181,7 @@ uint32_t shiftToHighestBit(T a) {
 // Counts set bits from `start`, upwards or downwards.
 inline uint32_t nthSetBit(uint32_t bits, uint32_t start, int32_t count) {
     if (count == 0) return (shiftRight(bits, start) & 1) != 0 ? start : ~0U;
+    if (count == INT32_MIN) return 0;
     const int step = count > 0 ? 1 : -1;
     for (uint32_t bit = start; bit < 32; bit += step) {
         if ((bits >> bit & 1) != 0) count -= step;

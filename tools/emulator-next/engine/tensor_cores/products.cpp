@@ -59,8 +59,8 @@ struct Numbers {
         isFinite = unusual == 0;
     }
 
-    double values[256];
-    int32_t exponents[256];
+    double values[std::tuple_size_v<Fragment::Elements>];
+    int32_t exponents[std::tuple_size_v<Fragment::Elements>];
     bool isFinite;
 };
 
@@ -177,7 +177,7 @@ __attribute__((noinline)) void multiplyPlainly(const ProductPlan& plan, const Fr
             const double left = valueOf(plan.a, a[at / width * plan.depth + i]);
             const double right = valueOf(plan.b, b[i * width + at % width]);
             const double next = std::fma(left, right, sum);
-            sum = std::isnan(next) ? scalar::nanFrom({left, right, sum}) : next;
+            sum = std::isnan(next) ? scalar::quieted(scalar::firstNan({right, sum, left})) : next;
         }
         if (plan.d.type == Number::Double) {
             result[at] = scalar::bitCast<uint64_t>(sum);

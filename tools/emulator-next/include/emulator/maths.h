@@ -75,8 +75,6 @@ PRIMER_UNARY_TO(long, long, lround, return llround(a), return llround(a))
 #define PRIMER_OTHERS(T, suffix, letter, row)                                                                            \
     PRIMER_MATHS T fma##suffix(T a, T b, T c) { return __builtin_elementwise_fma(a, b, c); }                             \
     PRIMER_MATHS T ldexp##suffix(T a, int b) { T r; asm("__nv_ldexp" row " %0, %1, %2;" : "=" letter(r) : letter(a), "r"(b)); return r; } \
-    PRIMER_MATHS T jn##suffix(int a, T b) { T r; asm("__nv_jn" row " %0, %1, %2;" : "=" letter(r) : "r"(a), letter(b)); return r; }       \
-    PRIMER_MATHS T yn##suffix(int a, T b) { T r; asm("__nv_yn" row " %0, %1, %2;" : "=" letter(r) : "r"(a), letter(b)); return r; }       \
     PRIMER_MATHS T scalbn##suffix(T a, int b) { return ldexp##suffix(a, b); }                                            \
     PRIMER_MATHS T scalbln##suffix(T a, long b) { return ldexp##suffix(a, b > 9999 ? 9999 : b < -9999 ? -9999 : int(b)); } \
     PRIMER_MATHS T frexp##suffix(T a, int* exponent) { return ldexp##suffix(a, -(*exponent = a != 0 && __builtin_isfinite(a) ? ilogb(a) + 1 : 0)); } \

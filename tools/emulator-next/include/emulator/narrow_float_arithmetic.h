@@ -26,10 +26,17 @@ PRIMER_NARROW PRIMER_TWO __hfma2(PRIMER_TWO a, PRIMER_TWO b, PRIMER_TWO c) { uns
 PRIMER_NARROW PRIMER_ONE __hfma(PRIMER_ONE a, PRIMER_ONE b, PRIMER_ONE c) { return PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, ::primer::emulator::sumToOdd(double(float(a)) * float(b), float(c)))}; }
 PRIMER_NARROW PRIMER_TWO __hfma2(PRIMER_TWO a, PRIMER_TWO b, PRIMER_TWO c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
 #endif
+// Without _rn, a product of halves is fused with the sum that uses it. LLVM's half would also obey
+// --ftz, which is only for floats.
+#if defined(__CUDA_ARCH__) && !defined(__CUDA_FTZ)
+#define PRIMER_FUSABLE(sign) if (PRIMER_FORMAT == ::primer::emulator::Format::Half) return PRIMER_ONE_RAW{__builtin_bit_cast(unsigned short, _Float16(__builtin_bit_cast(_Float16, a.__x) sign __builtin_bit_cast(_Float16, b.__x)))};
+#else
+#define PRIMER_FUSABLE(sign)
+#endif
 #define PRIMER_ARITHMETIC(name, sign)                                                                   \
     PRIMER_ROUNDED(name, sign)                                                                          \
-    PRIMER_NARROW PRIMER_ONE __h##name(PRIMER_ONE a, PRIMER_ONE b) { return __h##name##_rn(a, b); }     \
-    PRIMER_NARROW PRIMER_TWO __h##name##2(PRIMER_TWO a, PRIMER_TWO b) { return __h##name##2_rn(a, b); } \
+    PRIMER_NARROW PRIMER_ONE __h##name(PRIMER_ONE a, PRIMER_ONE b) { PRIMER_FUSABLE(sign) return __h##name##_rn(a, b); } \
+    PRIMER_NARROW PRIMER_TWO __h##name##2(PRIMER_TWO a, PRIMER_TWO b) { return {__h##name(a.x, b.x), __h##name(a.y, b.y)}; } \
     PRIMER_BINARY(__h##name##_sat, __h##name##2_sat, PRIMER_CLAMPED(a sign b))
 PRIMER_ARITHMETIC(add, +)
 PRIMER_ARITHMETIC(sub, -)
@@ -109,6 +116,7 @@ PRIMER_SHUFFLE(__shfl_sync, int) PRIMER_SHUFFLE(__shfl_xor_sync, int) PRIMER_SHU
 #undef PRIMER_TEST
 #undef PRIMER_FUNCTION
 #undef PRIMER_ARITHMETIC
+#undef PRIMER_FUSABLE
 #undef PRIMER_ROUNDED
 #undef PRIMER_CLAMPED
 #undef PRIMER_FUSED
