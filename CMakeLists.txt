@@ -6,7 +6,7 @@ option(PRIMER_TEST_CHECKED_KERNELS "On the emulator, also test the kernels under
 option(PRIMER_BUILD_SAMPLES "Build the samples, which the tests need" ON)
 option(PRIMER_WARNINGS_AS_ERRORS "Stop at the first compiler warning"
   $ENV{PRIMER_WARNINGS_AS_ERRORS})
-option(PRIMER_DOCTOR_ONLY "Set up for doctor alone, which needs no toolkit and no Boost" OFF)
+option(PRIMER_DOCTOR_ONLY "Set up for doctor alone, which needs no toolkit and no clang" OFF)
 option(PRIMER_UNITY_BUILD "Compile each support library as one file, which is faster" ON)
 option(PRIMER_NEXT_EMULATOR "Build the unfinished emulator that runs PTX, in place of the usual one" OFF)
 

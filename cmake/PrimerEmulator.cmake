@@ -1,5 +1,5 @@
 # Finds or downloads what cpu-nvcc needs: clang with LLVM's opt and llc, and CCCL's headers.
-# Sets PRIMER_LLVM_DIR, PRIMER_CCCL_DIR and, if both are there, PRIMER_HAS_EMULATOR.
+# Sets PRIMER_LLVM_DIR, PRIMER_CCCL_DIR and either PRIMER_HAS_EMULATOR or PRIMER_EMULATOR_LACKS.
 include(PrimerConda)
 
 string(COMPARE EQUAL "${PRIMER_BACKEND}" cpu is_emulated)
@@ -32,7 +32,9 @@ foreach(suffix -19 -20 -21 -22 "")
   endif()
 endforeach()
 if(NOT PRIMER_LLVM_DIR)
-  if(PRIMER_EMULATOR_DOWNLOADS AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  if(PRIMER_EMULATOR_DOWNLOADS AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND
+     NOT EXISTS "${private_llvm}")
+    message(STATUS "clang 19 is not installed, so a copy (100 MB) goes into ${private_llvm}")
     primer_unpack_conda_packages("${private_llvm}" PACKAGES ${PRIMER_LLVM_PACKAGES}
       PATTERNS bin/clang-19 bin/llc-19 bin/opt-19 lib/clang lib/*.so.*)
     foreach(tool llc opt)
@@ -50,8 +52,12 @@ if(PRIMER_EMULATOR_DOWNLOADS)
     PATTERNS include)
 endif()
 
-set(PRIMER_HAS_EMULATOR OFF)
-if(PRIMER_LLVM_DIR AND EXISTS "${PRIMER_CCCL_DIR}")
+if(NOT PRIMER_LLVM_DIR)
+  string(CONCAT PRIMER_EMULATOR_LACKS "The emulator needs clang 19 or newer, with LLVM's opt and llc. "
+    "See 'clang and CCCL' in docs/install.md.")
+elseif(NOT EXISTS "${PRIMER_CCCL_DIR}")
+  set(PRIMER_EMULATOR_LACKS "The emulator needs CCCL. See 'clang and CCCL' in docs/install.md.")
+else()
   set(PRIMER_HAS_EMULATOR ON)
   message(STATUS "The emulator uses the clang in ${PRIMER_LLVM_DIR}")
   # The build folder has links, and an installation has copies of what was downloaded.

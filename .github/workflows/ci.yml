@@ -13,16 +13,20 @@ env:
 
 jobs:
   emulator:
-    runs-on: ubuntu-24.04
     strategy:
       matrix:
-        compiler: [g++, clang++]
+        include:
+          - { system: ubuntu-24.04, compiler: g++ }
+          - { system: ubuntu-24.04, compiler: clang++ }
+          - { system: ubuntu-22.04, compiler: g++ } # which has no clang 19 to install
+    runs-on: ${{ matrix.system }}
     env:
       CXX: ${{ matrix.compiler }}
       PRIMER_REQUIRE_SANDBOX: "1"
     steps:
       - uses: actions/checkout@v4
       - name: Let bubblewrap create user namespaces, which Ubuntu 24.04's AppArmor forbids
+        if: matrix.system == 'ubuntu-24.04'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: ./quickstart test --cpu --all
       - name: Run the tests that need root, as Gradescope's autograder has it
@@ -48,4 +52,4 @@ jobs:
       PRIMER_REQUIRE_SANDBOX: "1"
     steps:
       - uses: actions/checkout@v4
-      - run: ./quickstart test --all
+      - run: ./quickstart test lab --all

@@ -8,9 +8,7 @@ class GetPackages : public FakeMachine {
 protected:
     void SetUp() override {
         if (support::findOnPath("apt-get").empty()) GTEST_SKIP() << "apt is not installed";
-        addPackage("libboost-context-dev", "usr/share/doc/empty", "libboost-context1.83-dev");
-        addPackage("libboost-context1.83-dev", "usr/lib/libboost_context.a", "libboost1.83-dev");
-        addPackage("libboost1.83-dev", "usr/include/boost/context/fiber.hpp", "");
+        addPackage("libcli11-dev", "usr/include/CLI/CLI.hpp");
         write("repository/Packages", index_);
         write("etc/sources.list", "deb [trusted=yes] copy:" + pathOf("repository") + " ./\n");
         setVariable("APT_CONFIG",
@@ -32,9 +30,8 @@ protected:
     }
 
 private:
-    void addPackage(const std::string& name, const std::string& file, const std::string& needs) {
-        const std::string control = "Package: " + name + "\nVersion: 1\nArchitecture: all\n" +
-                                    (needs.empty() ? "" : "Depends: " + needs + "\n");
+    void addPackage(const std::string& name, const std::string& file) {
+        const std::string control = "Package: " + name + "\nVersion: 1\nArchitecture: all\n";
         write(name + "/DEBIAN/control", control);
         write(name + "/" + file, name);
         const std::string archive = write("repository/" + name + ".deb", "");
@@ -47,20 +44,19 @@ private:
     std::string index_;
 };
 
-TEST_F(GetPackages, UnpacksBoostOnceForAUserWhoMayNotUseSudo) {
-    const std::string said = getPackages({"libstb-dev", "libboost-context-dev", "clang"});
-    EXPECT_TRUE(fs::exists(pathOf("my packages/usr/lib/libboost_context.a"))) << said;
-    EXPECT_TRUE(fs::exists(pathOf("my packages/usr/include/boost/context/fiber.hpp")));
+TEST_F(GetPackages, UnpacksALibraryOnceForAUserWhoMayNotUseSudo) {
+    const std::string said = getPackages({"libstb-dev", "libcli11-dev", "clang"});
+    EXPECT_TRUE(fs::exists(pathOf("my packages/usr/include/CLI/CLI.hpp"))) << said;
     EXPECT_TRUE(has(said, "Continuing without libstb-dev."));
     EXPECT_TRUE(has(said, "Continuing without clang, because"));
     EXPECT_EQ(countOf(said, "password"), 0U);
 
-    EXPECT_EQ(getPackages({"libboost-context-dev"}), "");
+    EXPECT_EQ(getPackages({"libcli11-dev"}), "");
 }
 
 TEST_F(GetPackages, InstallsForAUserWhoMayUseSudo) {
     writeScript("bin/sudo", "echo sudo \"$@\" >&2");
-    EXPECT_TRUE(has(getPackages({"libboost-context-dev"}), "install -y libboost-context-dev"));
+    EXPECT_TRUE(has(getPackages({"libcli11-dev"}), "--no-install-recommends libcli11-dev"));
     EXPECT_FALSE(fs::exists(pathOf("my packages")));
 }
 

@@ -58,17 +58,23 @@ std::string hostCompiler() {
 }
 
 std::optional<fs::path> findClang() {
-    const std::string preferred = environmentVariable("PRIMER_CLANG");
-    if (preferred.find('/') != std::string::npos) return fs::absolute(preferred);
-
-    const fs::path own = emulatorFolder() / "llvm/bin/clang++";
-    if (preferred.empty() && fs::exists(own)) return own;
-
-    std::vector<fs::path> found = findOnPath(preferred.empty() ? "clang++" : preferred);
-    for (int version = 30; version >= 14 && found.empty() && preferred.empty(); --version)
-        found = findOnPath("clang++-" + std::to_string(version));
-    if (found.empty()) return std::nullopt;
-    return fs::absolute(found.front());
+    std::vector<std::string> names{environmentVariable("PRIMER_CLANG")};
+    if (names[0].empty()) {
+        names = {emulatorFolder() / "llvm/bin/clang++",
+                 "clang++-19",
+                 "clang++-20",
+                 "clang++-21",
+                 "clang++-22",
+                 "clang++"};
+    }
+    for (const std::string& name : names) {
+        if (name.find('/') != std::string::npos) {
+            if (fs::exists(name)) return fs::absolute(name);
+        } else if (const std::vector<fs::path> found = findOnPath(name); !found.empty()) {
+            return fs::absolute(found.front());
+        }
+    }
+    return std::nullopt;
 }
 
 fs::path requireClang() {

@@ -24,7 +24,7 @@ std::vector<std::filesystem::path> findOnPath(const std::string& program);
 // PRIMER_CXX, else the compiler that this installation was built with if it is here, else c++.
 std::string hostCompiler();
 
-// PRIMER_CLANG, else clang++ or the newest clang++-N on PATH.
+// PRIMER_CLANG, else the one that the build found or downloaded, else one on PATH.
 std::optional<std::filesystem::path> findClang();
 
 // The same with no links in its path. Throws, with advice, unless the emulator can use it.

@@ -4,12 +4,9 @@ set -euo pipefail
 cd "$(dirname "$0")"
 [[ -d cuda-primer ]] || cd source
 
-packages=(binutils bubblewrap clang cmake g++ make libboost-context-dev libcli11-dev libstb-dev
-    libutf8proc-dev nlohmann-json3-dev)
-if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-    apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${packages[@]}"
-fi
+# Ubuntu 22.04 has no clang 19, so there CMake downloads a copy.
+bash cuda-primer/cmake/get-packages cuda-primer/build/packages binutils bubblewrap ca-certificates \
+    clang-19 cmake g++ libcli11-dev libstb-dev libutf8proc-dev llvm-19 make nlohmann-json3-dev
 cmake -S cuda-primer -B build -DPRIMER_BACKEND=cpu -DPRIMER_BUILD_SAMPLES=OFF -DPRIMER_BUILD_TESTS=OFF
 cmake --build build -j 2 --target lab
 
