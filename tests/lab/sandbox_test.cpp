@@ -139,7 +139,6 @@ TEST(Sandbox, OpensTheGpusNodesOnlyToAJobOnTheGpu) {
 
 TEST(Sandbox, LetsClangRefuseAHelperWithoutDevice) {
     SKIP_WITHOUT_BUBBLEWRAP();
-    SKIP_WITHOUT_CLANG();
     const Desk desk;
     writeQuickLab(desk);
     desk.write("class/ada.cu", "bool isInside(int i, int n) { return i < n; }\n" +

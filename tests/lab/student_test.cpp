@@ -88,15 +88,15 @@ TEST(LabCheck, NamesAChangedSignature) {
     EXPECT_TRUE(has(result["error"], "void saxpy(int n, float a, const float* x, float* y)"));
 }
 
-TEST(LabCheck, SaysOnceThatClangIsMissing) {
+TEST(LabCheck, GivesNoScoreWithoutClang) {
     const Desk desk;
     writeQuickLab(desk);
     desk.write("saxpy.cu", saxpyFile());
     support::Command command = desk.command({"check", "--lab", "quick", "--no-gpu"});
     command.environment["PRIMER_CLANG"] = "no-such-clang";
     const support::Outcome outcome = support::run(command);
-    EXPECT_TRUE(exits(outcome, 0, "Score: 5 of 5"));
-    EXPECT_EQ(countOf(outcome.err, "clang is not installed"), 1U);
+    EXPECT_TRUE(exits(outcome, 1, "clang is not installed"));
+    EXPECT_EQ(countOf(outcome.out, "Score"), 0U);
 }
 
 TEST(LabCheck, AllowsAMainAndTheHeaderLibrary) {

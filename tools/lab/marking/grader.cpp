@@ -26,11 +26,6 @@ std::vector<fs::path> allSecrets(const Lab& lab, std::vector<fs::path> secrets) 
 }
 
 void printWarnings(const Lab& lab) {
-    if (!support::findClang())
-        std::fputs(
-            "lab: the check for host code used on the device, and the reverse, is off: clang is "
-            "not installed (sudo apt install clang)\n",
-            stderr);
     for (const std::string& warning : lab.warnings)
         std::fprintf(stderr, "lab: warning: %s\n", warning.c_str());
 }

@@ -51,10 +51,7 @@ std::vector<fs::path> visibleTo(const Job& job, const fs::path& compiler) {
     visible.insert(visible.end(), {cpuNvcc(), support::emulatorFolder(), headerFolder()});
     // In a build folder, the emulator's clang and CCCL are links to other places.
     visible.push_back(fs::weakly_canonical(support::emulatorFolder() / "cccl"));
-    if (const std::optional<fs::path> clang = support::findClang()) {
-        for (const fs::path& program : {*clang, fs::weakly_canonical(*clang)})
-            addToolchain(visible, program.parent_path().parent_path());
-    }
+    addToolchain(visible, support::requireClang().parent_path().parent_path());
     if (job.gpu != nullptr) {
         addToolchain(visible, job.gpu->toolkitFolder);
         visible.insert(visible.end(), {job.gpu->driverFolder, "/etc/nvcc.profile", "/sys"});
@@ -100,9 +97,10 @@ Sandbox::Sandbox(Isolation isolation, std::vector<fs::path> secrets)
       becomesNobody_(isolation != Isolation::None && geteuid() == 0) {
     if (!fs::exists(cpuNvcc())) {
         throw std::runtime_error(
-            "labs are checked with cpu-nvcc, which this build lacks. It needs Boost.Context. "
-            "Run ./quickstart lab to get that library and build again.");
+            "labs are checked with cpu-nvcc, which this build lacks. Run ./quickstart lab, which "
+            "gets the clang that it needs and builds again.");
     }
+    support::requireClang();
     if (!becomesNobody_ && isolation != Isolation::Bubblewrap) return;
     std::optional<std::string> why = whyItFails();
     if (!why) return;
@@ -122,8 +120,8 @@ Sandbox::Sandbox(Isolation isolation, std::vector<fs::path> secrets)
 // Builds a program that is known to be right. Throws if the machine is short of something.
 std::optional<std::string> Sandbox::whyItFails() const {
     const WorkFolder folder;
-    folder.write("trial.cpp", "int main() {}");
-    const Job job{{cpuNvcc(), "trial.cpp", "-o", "build/trial"},
+    folder.write("trial.cu", "__global__ void kernel() {} int main() {}");
+    const Job job{{cpuNvcc(), "trial.cu", "-o", "build/trial"},
                   kCompileBudget,
                   {{"TMPDIR", folder.path() / WorkFolder::kBuild}},
                   {WorkFolder::kBuild}};
@@ -181,8 +179,7 @@ Words Sandbox::commandFor(const Job& job, const fs::path& folder) const {
     }
     // Messages are read by lab, so they must not be translated.
     append(words, {"LC_ALL=C", "PRIMER_CXX=" + compiler_.string()});
-    if (const std::optional<fs::path> clang = support::findClang())
-        words.push_back("PRIMER_CLANG=" + clang->string());
+    words.push_back("PRIMER_CLANG=" + support::requireClang().string());
     for (const auto& [name, value] : job.environment) words.push_back(name + "=" + value);
     append(words, {"nice"});  // so that lab gets its turn to look at a program that floods the CPU
     if (isolation_ == Isolation::Bubblewrap) append(words, bubblewrapFor(job, folder));
