@@ -22,7 +22,7 @@ elseif(NOT PRIMER_BACKEND STREQUAL cpu)
 endif()
 
 # A CUDA build includes the emulator too where it can, for its checker.
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PRIMER_DOCTOR_ONLY)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PRIMER_DOCTOR_ONLY AND NOT CMAKE_CROSSCOMPILING)
   include(PrimerEmulator)
 endif()
 
@@ -30,6 +30,8 @@ if(PRIMER_BACKEND STREQUAL cuda OR PRIMER_DOCTOR_ONLY)
   return()
 elseif(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   message(FATAL_ERROR "The emulator needs Linux. On Windows, use WSL.")
+elseif(CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "The emulator cannot be cross-compiled, because the build runs cpu-nvcc.")
 elseif(NOT PRIMER_HAS_EMULATOR)
   message(FATAL_ERROR "${PRIMER_EMULATOR_LACKS}")
 endif()
