@@ -10,6 +10,6 @@ if(PRIMER_BACKEND STREQUAL cpu)
     gradescope_root_test.cpp
     patterns_test.cpp sandbox_test.cpp stored_test.cpp student_test.cpp submissions_test.cpp)
   list(APPEND sources answers_test.cpp course_lab_test.cpp limits_test.cpp near_misses_test.cpp
-    other_ways_test.cpp speed_points_test.cpp)
+    other_ways_test.cpp run_report_test.cpp speed_points_test.cpp)
 endif()
 primer_add_tests(lab_tests SOURCES ${sources} LIBRARIES primer_classroom PROGRAMS lab)

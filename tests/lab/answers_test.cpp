@@ -1,6 +1,7 @@
 // Answers that are easy to mark wrongly: right ones of an unusual shape, and wrong ones whose
 // values are right or whose cause is hidden.
 #include "lab/marking/answer_text.hpp"
+#include "lab/marking/host_work.hpp"
 #include "marker.hpp"
 
 namespace primer::test {
@@ -90,22 +91,36 @@ TEST(GradingAnswers, ThatLeaveTheWorkToALibrary) {
                                                  "#include <cublas_v2.h>\n" + kMoves)));
 }
 
+// Thrust takes long to compile, so one answer tries several things.
 TEST(GradingAnswers, ThatUseThrust) {
-    const Marker saxpy("saxpy");
-    const std::string headers =
-        "#include <thrust/device_vector.h>\n#include <thrust/sort.h>\nstruct Pair { int first = 1; "
-        "};\n";
-    const auto thatFirst = [&](const std::string& code) {
-        return saxpy.solutionWith("const int threads", code + "const int threads", headers);
-    };
-    const lab::Marks memoryOnly = saxpy.mark(
-        thatFirst("thrust::device_vector<Pair> pairs(3); pairs.resize(9); pairs[0] = Pair{};"));
-    if (app::contains(feedbackOf(memoryOnly), "Thrust is not installed"))
-        GTEST_SKIP() << "Thrust is not installed";
-    EXPECT_TRUE(memoryOnly.areFull()) << feedbackOf(memoryOnly);
-    EXPECT_TRUE(saxpy.gives(
-        thatFirst("thrust::device_vector<int> keys(3); thrust::sort(keys.begin(), keys.end());"), 0,
-        "Host code calls thrust::sort"));
+    const lab::Lab saxpy = lab::loadLab(kLabs / "saxpy");
+    const lab::Sandbox sandbox(lab::Isolation::None, {});
+    const lab::Harness harness(saxpy, sandbox);
+    const std::string source = saxpyThatFirst(R"(
+        thrust::device_vector<int> keys(3, 1);
+        thrust::device_vector<char> scratch(1 << 16);
+        thrust::inclusive_scan(keys.begin(), keys.end(), keys.begin());
+        thrust::copy_n(thrust::make_permutation_iterator(keys.begin(), keys.begin()), 1, keys.begin());
+        size_t bytes = scratch.size();
+        cub::DeviceScan::ExclusiveSum(scratch.data().get(), bytes, keys.data().get(), 3);)",
+        "#include <thrust/device_vector.h>\n#include <thrust/scan.h>\n#include <thrust/iterator/permutation_iterator.h>");
+    const lab::Program program(harness, "saxpy.cu", {source}, "--check");
+    ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().err;
+    const lab::RunReport report = program.run(lab::drawProblem(saxpy, 2, 1, nullptr)).report;
+    EXPECT_EQ(report.clues.libraryCalls,
+              (Arguments{"cub::DeviceScan::ExclusiveSum", "thrust::copy with an iterator that computes",
+                         "thrust::device_vector", "thrust::inclusive_scan"}));
+    // The limits see only the student's kernel, and its 4096 elements.
+    EXPECT_EQ(report.count(&lab::Counts::launches), 1);
+    EXPECT_EQ(report.count(&lab::Counts::globalBytesWritten), 4096 * 4);
+    EXPECT_EQ(report.count(&lab::Counts::sharedAccesses), 0);
+
+    lab::Lab lenient = saxpy;
+    lenient.libraries = {"cub::DeviceScan::*", "thrust::copy*"};
+    EXPECT_TRUE(has(lab::diagnoseLibraryWork(lenient, report).value_or(lab::Finding{}).what,
+                    "Host code calls thrust::inclusive_scan"));
+    lenient.libraries.emplace_back("thrust::inclusive_scan");
+    EXPECT_FALSE(lab::diagnoseLibraryWork(lenient, report));
 }
 
 TEST(GradingAnswers, ThatPrint) {
@@ -122,6 +137,11 @@ TEST(GradingAnswers, ThatPrint) {
     EXPECT_TRUE(saxpy.gives(saxpyThatFirst(R"(printf("%d\n", misspelt);)"), 0, "compile-error"));
     EXPECT_TRUE(
         saxpy.gives(saxpyThatFirst(R"(fprintf(stderr, "giving up\n"); exit(3);)"), 0, "giving up"));
+}
+
+TEST(GradingAnswers, ThatWerePastedFromAPage) {
+    EXPECT_TRUE(lab::hasPastedSigns("y[i] = x[i] \u2013 1;"));
+    EXPECT_FALSE(lab::hasPastedSigns("int caf\u00e9;  // \u2013\nputs(\"\u201c\");"));
 }
 
 TEST(GradingAnswers, ThatUseARemovedCall) {
@@ -142,7 +162,7 @@ TEST(GradingAnswers, GetTheCheckersOwnReason) {
         __shared__ float4 staged;
         asm volatile("cp.async.cg.shared.global [%0], [%1], 8;" ::"r"((unsigned)__cvta_generic_to_shared(&staged)), "l"(x));
         if (i < n))"),
-                            0, "invalid-PTX"));
+                            0, "cp.async"));
     EXPECT_TRUE(
         saxpy.gives(saxpy.solutionWith(
                         "if (i < n)", "__shared__ int mine; mine = i; __syncwarp(); if (mine < n)"),
@@ -193,7 +213,7 @@ TEST(GradingAnswers, ThatTestForTheEmulator) {
     for (const char* code :
          {"#if defined(PRIMER_EMULATOR_CHECK)", "#ifndef PRIMER_INLINE",
           "#ifdef PRIMER_EMU\\\nLATOR", "#if JOIN(PRIMER, _EMULATOR)",
-          "if (primer::kEmulated) wait();", "#ifdef __SANITIZE_THREAD__",
+          "if (primer::kEmulated) wait();", "#ifdef __SANITIZE_THREAD__", "#if __clang_major__ > 0", "#ifndef __CUDA__", "#ifdef __has_feature",
           "#if __has_include(<emulator/api.h>)", "using namespace primer::emulator;",
           "if (getenv(\"PRIMER_SHUFFLE\")) wait();",
           "cudaGetDeviceProperties(&p, 0); if (strstr(p.name, \"NVIDIA\")) {}"})
@@ -201,7 +221,7 @@ TEST(GradingAnswers, ThatTestForTheEmulator) {
     for (const char* code :
          {"// PRIMER_EMULATOR", "/* #ifdef PRIMER_EMULATOR\n*/",
           "puts(\"PRIMER_EMULATOR is the emulator's\");", "#ifndef PRIMER_SAXPY_H",
-          "PRIMER_CHECK(cudaGetDeviceProperties(&p, 0)); puts(p.name);", "#if __CUDA_ARCH__ >= 700",
+          "PRIMER_CHECK(cudaGetDeviceProperties(&p, 0)); puts(p.name);", "#if __CUDA_ARCH__ >= 700", "#if defined(__CUDACC__) && defined(__NVCC__)",
           "#if __has_include(<primer/check.hpp>)", "if (getenv(\"DEBUG\")) puts(\"emulator\");"})
         EXPECT_FALSE(isRefused(code)) << code;
 }

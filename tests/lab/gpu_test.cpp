@@ -72,8 +72,7 @@ TEST_F(ClassGpu, LosesMarksForWhatOnlyAGpuShows) {
     const app::Json grading = desk.json(arguments);
     ASSERT_EQ(grading["passed"], true) << grading.dump(2);
     EXPECT_EQ(studentIn(grading, "right")["score"], 5);
-    EXPECT_EQ(studentIn(grading, "host-call")["diagnoses"],
-              kEmulated ? app::Json::array() : app::Json{"compile-error"});
+    EXPECT_EQ(studentIn(grading, "host-call")["diagnoses"], app::Json{"compile-error"});
     EXPECT_EQ(studentIn(grading, "slow")["diagnoses"],
               kEmulated ? app::Json::array() : app::Json{"out-of-time"});
     if (grading["checked_on"].back() == "compute-sanitizer") {

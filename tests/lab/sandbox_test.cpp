@@ -190,13 +190,16 @@ TEST(Sandbox, BlamesAnAnswerThatFillsTheDiskItself) {
     writeQuickLab(desk);
     desk.write("saxpy.cu", saxpyThatFirst(R"(
         static char block[1 << 20];
-        for (const char* name : {"PRIMER_PROFILE_JSON", "PRIMER_TIMING_JSON"}) {
-            const int file = open(getenv(name), O_WRONLY);
+        glob_t files;  // the empty ones are for its output and its report
+        glob(".*[0-9]", 0, nullptr, &files);
+        for (size_t at = 0; at < files.gl_pathc; ++at) {
+            const int file = open(files.gl_pathv[at], O_WRONLY);
+            if (lseek(file, 0, SEEK_END) > 0) continue;
             for (int i = 0; i < 60; ++i) write(file, block, sizeof(block));
         }
-        perror("harness: cannot write");
+        perror("cannot write");
         exit(1);)",
-                                          "#include <fcntl.h>\n#include <initializer_list>"));
+                                          "#include <fcntl.h>\n#include <glob.h>"));
     EXPECT_TRUE(exits(onSmallDisk(desk, "size=96m", {"lab", "check", "--lab", "quick", "--no-gpu"}),
                       1, "Score: 0 of 5"));
 }

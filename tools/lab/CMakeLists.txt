@@ -3,15 +3,16 @@ add_library(primer_marking STATIC
   content/catalogue.cpp content/diagnoses.cpp content/files.cpp content/handout.cpp
   content/hints.cpp content/json_file.cpp content/lab.cpp content/lab_json.cpp content/text.cpp
   content/tokens.cpp
-  running/activity.cpp running/answer.cpp running/author_code.cpp running/faults.cpp
+  running/answer.cpp running/author_code.cpp 
   running/glue.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
-  running/program.cpp running/sandbox.cpp running/shortage.cpp running/usage.cpp
+  running/program.cpp running/run_report.cpp running/sandbox.cpp running/shortage.cpp running/usage.cpp
   running/work_folder.cpp
   marking/answer_text.cpp marking/causes.cpp marking/comparison.cpp marking/emulator_pass.cpp
   marking/endings.cpp marking/exam.cpp marking/feedback.cpp marking/gpu_pass.cpp marking/grader.cpp
   marking/host_work.cpp marking/lazy_results.cpp marking/mutants.cpp marking/patterns.cpp
   marking/rules.cpp marking/speed.cpp marking/timekeeper.cpp)
 target_link_libraries(primer_marking PUBLIC primer_gpu_finder)
+target_include_directories(primer_marking PRIVATE ../${PRIMER_EMULATOR_FOLDER})  # for faults.def
 primer_use_program_headers(primer_marking)
 
 # Runs a class: from a platform's download, through the marks folder, to its gradebook.
@@ -46,6 +47,7 @@ target_compile_definitions(lab PRIVATE PRIMER_VERSION="${PROJECT_VERSION}")
 primer_use_program_headers(lab)
 add_dependencies(lab probe-driver)
 if(PRIMER_HAS_EMULATOR)
-  add_dependencies(lab cpu-nvcc)
+  add_subdirectory(observers)
+  add_dependencies(lab cpu-nvcc primer_lab_harness)
 endif()
 install(TARGETS lab DESTINATION bin)

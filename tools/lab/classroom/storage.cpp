@@ -5,21 +5,12 @@
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "lab/classroom/upgrade.hpp"
+#include "lab/content/json_optional.hpp"
 #include "lab/uploads/file_names.hpp"
-
-template <typename Value>
-struct nlohmann::adl_serializer<std::optional<Value>> {
-    // NOLINTBEGIN(readability-identifier-naming)
-    static void to_json(json& stored, const std::optional<Value>& value) {
-        stored = value ? json(*value) : json();
-    }
-    static void from_json(const json& stored, std::optional<Value>& value) {
-        value = stored.is_null() ? std::nullopt : std::optional(stored.get<Value>());
-    }
-};
 
 namespace primer::lab {
 
+// NOLINTBEGIN(readability-identifier-naming)
 // These members' names are the keys of schema 2. To rename one is to change the schema.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, gpu, seconds, rate, unit, shareOfPeak, ratio)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, casePoints, speedPoints, speed, diagnoses, isStale)

@@ -6,42 +6,28 @@
 
 #include "lab/content/counts.hpp"
 #include "lab/content/ranges.hpp"
+#include "model/fault_id.hpp"
 
 namespace primer::lab {
 namespace {
 
-// docs/labs.md explains these.
+// docs/labs.md explains these. Those of the last line are never given, but a lab may name them.
 constexpr const char* kLabsOwnDiagnoses = R"(
     compile-error function-missing launch-refused cuda-error crash ended-early
-    out-of-time out-of-memory too-many-processes too-much-output
+    out-of-time out-of-memory too-many-processes
     no-kernel work-on-the-host work-by-a-library tests-for-the-emulator depends-on-order check-failed
     nothing-written first-block-only tail-missing cells-skipped bytes-not-elements
     ends-wrong last-block-wrong block-edges-wrong rows-and-columns-swapped shifted
     seed-ignored not-zeroed rounded scaled nearly-right not-a-number too-small too-large
     wrong-values sanitizer-memcheck sanitizer-racecheck sanitizer-initcheck sanitizer-synccheck
-)";
-
-// The ids of the emulator's errors. docs/checker.md explains these.
-constexpr const char* kCheckersDiagnoses = R"(
-    out-of-bounds-global-read out-of-bounds-global-write out-of-bounds-shared-read
-    out-of-bounds-shared-write out-of-bounds-constant-read out-of-bounds-constant-write
-    out-of-bounds-array-index out-of-bounds-surface-access misaligned-access illegal-memory-access
-    race-on-global-memory race-on-shared-memory
-    missing-wait-on-the-host missing-wait-between-streams endless-wait
-    divergent-barrier divergent-barrier-within-a-warp divergent-warp-instruction
-    divergent-grid-barrier grid-barrier-in-an-ordinary-launch shuffle-from-an-absent-lane
-    read-of-uninitialised-global-memory read-of-uninitialised-shared-memory
-    copy-of-uninitialised-device-memory use-of-an-uninitialised-variable
-    host-pointer-used-in-a-kernel device-pointer-used-on-the-host null-pointer-used-in-a-kernel
-    memory-of-another-device use-after-free wrong-function-to-free-memory
-    write-to-constant-memory too-much-shared-memory not-a-shared-address not-a-global-address
-    asynchronous-copy-not-waited-for invalid-asynchronous-copy invalid-PTX
-    invalid-texture invalid-surface wrong-kind-of-texture unsupported-library-feature
-    integer-division-by-zero kernel-called-without-a-launch
+    too-much-output too-much-shared-memory invalid-PTX
 )";
 
 std::vector<std::string> allDiagnoses() {
-    std::vector<std::string> names = wordsOf(std::string(kLabsOwnDiagnoses) + kCheckersDiagnoses);
+    std::vector<std::string> names = wordsOf(kLabsOwnDiagnoses);
+    for (const emulator::FaultRow& fault : emulator::kFaults) {
+        if (fault.severity == emulator::Severity::Error) names.emplace_back(fault.id);
+    }
     for (const Count& count : kCounts)
         names.insert(names.end(), {count.diagnosis(true), count.diagnosis(false)});
     return names;

@@ -69,14 +69,14 @@ double timeCase(Stopwatch& stopwatch, int stage, const char* input, const char* 
     }
 
     stopwatch.start();
-    callLab(stage, arguments);
+    call(stage, arguments);
     stopwatch.stop();
 
     // A copy within the GPU is quick. During the slow copy to the host, another CPU thread of the
     // answer's would have time to do the work.
     for (int i = 0; i < count; ++i) {
         if (!arguments[i].isResult) continue;
-        check(cudaMemcpyAsync(snapshots[i], arguments[i].as<void>(), arguments[i].bytes,
+        check(cudaMemcpyAsync(snapshots[i], arguments[i].data(), arguments[i].bytes,
                               cudaMemcpyDefault),
               kFreedArray);
     }
@@ -96,8 +96,8 @@ void report(double seconds) {
     FILE* file = path != nullptr ? fopen(path, "w") : nullptr;
     require(file != nullptr, "cannot write", "the timing");
     fprintf(file,
-            R"({"seconds": %.9g, "capability": %d, "multiprocessors": %d, "clock_khz": %d,
-                "memory_clock_khz": %d, "memory_bus_bits": %d, "integrated": %d})",
+            R"({"seconds": %.9g, "capability": %d, "multiprocessors": %d, "clockKhz": %d,
+                "memoryClockKhz": %d, "memoryBusBits": %d, "isIntegrated": %d})",
             seconds,
             10 * attribute(cudaDevAttrComputeCapabilityMajor) +
                 attribute(cudaDevAttrComputeCapabilityMinor),

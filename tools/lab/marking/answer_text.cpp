@@ -1,10 +1,12 @@
 #include "lab/marking/answer_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <set>
 
 #include "app/text.hpp"
+#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/content/tokens.hpp"
 #include "support/installation.hpp"
@@ -16,7 +18,7 @@ using Names = std::set<std::string, std::less<>>;
 
 // Those that the compiler or a header defines only for the emulator.
 Names emulatorsNames() {
-    Names names{"kEmulated", "__SANITIZE_THREAD__", "thread_sanitizer"};
+    Names names{"kEmulated", "__SANITIZE_THREAD__"};
     for (const auto& file :
          fs::recursive_directory_iterator(support::emulatorFolder() / "include")) {
         const std::string text = file.is_directory() ? "" : readText(file);
@@ -26,6 +28,12 @@ Names emulatorsNames() {
     }
     return names;
 }
+
+// How the names begin that tell clang, which compiles for the emulator, from nvcc.
+constexpr std::array kEmulatorsPrefixes{"PRIMER_EMULATOR", "__clang",         "__CLANG",
+                                        "__llvm__",        "__CUDA__",        "__NVPTX__",
+                                        "__PTX__",         "__has_feature",   "__has_extension",
+                                        "__has_warning",   "__is_identifier", "__is_target_"};
 
 // The first piece of code that tells the emulator from a GPU. Empty if there is none.
 std::string testForEmulatorIn(const std::string& source) {
@@ -45,7 +53,10 @@ std::string testForEmulatorIn(const std::string& source) {
         std::string joined;  // as ## or a backslash would join them
         for (size_t j = i; j < std::min(i + 8, tokens.size()); ++j)
             joined += tokens[j] == "," || tokens[j] == "#" ? "" : tokens[j];
-        if (app::startsWith(joined, "PRIMER_EMULATOR")) return "PRIMER_EMULATOR";
+        for (const char* prefix : kEmulatorsPrefixes) {
+            if (app::startsWith(joined, prefix))
+                return app::startsWith(token, prefix) ? token : prefix;
+        }
 
         const bool followsCondition = before == ")" && std::isalpha(token[0] & 0x7f) != 0;
         if (followsCondition || token == ";" || token == "{" || token == "}" || token == "#")
@@ -74,6 +85,14 @@ std::optional<Finding> diagnoseTestForEmulator(const Lab& lab, const Answer& ans
                            "be the code that a GPU runs, so this earns nothing. Remove the test."};
     }
     return std::nullopt;
+}
+
+bool hasPastedSigns(const std::string& source) {
+    return anyOf(tokensOf(source), [](std::string_view token) {
+        // In UTF-8, these bytes begin the signs of Latin-1 and of U+2000 to U+3FFF, and no letter.
+        return token[0] != '"' && token[0] != '\'' &&
+               token.find_first_of("\xC2\xE2\xE3") != std::string_view::npos;
+    });
 }
 
 bool usesAny(const Answer& answer, const std::vector<std::string_view>& names) {

@@ -18,4 +18,7 @@ std::optional<Finding> diagnoseTestForEmulator(const Lab& lab, const Answer& ans
 // and their reads are not counted. An answer with no prints comes back as it is.
 Answer withoutPrints(Answer answer);
 
+// Whether the code, outside its comments and strings, has a space or a sign that is not ASCII.
+bool hasPastedSigns(const std::string& source);
+
 }  // namespace primer::lab

@@ -17,7 +17,7 @@ namespace {
 
 // The checker would blame the harness, which is the first to use the array again.
 std::optional<Finding> freedArray(const Lab& lab, const Run& run, const std::string& diagnosis) {
-    const std::optional<Clues::FreedArray>& freed = run.activity.clues().freedArray;
+    const std::optional<Clues::FreedArray>& freed = run.report.clues.freedArray;
     if (!freed || freed->argument >= lab.arguments.size()) return std::nullopt;
     const std::string array = "`" + lab.arguments[freed->argument].name + "`";
     if (freed->isByReset) {
@@ -38,7 +38,7 @@ std::optional<std::string> commaForDim3(const Lab& lab, const Answer& answer,
     const std::vector<std::string> lines = linesOf(answer.source);
     for (const std::string& warning : warnings) {
         const size_t line = std::strtoul(warning.c_str() + (warning.find(':') + 1), nullptr, 10);
-        if (!app::startsWith(warning, lab.sourceName()) || !app::contains(warning, kLostOperand) ||
+        if (!app::startsWith(warning, lab.sourceName()) || !app::contains(warning, kUnusedValue) ||
             line - 1 >= lines.size() ||
             !(app::contains(lines[line - 1], "dim3") || app::contains(lines[line - 1], "<<<")))
             continue;
@@ -51,7 +51,7 @@ std::optional<std::string> commaForDim3(const Lab& lab, const Answer& answer,
 }
 
 std::optional<std::string> ignoredBlockIndex(const Answer& answer, const Run& run) {
-    const uint64_t blocks = run.activity.largestLaunch().value_or(Launch{}).blocks();
+    const uint64_t blocks = run.report.largestLaunch.value_or(Launch{}).blocks();
     if (blocks < 2 || usesAny(answer, {"blockIdx", "cooperative_groups", "asm", "atomicAdd"}))
         return std::nullopt;
     return "the code never uses blockIdx, so every block works on the same elements.";
@@ -59,7 +59,7 @@ std::optional<std::string> ignoredBlockIndex(const Answer& answer, const Run& ru
 
 std::optional<std::string> overwrite(const Lab& lab, const Run& run, const Values& expected,
                                      const Cell& cell) {
-    const std::optional<Clues::Overwrite>& clue = run.activity.clues().overwrite;
+    const std::optional<Clues::Overwrite>& clue = run.report.clues.overwrite;
     if (!clue || !run.outputs) return std::nullopt;
     const Argument& argument = lab.arguments[cell.argument];
     std::array<char, sizeof(clue->bits)> bytes{};
@@ -93,7 +93,7 @@ std::string returnsBefore(const Lab& lab, const std::string& source, const Place
 }
 
 std::optional<std::string> earlyReturn(const Lab& lab, const Answer& answer, const Run& run) {
-    const std::optional<Clues::EarlyReturn>& clue = run.activity.clues().earlyReturn;
+    const std::optional<Clues::EarlyReturn>& clue = run.report.clues.earlyReturn;
     if (!clue) return std::nullopt;
     return app::format(
         "%u of a block's %u threads return early%s, before the __syncthreads() at %s. So they "
@@ -155,7 +155,7 @@ void addSeenCauses(Marks& marks, const Lab& lab, const Exam& exam, const Answer&
     bool failsWithNoEarlyReturn = false;
     for (size_t i = 0; i < runs.size(); ++i) {
         const std::optional<Finding>& finding = marks.cases[i].finding;
-        if (runs[i] && finding && finding->wrongCell && !runs[i]->activity.clues().earlyReturn)
+        if (runs[i] && finding && finding->wrongCell && !runs[i]->report.clues.earlyReturn)
             failsWithNoEarlyReturn = true;
     }
     for (size_t i = 0; i < runs.size(); ++i) {

@@ -1,6 +1,5 @@
 #include "lab/marking/emulator_pass.hpp"
 
-#include <mutex>
 #include <set>
 
 #include "app/text.hpp"
@@ -17,10 +16,10 @@ namespace primer::lab {
 namespace {
 
 // With few blocks, one shuffle often leaves the first or the last block in its place.
-unsigned shufflesFor(const Activity& activity) {
+unsigned shufflesFor(const RunReport& report) {
     constexpr uint64_t kFewBlocks = 16;
-    const Launch launch = activity.largestLaunch().value_or(Launch{});
-    if (activity.count("threads") <= 1) return 0;
+    const Launch launch = report.largestLaunch.value_or(Launch{});
+    if (report.count(&Counts::threads) <= 1) return 0;
     return launch.blocks() > 1 && launch.blocks() <= kFewBlocks ? 3 : 1;
 }
 
@@ -52,8 +51,7 @@ public:
     // Runs the answer with its prints, on the cases that the feedback explains. Returns false if it
     // needs them, as it does with printf("%d", i++).
     bool addPrintsOf(const Answer& answer, Marks& marks) const {
-        if (!checked_.compilation().succeeded())  // the prelude's abs can clash with a name
-            return !app::contains(checked_.compilation().err, "abs");
+        if (!checked_.compilation().succeeded()) return false;  // the prelude may be to blame
         const Program printing(harness_, lab_.sourceName(), answer, "--check");
         std::set<std::pair<std::string, bool>> explained;
         for (size_t i = 0; i < marks.cases.size(); ++i) {
@@ -62,20 +60,24 @@ public:
                 continue;
             const Run run = printing.run(exam_.problem(i));
             if (wrongRuns_[i] && !exam_.judge(i, run)) return false;
-            addPrinted(*finding, run.ending.out + (run.faults.empty() ? run.ending.err : ""));
+            addPrinted(*finding,
+                       run.ending.out + (run.report.faults.empty() ? run.ending.err : ""));
         }
         return true;
     }
 
     std::optional<Finding> mark(size_t caseIndex) {
-        if (auto finding = diagnoseCompilation(checked_.compilation(), lab_)) return finding;
-        const Run run = checked_.run(exam_.problem(caseIndex));
+        if (auto finding = diagnoseCompilation(checked_.compilation())) return finding;
+        RunOptions options;
+        options.profiles = anyOf(lab_.cases[caseIndex].limits,
+                                 [](const Limit& limit) { return limit.count->needsProfile; });
+        const Run run = checked_.run(exam_.problem(caseIndex), options);
         std::optional<Finding> finding = diagnoseResult(caseIndex, run);
-        if (!finding) finding = diagnoseOrder(caseIndex, run.activity);
-        if (!finding) finding = diagnoseCounts(caseIndex, run.activity);
+        if (!finding) finding = diagnoseOrder(caseIndex, run.report);
+        if (!finding) finding = diagnoseCounts(caseIndex, run.report);
         if (!finding) finding = diagnoseSeed(caseIndex, run);
         if (finding) addPrinted(*finding, run.ending.out);
-        if (!finding && mayBeHostWork(lab_, exam_.problem(caseIndex), run.activity))
+        if (!finding && mayBeHostWork(lab_, exam_.problem(caseIndex), run.report))
             doubts_[caseIndex] = hostWorkAsInOtherCases();
         return finding;
     }
@@ -95,16 +97,16 @@ public:
 private:
     std::optional<Finding> diagnoseResult(size_t caseIndex, const Run& run) {
         const Problem& problem = exam_.problem(caseIndex);
-        if (auto library = diagnoseLibraryWork(lab_, run.activity)) return library;
+        if (auto library = diagnoseLibraryWork(lab_, run.report)) return library;
         std::optional<Finding> finding = exam_.judge(caseIndex, run);
         if (finding) wrongRuns_[caseIndex] = run;
         // A kernel that ran and left wrong values is better explained by those.
-        if (run.outputs && (!finding || run.activity.count("launches") == 0)) {
-            if (auto idle = diagnoseIdleKernels(lab_, problem, run.activity)) finding = idle;
-            if (!finding) return diagnoseHostWork(lab_, problem, *run.outputs, run.activity);
+        if (run.outputs && (!finding || run.report.count(&Counts::launches) == 0)) {
+            if (auto idle = diagnoseIdleKernels(lab_, problem, run.report)) finding = idle;
+            if (!finding) return diagnoseHostWork(lab_, problem, *run.outputs, run.report);
         }
         if (!finding) return std::nullopt;
-        if (auto refused = diagnoseLaunch(run.activity); refused && run.faults.empty())
+        if (auto refused = diagnoseLaunch(run.report); refused && run.report.faults.empty())
             return refused;
         if (finding->diagnosis == "race-on-global-memory")
             return lookBehindRace(caseIndex, *finding);
@@ -118,18 +120,21 @@ private:
 
     // Blocks that ignore blockIdx race with each other, but atomics are not the fix for that.
     Finding lookBehindRace(size_t caseIndex, const Finding& race) {
-        const Problem& problem = exam_.problem(caseIndex);
-        const Run run = profiled().run(problem);
-        std::optional<Finding> pattern = exam_.judge(caseIndex, run);
+        RunOptions onward;
+        onward.keepsGoing = true;
+        const Run run = checked_.run(exam_.problem(caseIndex), onward);
+        if (!run.outputs) return race;
+        std::optional<Finding> pattern =
+            exam_.judgeValues(caseIndex, *run.outputs, run.report.largestLaunch);
         if (!pattern || pattern->diagnosis != kFirstBlockOnly) return race;
         pattern->what += " The blocks also race with each other there.";
         return *pattern;
     }
 
     // The case has passed with the blocks and warps in order.
-    std::optional<Finding> diagnoseOrder(size_t caseIndex, const Activity& activity) const {
+    std::optional<Finding> diagnoseOrder(size_t caseIndex, const RunReport& report) const {
         const Problem& problem = exam_.problem(caseIndex);
-        for (unsigned shuffle = 0; shuffle < shufflesFor(activity); ++shuffle) {
+        for (unsigned shuffle = 0; shuffle < shufflesFor(report); ++shuffle) {
             RunOptions shuffled;
             shuffled.shuffleSeed = problem.shuffleSeed + shuffle;
             std::optional<Finding> finding =
@@ -168,28 +173,14 @@ private:
                 lab_.arguments[*argument].name + "`."};
     }
 
-    std::optional<Finding> diagnoseCounts(size_t caseIndex, const Activity& activity) {
-        std::optional<Run> profile;
+    std::optional<Finding> diagnoseCounts(size_t caseIndex, const RunReport& report) const {
         for (const Limit& limit : lab_.cases[caseIndex].limits) {
-            if (!limit.count->needsProfile) {
-                if (auto finding = diagnoseCount(limit, activity)) return finding;
-                continue;
-            }
-            if (!profile) profile = profiled().run(exam_.problem(caseIndex));
-            if (auto finding = exam_.judge(caseIndex, *profile)) return finding;
-            if (auto finding = diagnoseCount(limit, profile->activity)) {
-                finding->evidence = excerpt(app::trimmed(profile->ending.err), 20);
-                return finding;
-            }
+            std::optional<Finding> finding = diagnoseCount(limit, report);
+            if (!finding) continue;
+            if (limit.count->needsProfile) finding->evidence = excerpt(report.profile, 20);
+            return finding;
         }
         return std::nullopt;
-    }
-
-    // It has no checker, so it runs on past a race. Few submissions need it.
-    const Program& profiled() {
-        const std::lock_guard<std::mutex> lock(mutex_);
-        return profiled_ ? *profiled_
-                         : profiled_.emplace(harness_, lab_.sourceName(), answer_, "--profile");
     }
 
     const Harness& harness_;
@@ -199,8 +190,6 @@ private:
     Program checked_;
     std::vector<std::optional<Finding>> doubts_;  // by case
     std::vector<std::optional<Run>> wrongRuns_;   // the same; they watch any first wrong cell
-    std::mutex mutex_;
-    std::optional<Program> profiled_;
 };
 
 }  // namespace

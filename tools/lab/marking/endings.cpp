@@ -6,12 +6,12 @@
 
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
+#include "lab/files/glue.hpp"
 
 namespace primer::lab {
 namespace {
 
 constexpr size_t kReportLines = 20;
-constexpr size_t kLongestSignature = 1200;
 
 std::optional<Finding> diagnoseOverrun(const Ending& ending, const std::string& who) {
     const auto bytes = [](uint64_t count) { return app::bytesText(static_cast<double>(count)); };
@@ -41,10 +41,10 @@ std::optional<Finding> diagnoseOverrun(const Ending& ending, const std::string& 
 }
 
 // The last is the one that stopped the program. One before it is a failed call that may explain it.
-std::optional<Finding> diagnoseFaults(const std::vector<Fault>& faults) {
+std::optional<Finding> diagnoseFaults(const std::vector<RunReport::Fault>& faults) {
     if (faults.empty()) return std::nullopt;
     std::string reports;
-    for (const Fault& fault : faults) reports += fault.report;
+    for (const RunReport::Fault& fault : faults) reports += fault.text;
     return Finding{
         faults.back().id,
         "The checker found a fault: " + app::trimmed(excerpt(faults.back().title, 1)) + ".",
@@ -52,26 +52,6 @@ std::optional<Finding> diagnoseFaults(const std::vector<Fault>& faults) {
         excerpt(reports, kReportLines),
         {},
         true};
-}
-
-Finding functionMissing(const std::string& signature) {
-    return {"function-missing", "The file does not define the function that the lab calls.",
-            "its name or a parameter's type has changed. It must be exactly this:", signature};
-}
-
-// Which lines the harness prints is in files/harness.hpp and running/glue.cpp.
-std::optional<Finding> diagnoseHarnessMessage(const std::string& errors) {
-    const std::string mark = "\nharness: ";
-    const size_t at = errors.rfind(mark);
-    if (at == std::string::npos) return std::nullopt;
-    const std::string missing = mark + "missing function: ";
-    if (errors.compare(at, missing.size(), missing) == 0)
-        return functionMissing(printable(errors.substr(at + missing.size(), kLongestSignature)));
-    return Finding{"cuda-error",
-                   "After the function returned: " +
-                       app::trimmed(excerpt(errors.substr(at + mark.size()), 1)) + ".",
-                   "a CUDA call or a kernel failed. Check what each call returns, to see which.",
-                   excerpt(errors.substr(0, at), kReportLines)};
 }
 
 }  // namespace
@@ -88,28 +68,20 @@ std::string excerpt(const std::string& output, size_t mostLines) {
     return printable(text);
 }
 
-std::optional<Finding> diagnoseCompilation(const Ending& ending, const Lab& lab) {
+std::optional<Finding> diagnoseCompilation(const Ending& ending) {
     if (ending.succeeded()) return std::nullopt;
     if (std::optional<Finding> overrun = diagnoseOverrun(ending, "The compiler"))
         return Finding{"compile-error", overrun->what};
-    const Stage& stage = lab.stages.front();
-    if (app::contains(ending.err, "undefined reference to `" + stage.function + "("))
-        return functionMissing(lab.signature(stage) + "\n");
-    // Warnings must not push the first error out of sight.
-    const size_t firstError =
-        std::min(ending.err.find(" error"), ending.err.find("undefined reference"));
-    const bool warnsFirst =
-        firstError != std::string::npos && ending.err.find("warning") < firstError;
-    const size_t warningsEnd = warnsFirst ? ending.err.rfind('\n', firstError) + 1 : 0;
-    const bool isPasted = app::contains(ending.err, "error: stray") ||
-                          app::contains(ending.err, "error: extended character");
+    // Warnings must not push the first error out of sight. The linker's errors come last.
+    const std::string& messages = ending.err;
+    const size_t lastWarning = messages.rfind("warning: ", messages.find("error"));
+    const size_t firstError = std::min(messages.find("error: "), messages.find("ld: "));
+    const bool warnsFirst = lastWarning != std::string::npos && firstError != std::string::npos;
     return Finding{
         "compile-error",
-        "The file does not compile. Fix the first error first: the others may follow from it.",
-        isPasted ? "code pasted from a page or a PDF can hold odd spaces, quotes and dashes that "
-                   "look like plain ones. Type that line again."
-                 : "",
-        excerpt(ending.err.substr(warningsEnd), kReportLines)};
+        "The file does not compile. Fix the first error first: the others may follow from it.", "",
+        excerpt(messages.substr(warnsFirst ? messages.rfind('\n', firstError) + 1 : 0),
+                kReportLines)};
 }
 
 std::vector<std::string> warningsIn(const Ending& compilation) {
@@ -117,21 +89,32 @@ std::vector<std::string> warningsIn(const Ending& compilation) {
     std::vector<std::string> warnings;
     for (const std::string& line : linesOf(compilation.err)) {
         const bool matters =
-            app::contains(line, "is deprecated") || app::contains(line, kLostOperand);
-        const std::string warning = app::trimmed(excerpt(line.substr(0, line.rfind(" [-W")), 1));
-        if (matters && app::contains(line, ": warning: ") && warnings.size() < kMostWarnings &&
+            app::contains(line, "[-Wdeprecated-declarations]") || app::contains(line, kUnusedValue);
+        const std::string warning = app::trimmed(excerpt(line, 1));
+        if (matters && warnings.size() < kMostWarnings &&
             std::count(warnings.begin(), warnings.end(), warning) == 0)
             warnings.push_back(warning);
     }
     return warnings;
 }
 
-std::optional<Finding> diagnoseEnding(const Run& run) {
+std::optional<Finding> diagnoseEnding(const Run& run, const Lab& lab, const Problem& problem) {
     const Ending& ending = run.ending;
     if (ending.succeeded() && run.outputs) return std::nullopt;
     if (auto overrun = diagnoseOverrun(ending, "The program")) return overrun;
-    if (auto fault = diagnoseFaults(run.faults)) return fault;
-    if (auto error = diagnoseHarnessMessage(ending.err)) return error;
+    if (auto fault = diagnoseFaults(run.report.faults)) return fault;
+    if (ending.code == harness::kFunctionMissing) {
+        return Finding{"function-missing",
+                       "The file does not define the function that the lab calls.",
+                       "its name or a parameter's type has changed. It must be exactly this:",
+                       lab.signature(lab.stages[problem.stage]) + "\n"};
+    }
+    if (ending.code == harness::kCudaFailed) {
+        return Finding{
+            "cuda-error", "After the function returned, CUDA reported an error.",
+            "a CUDA call or a kernel failed. Check what each call returns, to see which.",
+            excerpt(ending.err, kReportLines)};
+    }
     const int signalNumber = ending.code - 128;
     if (signalNumber > 0 && signalNumber < NSIG) {
         return Finding{"crash", app::format("The program crashed: %s.", strsignal(signalNumber)),
@@ -145,15 +128,16 @@ std::optional<Finding> diagnoseEnding(const Run& run) {
         "", excerpt(ending.err, kReportLines)};
 }
 
-std::optional<Finding> diagnoseLaunch(const Activity& activity) {
-    const std::optional<Launch>& launch = activity.refusedLaunch();
-    if (!launch) return std::nullopt;
-    return Finding{"launch-refused",
-                   "The launch " + launch->text() + " was refused, so the kernel never ran.",
-                   "",
-                   excerpt(launch->cause + "\nUsual fix: " + launch->fix, 2),
-                   {},
-                   true};
+std::optional<Finding> diagnoseLaunch(const RunReport& report) {
+    const std::optional<RunReport::Refusal>& refusal = report.refusal;
+    if (!refusal) return std::nullopt;
+    return Finding{
+        "launch-refused",
+        "The launch " + refusal->launch.text() + " was refused, so the kernel never ran.",
+        "",
+        excerpt(refusal->cause + "\nUsual fix: " + refusal->fix, 2),
+        {},
+        true};
 }
 
 }  // namespace primer::lab

@@ -26,10 +26,10 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
     };
     // Plain loops will do for a reference: unchecked, the emulator's device memory is the host's.
     const Program reference(harness, file.filename(), {readText(file)});
-    refuse(diagnoseCompilation(reference.compilation(), lab_));
+    refuse(diagnoseCompilation(reference.compilation()));
     inParallel(problems_.size(), threads, [&](size_t i) {
         Run run = reference.run(problems_[i]);
-        refuse(diagnoseEnding(run));
+        refuse(diagnoseEnding(run, lab_, problems_[i]));
         answers_[i] = std::move(run.outputs).value_or(Values{});
         if (const std::optional<Finding> finding = askCustomCheck(i, answers_[i])) {
             throw app::UsageError((lab_.folder / kCheckFile).string() +
@@ -40,8 +40,9 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
 }
 
 std::optional<Finding> Exam::judge(size_t caseIndex, const Run& run) const {
-    if (!run.ending.succeeded() || !run.outputs) return diagnoseEnding(run);
-    return judgeValues(caseIndex, *run.outputs, run.activity.largestLaunch());
+    if (!run.ending.succeeded() || !run.outputs)
+        return diagnoseEnding(run, lab_, problems_[caseIndex]);
+    return judgeValues(caseIndex, *run.outputs, run.report.largestLaunch);
 }
 
 std::optional<Finding> Exam::judgeValues(size_t caseIndex, const Values& outputs,

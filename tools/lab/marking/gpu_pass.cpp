@@ -74,8 +74,7 @@ void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Mar
 
     const Program program(harness_, harness_.lab.sourceName(), answer);
     if (!program.compilation().succeeded()) {
-        for (const size_t i : cases)
-            fail(i, diagnoseCompilation(program.compilation(), harness_.lab));
+        for (const size_t i : cases) fail(i, diagnoseCompilation(program.compilation()));
         return;
     }
     const std::vector<std::optional<Finding>> plain = runUnder("", program, exam, cases);

@@ -11,7 +11,6 @@
 #include "lab/marking/answer_text.hpp"
 #include "lab/marking/emulator_pass.hpp"
 #include "lab/marking/rules.hpp"
-#include "support/installation.hpp"
 
 namespace primer::lab {
 namespace {
@@ -30,14 +29,17 @@ void printWarnings(const Lab& lab) {
         std::fprintf(stderr, "lab: warning: %s\n", warning.c_str());
 }
 
-// An answer may do without these files, but if it does not link, they are the likely cause.
-void mentionMissingSources(const Lab& lab, const Answer& answer, Finding& finding) {
-    const bool failsToLink = finding.diagnosis == "function-missing" ||
-                             app::contains(finding.evidence, "undefined reference");
+// What the answer's files show about why it does not build.
+void explainFailedBuild(const Lab& lab, const Answer& answer, Finding& finding) {
+    if (finding.diagnosis != "compile-error" && finding.diagnosis != "function-missing") return;
     for (const std::string& name : lab.otherSources) {
-        if (failsToLink && answer.otherFiles.count(name) == 0)
+        if (answer.otherFiles.count(name) == 0)
             finding.what += " The lab also links " + name + ", which is not among your files.";
     }
+    if (finding.reason.empty() && hasPastedSigns(answer.source))
+        finding.reason =
+            "code pasted from a page or a PDF can hold odd spaces, quotes and dashes that look "
+            "like plain ones. Type that line again.";
 }
 
 }  // namespace
@@ -102,7 +104,7 @@ Marks Grader::blankMarks() const {
 }
 
 std::string Grader::pageOf(const Answer& answer, size_t caseIndex) const {
-    const Program program(harness_, lab_.sourceName(), answer, "--check --profile");
+    const Program program(harness_, lab_.sourceName(), answer, "--check");
     if (!program.compilation().succeeded()) return "";
     RunOptions options;
     options.wantsPage = true;
@@ -119,7 +121,7 @@ Marks Grader::mark(const Answer& answer, unsigned threads) const try {
     if (gpuPass_) gpuPass_->mark(exam_, marked, threads, marks);
     for (CaseMark& mark : marks.cases) {
         if (!mark.finding) continue;
-        mentionMissingSources(lab_, answer, *mark.finding);
+        explainFailedBuild(lab_, answer, *mark.finding);
         const auto advice = lab_.advice.find(mark.finding->diagnosis);
         if (mark.finding->isReasonSeen || advice == lab_.advice.end()) continue;
         mark.finding->reason.clear();

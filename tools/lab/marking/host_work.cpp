@@ -36,11 +36,10 @@ bool takesWorkToKnow(const Lab& lab, const Problem& problem, size_t argument,
 
 }  // namespace
 
-std::optional<Finding> diagnoseLibraryWork(const Lab& lab, const Activity& activity) {
+std::optional<Finding> diagnoseLibraryWork(const Lab& lab, const RunReport& report) {
     static const std::regex kOnlyMovesData(
-        "Thrust|thrust::(device_vector|malloc|free|sequence|(uninitialized_)?(copy|fill)(_n)?|"
-        "(get|return)_temporary_buffer)|cublas[SDCZ]copy.*");
-    for (const std::string& call : activity.clues().libraryCalls) {
+        "thrust::(device_vector|sequence|(uninitialized_)?(copy|fill)(_n)?)|cublas[SDCZ]copy.*");
+    for (const std::string& call : report.clues.libraryCalls) {
         const std::string name = printableLine(call.substr(0, 80));
         if (lab.allowsLibraryCall(name) || std::regex_match(name, kOnlyMovesData)) continue;
         return Finding{"work-by-a-library",
@@ -51,39 +50,40 @@ std::optional<Finding> diagnoseLibraryWork(const Lab& lab, const Activity& activ
 }
 
 std::optional<Finding> diagnoseIdleKernels(const Lab& lab, const Problem& problem,
-                                           const Activity& activity) {
+                                           const RunReport& report) {
     bool hasInputs = false;
     for (const size_t i : lab.stages[problem.stage].parameters) {
         if (problem.inputs[i].empty()) return std::nullopt;
         hasInputs = hasInputs || lab.arguments[i].isInput();
     }
     const double touched =
-        activity.count(hasInputs ? "global_bytes_read" : "global_bytes_written") +
-        activity.count("global_atomics");
+        report.count(hasInputs ? &Counts::globalBytesRead : &Counts::globalBytesWritten) +
+        report.count(&Counts::globalAtomics);
     if (touched > 0) return std::nullopt;
     return Finding{
         "no-kernel",
-        activity.count("launches") == 0 ? "No kernel was launched."
-                                        : "A kernel was launched, but it did not touch the data.",
+        report.count(&Counts::launches) == 0
+            ? "No kernel was launched."
+            : "A kernel was launched, but it did not touch the data.",
         "the kernel or its launch is not written yet, a guard lets no thread through, or "
         "the work is done on the host, which earns nothing."};
 }
 
 std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
-                                        const Values& outputs, const Activity& activity) {
+                                        const Values& outputs, const RunReport& report) {
     if (lab.allowsHostWork) return std::nullopt;
     double inputs = 0;
     for (const size_t i : lab.stages[problem.stage].parameters) {
         if (problem.inputs[i].empty()) return std::nullopt;
         if (lab.arguments[i].isInput()) inputs += static_cast<double>(problem.inputs[i].size());
     }
-    const double unread = activity.count("inputs_left_to_host");
+    const double unread = static_cast<double>(report.clues.inputsLeftToHost);
     if (unread > kHostsShareOfInputs * inputs) {
         return workOnTheHost(app::format(
             "Of the %.0f input values, %.0f went to the host and were never read by a kernel.",
             inputs, unread));
     }
-    for (const size_t i : activity.clues().readyMadeResults) {
+    for (const size_t i : report.clues.readyMadeResults) {
         if (lab.stages[problem.stage].marks(i) && takesWorkToKnow(lab, problem, i, outputs[i]))
             return workOnTheHost("It had the values of `" + lab.arguments[i].name +
                                  "` before it had seen anything that a kernel wrote.");
@@ -91,11 +91,11 @@ std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
     return std::nullopt;
 }
 
-bool mayBeHostWork(const Lab& lab, const Problem& problem, const Activity& activity) {
+bool mayBeHostWork(const Lab& lab, const Problem& problem, const RunReport& report) {
     for (const size_t i : lab.stages[problem.stage].parameters) {
         if (problem.inputs[i].empty() || problem.inputs[i].size() > kTooFewToTell) return false;
     }
-    return !activity.clues().readyMadeResults.empty() || activity.count("bytes_copied_to_host") > 0;
+    return !report.clues.readyMadeResults.empty() || report.count(&Counts::bytesCopiedToHost) > 0;
 }
 
 Finding hostWorkAsInOtherCases() {

@@ -9,6 +9,7 @@
 #include "lab/content/ranges.hpp"
 #include "lab/marking/speed.hpp"
 #include "lab/running/problem.hpp"
+#include "lab/running/run_report.hpp"
 
 namespace primer::lab {
 

@@ -5,7 +5,7 @@
 
 #include "lab/marking/comparison.hpp"
 #include "lab/marking/marks.hpp"
-#include "lab/running/activity.hpp"
+#include "lab/running/run_report.hpp"
 
 namespace primer::lab {
 

@@ -101,9 +101,9 @@ std::vector<std::string> limitsInWords(const Case& limited) {
     return phrases;
 }
 
-std::optional<Finding> diagnoseCount(const Limit& limit, const Activity& activity) {
+std::optional<Finding> diagnoseCount(const Limit& limit, const RunReport& report) {
     const Count& count = *limit.count;
-    const double actual = activity.count(count.name);
+    const double actual = report.count(count.member);
     if (limit.isCeiling ? actual <= limit.bound : actual >= limit.bound) return std::nullopt;
     const std::string what =
         count.isShareOfWork()

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lab/marking/marks.hpp"
-#include "lab/running/activity.hpp"
+#include "lab/running/run_report.hpp"
 
 namespace primer::lab {
 
@@ -13,7 +13,7 @@ namespace primer::lab {
 std::vector<std::string> limitsInWords(const Case& limited);
 
 // Nothing if the limit holds.
-std::optional<Finding> diagnoseCount(const Limit& limit, const Activity& activity);
+std::optional<Finding> diagnoseCount(const Limit& limit, const RunReport& report);
 
 // A sentence for each rule that holds in every case.
 std::vector<std::string> rulesInWords(const Lab& lab);

@@ -62,16 +62,10 @@ bool usesHostArrays(const Lab& lab, const Problem& problem) {
                  [&](size_t i) { return lab.arguments[i].onHost; });
 }
 
-std::optional<double> peakIn(const Activity& report, bool countsFlops) {
-    const auto figure = [&](const char* key) {
-        return static_cast<int>(std::clamp(report.count(key), 0.0, 1e9));
-    };
-    if (countsFlops) {
-        return app::peakFlopsPerSecond(figure("capability"), figure("multiprocessors"),
-                                       figure("clock_khz"));
-    }
-    return app::peakBytesPerSecond(figure("memory_clock_khz"), figure("memory_bus_bits"),
-                                   figure("integrated") != 0);
+std::optional<double> peakIn(const Timing& card, bool countsFlops) {
+    if (countsFlops)
+        return app::peakFlopsPerSecond(card.capability, card.multiprocessors, card.clockKhz);
+    return app::peakBytesPerSecond(card.memoryClockKhz, card.memoryBusBits, card.isIntegrated != 0);
 }
 
 void requireWorkingGpu(const Harness& harness) {
@@ -115,7 +109,7 @@ std::unique_ptr<Program> Timekeeper::build(const Answer& answer) const {
 
 SpeedMark Timekeeper::time(const Program& program) const {
     SpeedMark mark{calls_.speedPoints(), true};
-    mark.finding = diagnoseCompilation(program.compilation(), calls_);
+    mark.finding = diagnoseCompilation(program.compilation());
     if (mark.finding) return mark;
 
     std::vector<const Problem*> problems(kCalls);
@@ -124,7 +118,7 @@ SpeedMark Timekeeper::time(const Program& program) const {
     mark.finding = firstFindingIn(runs);
     if (mark.finding) return mark;
 
-    mark.speed = speedOf(runs.front().activity);
+    mark.speed = speedOf(runs.front().timing.value_or(Timing{}));
     mark.earned = bench_.pointsFor(mark.speed->ratio);
     return mark;
 }
@@ -141,19 +135,19 @@ std::optional<Finding> Timekeeper::firstFindingIn(const std::vector<Run>& runs) 
         }
         return finding;
     }
-    if (runs.front().activity.count("seconds") > 0) return std::nullopt;
+    if (runs.front().timing.value_or(Timing{}).seconds > 0) return std::nullopt;
     return Finding{"ended-early", "The program ended before it had reported its time."};
 }
 
-Speed Timekeeper::speedOf(const Activity& report) const {
+Speed Timekeeper::speedOf(const Timing& timing) const {
     const Problem& problem = exam_.problem(0);
     const bool countsFlops = !bench_.flops.empty();
     const double work =
         countsFlops ? productOf(bench_.flops, calls_, problem) : bytesIn(calls_, problem);
-    const double seconds = report.count("seconds");
+    const double seconds = timing.seconds;
     Speed speed{gpuName_, seconds, work / seconds / 1e9, bench_.unit()};
 
-    const std::optional<double> peak = peakIn(report, countsFlops);
+    const std::optional<double> peak = peakIn(timing, countsFlops);
     if (peak && !usesHostArrays(calls_, problem)) speed.shareOfPeak = work / seconds / *peak;
     if (solution_) {
         speed.ratio = solution_->seconds / seconds;

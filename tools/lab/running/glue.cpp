@@ -7,14 +7,9 @@
 namespace primer::lab {
 namespace {
 
-std::string allocationOf(const Argument& argument, size_t i) {
-    if (argument.isPinned) {
-        return app::format(
-            "check(cudaMallocHost(&all[%zu].device, all[%zu].room())); all[%zu].isPinned = true;",
-            i, i, i);
-    }
-    if (!argument.isArray() || argument.onHost) return "";
-    return app::format("check(cudaMalloc(&all[%zu].device, all[%zu].room()));", i, i);
+const char* memoryOf(const Argument& argument) {
+    if (argument.isPinned) return "Pinned";
+    return argument.isArray() && !argument.onHost ? "Device" : "Host";
 }
 
 std::string callOf(const Lab& lab, const Stage& stage) {
@@ -22,8 +17,8 @@ std::string callOf(const Lab& lab, const Stage& stage) {
     passed.reserve(stage.parameters.size());
     for (const size_t i : stage.parameters) {
         const Argument& argument = lab.arguments[i];
-        passed.push_back(app::format("%sall[%zu].as<%s>()", argument.isArray() ? "" : "*", i,
-                                     argument.type->name));
+        passed.push_back(app::format("%sstatic_cast<%s*>(all[%zu])", argument.isArray() ? "" : "*",
+                                     argument.type->name, i));
     }
     return "::" + stage.function + "(" + app::join(passed, ", ") + ");";
 }
@@ -44,28 +39,23 @@ std::string emptyAnswerTo(const Lab& lab) {
 }
 
 std::string glueFor(const Lab& lab) {
-    // With a function for each stage, one that is not written yet must not cost the others' marks.
-    const bool mayLackOne = lab.signatures().size() > 1;
-    std::string text = includesFor(lab);
+    std::string text = "#include \"glue.hpp\"\n" + includesFor(lab);
+    // A function that is not written yet then links, and costs only its own stage's marks.
     for (const std::string& signature : lab.signatures())
-        text += (mayLackOne ? "__attribute__((weak)) " : "") + signature + ";\n";
+        text += "__attribute__((weak)) " + signature + ";\n";
 
-    text += "void harness::callLab(int stage, Argument* all) {\n";
+    text += "bool harness::callLab(int stage, void* const* all) {\n";
     for (size_t i = 0; i < lab.stages.size(); ++i) {
         const Stage& stage = lab.stages[i];
-        text += app::format("if (stage == %zu) {", i);
-        if (mayLackOne)
-            text += "require(&::" + stage.function + " != nullptr, \"missing function\", \"" +
-                    lab.signature(stage) + "\");";
-        text += callOf(lab, stage) + "}\n";
+        text += app::format("if (stage == %zu && &::%s != nullptr) { %s return true; }\n", i,
+                            stage.function.c_str(), callOf(lab, stage).c_str());
     }
-
-    text += "}\nvoid harness::prepareArguments(Argument* all) {\n#line 1 \"/lab/argument\"\n";
-    for (size_t i = 0; i < lab.arguments.size(); ++i) {
-        if (lab.arguments[i].isResult()) text += app::format("all[%zu].isResult = true; ", i);
-        text += allocationOf(lab.arguments[i], i) + "\n";
+    text += "return false;\n}\nconst harness::Parameter harness::kParameters[] = {\n";
+    for (const Argument& argument : lab.arguments) {
+        text += app::format("{harness::Memory::%s, %s},\n", memoryOf(argument),
+                            argument.isResult() ? "true" : "false");
     }
-    return text + "}\n";
+    return text + "};\n";
 }
 
 }  // namespace primer::lab

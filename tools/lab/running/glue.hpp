@@ -13,7 +13,7 @@ std::string includesFor(const Lab& lab);
 // Defines each of the lab's functions, to do nothing.
 std::string emptyAnswerTo(const Lab& lab);
 
-// The definitions that harness.hpp declares. Argument N is allocated on line N of "/lab/argument".
+// The definitions that files/glue.hpp declares.
 std::string glueFor(const Lab& lab);
 
 }  // namespace primer::lab

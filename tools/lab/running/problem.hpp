@@ -23,12 +23,6 @@ struct Problem {
     uint64_t shuffleSeed = 0;  // for the order of blocks and warps
 };
 
-// An element of an array.
-struct Cell {
-    size_t argument;
-    size_t index;
-};
-
 // The same on every machine. Throws UsageError if the lab asks for the impossible.
 // `generator` is needed if the lab has one.
 Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,

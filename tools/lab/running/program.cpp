@@ -2,15 +2,14 @@
 
 #include <climits>
 #include <cmath>
-#include <sstream>
 #include <stdexcept>
 #include <utility>
 
-#include "app/json.hpp"
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/text.hpp"
 #include "lab/running/glue.hpp"
+#include "lab/running/report_json.hpp"
 
 namespace primer::lab {
 namespace {
@@ -34,38 +33,34 @@ bool hasRoomFor(const WorkFolder& folder, const fs::path& file) {
     return !fs::exists(reached, error);
 }
 
-// For the emulator's counters/marked_call.cpp.
-std::string describeCall(const Lab& lab, const Stage& stage, const RunOptions& options) {
-    app::Json call;
+std::string requestFor(const Lab& lab, const Stage& stage, const RunOptions& options,
+                       const fs::path& reportFile) {
+    RunRequest request{reportFile,
+                       {},
+                       options.wrongCell,
+                       options.profiles || options.wantsPage,
+                       options.keepsGoing};
     for (size_t i = 0; i < lab.arguments.size(); ++i) {
-        call["arguments"].push_back({{"element_bytes", lab.arguments[i].type->bytes},
-                                     {"is_input", stage.takes(i) && lab.arguments[i].isInput()},
-                                     {"is_result", stage.takes(i) && lab.arguments[i].isResult()}});
+        const Argument& argument = lab.arguments[i];
+        request.arguments.push_back({argument.name, argument.type->bytes,
+                                     stage.takes(i) && argument.isInput(),
+                                     stage.takes(i) && argument.isResult()});
     }
-    if (const std::optional<Cell>& cell = options.wrongCell)
-        call["wrong_cell"] = {{"argument", cell->argument}, {"index", cell->index}};
-    return call.dump();
+    return jsonTextOf(request);
 }
 
 const Gpu* gpuOf(const Harness& harness) {
     return harness.gpu ? &*harness.gpu : nullptr;
 }
 
-// Names files as the student does, and arrays as the handout does.
-std::string inStudentsTerms(std::string text, const WorkFolder& folder, const Lab& lab) {
-    text = replaced(text, folder.path().string() + "/", "");
-    // Last first, because "argument:1" is the start of "argument:12".
-    for (size_t line = lab.arguments.size(); line > 0; --line) {
-        text = replaced(text, "the memory allocated at /lab/argument:" + std::to_string(line),
-                        "`" + lab.arguments[line - 1].name + "`");
-    }
-    return text;
+// Names files as the student does.
+std::string withoutFolder(const std::string& text, const WorkFolder& folder) {
+    return replaced(text, folder.path().string() + "/", "");
 }
 
 Ending runIn(const WorkFolder& folder, const Harness& harness, const Job& job) {
     Ending ending = harness.sandbox.run(job, folder);
-    for (std::string* text : {&ending.out, &ending.err})
-        *text = inStudentsTerms(*text, folder, harness.lab);
+    for (std::string* text : {&ending.out, &ending.err}) *text = withoutFolder(*text, folder);
     return ending;
 }
 
@@ -89,9 +84,10 @@ Harness::Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu>
     : lab(forLab), sandbox(inSandbox), gpu(std::move(forGpu)) {
     const WorkFolder folder;
     const bool times = purpose == Purpose::Timing;
-    const std::string source = times ? "timing_harness.cu" : "harness.cu";
-    folder.write("harness.hpp", readText(toolFile("harness.hpp")));
-    folder.write(source, readText(toolFile(source)) + glueFor(lab));
+    const std::string source = !gpu ? "glue.cpp" : times ? "timing_harness.cu" : "harness.cu";
+    for (const char* header : {"glue.hpp", "harness.hpp"})
+        folder.write(header, readText(toolFile(header)));
+    folder.write(source, (gpu ? readText(toolFile(source)) : "") + glueFor(lab));
     // With -G it compiles sooner, which matters where its own speed does not.
     const Ending ending = compileIn(folder, *this, {times ? "-O2" : "-G", "-c", source});
     if (!ending.succeeded())
@@ -102,7 +98,7 @@ Harness::Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu>
 
 Program::Program(const Harness& harness, const std::string& fileName, const Answer& answer,
                  const std::string& flag)
-    : harness_(harness) {
+    : harness_(harness), isChecked_(flag == "--check") {
     folder_.write(fileName, answer.source);
     for (const auto& [path, text] : answer.otherFiles) {
         if (hasRoomFor(folder_, path)) folder_.write(fs::path(path).lexically_normal(), text);
@@ -116,8 +112,8 @@ Program::Program(const Harness& harness, const std::string& fileName, const Answ
     }
     folder_.write(kPrelude, answer.prelude);
     flags.insert(flags.end(), {"-include", kPrelude});
-    std::istringstream words(flag);
-    for (std::string word; words >> word;) flags.push_back(word);
+    if (!harness.gpu) flags.push_back(harnessLibrary());
+    if (!flag.empty()) flags.push_back(flag);
     compilation_ = compileIn(folder_, harness, flags);
 }
 
@@ -154,12 +150,11 @@ Job Program::jobFor(const std::string& tool, size_t cases) const {
 
 std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
                               const RunOptions& options) const {
-    constexpr size_t kTimeForPage = 5;  // checking and profiling together are that much slower
-    Job job = jobFor(options.tool, problems.size() * (options.wantsPage ? kTimeForPage : 1));
+    constexpr size_t kTimeForProfile = 5;  // checking and profiling together are that much slower
+    const bool profiles = options.profiles || options.wantsPage;
+    Job job = jobFor(options.tool, problems.size() * (profiles ? kTimeForProfile : 1));
     job.budget.cpuSeconds += options.extraSeconds;
     job.budget.clockSeconds += 10 * options.extraSeconds;
-    job.environment["PRIMER_MARKED_CALL"] =
-        describeCall(harness_.lab, harness_.lab.stages[problems.front()->stage], options);
     job.environment["PRIMER_SHUFFLE"] =
         options.shuffleSeed ? std::to_string(*options.shuffleSeed) : "";
     WorkFolder::Files files(folder_);
@@ -171,18 +166,18 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
                              {std::to_string(problem->stage),
                               files.add(encodeInputs(harness_.lab, *problem)), outputs.back()});
     }
-    const std::array reports{"PRIMER_ACTIVITY_JSON", "PRIMER_PROFILE_JSON", "PRIMER_CALL_JSON",
-                             "PRIMER_TIMING_JSON"};
-    for (const char* report : reports) job.environment[report] = newWritableFile();
-    const std::string faults = job.environment["PRIMER_FAULTS_JSON"] = newWritableFile();
+    const std::string report = newWritableFile();
+    const Stage& stage = harness_.lab.stages[problems.front()->stage];
+    job.environment[kRequestVariable] =
+        isChecked_ ? requestFor(harness_.lab, stage, options, folder_.path() / report) : "";
+    if (harness_.gpu) job.environment["PRIMER_TIMING_JSON"] = report;
     const std::string page = options.wantsPage ? newWritableFile() : "";
     job.environment["PRIMER_PROFILE_HTML"] = page;
 
-    Run run{runIn(folder_, harness_, job), {}, {}, errorsIn(folder_.read(faults))};
-    if (options.wantsPage) run.page = inStudentsTerms(folder_.read(page), folder_, harness_.lab);
-    for (Fault& fault : run.faults)
-        fault.report = inStudentsTerms(fault.report, folder_, harness_.lab);
-    for (const char* report : reports) run.activity.add(folder_.read(job.environment[report]));
+    Run run{runIn(folder_, harness_, job), {}};
+    if (isChecked_) run.report = reportIn(withoutFolder(folder_.read(report), folder_));
+    if (harness_.gpu) run.timing = timingIn(folder_.read(report));
+    if (options.wantsPage) run.page = withoutFolder(folder_.read(page), folder_);
     std::vector<Run> runs(problems.size(), run);
     for (size_t i = 0; i < runs.size(); ++i) {
         const std::string bytes = folder_.read(outputs[i], harness_.lab.sizeLimits.fileBytes);
@@ -194,7 +189,7 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
 Run Program::run(const Problem& problem, const RunOptions& options) const {
     Run first = run(std::vector{&problem}, options).front();
     // Idle threads cost a GPU almost nothing, but the emulator must run each of them.
-    const double millions = std::floor(first.activity.count("threads") / 1e6);
+    const double millions = std::floor(first.report.counts.threads.value_or(0) / 1e6);
     if (first.ending.overrun != Ending::Overrun::Time || millions < 1) return first;
     RunOptions longer = options;
     longer.extraSeconds = std::min(2 * millions, 60.0);

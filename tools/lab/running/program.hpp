@@ -5,16 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "lab/running/activity.hpp"
 #include "lab/running/answer.hpp"
-#include "lab/running/faults.hpp"
 #include "lab/running/problem.hpp"
+#include "lab/running/run_report.hpp"
 #include "lab/running/sandbox.hpp"
 #include "lab/running/work_folder.hpp"
 
 namespace primer::lab {
 
-// The compiled harness for the emulator or, if there is a `gpu`, for that.
+// The compiled harness for a `gpu`. For the emulator it is only the glue, as the rest is a library.
 struct Harness {
     enum class Purpose { Marking, Timing };
 
@@ -31,24 +30,26 @@ struct Harness {
 struct Run {
     Ending ending;
     std::optional<Values> outputs;
-    Activity activity;
-    std::vector<Fault> faults;
+    RunReport report{};  // empty on a GPU
+    std::optional<Timing> timing{};
     std::string page{};  // HTML, if it was asked for
 };
 
 struct RunOptions {
     std::string tool{};  // on a GPU, one of compute-sanitizer's
 
-    // On the emulator:
+    // On the emulator, which runs one problem at a time:
     std::optional<uint64_t> shuffleSeed{};
     std::optional<Cell> wrongCell{};  // to look for the cause of
-    bool wantsPage = false;           // the program must be built with --profile
+    bool profiles = false;
+    bool wantsPage = false;
+    bool keepsGoing = false;  // past the checker's faults
     double extraSeconds = 0;
 };
 
 class Program {
 public:
-    // `flag` is for the compiler, such as cpu-nvcc's --check or --profile. It may be empty.
+    // `flag` is for the compiler, and may be empty. Only a program built with --check reports.
     Program(const Harness& harness, const std::string& fileName, const Answer& answer,
             const std::string& flag = "");
 
@@ -69,6 +70,7 @@ private:
     Job jobFor(const std::string& tool, size_t cases) const;
 
     const Harness& harness_;
+    bool isChecked_;
     WorkFolder folder_;
     Ending compilation_;
 };

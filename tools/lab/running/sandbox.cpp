@@ -48,7 +48,8 @@ std::vector<fs::path> visibleTo(const Job& job, const fs::path& compiler) {
     addToolchain(visible, "/");
     addToolchain(visible, "/usr");
     addToolchain(visible, compiler.parent_path().parent_path());
-    visible.insert(visible.end(), {cpuNvcc(), support::emulatorFolder(), headerFolder()});
+    visible.insert(visible.end(),
+                   {cpuNvcc(), support::emulatorFolder(), headerFolder(), harnessLibrary()});
     // In a build folder, the emulator's clang and CCCL are links to other places.
     visible.push_back(fs::weakly_canonical(support::emulatorFolder() / "cccl"));
     addToolchain(visible, support::requireClang().parent_path().parent_path());
@@ -84,6 +85,10 @@ std::string groupsFlag(const Job& job) {
 
 fs::path cpuNvcc() {
     return support::prefix() / "bin/cpu-nvcc";
+}
+
+fs::path harnessLibrary() {
+    return support::prefix() / "lib/cuda-primer/lab/libprimer_lab_harness.a";
 }
 
 fs::path headerFolder() {

@@ -54,6 +54,7 @@ private:
 };
 
 fs::path cpuNvcc();
+fs::path harnessLibrary();
 
 // Submissions may include the samples' header library.
 fs::path headerFolder();

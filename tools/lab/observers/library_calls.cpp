@@ -1,0 +1,128 @@
+// Lists the library functions that a marked call has asked to work on the device.
+#include <execinfo.h>
+
+#include <array>
+#include <cctype>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "lab/observers/call_observer.hpp"
+#include "model/program_image.hpp"
+#include "profiler/kernel_names.hpp"
+#include "support/process.hpp"
+
+namespace primer::observers {
+namespace {
+
+struct Frame {
+    std::string function;  // mangled, or else with no namespace
+    std::string file;
+};
+
+bool hasAnyOf(const std::string& text, std::initializer_list<const char*> parts) {
+    return std::any_of(parts.begin(), parts.end(),
+                       [&](const char* part) { return text.find(part) != std::string::npos; });
+}
+
+// The calls at each return address, innermost first. There are several where some were inlined.
+std::map<Site, std::vector<Frame>> framesAt(const std::set<Site>& sites) {
+    support::Command command{{"addr2line", "--addresses", "--functions", "--inlines", "-e",
+                              std::filesystem::read_symlink("/proc/self/exe")}};
+    for (const Site site : sites) {
+        std::ostringstream address;
+        address << std::hex << reinterpret_cast<uintptr_t>(site) - 1 - programImage().loadAddress;
+        command.arguments.push_back(address.str());
+    }
+    std::map<Site, std::vector<Frame>> frames;
+    std::istringstream output(support::run(command).out);
+    auto next = sites.begin();
+    std::vector<Frame>* current = nullptr;
+    for (Frame frame; std::getline(output, frame.function);) {
+        if (frame.function.rfind("0x", 0) == 0) {
+            current = &frames[*next++];
+        } else if (current != nullptr && std::getline(output, frame.file)) {
+            current->push_back(frame);
+        }
+    }
+    return frames;
+}
+
+// "sort", from "_ZN6thrust4sortIPiEEvT_S2_" or from "sort<int *>".
+std::string shortNameOf(const std::string& function) {
+    std::string name = function.substr(0, function.find('<'));
+    if (name.rfind("_ZN", 0) != 0) return name;
+    for (const char* at = function.c_str() + 3; std::isdigit(*at) != 0; at += name.size()) {
+        char* letters = nullptr;
+        const size_t length = std::strtoul(at, &letters, 10);
+        name = std::string(at = letters).substr(0, length);
+    }
+    return name;
+}
+
+// As a lab's `libraries` names it: "thrust::sort" or "cub::DeviceScan::InclusiveSum".
+std::string callNameOf(const Frame& frame) {
+    if (hasAnyOf(frame.file, {"_vector.h", "/vector_base.", "reference.h"}))
+        return "thrust::device_vector";
+    if (!hasAnyOf(frame.file, {"/cub/"})) return "thrust::" + shortNameOf(frame.function);
+    std::string type;  // each of CUB's is named after its file
+    char before = '_';
+    for (const char letter : std::filesystem::path(frame.file).stem().string()) {
+        if (letter != '_') type += before == '_' ? static_cast<char>(std::toupper(letter)) : letter;
+        before = letter;
+    }
+    return "cub::" + type + "::" + shortNameOf(frame.function);
+}
+
+class LibraryCalls final : public CallObserver {
+public:
+    void operationBegan(const std::shared_ptr<Operation>& operation, bool /*waits*/) override {
+        if (std::holds_alternative<Routine>(operation->work))
+            functions_.insert(operation->caller.function);
+        const auto* grid = std::get_if<Grid>(&operation->work);
+        if (grid == nullptr || !isLibraryKernel(*grid->kernel)) return;
+        std::array<void*, 128> callers{};
+        const int depth = backtrace(callers.data(), callers.size());
+        launches_.insert({grid->kernel, {callers.begin(), callers.begin() + depth}});
+    }
+
+    void describe(RunReport& report) override {
+        std::set<Site> sites;
+        for (const auto& launch : launches_)
+            sites.insert(launch.second.begin(), launch.second.end());
+        if (!sites.empty()) frames_ = framesAt(sites);
+        for (const auto& [kernel, callers] : launches_)
+            functions_.insert(causeOf(*kernel, callers));
+        report.clues.libraryCalls.assign(functions_.begin(), functions_.end());
+    }
+
+private:
+    // The student called the outermost of the library's functions.
+    std::string causeOf(const Kernel& kernel, const std::vector<Site>& callers) {
+        std::string name = kernel.name;
+        for (const Site site : callers) {
+            for (const Frame& frame : frames_[site]) {
+                if (hasAnyOf(frame.file, {"/thrust/", "/cub/"})) name = callNameOf(frame);
+            }
+        }
+        const bool computes =
+            hasAnyOf(kernel.signature, {"transform_iterator", "transform_output_iterator",
+                                        "transform_input_output_iterator", "permutation_iterator"});
+        return computes && hasAnyOf(name, {"device_vector", "copy"}) && !hasAnyOf(name, {"_if"})
+                   ? "thrust::copy with an iterator that computes"
+                   : name;
+    }
+
+    std::set<std::string> functions_;
+    std::set<std::pair<const Kernel*, std::vector<Site>>> launches_;  // with the host's call stack
+    std::map<Site, std::vector<Frame>> frames_;
+};
+
+}  // namespace
+
+CallObserver* observeLibraryCalls() {
+    return new LibraryCalls;
+}
+
+}  // namespace primer::observers

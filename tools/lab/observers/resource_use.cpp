@@ -1,0 +1,137 @@
+// Counts what a marked call makes of streams, device memory and tensor cores.
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "lab/observers/call_observer.hpp"
+#include "lab/observers/input_copies.hpp"
+#include "model/device.hpp"
+#include "model/memory.hpp"
+#include "profiler/kernel_names.hpp"
+#include "ptx/program.hpp"
+
+namespace primer::observers {
+namespace {
+
+bool isIn(Space space, const void* address) {
+    const Region* region = memory().find(address);
+    return region != nullptr && region->space == space;
+}
+
+// A GPU can run such a copy beside a kernel. With pageable memory, the host must take part.
+bool isBetweenPinnedAndDevice(const Copy& copy) {
+    return (isIn(Space::Pinned, copy.from.start) && isIn(Space::Device, copy.to.start)) ||
+           (isIn(Space::Device, copy.from.start) && isIn(Space::Pinned, copy.to.start));
+}
+
+size_t streamsAndEvents() {
+    return machine().streams.size() + machine().events.size();
+}
+
+bool usesTensorCores(const Kernel& kernel) {
+    for (const auto& [address, function] : kernel.program->functions) {
+        for (const ptx::Instruction& instruction : function.instructions) {
+            if (instruction.cost == ptx::Cost::Tensor) return true;
+        }
+    }
+    return false;
+}
+
+class ResourceUse final : public CallObserver {
+public:
+    void allocated(Region& region) override {
+        deviceBytes_ += deviceBytesOf(region);
+        mostDeviceBytes_ = std::max(mostDeviceBytes_, deviceBytes_);
+        if (region.space == Space::Managed) managedBytes_ += region.bytes;
+    }
+    void released(const Region& region) override { deviceBytes_ -= deviceBytesOf(region); }
+
+    void launchBegan(const Running& current) override {
+        mayMultiply_ = usesTensorCores(*current.grid->kernel);
+    }
+    bool wantsEveryInstruction() const override { return mayMultiply_; }
+    void executing(const ptx::Instruction& instruction, Lanes /*lanes*/) override {
+        if (instruction.cost == ptx::Cost::Tensor) ++tensorProducts_;
+    }
+
+    void operationBegan(const std::shared_ptr<Operation>& operation, bool /*waits*/) override {
+        const auto* copy = std::get_if<Copy>(&operation->work);
+        const auto* grid = std::get_if<Grid>(&operation->work);
+        const bool isKernel = grid != nullptr && !isLibraryKernel(*grid->kernel);
+        if (std::holds_alternative<WaitForEvent>(operation->work)) ++eventWaits_;
+        if (isKernel) streams_.insert(operation->stream.id);
+        if (copy == nullptr && !isKernel) return;
+        if (copy != nullptr && hostCanReach(copy->from.start) && !hostCanReach(copy->to.start))
+            bytesToDevice_ += bytesOf(*copy);
+
+        forgetFinished();
+        Pending latest{operation, isKernel, copy != nullptr && isBetweenPinnedAndDevice(*copy)};
+        for (Pending& earlier : pending_) {
+            if (operation->comesAfter(*earlier.operation)) continue;
+            if (latest.isKernel) countOverlap(earlier);
+            if (earlier.isKernel) countOverlap(latest);
+        }
+        pending_.push_back(latest);
+    }
+
+    void describe(RunReport& report) override {
+        forgetFinished();
+        lab::Counts& counts = report.counts;
+        counts.streams = streams_.size();
+        counts.eventWaits = eventWaits_;
+        counts.undestroyedStreamsAndEvents = streamsAndEvents();
+        counts.overlappingCopies = overlapsToDevice_ + overlapsToHost_;
+        counts.overlappingCopiesToDevice = overlapsToDevice_;
+        counts.overlappingCopiesToHost = overlapsToHost_;
+        counts.bytesCopiedToDevice = bytesToDevice_;
+        counts.unfinishedOperations = pending_.size();
+        counts.allocatedBytes = mostDeviceBytes_;
+        counts.managedBytes = managedBytes_;
+        counts.tensorCoreProducts = tensorProducts_;
+    }
+
+private:
+    struct Pending {
+        std::shared_ptr<Operation> operation;
+        bool isKernel;
+        bool isUncountedCopy;
+    };
+
+    static int64_t deviceBytesOf(const Region& region) {
+        const bool counts =
+            region.origin == Region::Origin::Allocation && region.space != Space::Pinned;
+        return counts ? static_cast<int64_t>(region.bytes) : 0;
+    }
+
+    void countOverlap(Pending& copy) {
+        if (!std::exchange(copy.isUncountedCopy, false)) return;
+        const bool isToHost = hostCanReach(std::get<Copy>(copy.operation->work).to.start);
+        ++(isToHost ? overlapsToHost_ : overlapsToDevice_);
+    }
+
+    void forgetFinished() {
+        const auto isFinished = [](const Pending& each) { return each.operation->isFinished; };
+        pending_.erase(std::remove_if(pending_.begin(), pending_.end(), isFinished),
+                       pending_.end());
+    }
+
+    std::vector<Pending> pending_;  // kernels and copies that the host has not waited for
+    std::set<uint64_t> streams_;    // that have run a kernel
+    uint64_t eventWaits_ = 0;
+    uint64_t overlapsToDevice_ = 0;
+    uint64_t overlapsToHost_ = 0;
+    uint64_t bytesToDevice_ = 0;
+    int64_t deviceBytes_ = 0;
+    int64_t mostDeviceBytes_ = 0;
+    uint64_t managedBytes_ = 0;
+    bool mayMultiply_ = false;
+    uint64_t tensorProducts_ = 0;
+};
+
+}  // namespace
+
+CallObserver* observeResourceUse() {
+    return new ResourceUse;
+}
+
+}  // namespace primer::observers

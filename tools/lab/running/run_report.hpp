@@ -1,0 +1,120 @@
+// The contract between lab and its harness on the emulator: a request goes in, and one report comes
+// out. The report is made inside the submission's process, so an index in it may be out of range.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lab/content/counts.hpp"
+
+namespace primer::lab {
+
+// One element of an argument.
+struct Cell {
+    size_t argument;
+    size_t index;
+};
+
+constexpr const char* kRequestVariable = "PRIMER_LAB_REQUEST";
+
+struct RunRequest {
+    struct Argument {
+        std::string name;
+        size_t elementBytes;
+        bool isInput;  // these two are false for one that the case's stage does not take
+        bool isResult;
+    };
+
+    std::string reportFile;
+    std::vector<Argument> arguments;
+    std::optional<Cell> wrongCell;  // to look for the cause of
+    bool profiles;
+    bool keepsGoing;  // past the checker's faults
+};
+
+struct Launch {
+    std::array<uint64_t, 3> grid{};
+    std::array<uint64_t, 3> block{};
+
+    uint64_t blocks() const { return grid[0] * grid[1] * grid[2]; }
+    uint64_t blockThreads() const { return block[0] * block[1] * block[2]; }
+
+    // "<<<4, 256>>>" or "<<<dim3(2, 3), dim3(16, 16)>>>"
+    std::string text() const;
+};
+
+struct Place {
+    std::string file;  // empty if it is not known
+    size_t line = 0;
+
+    std::string text() const;
+};
+
+// What the call did that may explain its marks.
+struct Clues {
+    struct FreedArray {
+        size_t argument;
+        bool isByReset;
+        Place place;
+    };
+    struct EarlyReturn {
+        Place barrier;
+        unsigned absentThreads;
+        unsigned blockThreads;
+    };
+    struct Overwrite {
+        uint64_t bits;  // of the value that was lost
+        Place stored;
+        Place overwritten;
+    };
+
+    uint64_t inputsLeftToHost = 0;         // values that went there, and that no kernel read
+    std::vector<size_t> readyMadeResults;  // arguments that the host had before any kernel's output
+    std::vector<std::string> libraryCalls;  // of host code, for work on the device
+    std::optional<FreedArray> freedArray;
+    std::optional<EarlyReturn> earlyReturn;
+    std::optional<Overwrite> overwrite;  // of the request's wrong cell
+};
+
+struct RunReport {
+    struct Fault {
+        std::string id;  // of a row of the emulator's faults.def
+        std::string title;
+        std::string text;
+    };
+    struct Refusal {
+        Launch launch;
+        std::string cause;
+        std::string fix;
+    };
+
+    std::vector<Fault> faults;  // the errors, in order
+    std::optional<Launch> largestLaunch;
+    std::optional<Refusal> refusal;  // the first
+    Counts counts;
+    Clues clues;
+    std::string profile;  // for people, if one was asked for
+
+    // Throws if the run did not give it.
+    double count(Counts::Member member) const;
+};
+
+// What the timing harness reports, on a GPU.
+struct Timing {
+    double seconds;
+    int capability;
+    int multiprocessors;
+    int clockKhz;
+    int memoryClockKhz;
+    int memoryBusBits;
+    int isIntegrated;
+};
+
+// A run that crashed may have left no report, or part of one. It then has no counts.
+RunReport reportIn(const std::string& text);
+std::optional<Timing> timingIn(const std::string& text);
+
+}  // namespace primer::lab
