@@ -43,6 +43,7 @@ primer_emulator_layer(hooks -O2 hooks/*.cpp)
 primer_emulator_layer(openmp -O1 libraries/openmp/*.cpp)
 primer_emulator_layer(report -O1 report/*.cpp)
 primer_emulator_layer(debugger -O1 debugger/*.cpp)
+primer_emulator_layer(profiler -O2 profiler/*.cpp profiler/page/*.cpp)
 include(profiler/page/embed.cmake)
 primer_embed_page("${CMAKE_CURRENT_BINARY_DIR}/page_template.inc")
 
