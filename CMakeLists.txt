@@ -8,7 +8,6 @@ option(PRIMER_WARNINGS_AS_ERRORS "Stop at the first compiler warning"
   $ENV{PRIMER_WARNINGS_AS_ERRORS})
 option(PRIMER_DOCTOR_ONLY "Set up for doctor alone, which needs no toolkit and no clang" OFF)
 option(PRIMER_UNITY_BUILD "Compile each support library as one file, which is faster" ON)
-option(PRIMER_NEXT_EMULATOR "Build the unfinished emulator that runs PTX, in place of the usual one" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
@@ -27,11 +26,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   find_package(CUDAToolkit 10.2 REQUIRED)
   add_subdirectory(common)
   return()
-endif()
-
-set(PRIMER_EMULATOR_FOLDER emulator)
-if(PRIMER_NEXT_EMULATOR)
-  set(PRIMER_EMULATOR_FOLDER emulator-next)
 endif()
 
 include(PrimerBackend)

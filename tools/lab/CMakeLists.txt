@@ -12,7 +12,7 @@ add_library(primer_marking STATIC
   marking/host_work.cpp marking/lazy_results.cpp marking/mutants.cpp marking/patterns.cpp
   marking/rules.cpp marking/speed.cpp marking/timekeeper.cpp)
 target_link_libraries(primer_marking PUBLIC primer_gpu_finder)
-target_include_directories(primer_marking PRIVATE ../${PRIMER_EMULATOR_FOLDER})  # for faults.def
+target_include_directories(primer_marking PRIVATE ../emulator)  # for faults.def
 primer_use_program_headers(primer_marking)
 
 # Runs a class: from a platform's download, through the marks folder, to its gradebook.

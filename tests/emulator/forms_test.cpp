@@ -102,7 +102,7 @@ void expectClose(const std::string& form, const std::vector<uint64_t>& ours,
 }
 
 TEST(InstructionForms, GiveWhatTheGpuGave) {
-    const std::string folder = PRIMER_SOURCE_DIR "/tests/emulator-next/forms/";
+    const std::string folder = PRIMER_SOURCE_DIR "/tests/emulator/forms/";
     const StudentProgram program;
     program.write("forms.inc", support::run(commandFor({"write_forms"})).out);
     const support::Outcome outcome =

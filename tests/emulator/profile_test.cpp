@@ -7,7 +7,7 @@
 namespace primer::test {
 namespace {
 
-const std::string kProfiled = PRIMER_SOURCE_DIR "/tests/emulator-next/profiled/";
+const std::string kProfiled = PRIMER_SOURCE_DIR "/tests/emulator/profiled/";
 
 app::Json profileOf(const StudentProgram& program, const Arguments& command = {"./a.out"}) {
     const support::Outcome outcome = program.run(command);

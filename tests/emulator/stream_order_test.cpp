@@ -96,7 +96,7 @@ Arguments randomSteps(std::mt19937& random, bool lastIsInOrder) {
 
 TEST(StreamOrder, IsReportedAtTheFirstStepThatTheModelLeavesUnordered) {
     const StudentProgram program;
-    program.build({"--check", PRIMER_SOURCE_DIR "/tests/emulator-next/stream_steps.cu"});
+    program.build({"--check", PRIMER_SOURCE_DIR "/tests/emulator/stream_steps.cu"});
     std::mt19937 random(2026);
     for (int runs = 0; runs < 300;) {
         const bool isCorrect = runs % 2 == 0;

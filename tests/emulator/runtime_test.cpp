@@ -41,7 +41,7 @@ TEST(Emulator, KeepsAWarpInStepThroughVolatile) {
     const StudentProgram program;
     EXPECT_EQ(
         program
-            .buildAndRun({PRIMER_SOURCE_DIR "/tests/emulator-next/cases/faulty/warp_synchronous_sum.cu"})
+            .buildAndRun({PRIMER_SOURCE_DIR "/tests/emulator/cases/faulty/warp_synchronous_sum.cu"})
             .out,
         "sum 2016\n");
 }

@@ -1,4 +1,4 @@
-set(emulator "${PROJECT_SOURCE_DIR}/tools/emulator-next")
+set(emulator "${PROJECT_SOURCE_DIR}/tools/emulator")
 
 add_executable(write_forms forms/write_forms.cpp)
 target_include_directories(write_forms PRIVATE "${emulator}")

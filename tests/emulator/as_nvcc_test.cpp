@@ -5,7 +5,7 @@ namespace {
 
 struct AsNvcc : testing::Test {
     AsNvcc() {
-        std::filesystem::copy(PRIMER_SOURCE_DIR "/tests/emulator-next/course_project",
+        std::filesystem::copy(PRIMER_SOURCE_DIR "/tests/emulator/course_project",
                               program.folder() / "my course");
     }
 

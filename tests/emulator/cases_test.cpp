@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 std::vector<fs::path> casesIn(const std::string& folder) {
     std::vector<fs::path> cases;
     for (const auto& entry :
-         fs::directory_iterator(PRIMER_SOURCE_DIR "/tests/emulator-next/cases/" + folder)) {
+         fs::directory_iterator(PRIMER_SOURCE_DIR "/tests/emulator/cases/" + folder)) {
         if (entry.path().extension() == ".cu") cases.push_back(entry.path());
     }
     std::sort(cases.begin(), cases.end());

@@ -7,14 +7,14 @@
 #include <set>
 #include <sstream>
 
-#include "../../tools/emulator-next/model/fault_id.hpp"
+#include "../../tools/emulator/model/fault_id.hpp"
 #include "app/text.hpp"
 #include "student_program.hpp"
 
 namespace primer::test {
 namespace {
 
-const std::string kTestFolder = PRIMER_SOURCE_DIR "/tests/emulator-next/";
+const std::string kTestFolder = PRIMER_SOURCE_DIR "/tests/emulator/";
 
 struct Mistake {
     std::string name;
