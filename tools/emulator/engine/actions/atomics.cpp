@@ -88,7 +88,8 @@ void updateAs(Step& step, Update update) {
     PerLane<uint64_t> olds;
     bool hasChanged = false;
     forEachLane(step.lanes, [&](unsigned lane) {
-        const bool isGlobal = isInGlobalMemory(lane);
+        const bool isGlobal =
+            options.space != StateSpace::Shared && !isInSharedWindow(addresses[lane]);
         const auto operand = static_cast<T>(step.bits(first + 1, lane));
         const auto second = static_cast<T>(update == Update::Cas ? step.bits(first + 2, lane) : 0);
         modifiers.flushes = isSingle && isGlobal;
