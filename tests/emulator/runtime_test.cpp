@@ -1,3 +1,5 @@
+#include <map>
+
 #include "student_program.hpp"
 
 namespace primer::test {
@@ -46,19 +48,87 @@ TEST(Emulator, KeepsAWarpInStepThroughVolatile) {
         "sum 2016\n");
 }
 
-TEST(Emulator, ReportsAWaitForALaterBlockAndDoesNotHang) {
-    const support::Outcome outcome = runSource(R"(__device__ int arrived;
-        __global__ void k() { atomicAdd(&arrived, 1); while (atomicAdd(&arrived, 0) < 2) {} }
-        int main() { k<<<2, 1>>>(); })");
-    EXPECT_EQ(outcome.code, 1);
-    EXPECT_TRUE(has(outcome.err, "a.cu:2: error: endless wait"));
+TEST(Emulator, LetsAKernelWaitForAnotherBlockOrTheHostButNotForever) {
+    const StudentProgram program(R"(__device__ int arrived, turn;
+        __global__ void meet(int all) { atomicAdd(&arrived, 1); while (atomicAdd(&arrived, 0) < all) {} }
+        __global__ void inOrder() {
+            while (atomicAdd(&turn, 0) != blockIdx.x) {}
+            if (atomicAdd(&turn, 1) == gridDim.x - 1) printf("%d arrived, %d in order", arrived, turn);
+        }
+        __global__ void echo(volatile int* box) { while (box[0] == 0) {} box[1] = box[0] + 1; }
+        int main(int argc, char**) {
+            meet<<<2, 1>>>(argc + 1);
+            inOrder<<<50, 1>>>();
+            int* box;
+            cudaMallocHost(&box, 8);
+            box[0] = 0;
+            echo<<<1, 1>>>(box);
+            *(volatile int*)box = 41;
+            cudaDeviceSynchronize();
+            printf(", %d", box[1]);
+        })");
+    const support::Outcome outcome = program.run();
+    EXPECT_EQ(outcome.out, "2 arrived, 50 in order, 42");
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+
+    const support::Outcome endless = program.run({"./a.out", "wait for a third block"});
+    EXPECT_EQ(endless.code, 1);
+    EXPECT_TRUE(has(endless.err, "a.cu:2: error: endless wait"));
 }
 
-TEST(Emulator, ACrashInAKernelPointsToTheChecker) {
-    const support::Outcome outcome =
-        runSource("__global__ void k(int* p) { *p = 1; } int main() { k<<<1, 1>>>(0); }");
-    EXPECT_EQ(outcome.code, 1);
-    EXPECT_TRUE(has(outcome.err, "--check"));
+// An H200 gave these errors.
+TEST(Emulator, FailsABadAccessAsAGpuDoesAndPointsToTheChecker) {
+    const StudentProgram program(R"(#include <string>
+        __global__ void write(int* p) { *p = 1; }
+        __global__ void readShared(int* p, int index) { extern __shared__ int s[]; *p = s[index]; }
+        __global__ void call(void (*function)()) { function(); }
+        void onHost() {}
+        int main(int, char** argv) {
+            const std::string kind = argv[1];
+            char* good;
+            cudaMalloc(&good, 8);
+            if (kind == "null") write<<<1, 1>>>(nullptr);
+            if (kind == "wild") write<<<1, 1>>>((int*)0x123456789000);
+            if (kind == "host") write<<<1, 1>>>(new int);
+            if (kind == "shared") readShared<<<1, 1, 64>>>((int*)good, 1 << 16);
+            if (kind == "misaligned") write<<<1, 1>>>((int*)(good + 1));
+            if (kind == "function") call<<<1, 1>>>(onHost);
+            printf("%s ", cudaGetErrorName(cudaGetLastError()));
+            printf("%s", cudaGetErrorName(cudaDeviceSynchronize()));
+        })");
+    const std::map<std::string, std::string> errors{
+        {"null", "cudaErrorIllegalAddress"},          {"wild", "cudaErrorIllegalAddress"},
+        {"host", "cudaErrorIllegalAddress"},          {"shared", "cudaErrorIllegalAddress"},
+        {"misaligned", "cudaErrorMisalignedAddress"}, {"function", "cudaErrorInvalidPc"}};
+    for (const auto& [kind, error] : errors) {
+        const support::Outcome outcome = program.run({"./a.out", kind});
+        EXPECT_EQ(outcome.out, "cudaSuccess " + error) << kind;
+        EXPECT_EQ(outcome.code, 1) << kind;
+        if (kind == "null") {
+            EXPECT_TRUE(has(outcome.err, "--check"));
+        }
+    }
+}
+
+TEST(Emulator, LosesARacyCountersUpdatesAndGivesKernelsAHeap) {
+    EXPECT_EQ(runSource(R"(__managed__ int racy, sum, refused;
+        __device__ int* kept[32];
+        __global__ void count() { ++racy; }
+        __global__ void make() { *(kept[threadIdx.x] = (int*)malloc(100 << 10)) = threadIdx.x; }
+        __global__ void use() { atomicAdd(&sum, *kept[threadIdx.x]); free(kept[threadIdx.x]); }
+        __global__ void askForTooMuch() { refused = malloc(16 << 20) == nullptr; }
+        int main() {
+            count<<<1, 32>>>();
+            for (int round = 0; round < 4; ++round) {  // without free, the heap would run out
+                make<<<1, 32>>>();
+                use<<<1, 32>>>();
+            }
+            askForTooMuch<<<1, 1>>>();
+            printf("%d", cudaDeviceSynchronize());
+            printf(" %d %d %d", racy, sum, refused);
+        })")
+                  .out,
+              "0 1 1984 1");
 }
 
 TEST(Checker, LetsTheLastBlockResetItsTicketCounter) {

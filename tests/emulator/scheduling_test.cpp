@@ -28,9 +28,7 @@ TEST(Shuffle, VariesAFloatSumAndRepeatsForOneSeed) {
 }
 
 // Blocks that shared one copy of `sum` would get it wrong.
-constexpr const char* kManyBlocks = R"(#include <pthread.h>
-    __device__ int total;
-    __managed__ unsigned long ranOn[2000];
+constexpr const char* kManyBlocks = R"(__device__ int total;
     __global__ void k() {
         __shared__ int sum;
         if (threadIdx.x == 0) sum = 0;
@@ -38,18 +36,20 @@ constexpr const char* kManyBlocks = R"(#include <pthread.h>
         for (int i = 0; i < 20; ++i) atomicAdd(&sum, 1);
         __syncthreads();
         atomicAdd(&total, sum == 20 * 256);
-        if (threadIdx.x != 0) return;
-        ranOn[blockIdx.x] = pthread_self();
-        if (blockIdx.x % 500 == 0) printf("%d ", blockIdx.x);
+        if (threadIdx.x == 0 && blockIdx.x % 500 == 0) printf("%d ", blockIdx.x);
     }
     __global__ void show() { printf("%d ", total); }
+    double secondsOf(clockid_t clock) {
+        timespec time;
+        clock_gettime(clock, &time);
+        return time.tv_sec + time.tv_nsec / 1e9;
+    }
     int main() {
         k<<<2000, 256>>>();
         show<<<1, 1>>>();
         cudaDeviceSynchronize();
-        bool several = false;
-        for (unsigned long core : ranOn) several = several || core != ranOn[0];
-        printf(several ? "on several" : "on one");
+        const double allThreads = secondsOf(CLOCK_PROCESS_CPUTIME_ID);
+        printf(secondsOf(CLOCK_THREAD_CPUTIME_ID) < 0.95 * allThreads ? "on several" : "on one");
     })";
 
 TEST(Cores, ShareALargeLaunchAndGiveTheSameOutput) {
@@ -60,10 +60,19 @@ TEST(Cores, ShareALargeLaunchAndGiveTheSameOutput) {
               "0 500 1000 1500 512000 on one");
 }
 
+// The signal pauses the endless first block, so that the test's seconds cost no CPU time.
 TEST(Progress, ShowsOnATerminalOnly) {
-    const StudentProgram program(R"(#include <unistd.h>
-        __global__ void slow() { if (blockIdx.x == 0) usleep(4200000); }
-        int main() { slow<<<5, 1>>>(); })");
+    const StudentProgram program(R"(#include <signal.h>
+        #include <sys/time.h>
+        #include <unistd.h>
+        __device__ unsigned sum;
+        __global__ void slow() { for (unsigned i = 0; blockIdx.x == 0; ++i) sum += i; }
+        int main() {
+            signal(SIGVTALRM, [](int) { usleep(4000000); _exit(0); });
+            const itimerval soon{{}, {0, 100000}};
+            setitimer(ITIMER_VIRTUAL, &soon, nullptr);
+            slow<<<5, 1>>>();
+        })");
     const support::Outcome outcome =
         program.run({"script", "-qec", "./a.out 2> piped & ./a.out; wait", "/dev/null"});
     EXPECT_TRUE(has(outcome.out, "Try a smaller size"));
