@@ -29,6 +29,8 @@ endfunction()
 
 set(fast "-O2;-ftree-vectorize")
 primer_emulator_layer(support -O1 ../support/process.cpp "${common}/app/output.cpp")
+# A sample has output.cpp too. The linker can leave ours out only if it is an object by itself.
+set_target_properties(emulator_support PROPERTIES UNITY_BUILD OFF)
 primer_emulator_layer(model -O1 model/*.cpp)
 primer_emulator_layer(ptx -O1 ptx/*.cpp)
 primer_emulator_layer(engine "${fast}" engine/*.cpp)
