@@ -17,7 +17,8 @@ namespace primer::emulator {
 // Of the code that is running now, innermost first.
 inline std::vector<Site> hostCallers() {
     std::array<void*, 128> callers;
-    return {callers.begin(), callers.begin() + backtrace(callers.data(), callers.size())};
+    const int depth = backtrace(callers.data(), callers.size());
+    return std::vector<Site>(callers.begin(), callers.begin() + depth);
 }
 
 class CallChains {
