@@ -3,7 +3,7 @@ add_library(primer_marking STATIC
   content/catalogue.cpp content/diagnoses.cpp content/files.cpp content/handout.cpp
   content/hints.cpp content/json_file.cpp content/lab.cpp content/lab_json.cpp content/text.cpp
   content/tokens.cpp
-  running/answer.cpp running/author_code.cpp 
+  running/answer.cpp running/author_code.cpp
   running/glue.cpp running/gpu.cpp running/limits.cpp running/parallel.cpp running/problem.cpp
   running/program.cpp running/run_report.cpp running/sandbox.cpp running/shortage.cpp running/usage.cpp
   running/work_folder.cpp

@@ -62,7 +62,7 @@ bool usesHostArrays(const Lab& lab, const Problem& problem) {
                  [&](size_t i) { return lab.arguments[i].onHost; });
 }
 
-std::optional<double> peakIn(const Timing& card, bool countsFlops) {
+std::optional<double> peakIn(const TimingReport& card, bool countsFlops) {
     if (countsFlops)
         return app::peakFlopsPerSecond(card.capability, card.multiprocessors, card.clockKhz);
     return app::peakBytesPerSecond(card.memoryClockKhz, card.memoryBusBits, card.isIntegrated != 0);
@@ -118,7 +118,7 @@ SpeedMark Timekeeper::time(const Program& program) const {
     mark.finding = firstFindingIn(runs);
     if (mark.finding) return mark;
 
-    mark.speed = speedOf(runs.front().timing.value_or(Timing{}));
+    mark.speed = speedOf(runs.front().timing.value_or(TimingReport{}));
     mark.earned = bench_.pointsFor(mark.speed->ratio);
     return mark;
 }
@@ -135,11 +135,11 @@ std::optional<Finding> Timekeeper::firstFindingIn(const std::vector<Run>& runs) 
         }
         return finding;
     }
-    if (runs.front().timing.value_or(Timing{}).seconds > 0) return std::nullopt;
+    if (runs.front().timing.value_or(TimingReport{}).seconds > 0) return std::nullopt;
     return Finding{"ended-early", "The program ended before it had reported its time."};
 }
 
-Speed Timekeeper::speedOf(const Timing& timing) const {
+Speed Timekeeper::speedOf(const TimingReport& timing) const {
     const Problem& problem = exam_.problem(0);
     const bool countsFlops = !bench_.flops.empty();
     const double work =

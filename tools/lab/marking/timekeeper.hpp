@@ -34,7 +34,7 @@ public:
 
 private:
     std::optional<Finding> firstFindingIn(const std::vector<Run>& runs) const;
-    Speed speedOf(const Timing& timing) const;
+    Speed speedOf(const TimingReport& timing) const;
 
     Bench bench_;
     Lab calls_;  // the lab, with a case for each timed call

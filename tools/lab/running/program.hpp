@@ -31,7 +31,7 @@ struct Run {
     Ending ending;
     std::optional<Values> outputs;
     RunReport report{};  // empty on a GPU
-    std::optional<Timing> timing{};
+    std::optional<TimingReport> timing{};
     std::string page{};  // HTML, if it was asked for
 };
 

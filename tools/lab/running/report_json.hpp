@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport::Fault, id, title, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport::Refusal, launch, cause, fix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport, faults, largestLaunch, refusal, counts, clues,
                                    profile)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, seconds, capability, multiprocessors, clockKhz,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingReport, seconds, capability, multiprocessors, clockKhz,
                                    memoryClockKhz, memoryBusBits, isIntegrated)
 
 // File names need not be UTF-8.

@@ -55,8 +55,8 @@ RunReport reportIn(const std::string& text) {
     return allOf(report.faults, isKnown) ? report : RunReport{};
 }
 
-std::optional<Timing> timingIn(const std::string& text) {
-    return parseWhole<Timing>(text);
+std::optional<TimingReport> timingIn(const std::string& text) {
+    return parseWhole<TimingReport>(text);
 }
 
 }  // namespace primer::lab

@@ -103,7 +103,7 @@ struct RunReport {
 };
 
 // What the timing harness reports, on a GPU.
-struct Timing {
+struct TimingReport {
     double seconds;
     int capability;
     int multiprocessors;
@@ -115,6 +115,6 @@ struct Timing {
 
 // A run that crashed may have left no report, or part of one. It then has no counts.
 RunReport reportIn(const std::string& text);
-std::optional<Timing> timingIn(const std::string& text);
+std::optional<TimingReport> timingIn(const std::string& text);
 
 }  // namespace primer::lab
