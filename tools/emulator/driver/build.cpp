@@ -152,11 +152,16 @@ private:
     // Our folder of libraries comes first, so this libcudart_static is the emulator.
     int linkAndRun(const Words& built) const {
         const std::string linked = tools_.scratch / "program";
-        tools_.step(
-            Words{compiler_.program, "-o", linked, libraryFolderFlag(arguments_.calledAsNvcc)} +
-            arguments_.compilerFlags + arguments_.linkerFlags + built +
-            Words{"-lcudart_static", "-pthread"} +
-            (compiler_.gccVersion == 8 ? Words{"-lstdc++fs"} : Words{}));
+        const Words flags = Words{"-o", linked, libraryFolderFlag(arguments_.calledAsNvcc)} +
+                            arguments_.compilerFlags + arguments_.linkerFlags + built +
+                            Words{"-lcudart_static", "-pthread"} +
+                            (compiler_.gccVersion == 8 ? Words{"-lstdc++fs"} : Words{});
+        // gold takes less than half the time. If it is missing or has anything to say, the usual
+        // linker decides.
+        const support::Outcome quick =
+            tools_.capture(Words{compiler_.program, "-fuse-ld=gold"} + flags);
+        if (!quick.succeeded() || !quick.out.empty() || !quick.err.empty())
+            tools_.step(Words{compiler_.program} + flags);
         const std::string program = wholeOutput();
         app::writeFile(program, contentOf(linked));
         letReadersRun(program);

@@ -89,8 +89,9 @@ private:
 
     std::string runTool(const char* name, const Words& flags) const {
         const std::string output = tools_.scratch / "device.out";
+        // Each tool still verifies the code once, as it reads it.
         tools_.step(Words{clang_.tool(name), tools_.scratchFile("device.ll", module_.text()), "-o",
-                          output} +
+                          output, "-disable-verify"} +
                     flags);
         return contentOf(output);
     }
