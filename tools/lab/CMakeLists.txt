@@ -36,7 +36,7 @@ else()
   message(STATUS "lab will refuse zips, because libarchive was not found (libarchive-dev)")
   add_library(primer_zip STATIC uploads/zip_absent.cpp)
 endif()
-target_link_libraries(primer_zip PRIVATE primer_app primer_support)
+target_link_libraries(primer_zip PRIVATE primer_program primer_support)
 primer_enable_warnings(primer_zip)
 
 add_executable(lab main.cpp
