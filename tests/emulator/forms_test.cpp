@@ -1,4 +1,4 @@
-// Holds every form of the table of instructions to a GPU's results. forms/forms.cu says how.
+// Holds every form of the table of instructions to a GPU's results. forms/forms.cuh says how.
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -104,9 +104,9 @@ void expectClose(const std::string& form, const std::vector<uint64_t>& ours,
 TEST(InstructionForms, GiveWhatTheGpuGave) {
     const std::string folder = PRIMER_SOURCE_DIR "/tests/emulator/forms/";
     const StudentProgram program;
-    program.write("forms.inc", support::run(commandFor({"write_forms"})).out);
+    program.write("forms.cu", support::run(commandFor({"write_forms"})).out);
     const support::Outcome outcome =
-        program.buildAndRun({"-arch=sm_90", "-I.", folder + "forms.cu"});
+        program.buildAndRun({"-arch=sm_90", "-I" + folder, "forms.cu"});
     ASSERT_EQ(outcome.code, 0) << outcome.err;
 
     const FormResults ours = readFormResults(outcome.out);

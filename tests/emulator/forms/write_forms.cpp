@@ -1,7 +1,8 @@
-// Prints forms.inc: a use of every form that the table's patterns allow, for forms.cu to run.
+// Prints a program that uses every form which the table's patterns allow. forms.cuh runs them.
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <regex>
 #include <set>
 #include <sstream>
 #include <string>
@@ -17,12 +18,43 @@ struct Row {
 };
 
 #define FORM(pattern, operands, ...) {pattern, operands},
-const Row kComputingRows[] = {
+const Row kRows[] = {
 #include "ptx/arithmetic.def"
+#include "ptx/instructions.def"
 #include "ptx/tensor_cores.def"
 };
-const Row kAllRows[] = {
-#include "ptx/instructions.def"
+
+// The rows that begin like this compute nothing from their operands. cases/correct/ptx_control.cu
+// and the cases of the features that need them hold them to a GPU, or else no GPU has them.
+const char* const kHeldByCases[] = {"bra.",         "brx.",           "call.",
+                                    "ret.",         "exit",           "ld.{param",
+                                    "{prefetch",    "cvta.",          "isspacep.",
+                                    "membar.",      "fence.",         "cp.async.",
+                                    "mbarrier.",    "{bar|",          "bar.",
+                                    "activemask.",  "nanosleep.",     "%",
+                                    "{%",           "vprintf",        "malloc",
+                                    "free",         "__assertfail",   "{trap",
+                                    "primer.tile.", "primer.grid.",   "primer.tex.",
+                                    "primer.surf.", "primer.xorwow.", "primer.debug.",
+                                    "__primer_",    "__ubsan_",       "{__ubsan_"};
+
+// Another way to write a row's operands, for which the engine takes another path.
+struct Variant {
+    const char* forms;
+    const char* operands;
+    const char* replacement;
+    const char* name;
+};
+
+const Variant kVariants[] = {
+    {".*", "", "", ""},
+    {"(setp|shfl|match.all).*(16|32|64)", "\\|pred", "", "/alone"},
+    {"wmma.(load|store).*", " u32\\?", "", "/dense"},
+    {"(vote|match|redux).*", "b32$", "masks", "/split"},
+    {"mov.b..", "=.*", "=0 half*2", "/pack2"},
+    {"mov.b..", "=.*", "=half*2 0", "/unpack2"},
+    {"mov.b(32|64)", "=.*", "=0 quarter*4", "/pack4"},
+    {"mov.b(32|64)", "=.*", "=quarter*4 0", "/unpack4"},
 };
 
 constexpr size_t kFormsInKernel = 40;
@@ -44,11 +76,13 @@ bool isOneOf(const std::string& word, const std::string& list) {
     return contains(" " + list + " ", " " + word + " ");
 }
 
-// An atomic's order and scope do not change its result, so they are left out.
+// An access's order, its scope and its hints to the caches do not change its result.
 Words expand(const std::string& pattern) {
     Words forms{""};
     for (const std::string& part : split(pattern, '.')) {
-        if (contains(part, "relaxed") || contains(part, "gpu|")) continue;
+        if (contains(part, "relaxed") || contains(part, "gpu|") || contains(part, "|cg|") ||
+            part == "{nc|}" || part.rfind("{L", 0) == 0)
+            continue;
         Words longer;
         for (const std::string& form : forms) {
             for (const std::string& choice :
@@ -79,9 +113,10 @@ public:
     Use(const std::string& form, const std::string& operands, int firstSlot)
         : form_(form), parts_(split(form, '.')), slot_(firstSlot) {
         for (const std::string& part : parts_) {
-            if (isOneOf(part,
-                        "b16 b32 b64 u8 u16 u32 u64 s8 s16 s32 s64 f16 f16x2 bf16 bf16x2 tf32 f32 "
-                        "f64 pred"))
+            if (isOneOf(
+                    part,
+                    "b8 b16 b32 b64 u8 u16 u32 u64 s8 s16 s32 s64 f16 f16x2 bf16 bf16x2 tf32 f32 "
+                    "f64 pred"))
                 types_.push_back(part);
         }
         const Words all = split(operands, ' ');
@@ -101,6 +136,8 @@ public:
 private:
     std::string typeOf(const std::string& name) const {
         if (name == "wide") return bitsOf(types_[0]) == 16 ? "b32" : "b64";
+        if (name == "half" || name == "quarter")
+            return "b" + std::to_string(bitsOf(types_[0]) / (name == "half" ? 2 : 4));
         return name.size() == 1 ? types_.at(std::stoul(name)) : name;
     }
 
@@ -115,21 +152,32 @@ private:
         return name;
     }
 
-    // cvt's integers are in registers that are too wide, as compilers often leave them.
+    // Where PTX allows it, integers are in registers that are too wide, as compilers leave them.
     std::string registerTypeOf(const std::string& type) const {
-        const bool isWidened = parts_[0] == "cvt" && poolOf(type) < 3 && !contains(form_, "bf16");
+        if (parts_[0] == "mov" && type == "b8") return type;
+        const bool isWidened =
+            isOneOf(parts_[0], "cvt ld ldu st") && poolOf(type) < 3 && !contains(form_, "bf16");
         return "b" + std::to_string(isWidened ? 64 : bitsOf(type));
     }
 
-    std::string source(const std::string& type) {
-        const std::string held = registerTypeOf(type == "pred" ? "b32" : type);
+    std::string source(const std::string& type, std::string held = "") {
+        if (held.empty()) held = registerTypeOf(type == "pred" ? "b32" : type);
         std::string name = declare(held);
         before_ +=
             "ld.global." + held + " " + name + ", [%0+" + std::to_string(nextSource(type)) + "]; ";
+        // With so few bits, some lanes' values are equal.
+        if (parts_[0] == "match")
+            before_ += "and." + held + " " + name + ", " + name +
+                       (held == "b64" ? ", 0x100000003; " : ", 0x10003; ");
         if (type != "pred") return name;
         std::string predicate = declare("pred");
         before_ += "setp.lt.s32 " + predicate + ", " + name + ", 0; ";
         return predicate;
+    }
+
+    void keep(const std::string& type, const std::string& name) {
+        after_ += "st.global." + type + " [%1+" + std::to_string(slot_++ * kBytesInColumn) + "], " +
+                  name + "; ";
     }
 
     std::string result(const std::string& type) {
@@ -137,25 +185,38 @@ private:
         const std::string name = declare(held);
         std::string written = type == "pred" ? declare("pred") : name;
         if (type == "pred") after_ += "selp.b32 " + name + ", 1, 0, " + written + "; ";
-        after_ += "st.global." + held + " [%1+" + std::to_string(slot_++ * kBytesInColumn) + "], " +
-                  name + "; ";
+        keep(held, name);
         return written;
     }
 
-    // An atomic works on the lane's own word, and a matrix is in the warp's tile.
+    std::string space() const {
+        for (const char* name : {"shared", "local", "const"}) {
+            if (contains(form_, name)) return name;
+        }
+        return "global";
+    }
+
+    // A matrix is in the warp's tile. Any other access has two words for each lane.
+    std::string place() const {
+        if (parts_[0] == "wmma") return space();
+        if (contains(form_, "matrix")) return "shared + threadIdx.x * 7 % 32 * 6";
+        if (parts_[0] == "ldu") return "uniform";
+        if (space() == "local") return "local";
+        return (space() == "const" ? "constants" : space()) + " + threadIdx.x * 2";
+    }
+
+    // Sets the lane's two words first, and counts them as results if the form may change them.
     std::string address() {
         const std::string name = declare("b64");
         before_ +=
-            (contains(form_, "shared") ? "cvta.to.shared.u64 " : "mov.b64 ") + name + ", %2; ";
-        if (!isTensor()) {
-            const std::string type = types_.back();
-            const std::string held = registerTypeOf(type);
-            const std::string first = source(type);
-            before_ += "st." + held + " [%2], " + first + "; ";
-            const std::string earlier = std::move(after_);
-            after_.clear();
-            const std::string last = result(type);
-            after_ = earlier + "ld." + held + " " + last + ", [%2]; " + after_;
+            (space() == "global" ? "mov.b64 " : "cvta.to." + space() + ".u64 ") + name + ", %2; ";
+        if (isTensor() || space() == "const" || parts_[0] == "ldu") return "[" + name + "]";
+        const std::string word = source(types_.back(), "b64");
+        before_ += "st.b64 [%2], " + word + "; not.b64 " + word + ", " + word +
+                   "; st.b64 [%2+8], " + word + "; ";
+        for (int offset = 0; parts_[0] != "ld" && offset < 16; offset += 8) {
+            after_ += "ld.b64 " + word + ", [%2+" + std::to_string(offset) + "]; ";
+            keep("b64", word);
         }
         return "[" + name + "]";
     }
@@ -172,6 +233,7 @@ private:
     std::string operand(std::string text, bool isLast) {
         if (text == "[]") return address();
         if (text == "u32?") return "48";  // a tile's stride
+        if (text == "masks") return "%3";
         if (isLast && parts_[0] == "lop3") return "0xd2";
         if (isLast && isOneOf(parts_[0], "shfl vote match redux")) return "-1";
         const bool isResult = text[0] == '=';
@@ -183,10 +245,10 @@ private:
             return first + "|" + result("pred");
         }
         if (!contains(text, "*") || text.back() == '*') return one();
-        const int count = text.back() != 'v'       ? text.back() - '0'
-                          : contains(form_, ".x4") ? 4
-                          : contains(form_, ".x2") ? 2
-                                                   : 1;
+        const int count = text.back() != 'v'                                 ? text.back() - '0'
+                          : contains(form_, ".x4") || contains(form_, ".v4") ? 4
+                          : contains(form_, ".x2") || contains(form_, ".v2") ? 2
+                                                                             : 1;
         std::string list = "{" + one();
         for (int index = 1; index < count; ++index) list += ", " + one();
         return list + "}";
@@ -197,21 +259,18 @@ private:
         for (const std::string& each : operands) {
             if (contains(each, "carry")) {
                 addCarry();
-            } else {
+            } else if (each != "b64?") {  // a hint to the cache
                 list += (list.empty() ? " " : ", ") + operand(each, &each == &operands.back());
             }
         }
         const bool usesTile = isTensor() && std::count(operands.begin(), operands.end(), "[]") != 0;
-        const std::string tile =
-            contains(form_, "shared") || contains(form_, "matrix") ? "shared" : "global";
-        const std::string place = !usesTile             ? " + threadIdx.x"
-                                  : parts_[0] == "wmma" ? ""
-                                                        : " + threadIdx.x * 7 % 32 * 6";
+        const std::string tile = contains(form_, "matrix") ? "shared" : space();
         if (usesTile) code_ = "fill(" + tile + "); ";
         const std::string opcode =
             form_.rfind("primer.", 0) == 0 ? "\" OWN \"" + form_.substr(7) : form_;
         code_ += "asm volatile(\"{ " + before_ + opcode + list + "; " + after_ +
-                 R"(}" :: "l"(in), "l"(out), "l"()" + tile + place + R"() : "memory");)";
+                 R"(}" :: "l"(in), "l"(out), "l"()" + place() +
+                 R"(), "r"(0xff00ffU << (threadIdx.x & 8)) : "memory");)";
         if (usesTile && operands[0] == "[]")
             code_ += " out[" + std::to_string(slot_++) + " * kSamples] = digestOf(" + tile + ");";
     }
@@ -239,33 +298,53 @@ private:
     std::string code_;
 };
 
+struct Spelling {
+    std::string form;
+    std::string operands;
+    std::string name;
+};
+
+std::vector<Spelling> spellingsOf(const Row& row) {
+    for (const char* start : kHeldByCases) {
+        if (std::string(row.pattern).rfind(start, 0) == 0) return {};
+    }
+    // Only calls have st.param, and an H100 moves at most 16 bytes at once.
+    static const std::regex kImpossible(R"(st\.param.*|.*v4\..64)");
+    std::vector<Spelling> spellings;
+    for (const Variant& variant : kVariants) {
+        const std::regex forms(variant.forms);
+        const std::string operands =
+            std::regex_replace(row.operands, std::regex(variant.operands), variant.replacement);
+        for (const std::string& form : expand(row.pattern)) {
+            if (std::regex_match(form, forms) && !std::regex_match(form, kImpossible))
+                spellings.push_back({form, operands, form + variant.name});
+        }
+    }
+    return spellings;
+}
+
 }  // namespace
 
 int main() {
-    std::vector<Row> rows(std::begin(kComputingRows), std::end(kComputingRows));
-    for (const Row& row : kAllRows) {
-        const Words parts = split(row.pattern, '.');
-        if (isOneOf(parts.at(parts[0] == "primer" ? 1 : 0), "atom red shfl vote match redux"))
-            rows.push_back(row);
-    }
     std::set<std::string> seen;
     std::string table;
     size_t kernels = 0;
     size_t inKernel = 0;
     int slot = 0;
     bool wasTensor = false;
-    for (const Row& row : rows) {
-        for (const std::string& form : expand(row.pattern)) {
-            if (!seen.insert(form).second) continue;
-            const bool isTensor = Use(form, row.operands, 0).isTensor();
+    std::cout << "#include \"forms.cuh\"\n";
+    for (const Row& row : kRows) {
+        for (const auto& [form, operands, name] : spellingsOf(row)) {
+            if (!seen.insert(name).second) continue;
+            const bool isTensor = Use(form, operands, 0).isTensor();
             if (kernels == 0 || inKernel == kFormsInKernel || isTensor != wasTensor) {
                 std::cout << (kernels == 0 ? "" : "}\n") << "KERNEL(forms" << kernels << ")\n";
                 ++kernels;
                 inKernel = slot = 0;
             }
-            const Use use(form, row.operands, slot);
+            const Use use(form, operands, slot);
             std::cout << "    " << use.code() << "\n";
-            table += "    {\"" + form + "\", forms" + std::to_string(kernels - 1) + ", " +
+            table += "    {\"" + name + "\", forms" + std::to_string(kernels - 1) + ", " +
                      std::to_string(slot) + ", " + std::to_string(use.endSlot()) +
                      (isTensor ? ", kTensorSamples},\n" : ", kSamples},\n");
             slot = use.endSlot();
@@ -273,5 +352,8 @@ int main() {
             ++inKernel;
         }
     }
-    std::cout << "}\nconst Form kForms[] = {\n" << table << "};\n";
+    std::cout << "}\nconst Form kForms[] = {\n"
+              << table
+              << "};\nint main(int, char** arguments) {\n"
+                 "    return runForms({std::begin(kForms), std::end(kForms)}, arguments[1]);\n}\n";
 }

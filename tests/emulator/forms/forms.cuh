@@ -1,10 +1,12 @@
-// Runs every form of the emulator's table on edge values and seeded ones, and prints a line for
-// each: a digest of the results or, for an approximate form, some of them. h200.txt is what an H200
-// printed with CUDA 13.0. To record it again, after a change to the table:
+// Runs the kernels that write_forms.cpp prints, on edge values and seeded ones. It prints a line
+// for each form: a digest of the results or, for an approximate form, some of them. h200.txt is
+// what an H200 printed with CUDA 13.0. To record it again, after a change to the table:
 //
-//     write_forms > forms.inc && nvcc -arch=sm_90 -I. forms.cu && ./a.out > h200.txt
+//     write_forms > /tmp/forms.cu && nvcc -arch=sm_90 -I. /tmp/forms.cu && ./a.out > h200.txt
 //
 // Given a file's name, it also writes all operands and results there, to help find a difference.
+#pragma once
+
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
@@ -20,6 +22,7 @@ constexpr int kTileWords = 1024;
 constexpr int kEdges = 36;
 
 __device__ __align__(128) Word tiles[kSamples / 32][kTileWords];
+__constant__ __align__(16) Word constants[64];
 
 __device__ __noinline__ void fill(Word* tile) {
     __syncwarp();
@@ -51,10 +54,11 @@ struct Form {
 #define KERNEL(name)                                       \
     __global__ void name(const Word* in, Word* out) {      \
         __shared__ __align__(128) Word shared[kTileWords]; \
+        __align__(16) Word local[2];                       \
         Word* global = tiles[blockIdx.x];                  \
-        in += blockIdx.x * 32 + threadIdx.x;               \
+        const Word* uniform = in + blockIdx.x * 32;        \
+        in = uniform + threadIdx.x;                        \
         out += blockIdx.x * 32 + threadIdx.x;
-#include "forms.inc"
 
 Word randomWord() {  // SplitMix64
     static Word state = 1;
@@ -171,16 +175,17 @@ void print(const Form& form, const Word* results) {
     printf("\n");
 }
 
-int main(int count, char** arguments) {
+int runForms(const std::vector<Form>& forms, const char* fileName) {
     const std::vector<Word> operands = makeOperands();
     std::vector<Word> results(kSlots * kSamples);
     Word *in, *out;
     cudaMalloc(&in, operands.size() * sizeof(Word));
     cudaMalloc(&out, results.size() * sizeof(Word));
     cudaMemcpy(in, operands.data(), operands.size() * sizeof(Word), cudaMemcpyHostToDevice);
-    FILE* everything = count > 1 ? fopen(arguments[1], "wb") : nullptr;
+    cudaMemcpyToSymbol(constants, operands.data(), sizeof(constants));
+    FILE* everything = fileName != nullptr ? fopen(fileName, "wb") : nullptr;
     if (everything != nullptr) fwrite(operands.data(), sizeof(Word), operands.size(), everything);
-    for (const Form& form : kForms) {
+    for (const Form& form : forms) {
         if (form.firstSlot == 0) {
             cudaMemset(out, 0, results.size() * sizeof(Word));
             form.kernel<<<form.samples / 32, 32>>>(in, out);
