@@ -17,9 +17,11 @@ public:
         labels_ = 0;
         const std::string body = statements(4, false);
         std::string ending;
-        for (int label = labels_; label < kLabels; ++label) ending += "to" + std::to_string(label) + ":;\n";
-        return std::string("__host__ __device__ ") + (pick(2) == 0 ? "__noinline__ " : "") + "unsigned f" +
-               std::to_string(number) + "(unsigned a, unsigned b) {\nint fuel = 20; unsigned c = 1; " +
+        for (int label = labels_; label < kLabels; ++label)
+            ending += "to" + std::to_string(label) + ":;\n";
+        return std::string("__host__ __device__ ") + (pick(2) == 0 ? "__noinline__ " : "") +
+               "unsigned f" + std::to_string(number) +
+               "(unsigned a, unsigned b) {\nint fuel = 20; unsigned c = 1; " +
                "unsigned long long w = a; unsigned t[4] = {a, b, 3, 4};\n" + body + ending +
                "return a + b * 3 + c * 5 + (w >> 17) + t[a % 4];\n}\n";
     }
@@ -28,7 +30,9 @@ private:
     static constexpr int kLabels = 3;
 
     int pick(int count) { return static_cast<int>(random_() % count); }
-    std::string oneOf(std::initializer_list<const char*> all) { return all.begin()[pick(static_cast<int>(all.size()))]; }
+    std::string oneOf(std::initializer_list<const char*> all) {
+        return all.begin()[pick(static_cast<int>(all.size()))];
+    }
     std::string variable() { return oneOf({"a", "b", "c", "w", "t[b % 4]", "t[1]"}); }
 
     // Operands of + are worked out in no fixed order, so each draw is a statement.
@@ -54,31 +58,33 @@ private:
         const std::string test = condition();
         std::string text;
         switch (depth == 0 ? 4 + pick(6) : pick(8)) {
-            case 0:
-                text = "if " + test + block(isInLoop);
-                return text + " else " + block(isInLoop);
-            case 1:
-                return "while (!" + test + " && --fuel > 0) " + block(true);
-            case 2:
-                return "do " + block(true) + " while (" + test + " && --fuel > 0);";
-            case 3:
-                text = "switch (" + value() + " % 6) {";
-                for (int i = 0; i < 5; ++i) {
-                    text += "case " + std::to_string(i) + ": " + statement(0, false);
-                    text += oneOf({"break;", "break;", ""});
-                }
-                return text + "}";
-            case 4:
-                return "if " + test + (isInLoop ? oneOf({" break;", " continue;"}) : " return c + b;");
-            case 5:
-                if (labels_ < kLabels && pick(2) == 0) return "to" + std::to_string(labels_++) + ": c += a;";
-                return "if (" + test + " && --fuel > 0) goto to" + std::to_string(pick(kLabels)) + ";";
-            case 6:
-                if (callees_ > 0 && pick(3) == 0) return "c += f" + std::to_string(pick(std::min(callees_, 2))) + "(b, w);";
-                [[fallthrough]];
-            default:
-                text = variable();
-                return text + " += " + value() + " + 12345;";
+        case 0:
+            text = "if " + test + block(isInLoop);
+            return text + " else " + block(isInLoop);
+        case 1:
+            return "while (!" + test + " && --fuel > 0) " + block(true);
+        case 2:
+            return "do " + block(true) + " while (" + test + " && --fuel > 0);";
+        case 3:
+            text = "switch (" + value() + " % 6) {";
+            for (int i = 0; i < 5; ++i) {
+                text += "case " + std::to_string(i) + ": " + statement(0, false);
+                text += oneOf({"break;", "break;", ""});
+            }
+            return text + "}";
+        case 4:
+            return "if " + test + (isInLoop ? oneOf({" break;", " continue;"}) : " return c + b;");
+        case 5:
+            if (labels_ < kLabels && pick(2) == 0)
+                return "to" + std::to_string(labels_++) + ": c += a;";
+            return "if (" + test + " && --fuel > 0) goto to" + std::to_string(pick(kLabels)) + ";";
+        case 6:
+            if (callees_ > 0 && pick(3) == 0)
+                return "c += f" + std::to_string(pick(std::min(callees_, 2))) + "(b, w);";
+            [[fallthrough]];
+        default:
+            text = variable();
+            return text + " += " + value() + " + 12345;";
         }
     }
 
@@ -119,9 +125,11 @@ TEST(RandomControlFlow, GivesTheHostsResultsAndJoinsAgain) {
     std::string calls;
     for (int number = 0; number < kFunctions; ++number) {
         source += code.function(number);
-        calls += "if (f == " + std::to_string(number) + ") return f" + std::to_string(number) + "(a, b);\n";
+        calls += "if (f == " + std::to_string(number) + ") return f" + std::to_string(number) +
+                 "(a, b);\n";
     }
-    source += "__host__ __device__ unsigned call(int f, unsigned a, unsigned b) {\n" + calls + "return 0;\n}" + kMain;
+    source += "__host__ __device__ unsigned call(int f, unsigned a, unsigned b) {\n" + calls +
+              "return 0;\n}" + kMain;
     for (const char* mode : {"-O2", "--check"}) {
         const support::Outcome outcome = runSource(source, {"-w", mode});
         EXPECT_EQ(outcome.out, "cudaSuccess") << mode << outcome.err;

@@ -80,21 +80,21 @@ Window sharedVariableAt(Block& block, uint32_t address) {
 
 void locate(const Step& step, Request& request, StateSpace space, const uint64_t* addresses,
             int64_t offset) {
-    if (Stride stride; locateQuickly(step, request, space, addresses, offset, stride)) {
-        notify(&WarpObserver::accessed, request);
-        return;
-    }
-    Block& block = step.warp->block;
     const size_t bytes = request.access.bytes;
+    const Placement placement(step, request.lanes, space, addresses, offset, bytes);
+    if (placement.isValid) return placement.announce(request);
+    Block& block = step.warp->block;
     Lanes missing = 0;
     Lanes misaligned = 0;
     Lanes notShared = 0;
     forEachLane(request.lanes, [&](unsigned lane) {
         uint64_t address = addresses[lane] + offset;
         // A generic address that was cut to 32 bits works on an H100, but PTX does not promise it.
-        const bool wasCut = space == StateSpace::Shared && address >> 30 == static_cast<uint32_t>(kSharedWindow) >> 30;
+        const bool wasCut = space == StateSpace::Shared &&
+                            address >> 30 == static_cast<uint32_t>(kSharedWindow) >> 30;
         notShared |= Lanes{wasCut && isObserved()} << lane;
-        if (space == StateSpace::Shared) address = static_cast<int32_t>(address - (wasCut ? kSharedWindow : 0));
+        if (space == StateSpace::Shared)
+            address = static_cast<int32_t>(address - (wasCut ? kSharedWindow : 0));
         const Window window = windowAt(block, space, address);
         request.addresses[lane] = hostAddress(window, address);
         request.regions[lane] = window.region;

@@ -37,76 +37,90 @@ inline Window windowAt(Block& block, StateSpace space, uint64_t address) {
 
 constexpr unsigned kHalfWarp = kLanes / 2;
 
-// A block that is 16 threads wide gives each half of a warp a row of its own.
-struct Stride {
-    bool isRegular = false;
-    uint64_t bytes = 0;  // from lane to lane, within each half
+// Whether the addresses in each half of the warp are `stride` apart. The halves are tested apart,
+// because a block that is 16 threads wide gives each of them a row.
+inline bool areEvenlySpaced(const uint64_t* addresses, uint64_t stride) {
+    using Four __attribute__((vector_size(32), aligned(8), may_alias)) = uint64_t;
+    const Four* fours = reinterpret_cast<const Four*>(addresses);
+    Four wrong = (fours[4] - fours[0]) ^ (addresses[kHalfWarp] - addresses[0]);
+#pragma GCC unroll 8
+    for (const unsigned i : {1, 2, 3, 5, 6, 7}) wrong |= (fours[i] - fours[i - 1]) ^ (4 * stride);
+    return (wrong[0] | wrong[1] | wrong[2] | wrong[3] | stride >> 32) == 0 &&
+           addresses[2] - addresses[1] == stride && addresses[3] - addresses[2] == stride;
+}
+
+// Where a warp's access lies on the host, if every lane is aligned and inside one window.
+struct Placement {
+    static constexpr uint64_t kUneven = UINT64_MAX;
+
+    Placement(const Step& step, Lanes lanes, StateSpace space, const uint64_t* lanesAddresses,
+              int64_t offset, uint64_t bytes)
+        : addresses(lanesAddresses) {
+        const Window window =
+            windowAt(step.warp->block, space, addresses[firstLane(lanes)] + offset);
+        if (window.bytes < bytes) return;
+
+        // A difference that is negative has its top bit set, so one OR tests all lanes.
+        const uint64_t start = window.start - offset;
+        uint64_t offsets = 0;
+        uint64_t room = 0;
+        const auto test = [&](unsigned lane) {
+            offsets |= addresses[lane] - start;
+            room |= window.bytes - bytes - (addresses[lane] - start);
+        };
+        if (lanes != kAllLanes) {
+            forEachLane(lanes, test);
+        } else if (areEvenlySpaced(addresses, addresses[1] - addresses[0])) {
+            stride = addresses[1] - addresses[0];
+            offsets = stride;
+            test(0), test(kHalfWarp - 1), test(kHalfWarp), test(kLanes - 1);
+        } else {
+            for (unsigned lane = 0; lane < kLanes; ++lane) test(lane);
+        }
+        const uint64_t alignment = bytes & -bytes;
+        isValid = (offsets | room) >> 63 == 0 && ((offsets | window.start) & (alignment - 1)) == 0;
+        distance = reinterpret_cast<uint64_t>(window.host) - start;
+        region = window.region;
+    }
+
+    template <typename T = char>
+    T* at(unsigned lane) const {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        return reinterpret_cast<T*>(addresses[lane] + distance);
+    }
+
+    // Completes a request that has its `access` and `lanes`, and tells the observers.
+    void announce(Request& request) const {
+        const unsigned first = firstLane(request.lanes);
+        bool isSame = true;
+        bool isConsecutive = true;
+        const auto compare = [&](unsigned lane) {
+            isSame &= at(lane) == at(first);
+            isConsecutive &= at(lane) == at(first) + (lane - first) * request.access.bytes;
+        };
+        if (stride != kUneven) {
+            compare(1), compare(kHalfWarp);
+        } else if (request.lanes != kAllLanes) {
+            forEachLane(request.lanes, compare);
+        } else {
+            isSame = isConsecutive = false;
+        }
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < kLanes; ++lane) request.addresses[lane] = at(lane);
+        request.access.address = at(first);
+        request.region = request.regions[first] = region;
+        request.pattern = isSame          ? Request::Pattern::Same
+                          : isConsecutive ? Request::Pattern::Consecutive
+                                          : Request::Pattern::Scattered;
+        notify(&WarpObserver::accessed, request);
+    }
+
+    bool isValid = false;
+    const uint64_t* addresses = nullptr;
+    uint64_t distance = 0;      // from those to the host's
+    uint64_t stride = kUneven;  // from lane to lane within each half, if all lanes are active
+    Region* region = nullptr;   // null for shared memory that nobody observes
 };
-
-inline Stride strideOf(const uint64_t* addresses) {
-    using Vector __attribute__((vector_size(32), aligned(8), may_alias)) = uint64_t;
-    const uint64_t stride = addresses[1] - addresses[0];
-    Vector differences{};
-#pragma GCC unroll 8
-    for (const unsigned lane : {0, 4, 8, 11, 16, 20, 24, 27}) {
-        differences |= (*reinterpret_cast<const Vector*>(addresses + lane + 1) -
-                        *reinterpret_cast<const Vector*>(addresses + lane)) ^
-                       stride;
-    }
-    return {(differences[0] | differences[1] | differences[2] | differences[3]) == 0 &&
-                stride >> 32 == 0,
-            stride};
-}
-
-// If it returns true, the request is complete. Observers have not been told.
-inline bool locateQuickly(const Step& step, Request& request, StateSpace space,
-                          const uint64_t* __restrict addresses, int64_t offset, Stride& stride) {
-    const unsigned first = firstLane(request.lanes);
-    const uint64_t bytes = request.access.bytes;
-    const Window window = windowAt(step.warp->block, space, addresses[first] + offset);
-    if (window.bytes < bytes) return false;
-
-    // A difference that is negative has its top bit set, so one OR tests all lanes.
-    const uint64_t start = window.start - offset;
-    uint64_t offsets = 0;
-    uint64_t room = 0;
-    const auto test = [&](unsigned lane) {
-        offsets |= addresses[lane] - start;
-        room |= window.bytes - bytes - (addresses[lane] - start);
-    };
-    bool isSame = true;
-    bool isConsecutive = true;
-    const auto compare = [&](unsigned lane) {
-        isSame &= addresses[lane] == addresses[first];
-        isConsecutive &= addresses[lane] == addresses[first] + (lane - first) * bytes;
-    };
-    if (request.lanes == kAllLanes) stride = strideOf(addresses);
-    if (stride.isRegular) {
-        test(0), test(kHalfWarp - 1), test(kHalfWarp), test(kLanes - 1);
-        compare(1), compare(kHalfWarp);
-        offsets |= stride.bytes;
-    } else if (request.lanes == kAllLanes) {
-        for (unsigned lane = 0; lane < kLanes; ++lane) test(lane);
-        isSame = isConsecutive = false;
-    } else {
-        forEachLane(request.lanes, [&](unsigned lane) { test(lane), compare(lane); });
-    }
-    const uint64_t alignment = bytes & -bytes;
-    if ((offsets | room) >> 63 != 0 || ((offsets | window.start) & (alignment - 1)) != 0)
-        return false;
-
-    const uint64_t distance = reinterpret_cast<uint64_t>(window.host) - start;
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-        request.addresses[lane] = reinterpret_cast<char*>(
-            addresses[lane] + distance);  // NOLINT(performance-no-int-to-ptr)
-    request.access.address = window.host + (addresses[first] - start);
-    request.region = request.regions[first] = window.region;  // null for unobserved shared memory
-    request.pattern = isSame          ? Request::Pattern::Same
-                      : isConsecutive ? Request::Pattern::Consecutive
-                                      : Request::Pattern::Scattered;
-    return true;
-}
 
 // The offset in local memory of an address there. It ends the lane if there is none.
 size_t localOffset(const Step& step, unsigned lane, uint64_t address, size_t bytes);

@@ -23,8 +23,9 @@ struct Argument {
     enum class Kind : uint8_t { Integer, Real, Declared, Special, Symbol, Label, Sink, List };
 
     Kind kind = Kind::Integer;
-    uint64_t number = 0;  // an Integer's value, a Real's bits, or an index into the function's lists
-    int64_t offset = 0;   // as in [name+8]
+    uint64_t number =
+        0;               // an Integer's value, a Real's bits, or an index into the function's lists
+    int64_t offset = 0;  // as in [name+8]
     bool isDouble = false;
     bool isAddress = false;
     bool isNegated = false;
@@ -55,7 +56,7 @@ struct Declaration {
     size_t bytes = 0;
     size_t alignment = 1;
     bool isExtern = false;
-    bool isVisible = false;     // to other modules
+    bool isVisible = false;    // to other modules
     std::string firstValue{};  // the rest is zero
     std::vector<Reference> references{};
 };

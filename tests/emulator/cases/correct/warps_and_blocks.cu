@@ -71,7 +71,8 @@ __global__ void waitForAllBlocks(int* arrived, int* values) {
         __threadfence();
     }
     __syncthreads();
-    if (blockIdx.x == 2 && threadIdx.x == 40) printf("block 2: %d %d\n", own, values[gridDim.x - 1]);
+    if (blockIdx.x == 2 && threadIdx.x == 40)
+        printf("block 2: %d %d\n", own, values[gridDim.x - 1]);
 }
 
 struct Pair {
@@ -96,7 +97,8 @@ __global__ void callThroughPointers(Pair pair, bool flag, signed char small) {
     __syncthreads();
     if (threadIdx.x > 0) return;
     for (const Pair& each : results) {
-        printf("%c %g %d %d %d, %d %d\n", each.tag, each.value, each.rest[0], each.rest[1], each.rest[2], flag, small);
+        printf("%c %g %d %d %d, %d %d\n", each.tag, each.value, each.rest[0], each.rest[1],
+               each.rest[2], flag, small);
     }
 }
 

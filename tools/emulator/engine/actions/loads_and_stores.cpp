@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <type_traits>
 
 #include "engine/actions/memory.hpp"
@@ -64,55 +65,72 @@ inline PerLane<uint32_t>* commonLocalWord(const Step& step, const uint64_t* addr
     return &step.warp->local.wordAt(localOffset(step, first, address, bytes));
 }
 
-void beginRequest(const Step& step, Request& request, Access::Kind kind, size_t elementBytes) {
+inline void beginRequest(const Step& step, Request& request, Access::Kind kind, size_t bytes) {
     const MemoryOptions options = MemoryOptions::in(step);
-    request.access = {nullptr,      elementBytes * options.length,
-                      kind,         options.manner,
-                      step.site(),  Atomic::Exchange,
-                      options.scope};
+    request.access = {nullptr,          bytes,        kind, options.manner, step.site(),
+                      Atomic::Exchange, options.scope};
     request.lanes = step.lanes;
     request.values = nullptr;
 }
 
-// Points the request at copies of the private lanes' bytes.
-__attribute__((noinline)) void locateLoad(const Step& step, Request& request,
-                                          const uint64_t* addresses, LaneBytes& copies) {
+// For any addresses, a lane at a time.
+template <typename T>
+__attribute__((noinline)) void loadEachLane(const Step& step, const uint64_t* addresses) {
     const MemoryOptions options = MemoryOptions::in(step);
-    const Lanes own = privateLanes(step, options.space, addresses, request.access.bytes);
+    const size_t bytes = sizeof(T) * options.length;
+    const Lanes own = privateLanes(step, options.space, addresses, bytes);
+    Request request;
+    beginRequest(step, request, Access::Kind::Read, bytes);
+    LaneBytes copies;
     forEachLane(own, [&](unsigned lane) {
-        readBytes(step, lane, genericAddress(step, addresses, lane), copies[lane].data(),
-                  request.access.bytes);
+        readBytes(step, lane, genericAddress(step, addresses, lane), copies[lane].data(), bytes);
     });
     request.lanes &= ~own;
     if (request.lanes != 0) {
         locate(step, request, options.space, addresses, step.instruction->offset);
         if (options.isPoll) notePoll(step, request);
     }
-    forEachLane(own, [&](unsigned lane) { request.addresses[lane] = copies[lane].data(); });
+    forEachLane(step.lanes, [&](unsigned lane) {
+        const char* from = hasLane(own, lane) ? copies[lane].data() : request.addresses[lane];
+        for (size_t i = 0; i < options.length; ++i)
+            step.values<WordFor<T>>(i)[lane] = reinterpret_cast<const T*>(from)[i];
+    });
+    if (options.acquires) fenceLanes(step.lanes, options.scope);
 }
 
-__attribute__((noinline)) void tellOfAccess(const Request& request) {
-    notify(&WarpObserver::accessed, request);
-}
-
-template <typename T>
-void gather(const Step& step, const Request& request, Stride stride, size_t element) {
-    using Word = WordFor<T>;
-    const auto at = [&](unsigned lane) {
-        return reinterpret_cast<const T*>(request.addresses[lane]) + element;
+// Moves a vector's elements between registers and memory. The address is read first, since a load
+// may overwrite it.
+template <typename T, size_t length, bool isLoad>
+void moveElements(const Step& step, const Placement& placement) {
+    std::array<WordFor<T>*, length> registers;
+    for (size_t i = 0; i < length; ++i) registers[i] = step.values<WordFor<T>>(isLoad ? i : i + 1);
+    const auto move = [&](unsigned lane) {
+        T* elements = placement.at<T>(lane);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < length; ++i) {
+            if (isLoad) registers[i][lane] = elements[i];
+            if (!isLoad) elements[i] = static_cast<T>(registers[i][lane]);
+        }
     };
-    Word* __restrict to = step.values<Word>(element);
-    if (step.lanes != kAllLanes) {
-        forEachLane(step.lanes, [&](unsigned lane) { to[lane] = *at(lane); });
-    } else if (stride.isRegular && stride.bytes == 0) {
-        std::fill_n(to, kHalfWarp, *at(0));
-        std::fill_n(to + kHalfWarp, kHalfWarp, *at(kHalfWarp));
-    } else if (stride.isRegular && stride.bytes == sizeof(T) && sizeof(T) == sizeof(Word)) {
-        copyLanes<kHalfWarp * sizeof(Word)>(to, at(0));
-        copyLanes<kHalfWarp * sizeof(Word)>(to + kHalfWarp, at(kHalfWarp));
-    } else {
-#pragma GCC unroll 32
-        for (unsigned lane = 0; lane < kLanes; ++lane) to[lane] = *at(lane);
+    if (step.lanes != kAllLanes) return forEachLane(step.lanes, move);
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < kLanes; ++lane) move(lane);
+}
+
+template <typename T, bool isLoad>
+void transfer(const Step& step, const Placement& placement, size_t length) {
+    if (length == 4) return moveElements<T, 4, isLoad>(step, placement);
+    if (length == 2) return moveElements<T, 2, isLoad>(step, placement);
+    const bool isDense = placement.stride == sizeof(T) && sizeof(T) == sizeof(WordFor<T>);
+    if (!isDense && !(isLoad && placement.stride == 0))
+        return moveElements<T, 1, isLoad>(step, placement);
+    WordFor<T>* values = step.values<WordFor<T>>(isLoad ? 0 : 1);
+#pragma GCC unroll 2
+    for (const unsigned lane : {0U, kHalfWarp}) {
+        T* half = placement.at<T>(lane);
+        if (!isLoad) copyLanes<kHalfWarp * sizeof(*values)>(half, values + lane);
+        if (isLoad && isDense) copyLanes<kHalfWarp * sizeof(*values)>(values + lane, half);
+        if (isLoad && !isDense) std::fill_n(values + lane, kHalfWarp, WordFor<T>(*half));
     }
 }
 
@@ -120,91 +138,84 @@ template <typename T>
 void loadAs(Step& step) {
     const MemoryOptions options = MemoryOptions::in(step);
     const uint64_t* addresses = step.values<uint64_t>(options.length);
-    Request request;
-    beginRequest(step, request, Access::Kind::Read, sizeof(T));
+    const size_t bytes = sizeof(T) * options.length;
     if (sizeof(T) == 4 && mayBeLocal(options.space)) {
-        if (const auto* word = commonLocalWord(step, addresses, request.access.bytes)) {
+        if (const auto* word = commonLocalWord(step, addresses, bytes)) {
             for (size_t i = 0; i < options.length; ++i) step.write(i, word[i]);
             return;
         }
     }
-    LaneBytes copies;
-    Stride stride;
-    if (options.isPoll || options.space == StateSpace::Local ||
-        !locateQuickly(step, request, options.space, addresses, step.instruction->offset, stride)) {
-        locateLoad(step, request, addresses, copies);
-        stride = {};
-    } else if (isObserved()) {
-        tellOfAccess(request);
+    if (options.isPoll || options.space == StateSpace::Local)
+        return loadEachLane<T>(step, addresses);
+    const Placement placement(step, step.lanes, options.space, addresses, step.instruction->offset,
+                              bytes);
+    if (!placement.isValid) return loadEachLane<T>(step, addresses);
+    if (isObserved()) {
+        Request request;
+        beginRequest(step, request, Access::Kind::Read, bytes);
+        placement.announce(request);
     }
-    for (size_t i = 0; i < options.length; ++i) gather<T>(step, request, stride, i);
-    if (options.acquires) fenceLanes(step.lanes, options.scope);
+    transfer<T, true>(step, placement, options.length);
 }
 
-__attribute__((noinline)) void packValues(const Step& step, size_t elementBytes,
-                                          LaneBytes& packed) {
-    for (size_t i = 0; i + 1 < step.operandCount(); ++i) {
+// `packed` is room for a vector's elements, side by side.
+void beginStore(const Step& step, Request& request, size_t elementBytes, LaneBytes& packed) {
+    const size_t length = MemoryOptions::in(step).length;
+    beginRequest(step, request, Access::Kind::Write, elementBytes * length);
+    request.values = length > 1 ? packed[0].data() : step.values<char>(1);
+    request.valueStride = length > 1 ? sizeof(packed[0]) : std::max<size_t>(elementBytes, 4);
+    for (size_t i = 0; length > 1 && i < length; ++i) {
         forEachLane(step.lanes, [&](unsigned lane) {
-            const uint64_t bits = step.bits(i + 1, lane);
             // The next element overwrites what is too much.
-            elementBytes == 8 ? std::memcpy(&packed[lane][i * 8], &bits, 8)
-                              : std::memcpy(&packed[lane][i * elementBytes], &bits, 4);
+            const uint64_t bits = step.bits(i + 1, lane);
+            std::memcpy(&packed[lane][i * elementBytes], &bits, sizeof(bits));
         });
     }
 }
 
-// Stores for the private lanes, and leaves the others in the request.
-__attribute__((noinline)) void locateStore(const Step& step, Request& request,
-                                           const uint64_t* addresses) {
+__attribute__((noinline)) void storeEachLane(const Step& step, size_t elementBytes) {
     const StateSpace space = MemoryOptions::in(step).space;
+    const uint64_t* addresses = step.values<uint64_t>(0);
+    Request request;
+    LaneBytes packed;
+    beginStore(step, request, elementBytes, packed);
+    const auto valueOf = [&](unsigned lane) { return request.values + lane * request.valueStride; };
     const Lanes own = privateLanes(step, space, addresses, SIZE_MAX);
     forEachLane(own, [&](unsigned lane) {
-        writeBytes(step, lane, genericAddress(step, addresses, lane),
-                   request.values + lane * request.valueStride, request.access.bytes);
+        writeBytes(step, lane, genericAddress(step, addresses, lane), valueOf(lane),
+                   request.access.bytes);
     });
     request.lanes &= ~own;
     if (request.lanes != 0) locate(step, request, space, addresses, step.instruction->offset);
+    forEachLane(request.lanes, [&](unsigned lane) {
+        std::memcpy(request.addresses[lane], valueOf(lane), request.access.bytes);
+    });
 }
 
 template <typename T>
 void storeAs(Step& step) {
     const MemoryOptions options = MemoryOptions::in(step);
     const uint64_t* addresses = step.values<uint64_t>(0);
-    Request request;
-    beginRequest(step, request, Access::Kind::Write, sizeof(T));
+    const size_t bytes = sizeof(T) * options.length;
     if (sizeof(T) == 4 && mayBeLocal(options.space)) {
-        if (auto* word = commonLocalWord(step, addresses, request.access.bytes)) {
+        if (auto* word = commonLocalWord(step, addresses, bytes)) {
             for (size_t i = 0; i < options.length; ++i)
                 blend(word[i].data(), step.values(i + 1), step.lanes);
             return;
         }
     }
+    if (options.space == StateSpace::Local) return storeEachLane(step, sizeof(T));
     if (options.releases) fenceLanes(step.lanes, options.scope);
-
-    Stride stride;
-    const bool isLocated =
-        options.space != StateSpace::Local &&
-        locateQuickly(step, request, options.space, addresses, step.instruction->offset, stride);
-    LaneBytes packed;
-    if (!isLocated || isObserved()) {
-        const bool isVector = options.length > 1;
-        if (isVector) packValues(step, sizeof(T), packed);
-        request.values = isVector ? packed[0].data() : step.values<char>(1);
-        request.valueStride = isVector ? sizeof(packed[0]) : sizeof(WordFor<T>);
-        isLocated ? tellOfAccess(request) : locateStore(step, request, addresses);
+    const Placement placement(step, step.lanes, options.space, addresses, step.instruction->offset,
+                              bytes);
+    if (!placement.isValid) return storeEachLane(step, sizeof(T));
+    if (isObserved()) {
+        Request request;
+        LaneBytes packed;
+        beginStore(step, request, sizeof(T), packed);
+        placement.announce(request);
     }
-    for (size_t i = 0; i < options.length; ++i) {
-        const auto* __restrict from = step.values<WordFor<T>>(i + 1);
-        if (isLocated && stride.isRegular && stride.bytes == sizeof(T) &&
-            sizeof(T) == sizeof(*from)) {
-            copyLanes<kHalfWarp * sizeof(*from)>(request.addresses[0], from);
-            copyLanes<kHalfWarp * sizeof(*from)>(request.addresses[kHalfWarp], from + kHalfWarp);
-        } else {
-            forEachLane(request.lanes, [&](unsigned lane) {
-                reinterpret_cast<T*>(request.addresses[lane])[i] = static_cast<T>(from[lane]);
-            });
-        }
-    }
+    transfer<T, false>(step, placement, options.length);
 }
 
 template <uint64_t distance>

@@ -84,12 +84,15 @@ private:
 
 void warnOfFormat(const Printer& printer, unsigned lane) {
     const bool isTooLong = printer.count == kMostArguments;
-    report({FaultId::UnsupportedFormat, deviceCallers(),
+    report({FaultId::UnsupportedFormat,
+            deviceCallers(),
             {(isTooLong ? "A GPU's printf takes at most 32 arguments."
-                        : "A GPU's printf has no conversion that starts with " + printer.unsupported + ".") +
+                        : "A GPU's printf has no conversion that starts with " +
+                              printer.unsupported + ".") +
              std::string(" It prints the format itself, or wrong values.")},
             isTooLong ? "split it into two calls."
-                      : "use the sizes h, l and ll alone, such as %lu for a size_t, and write a precision as a number.",
+                      : "use the sizes h, l and ll alone, such as %lu for a size_t, and write a "
+                        "precision as a number.",
             running.inLane(lane)});
 }
 
