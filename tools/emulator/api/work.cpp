@@ -75,6 +75,7 @@ bool Job::advance(bool isHostWaiting) {
     if (!kernel) return true;
     const bool hasEnded = kernel->advance(isHostWaiting);
     device.kernelError = kernel->error();
+    if (hasEnded) notify(&Observer::launchEnded);
     return hasEnded;
 }
 

@@ -14,6 +14,7 @@ bool enableChecker() {
     const Unwatched unwatched;
     static Timeline& timeline = *new Timeline;
     addKernelChecks(timeline);
+    addPendingCopies(timeline);
     addBarrierChecks();
     addHostChecks(timeline);
     addErrorChecks();

@@ -5,19 +5,11 @@
 
 namespace primer::emulator {
 
-// Each GPU thread's loads, stores and shuffles.
-void addKernelChecks(Timeline& timeline);
-
-// Whether all threads of a block reach the same barrier.
+void addKernelChecks(Timeline& timeline);   // each GPU thread's loads, stores and shuffles
+void addPendingCopies(Timeline& timeline);  // cp.async
 void addBarrierChecks();
-
-// Copies, fills and callbacks, and host code that touches CUDA's memory.
-void addHostChecks(Timeline& timeline);
-
-// Failed calls whose error the program never looks at.
-void addErrorChecks();
-
-// Captures, and the host memory that graphs use.
+void addHostChecks(Timeline& timeline);  // copies, fills, callbacks and the host's own accesses
+void addErrorChecks();                   // failed calls whose error the program never looks at
 void addGraphChecks();
 
 // Things that are legal, but hardly ever meant: in host code, and in a kernel's arithmetic.

@@ -13,20 +13,15 @@ namespace primer::emulator {
 namespace {
 
 Fault faultFor(const Failure& failure) {
-    const Refusal& refusal = failure.refusal;
-    const std::string error = cudaGetErrorName(refusal.error);
-    const std::vector<Site> callers = callersFrom(failure.caller.site);
-    if (failure.kernel != nullptr) {
-        return {FaultId::LaunchRefused,
-                callers,
-                {"The kernel " + std::string(failure.kernel->name) + " never ran (" + error + ").",
-                 refusal.cause},
-                refusal.fix + " Test cudaGetLastError() after each launch."};
-    }
-    return {FaultId::CudaError,
-            callers,
-            {failure.caller.function + (" returned " + error + "."), refusal.cause},
-            refusal.fix + " Test the result of each CUDA call."};
+    const std::string error = cudaGetErrorName(failure.refusal.error);
+    const bool isLaunch = failure.kernel != nullptr;
+    return {isLaunch ? FaultId::LaunchRefused : FaultId::CudaError,
+            callersFrom(failure.caller.site),
+            {isLaunch ? "The kernel " + failure.kernel->name + " never ran (" + error + ")."
+                      : failure.caller.function + (" returned " + error + "."),
+             failure.refusal.cause},
+            failure.refusal.fix + (isLaunch ? " Test cudaGetLastError() after each launch."
+                                            : " Test the result of each CUDA call.")};
 }
 
 class ErrorChecks final : public Observer {
@@ -44,6 +39,7 @@ public:
 
     void lastErrorRead() override { pending_.clear(); }
     void errorsWentUnread() override { reportPending(); }
+    void errorFound() override { reportPending(); }
 
     // A program can also learn of a failed allocation from its null pointer.
     void programEnded() override {
@@ -53,6 +49,7 @@ public:
         if (!std::all_of(pending_.begin(), pending_.end(), isAllocation)) reportPending();
     }
 
+private:
     // Later failures are mostly the first one's consequences.
     void reportPending() {
         for (const Pending& each : std::exchange(pending_, {})) {
@@ -61,7 +58,6 @@ public:
         }
     }
 
-private:
     struct Pending {
         Fault fault;
         cudaError_t error;
@@ -83,9 +79,7 @@ private:
 }  // namespace
 
 void addErrorChecks() {
-    static auto* const checks = new ErrorChecks;
-    addObserver(checks);
-    beforeEachError([] { checks->reportPending(); });
+    addObserver(new ErrorChecks);
 }
 
 }  // namespace primer::emulator

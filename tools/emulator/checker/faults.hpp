@@ -1,71 +1,52 @@
-// The faults of a GPU thread, and of host code that uses CUDA's memory, in a student's words.
+// The reports that several checks make, in a student's words.
 #pragma once
 
 #include <optional>
+#include <string_view>
 
+#include "model/fault.hpp"
 #include "model/observer.hpp"
 
 namespace primer::emulator::faults {
 
-// An access by some thread of the running launch.
-struct Party {
-    Site site;
-    uint64_t block;
-    unsigned thread;
-    bool wrote;
-};
+// With --keep-going, a fault may recur millions of times. This is quick, and true only once for
+// each site and `variant` that a function asks about.
+bool isFirst(Site site, int variant = 0, std::string_view function = __builtin_FUNCTION());
 
-// Where the fault happened. `overflow` is where the same thread's int arithmetic last overflowed.
-struct Where {
-    std::optional<Running> thread;  // none for host code
-    Site overflow = nullptr;
-};
+// "reads element 7 of `tile`", counting in elements of the access's size.
+Text describe(const Access& access, const Region& region);
 
-// A likely cause, and its fix.
+// A cause, and its fix.
 struct Advice {
     Text cause;
     Text fix;
+
+    Fault addedTo(Fault fault) const;
 };
 
 Advice overflowAdvice(Site overflow);
 Advice pitchAdvice(const Region& region);
 
-void outOfBounds(const Access& access, const Region& region, const Where& where);
-void badIndex(const Hazard& hazard, const Where& where);
-void localOverrun(const Hazard& hazard, const Where& where);
-void misaligned(const Access& access, const Region& region, const Running& thread);
-void uninitialised(const Access& access, const Region& region, const Where& where);
-void unsetLocal(const Hazard& hazard, const Running& thread);
-void absentLane(const Hazard& hazard, const Running& thread);
-void divisionByZero(const Hazard& hazard, const Running& thread);
-void writeToConstant(const Access& access, const Region& region, const Running& thread);
-void useAfterFree(Site site, const Region& region, const Where& where);
-void otherDevice(const Access& access, const Region& region, const Running& thread);
-void nullPointer(const Access& access, const Running& thread);
-void hostPointerInKernel(const Access& access, const Advice& advice, const Where& where);
-void farOutOfBounds(const Access& access, const Advice& advice, const Where& where);
-void devicePointerOnHost(const Access& access, const Region& region);
-
-// What points to the cause of a race.
-struct RaceClues {
-    bool lanesShareStore;  // other lanes store to the same address in this instruction
-    bool launchSignals;    // the kernel has used an atomic or a volatile
+struct Where {
+    std::optional<Running> thread;  // none for host code
+    Site overflow = nullptr;        // where that thread's int arithmetic last overflowed
 };
 
-void race(const Access& access, const Region& region, const Running& thread, const Party& earlier,
-          RaceClues clues);
+FaultId outOfBoundsIn(Space space, const Access& access);
+void reportAccess(FaultId kind, const Access& access, const Region& region, const Where& where);
+void reportHazard(const Hazard& hazard, const Where& where);
 
-void copyNotAwaited(const Access& access, const Region& region, const Running& thread,
-                    const Party& copier, bool isCommitted);
+// host_pointers.cpp: a kernel's access outside all of CUDA's memory.
+void reportStrayAccess(const Access& access, const Where& where);
 
-// `init` is set if there was one, which nothing orders before this use.
-void barrierBeforeInit(const Access& access, const Region& region, const Running& thread,
-                       const std::optional<Party>& init);
+struct EarlierWork {
+    const Operation* operation;
+    Site site;  // of the access, in a kernel or a callback
+    bool wrote;
+};
 
-void narrowScope(const Access& atomic, const Region& region, const Running& thread,
-                 const Party& earlier);
-
-// `other` waits at a different barrier or, with no site, ran to the kernel's end without one.
-void divergentBarrier(const Party& waiting, const Party& other, const Running& current);
+// missing_waits.cpp: `later` is null for the host's own code. `thread` is set if it is a launch.
+Fault missingWait(const Access& access, const Region& region, const Operation* later,
+                  const EarlierWork& earlier, const std::optional<Running>& thread = std::nullopt);
 
 }  // namespace primer::emulator::faults

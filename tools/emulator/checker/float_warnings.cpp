@@ -1,11 +1,10 @@
-// Arithmetic that quietly loses a value. A NaN is often made and then dropped, as in
-// `x > 0 ? logf(x) : 0`, so it counts only once the block stores one in global memory.
+// A NaN is often made and then dropped, as in `x > 0 ? logf(x) : 0`. So it counts only once the
+// block stores one in global memory.
 #include <array>
 #include <cstring>
 
 #include "checker/checks.hpp"
-#include "checker/phrases.hpp"
-#include "model/fault.hpp"
+#include "checker/faults.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -26,64 +25,58 @@ public:
     void launchBegan(const Running& current) override { running_ = &current; }
 
     void blockBegan() override {
-        if (firstInBlock_.site != nullptr) firstOfThread_ = {};
-        firstInBlock_ = {};
+        if (std::exchange(firstThread_, std::nullopt)) origins_ = {};
     }
 
     void noticed(const Hazard& hazard) override {
-        if (hazard.kind == Hazard::Kind::HalfOverflow) warnOfOverflow(hazard);
         if (hazard.kind != Hazard::Kind::MadeNan) return;
+        if (!firstThread_) firstThread_ = running_->thread + firstLane(hazard.lanes);
         forEachLane(hazard.lanes, [&](unsigned lane) {
-            Origin& own = firstOfThread_[running_->thread + lane];
-            if (own.site == nullptr) own = {hazard.site, running_->thread + lane};
-            if (firstInBlock_.site == nullptr) firstInBlock_ = own;
+            Origins& own = origins_[running_->thread + lane];
+            own = {own.first != nullptr ? own.first : hazard.site, hazard.site};
         });
     }
 
     void accessed(const Request& request) override {
-        if (firstInBlock_.site == nullptr || request.values == nullptr || !request.access.writes())
-            return;
+        if (!firstThread_ || request.values == nullptr) return;
+        const unsigned first = *firstThread_;
         forEachLane(request.lanes, [&](unsigned lane) {
             const Region* region = request.regionOf(lane);
+            const unsigned thread = running_->thread + lane;
             if (region != nullptr && region->space != Space::Shared &&
                 holdsMadeNan(request.values + lane * request.valueStride, request.access.bytes))
-                warnOfNan(request.accessOf(lane), *region, running_->thread + lane);
+                warn(request.accessOf(lane), *region,
+                     origins_[thread].first != nullptr ? thread : first);
         });
     }
 
 private:
-    struct Origin {
-        Site site;
-        unsigned thread;
+    // Where a thread has made a NaN. Which of its NaNs was stored is not known.
+    struct Origins {
+        Site first;
+        Site last;
     };
 
-    void warnOfOverflow(const Hazard& hazard) const {
-        if (!faults::isFirst(hazard.site)) return;
-        report({FaultId::HalfOverflow,
-                callersFrom(hazard.site),
-                {"The largest half is 65504, so the result here became infinity."},
-                "keep sums and other large values in float, and convert only the final result.",
-                running_->inLane(firstLane(hazard.lanes))});
-    }
-
-    void warnOfNan(const Access& store, const Region& region, unsigned thread) const {
-        const Origin& own = firstOfThread_[thread];
-        const Origin& origin = own.site != nullptr ? own : firstInBlock_;
-        if (!faults::isFirst(origin.site)) return;
-        report({FaultId::NanStored,
-                callersFrom(origin.site),
-                {"This line makes a NaN (not a number), as 0 / 0, infinity - infinity, infinity / "
-                 "infinity and the root or logarithm of a negative number do.",
-                 lineOf(store.site) + ": the kernel then " + faults::describe(store, region) +
-                     ", and the value is NaN."},
-                "test the operands first. Before expf, subtract the largest value. Before a "
-                "division or a root, add a small epsilon.",
-                running_->inThread(origin.thread)});
+    void warn(const Access& store, const Region& region, unsigned maker) const {
+        const auto [first, last] = origins_[maker];
+        if (!faults::isFirst(first)) return;
+        Fault fault{FaultId::NanStored,
+                    callersFrom(first),
+                    {"This line makes a NaN (not a number), as 0 / 0, infinity - infinity, "
+                     "infinity / infinity and the root or logarithm of a negative number do.",
+                     lineOf(store.site) + ": the kernel then " + faults::describe(store, region) +
+                         ", and the value is NaN."},
+                    "test the operands first. Before expf, subtract the largest value. Before a "
+                    "division or a root, add a small epsilon.",
+                    running_->inThread(maker)};
+        if (last != first)
+            fault.details.push_back(lineOf(last) + ": the thread makes a NaN there too.");
+        report(fault);
     }
 
     const Running* running_ = nullptr;
-    Origin firstInBlock_{};
-    std::array<Origin, kMaxThreads> firstOfThread_{};
+    std::optional<unsigned> firstThread_;  // of this block, to make a NaN
+    std::array<Origins, kMaxThreads> origins_{};
 };
 
 }  // namespace

@@ -7,9 +7,8 @@
 #include <set>
 
 #include "checker/checks.hpp"
-#include "checker/phrases.hpp"
+#include "checker/faults.hpp"
 #include "model/call_chains.hpp"
-#include "model/fault.hpp"
 #include "model/graph.hpp"
 #include "model/memory.hpp"
 

@@ -4,34 +4,30 @@
 #include <utility>
 
 #include "checker/checks.hpp"
-#include "checker/missing_waits.hpp"
-#include "checker/phrases.hpp"
-#include "checker/shadow.hpp"
 #include "checker/unwritten_copies.hpp"
 #include "model/device.hpp"
-#include "model/fault.hpp"
 #include "model/memory.hpp"
 #include "model/settings.hpp"
 
 namespace primer::emulator {
 namespace {
 
-using Kind = Access::Kind;
-
 class HostChecks final : public Observer {
 public:
+    using Kind = Access::Kind;
+
     explicit HostChecks(Timeline& timeline) : timeline_(timeline) {}
 
     void allocated(Region& region) override {
-        region.shadow = std::make_shared<Shadow>(region.bytes);
-        region.shadow->isAllSet = region.space == Space::Pinned;
-        if (region.space != Space::Pinned) std::memset(region.start, kFreshByte, region.bytes);
+        const bool hasValues =
+            region.space == Space::Pinned || region.origin == Region::Origin::Variable;
+        region.shadow = std::make_shared<Shadow>(region.bytes, hasValues);
+        if (!hasValues) std::memset(region.start, kFreshByte, region.bytes);
     }
 
-    void initialised(Region& variable) override { shadowOf(variable).isAllSet = true; }
-
     void usedFreedMemory(const Region& region, Site site) override {
-        faults::useAfterFree(site, region, {});
+        const Access access{region.start, 1, Kind::Read, Access::Manner::Bulk, site};
+        faults::reportAccess(FaultId::UseAfterFree, access, region, {});
     }
 
     void operationBegan(const std::shared_ptr<Operation>& operation, bool hostWillWait) override {
@@ -39,7 +35,7 @@ public:
         const Work& work = operation->work;
         if (std::holds_alternative<RecordEvent>(work) || std::holds_alternative<WaitForEvent>(work))
             return;
-        timeline_.history.add(operation, timeline_.ordering.tick());
+        timeline_.begin(operation);
         if (const auto* copy = std::get_if<Copy>(&work)) {
             Region* from = transfer(*operation, copy->from, copy->box, Kind::Read, hostWillWait);
             Region* to = transfer(*operation, copy->to, copy->box, Kind::Write, hostWillWait);
@@ -86,7 +82,7 @@ public:
         } else if (access.bytes >= 4 && !hasLostThreads &&
                    looksFresh(access.address, access.bytes) &&
                    isUnwritten(*region, region->offsetOf(access.address))) {
-            faults::uninitialised(access, *region, {});
+            faults::reportAccess(FaultId::UninitialisedGlobal, access, *region, {});
         }
     }
 
@@ -103,17 +99,15 @@ private:
     }
 
     static bool isUsable(const Access& access, const Region& region) {
-        if (!region.isLive()) {
-            faults::useAfterFree(access.site, region, {});
-        } else if (!region.isVisibleToHost()) {
-            faults::devicePointerOnHost(access, region);
-        } else if (region.holds(access.address, access.bytes)) {
-            return true;
-        } else if (region.origin == Region::Origin::Registration) {
-            return false;  // the rest is the program's own memory
-        } else {
-            faults::outOfBounds(access, region, {});
+        if (region.isLive() && region.isVisibleToHost()) {
+            if (region.holds(access.address, access.bytes)) return true;
+            if (region.origin == Region::Origin::Registration) return false;  // the program's own
         }
+        const FaultId kind = !region.isLive() ? FaultId::UseAfterFree
+                             : region.isVisibleToHost()
+                                 ? faults::outOfBoundsIn(region.space, access)
+                                 : FaultId::DevicePointerOnHost;
+        faults::reportAccess(kind, access, region, {});
         if (!AddressSpace::isMapped(region, access.address, access.bytes))
             stop("The program cannot go on after this fault.\n");
         return false;
@@ -142,20 +136,19 @@ private:
     // `later` is the operation that makes the access, or null for the host's own code.
     void checkOrder(const Access& access, Region& region, const Operation* later) {
         const Shadow& shadow = shadowOf(region);
-        const Time horizon = timeline_.history.horizonOf(later);
-        if (shadow.lastUse < horizon) return;
+        const Time horizon = timeline_.horizonOf(later);
+        if (shadow.newest < horizon) return;
         const size_t offset = region.offsetOf(access.address);
         const Operation* other = nullptr;
         for (size_t cell = offset >> shadow.shift;
              other == nullptr && cell <= (offset + access.bytes - 1) >> shadow.shift; ++cell) {
             shadow.forEachRecord(cell, access.kind, [&](Record earlier, bool wrote) {
                 if (earlier.time() < horizon || other != nullptr) return;
-                other = timeline_.history.concurrentWith(earlier, later);
+                other = timeline_.concurrentWith(earlier, later);
                 if (other == nullptr) return;
                 const auto fault = [&] {
-                    return faults::missingWait(
-                        access, region, later,
-                        {other, timeline_.sites[earlier.site()].site, wrote});
+                    return faults::missingWait(access, region, later,
+                                               {other, timeline_.siteOf(earlier).site, wrote});
                 };
                 if (access.isVolatile()) {
                     // Spinning on a flag in pinned or managed memory is one way to wait.
@@ -173,23 +166,23 @@ private:
 
     // Only for whole cells, because other work may rightly use the rest of a word.
     void leaveRecords(const Access& access, Region& region, const Operation& operation) {
-        const Time start = timeline_.history.startOf(operation);
+        const Time start = timeline_.startOf(operation);
         if (operation.isFinished || access.isVolatile()) return;
         Shadow& shadow = shadowOf(region);
-        shadow.lastUse = std::max(shadow.lastUse, start);
-        shadow.dropSetAsideBefore(timeline_.history.horizonOf(nullptr));
-        const bool isCallback = std::holds_alternative<Callback>(operation.work);
-        const Record now(start, 0, isCallback ? timeline_.sites.numberOf(access.site) : 0,
-                         Record::Transfer);
-        const Time horizon = access.writes() ? kNever : timeline_.history.horizonOf(&operation);
-        const Records& records = shadow.recordsFor(access.writes() ? Kind::Write : Kind::Read);
         const size_t offset = region.offsetOf(access.address);
+        const size_t edges = offset | access.bytes;
+        shadow.narrowCellsTo(edges % 4 == 0 ? edges : 4);
+        shadow.dropSetAsideBefore(timeline_.horizonOf(nullptr));
+        const bool isCallback = std::holds_alternative<Callback>(operation.work);
+        const Record now(start, 0, isCallback ? timeline_.numberOf(access.site) : 0,
+                         Record::Transfer);
+        const Time horizon = access.writes() ? kNever : timeline_.horizonOf(&operation);
+        Record* records = shadow.change(access.writes() ? shadow.writes : shadow.reads, start);
         const size_t end = (offset + access.bytes) >> shadow.shift;
-        for (size_t cell = (offset + (1U << shadow.shift) - 1) >> shadow.shift; cell < end;
-             ++cell) {
-            const Record earlier = std::exchange(records.cells()[cell], now);
+        for (size_t cell = (offset + shadow.cellBytes() - 1) >> shadow.shift; cell < end; ++cell) {
+            const Record earlier = std::exchange(records[cell], now);
             if (earlier.time() < horizon) continue;
-            if (const Operation* other = timeline_.history.concurrentWith(earlier, &operation))
+            if (const Operation* other = timeline_.concurrentWith(earlier, &operation))
                 shadow.keepAside(cell, earlier, other->stream.id);
         }
     }

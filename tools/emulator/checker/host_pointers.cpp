@@ -1,20 +1,17 @@
-#include "checker/host_pointers.hpp"
-
+// Works out where a kernel's access outside all of CUDA's memory came from.
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "checker/phrases.hpp"
+#include "checker/faults.hpp"
 #include "model/memory.hpp"
 #include "model/program_image.hpp"
 #include "model/variables.hpp"
 
-namespace primer::emulator {
+namespace primer::emulator::faults {
 namespace {
-
-using faults::Advice;
 
 constexpr size_t kPointerBytes = sizeof(void*);
 
@@ -43,28 +40,6 @@ bool leadsToHostMemory(const char* pointer) {
     return msync(const_cast<char*>(page), 1, MS_ASYNC) == 0;  // It fails if nothing is mapped.
 }
 
-// Of the pointers that a kernel can reach, the one that an address most likely came from.
-class NearestPointer {
-public:
-    explicit NearestPointer(const char* address) : address_(address) {}
-
-    void consider(const char* bytes, size_t size, const Advice& advice) {
-        for (size_t at = 0; at + kPointerBytes <= size; at += kPointerBytes) {
-            const char* pointer = pointerAt(bytes + at);
-            if (!isHostAddress(pointer) || distance(pointer, address_) >= distance_) continue;
-            distance_ = distance(pointer, address_);
-            advice_ = advice;
-        }
-    }
-
-    const std::optional<Advice>& advice() const { return advice_; }
-
-private:
-    const char* address_;
-    size_t distance_ = size_t{1} << 30;
-    std::optional<Advice> advice_;
-};
-
 Advice usualAdvice() {
     return {"The pointer does not come from cudaMalloc, or the index is far out of bounds.",
             "allocate with cudaMalloc, copy with cudaMemcpy, and pass the device "
@@ -90,7 +65,7 @@ Advice adviceOnPointerIn(const Region& region) {
 }
 
 std::optional<Advice> traceToIndex(const Access& access, const Grid& grid, Site overflow) {
-    if (overflow != nullptr) return faults::overflowAdvice(overflow);
+    if (overflow != nullptr) return overflowAdvice(overflow);
     constexpr int64_t kWrap = int64_t{1} << 32;
     bool isBefore = false;
     for (const Kernel::Parameter& parameter : grid.kernel->parameters) {
@@ -133,17 +108,27 @@ std::optional<Advice> traceToHost(const Access& access, const Grid& grid) {
                       "use the variable by its name in the kernel, or get its address from "
                       "cudaGetSymbolAddress."};
     }
-    Advice onConstant{"The pointer leads to one of the host's constants.",
-                      "declare the data __constant__ and use it by its name in the kernel, "
-                      "or copy it to memory from cudaMalloc."};
+    if (isConstant) {
+        return Advice{"The pointer leads to one of the host's constants.",
+                      "declare the data __constant__ and use it by its name in the kernel, or copy "
+                      "it to memory from cudaMalloc."};
+    }
     const Advice onMember{
-        "The address comes from a pointer inside a struct that was passed by "
-        "value. That copies the pointer, and not the data that it points to.",
-        "allocate the inner array with cudaMalloc, and store that pointer in "
-        "the struct."};
-    if (isConstant) return onConstant;
+        "The address comes from a pointer inside a struct that was passed by value. That copies "
+        "the pointer, and not the data that it points to.",
+        "allocate the inner array with cudaMalloc, and store that pointer in the struct."};
 
-    NearestPointer nearest(access.address);
+    // Of the host pointers that the kernel can reach, the nearest is the likeliest source.
+    std::optional<Advice> nearest;
+    size_t least = size_t{1} << 30;
+    const auto consider = [&](const char* bytes, size_t size, const Advice& advice) {
+        for (size_t at = 0; at + kPointerBytes <= size; at += kPointerBytes) {
+            const char* pointer = pointerAt(bytes + at);
+            if (!isHostAddress(pointer) || distance(pointer, access.address) >= least) continue;
+            least = distance(pointer, access.address);
+            nearest = advice;
+        }
+    };
     const std::string& signature = grid.kernel->signature;
     const bool hasReference =
         signature.find("&,") != std::string::npos || signature.find("&)") != std::string::npos;
@@ -156,28 +141,39 @@ std::optional<Advice> traceToHost(const Access& access, const Grid& grid) {
                 "pass the argument by value: remove the & from the parameter. For a result, "
                 "pass a pointer to memory from cudaMalloc."};
         }
-        nearest.consider(value, parameter.bytes, isPointer ? usualAdvice() : onMember);
+        consider(value, parameter.bytes, isPointer ? usualAdvice() : onMember);
         for (size_t at = 0; at + kPointerBytes <= parameter.bytes; at += kPointerBytes) {
             const Region* region = memory().find(pointerAt(value + at));
             if (region != nullptr && region->isLive())
-                nearest.consider(region->start, region->bytes, adviceOnPointerIn(*region));
+                consider(region->start, region->bytes, adviceOnPointerIn(*region));
         }
     }
-    return nearest.advice();
+    return nearest;
 }
 
 }  // namespace
 
-void reportStrayAccess(const Access& access, const faults::Where& where) {
-    if (!faults::isFirst(access.site)) return;
-    const Grid& grid = *where.thread->grid;
-    const std::optional<Advice> onPointer = traceToHost(access, grid);
-    const std::optional<Advice> onIndex = traceToIndex(access, grid, where.overflow);
-    if (onIndex && !onPointer) {
-        faults::farOutOfBounds(access, *onIndex, where);
-    } else {
-        faults::hostPointerInKernel(access, onPointer.value_or(usualAdvice()), where);
+void reportStrayAccess(const Access& access, const Where& where) {
+    const bool isNull = reinterpret_cast<uintptr_t>(access.address) < (1 << 20);
+    if (!where.thread || !isFirst(access.site, isNull)) return;
+    const auto faultOf = [&](FaultId kind, const std::string& what, const char* fix = "") {
+        const Text does = (access.writes() ? "It writes " : "It reads ") + what;
+        return Fault{kind, callersFrom(access.site), {does}, fix, where.thread};
+    };
+    if (isNull) {
+        return report(
+            faultOf(FaultId::NullPointer, "through a null pointer.",
+                    "check that cudaMalloc was called for this pointer, and that it succeeded."));
     }
+    const std::optional<Advice> onPointer = traceToHost(access, *where.thread->grid);
+    const std::optional<Advice> onIndex = traceToIndex(access, *where.thread->grid, where.overflow);
+    if (onIndex && !onPointer) {
+        return report(onIndex->addedTo(
+            faultOf(outOfBoundsIn(Space::Device, access), "far outside every allocation.")));
+    }
+    const Fault fault = faultOf(FaultId::HostPointerInKernel,
+                                "memory that belongs to the CPU, which a GPU cannot reach.");
+    report(onPointer.value_or(usualAdvice()).addedTo(fault));
 }
 
-}  // namespace primer::emulator
+}  // namespace primer::emulator::faults

@@ -4,8 +4,6 @@
 
 #include "checker/checks.hpp"
 #include "checker/harmless_reads.hpp"
-#include "checker/host_pointers.hpp"
-#include "checker/pending_copies.hpp"
 #include "checker/races.hpp"
 #include "model/device.hpp"
 #include "model/memory.hpp"
@@ -20,112 +18,80 @@ constexpr size_t kPatience = 1'000'000;
 class KernelChecks final : public WarpObserver {
 public:
     explicit KernelChecks(Timeline& timeline)
-        : timeline_(timeline), races_(timeline, pendingCopies_) {}
+        : timeline_(timeline), ordering_(timeline.ordering), races_(timeline) {}
 
     void launchBegan(const Running& current) override {
         running_ = &current;
         hasPassedGridBarrier_ = false;
-        beginOrdering();
+        ordering_.launchBegan(*current.grid, timeline_.horizonOf(current.operation));
     }
 
     // All of the launch so far is now ordered before the rest, as if it had been another launch.
     void gridBarrierPassed() override {
+        launchBegan(*running_);
         hasPassedGridBarrier_ = true;
-        beginOrdering();
     }
 
-    void blockBegan() override {
-        ordering().blockBegan(running_->block);
-        races_.forgetStores();
+    void launchEnded() override { races_.reportHeld(); }
+
+    void errorFound() override {
+        reportBadIndex();
+        races_.reportHeld();
+        reportEarlyRead();
     }
+
+    void blockBegan() override { ordering_.blockBegan(running_->block); }
 
     void blockEnded() override {
         reportBadIndex();
         reportEarlyRead();
-        pendingCopies_.endBlock(ordering().now());
-    }
-
-    void barrierPassed(uint32_t warps) override {
-        reportBadIndex();
-        ordering().barrierPassed(warps);
-        if (!ordering().isWholeBlock(warps)) return;
-        reportEarlyRead();
         races_.forgetStores();
     }
 
-    void lanesMet(Lanes lanes) override { ordering().lanesMet(running_->warp(), lanes); }
-    void fenced(Lanes lanes, Scope scope) override {
-        ordering().fenced(running_->warp(), lanes, scope);
+    void barrierPassed(uint32_t warps) override {
+        ordering_.barrierPassed(warps);
+        ordering_.isWholeBlock(warps) ? blockEnded() : reportBadIndex();
     }
 
-    void asyncCopiesStarted(const Request& writes) override {
-        pendingCopies_.start(writes, {Record::kPending, running_->thread,
-                                      timeline_.sites.numberOf(writes.access.site), Record::Plain});
-    }
-    void asyncCopiesCommitted(Lanes lanes) override {
-        forEachLane(lanes, [&](unsigned lane) { pendingCopies_.commit(running_->thread + lane); });
-    }
-    void asyncCopiesAwaited(Lanes lanes, size_t groupsLeft) override {
-        forEachLane(lanes, [&](unsigned lane) {
-            pendingCopies_.wait(running_->thread + lane, groupsLeft, ordering().now());
-        });
+    void lanesMet(Lanes lanes) override { ordering_.lanesMet(running_->warp(), lanes); }
+    void fenced(Lanes lanes, Scope scope) override {
+        ordering_.fenced(running_->warp(), lanes, scope);
     }
 
     void noticed(const Hazard& hazard) override {
-        const faults::Where where = whereIs(firstLane(hazard.lanes));
-        switch (hazard.kind) {
-        // Held back, because the access that follows may give a report with the array's name.
-        case Hazard::Kind::IndexOutside:
-            if (!badIndex_) badIndex_ = {hazard, where};
-            break;
-        case Hazard::Kind::LocalOverrun:
-            badIndex_ ? reportBadIndex() : faults::localOverrun(hazard, where);
-            break;
-        case Hazard::Kind::UnsetLocal:
-            if (!isInCub(hazard.site)) faults::unsetLocal(hazard, *where.thread);
-            break;
-        case Hazard::Kind::AbsentLane:
-            if (!hasLostThreads && !isInCub(hazard.site)) faults::absentLane(hazard, *where.thread);
-            break;
-        case Hazard::Kind::DivisionByZero:
-            reportEarlyRead();
-            faults::divisionByZero(hazard, *where.thread);
-            break;
-        // Hash functions overflow on purpose, so this only explains a later fault.
-        case Hazard::Kind::IntOverflow:
+        using Kind = Hazard::Kind;
+        const Kind kind = hazard.kind;
+        if (kind == Kind::IntOverflow) {
+            // Hash functions overflow on purpose, so this only explains a later fault.
             forEachLane(hazard.lanes, [&](unsigned lane) {
-                overflows_[running_->thread + lane] = {
-                    hazard.site, Record(ordering().now(), 0, 0, Record::Plain)};
+                overflows_[running_->thread + lane] = {hazard.site,
+                                                       {ordering_.now(), 0, 0, Record::Plain}};
             });
-            break;
-        default:
-            break;
+        } else if (kind == Kind::IndexOutside) {
+            // Held back, because the access that follows may give a report with the array's name.
+            if (!badIndex_) badIndex_ = {hazard, hazard.name, whereIs(firstLane(hazard.lanes))};
+        } else if (kind == Kind::LocalOverrun && badIndex_) {
+            reportBadIndex();
+        } else if (kind == Kind::LocalOverrun || kind == Kind::DivisionByZero ||
+                   kind == Kind::HalfOverflow ||
+                   ((kind == Kind::UnsetLocal || (kind == Kind::AbsentLane && !hasLostThreads)) &&
+                    !isInCub(hazard.site))) {
+            faults::reportHazard(hazard, whereIs(firstLane(hazard.lanes)));
         }
     }
 
     void accessed(const Request& request) override {
-        if (request.region != nullptr) {
-            check(request, *request.region, request.lanes);
-            return;
-        }
-        Lanes valid = 0;
+        if (request.region != nullptr) return check(request, *request.region, request.lanes);
         forEachLane(request.lanes, [&](unsigned lane) {
-            if (isValid(request.accessOf(lane), request.regions[lane], lane)) valid |= 1U << lane;
+            Region* region = request.regions[lane];
+            if (isValid(request.accessOf(lane), region, lane)) check(request, *region, 1U << lane);
         });
-        while (valid != 0) {
-            Region* region = request.regions[firstLane(valid)];
-            Lanes inRegion = 0;
-            forEachLane(valid, [&](unsigned lane) {
-                if (request.regions[lane] == region) inRegion |= 1U << lane;
-            });
-            check(request, *region, inRegion);
-            valid &= ~inRegion;
-        }
     }
 
 private:
     struct BadIndex {
         Hazard hazard;
+        std::string type;  // the hazard's own name does not last
         faults::Where where;
     };
     struct EarlyRead {
@@ -135,68 +101,57 @@ private:
         size_t racesBefore;
         size_t requestsSince = 0;
     };
-    struct Overflow {
-        Site site;
-        Record when;
-    };
 
-    Ordering& ordering() { return timeline_.ordering; }
-
-    void beginOrdering() {
-        ordering().launchBegan(*running_->grid, timeline_.history.horizonOf(running_->operation));
-    }
-
-    faults::Where whereIs(unsigned lane) {
-        const Overflow& overflow = overflows_[running_->thread + lane];
-        return {running_->inLane(lane),
-                ordering().isInThisBlock(overflow.when) ? overflow.site : nullptr};
+    faults::Where whereIs(unsigned lane) const {
+        const auto& [site, when] = overflows_[running_->thread + lane];
+        return {running_->inLane(lane), ordering_.isInThisBlock(when) ? site : nullptr};
     }
 
     // Reports an access that is misaligned, or lies outside every live region.
     bool isValid(const Access& access, const Region* region, unsigned lane) {
-        const auto address = reinterpret_cast<uintptr_t>(access.address);
         const bool isInside =
             region != nullptr && region->isLive() && region->holds(access.address, access.bytes);
-        if (isInside && address % (access.bytes & -access.bytes) == 0) return true;
+        const size_t alignment = access.bytes & -access.bytes;
+        if (isInside && reinterpret_cast<uintptr_t>(access.address) % alignment == 0) return true;
 
-        // An uninitialised index or pointer is the cause of a wild access that follows it.
-        reportEarlyRead();
         badIndex_.reset();
-        const faults::Where where = whereIs(lane);
-        if (isInside) {
-            faults::misaligned(access, *region, *where.thread);
-        } else if (region == nullptr && address < (1 << 20)) {
-            faults::nullPointer(access, *where.thread);
-        } else if (region == nullptr) {
-            reportStrayAccess(access, where);
-        } else if (!region->isLive()) {
-            faults::useAfterFree(access.site, *region, where);
+        if (region == nullptr) {
+            faults::reportStrayAccess(access, whereIs(lane));
         } else {
-            faults::outOfBounds(access, *region, where);
-            if (AddressSpace::isMapped(*region, access.address, access.bytes)) return false;
+            const FaultId kind = isInside           ? FaultId::MisalignedAccess
+                                 : region->isLive() ? faults::outOfBoundsIn(region->space, access)
+                                                    : FaultId::UseAfterFree;
+            faults::reportAccess(kind, access, *region, whereIs(lane));
         }
-        hasLostThreads = true;
+        hasLostThreads = hasLostThreads || region == nullptr || isInside ||
+                         !AddressSpace::isMapped(*region, access.address, access.bytes);
         return false;
     }
 
     void check(const Request& request, Region& region, Lanes lanes) {
         const Access& access = request.access;
-        const unsigned first = firstLane(lanes);
+        const auto reportFirstLane = [&](FaultId kind) {
+            const unsigned lane = firstLane(lanes);
+            faults::reportAccess(kind, request.accessOf(lane), region, whereIs(lane));
+        };
         if (badIndex_ && access.writes()) reportBadIndex();
-        if (isOutOfReach(region))
-            faults::otherDevice(request.accessOf(first), region, running_->inLane(first));
+        if (isOutOfReach(region)) reportFirstLane(FaultId::OtherDevice);
         if (region.space == Space::Constant) {
-            if (access.writes())
-                faults::writeToConstant(request.accessOf(first), region, running_->inLane(first));
+            if (access.writes()) reportFirstLane(FaultId::WriteToConstant);
             return;
         }
-        shadowOf(region).narrowCellsTo(access.bytes);
+        Shadow& shadow = shadowOf(region);
+        shadow.narrowCellsTo(access.bytes | reinterpret_cast<uintptr_t>(region.start));
         const bool reads =
             access.kind == Access::Kind::Read ||
             (access.kind == Access::Kind::Atomic && access.atomic != Atomic::Exchange);
-        if (reads && !hasLostThreads) {
-            forEachLane(mayBeUninitialised(request, region, lanes), [&](unsigned lane) {
-                checkInitialised(request.accessOf(lane), region, lane);
+        // Blocks share one shadow of their shared memory, so it is lost when they take turns.
+        const bool mayBeUnset =
+            region.space == Space::Shared ? !hasPassedGridBarrier_ : !shadow.isAllSet;
+        if (reads && mayBeUnset && !hasLostThreads) {
+            const bool isOnePlace = request.pattern == Request::Pattern::Same;
+            forEachLane(isOnePlace ? lanes & -lanes : lanes, [&](unsigned lane) {
+                if (*request.addresses[lane] == kFreshByte) checkInitialised(request, region, lane);
             });
         }
         if (earlyRead_ && ++earlyRead_->requestsSince > kPatience) reportEarlyRead();
@@ -210,40 +165,21 @@ private:
                machine().devices[device].peers.count(region.device) == 0;
     }
 
-    // A quick look at each lane's first byte.
-    Lanes mayBeUninitialised(const Request& request, const Region& region, Lanes lanes) {
+    bool anyHasValue(Region& region, size_t first, size_t end) const {
         const Shadow& shadow = *region.shadow;
-        const bool isShared = region.space == Space::Shared;
-        // Blocks share one shadow, so their records are lost when they take turns.
-        if (isShared ? hasPassedGridBarrier_ : shadow.isAllSet) return 0;
-        if (request.region != nullptr && request.pattern == Request::Pattern::Same)
-            lanes = 1U << firstLane(lanes);
-        if (isShared && !shadow.writes.exist()) return lanes;
-        Lanes suspects = 0;
-        forEachLane(lanes, [&](unsigned lane) {
-            const char* address = request.addresses[lane];
-            if (isShared ? !ordering().isInThisBlock(
-                               shadow.writes.cells()[region.offsetOf(address) >> shadow.shift])
-                         : *address == kFreshByte)
-                suspects |= 1U << lane;
-        });
-        return suspects;
+        for (size_t at = first; at < end; ++at) {
+            if (region.space == Space::Shared
+                    ? ordering_.isInThisBlock(shadow.writes[at >> shadow.shift]) ||
+                          ordering_.isInThisBlock(shadow.updates[at >> shadow.shift])
+                    : !isUnwritten(region, at))
+                return true;
+        }
+        return false;
     }
 
-    bool hasValue(Region& region, size_t offset) {
-        if (region.space != Space::Shared) return !isUnwritten(region, offset);
-        const Shadow& shadow = *region.shadow;
-        return ordering().isInThisBlock(shadow.writes[offset >> shadow.shift]) ||
-               ordering().isInThisBlock(shadow.updates[offset >> shadow.shift]);
-    }
-
-    bool anyHasValue(Region& region, size_t first, size_t end) {
-        while (first != end && !hasValue(region, first)) ++first;
-        return first != end;
-    }
-
-    __attribute__((noinline)) void checkInitialised(const Access& access, Region& region,
+    __attribute__((noinline)) void checkInitialised(const Request& request, Region& region,
                                                     unsigned lane) {
+        const Access access = request.accessOf(lane);
         const bool isShared = region.space == Space::Shared;
         const size_t offset = region.offsetOf(access.address);
         // One byte with a value is enough, because a struct's padding is copied with it. A library
@@ -251,10 +187,8 @@ private:
         if (anyHasValue(region, offset, offset + access.bytes) ||
             (region.space == Space::Managed && access.bytes < 4))
             return;
-        if (access.manner == Access::Manner::Barrier) {
-            faults::barrierBeforeInit(access, region, running_->inLane(lane), std::nullopt);
-            return;
-        }
+        if (access.manner == Access::Manner::Barrier)
+            return faults::reportAccess(FaultId::MbarrierBeforeInit, access, region, whereIs(lane));
         const bool followsMember =
             anyHasValue(region, offset - std::min<size_t>(offset, 8), offset);
         if ((isShared && isInCub(access.site)) ||
@@ -266,34 +200,39 @@ private:
         // barrier, unless a debugger is to stop in this thread.
         if (badIndex_) {
             reportBadIndex();
-        } else if (!isShared || isBeingDebugged()) {
-            faults::uninitialised(access, region, whereIs(lane));
+        } else if (!isShared) {
+            faults::reportAccess(FaultId::UninitialisedGlobal, access, region, whereIs(lane));
         } else if (!earlyRead_) {
-            earlyRead_ = {access, &region, running_->inLane(lane), races_.count()};
+            earlyRead_ = {access, &region, running_->inLane(lane), races_.count};
+            if (isBeingDebugged()) reportEarlyRead();
         }
     }
 
     void reportEarlyRead() {
         if (!earlyRead_) return;
-        const EarlyRead read = *std::exchange(earlyRead_, std::nullopt);
-        if (races_.count() == read.racesBefore)
-            faults::uninitialised(read.access, *read.region, {read.thread});
+        const EarlyRead read = *earlyRead_;
+        earlyRead_.reset();
+        if (races_.count != read.racesBefore) return;
+        faults::reportAccess(FaultId::UninitialisedShared, read.access, *read.region,
+                             {read.thread});
     }
 
     void reportBadIndex() {
         if (!badIndex_) return;
-        const BadIndex bad = *std::exchange(badIndex_, std::nullopt);
-        faults::badIndex(bad.hazard, bad.where);
+        BadIndex bad = *badIndex_;
+        badIndex_.reset();
+        bad.hazard.name = bad.type.c_str();
+        faults::reportHazard(bad.hazard, bad.where);
     }
 
     Timeline& timeline_;
-    PendingCopies pendingCopies_;
+    Ordering& ordering_;
     RaceFinder races_;
     const Running* running_ = nullptr;
     bool hasPassedGridBarrier_ = false;
     std::optional<BadIndex> badIndex_;
     std::optional<EarlyRead> earlyRead_;
-    std::array<Overflow, kMaxThreads> overflows_{};
+    std::array<std::pair<Site, Record>, kMaxThreads> overflows_{};  // the last of each thread
 };
 
 }  // namespace

@@ -1,9 +1,7 @@
-#include "checker/missing_waits.hpp"
-
+// Describes work that uses memory which earlier work may still be using, and names the missing
+// wait.
 #include "checker/faults.hpp"
-#include "checker/phrases.hpp"
 #include "model/device.hpp"
-#include "model/fault.hpp"
 
 namespace primer::emulator::faults {
 namespace {

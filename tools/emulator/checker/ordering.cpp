@@ -74,10 +74,6 @@ void Ordering::blockBegan(uint64_t number) {
     if (!releasedInBlock_.empty()) releasedInBlock_.clear();
 }
 
-bool Ordering::isWholeBlock(uint32_t warps) const {
-    return (warps & allWarps_) == allWarps_;
-}
-
 void Ordering::barrierPassed(uint32_t warps) {
     if (!isWholeBlock(warps)) {
         warps &= allWarps_;

@@ -8,6 +8,7 @@
 // write, and acquired only by the threads that then read that location.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <unordered_map>
@@ -21,17 +22,17 @@ namespace primer::emulator {
 // What can be told for one warp without a vector clock.
 struct QuickOrder {
     Time horizon;
-    Time launchStart;
     Time blockStart;
     Time barrier;
     Time warpMet;
-    bool isComplete;  // whether all else in this launch is unordered
+    Time unorderedFrom;  // what is this recent and fails the test needs no further test
 
-    bool isBefore(Record earlier, unsigned thread) const {
+    bool isBefore(Record earlier, Record later) const {
         const Time time = earlier.time();
         if (time < horizon) return true;
-        return time >= blockStart && (time < barrier || earlier.thread() == thread ||
-                                      (time < warpMet && earlier.warp() == thread / kLanes));
+        if (earlier.warp() != later.warp()) return time >= blockStart && time < barrier;
+        return time >= blockStart && (time < std::max(barrier, warpMet) ||
+                                      (earlier.thread() == later.thread() && time <= later.time()));
     }
 };
 
@@ -46,7 +47,7 @@ public:
     // `horizon` is when the oldest operation began that may run beside this launch.
     void launchBegan(const Grid& grid, Time horizon);
     void blockBegan(uint64_t number);
-    bool isWholeBlock(uint32_t warps) const;
+    bool isWholeBlock(uint32_t warps) const { return (warps & allWarps_) == allWarps_; }
     void barrierPassed(uint32_t warps);
     void lanesMet(unsigned warp, Lanes lanes);
     void fenced(unsigned warp, Lanes lanes, Scope scope);
@@ -57,12 +58,8 @@ public:
 
     // Shared memory is new in each block, so there only this block counts.
     QuickOrder quickOrder(unsigned warp, bool isShared) const {
-        return {isShared ? barrierTime_ : horizon_,
-                launchStart_,
-                blockStart_,
-                barrierTime_,
-                warpMet_[warp],
-                !hasViews_ && ofBlock_.acquired == 0};
+        return {isShared ? barrierTime_ : horizon_, blockStart_, barrierTime_, warpMet_[warp],
+                hasViews_ || ofBlock_.acquired != 0 ? kNever : launchStart_};
     }
 
     // The full test, for an access that failed the quick one. If it is another operation's, this

@@ -4,10 +4,10 @@
 
 #include <array>
 #include <bitset>
+#include <map>
 #include <unordered_map>
 
 #include "checker/faults.hpp"
-#include "checker/pending_copies.hpp"
 #include "checker/shadow.hpp"
 #include "checker/timeline.hpp"
 
@@ -15,8 +15,7 @@ namespace primer::emulator {
 
 class RaceFinder {
 public:
-    RaceFinder(Timeline& timeline, const PendingCopies& copies)
-        : timeline_(timeline), copies_(copies) {}
+    explicit RaceFinder(Timeline& timeline) : timeline_(timeline), ordering_(timeline.ordering) {}
 
     // Checks the accesses of those lanes against the region's shadow, then records them there.
     void record(const Request& request, Region& region, Lanes lanes, const Running& warp);
@@ -26,30 +25,19 @@ public:
         if (!storers_.empty()) storers_.clear();
     }
 
-    // How many have been found.
-    size_t count() const { return count_; }
+    // The first race to show is often within a warp, while its cause, and so its fix, is a race
+    // between warps or blocks. So races are held for a while, and the widest is reported first.
+    void reportHeld();
+
+    size_t count = 0;  // of those found
 
 private:
-    // The part of a request that lies in one region.
-    struct Accesses {
-        const Request& request;
-        Region& region;
-        Lanes lanes;
-        const Running& warp;
-        Record first;  // of lane 0
-    };
+    enum Reach { BetweenBlocks, BetweenWarps, WithinWarp };
 
     struct Conflict {
-        const Accesses& accesses;
         unsigned lane;
-        size_t cell;
         Record earlier;
         bool earlierWrote;
-
-        Record later() const { return accesses.first.inLane(lane); }
-        const char* cellAddress() const {
-            return accesses.region.start + (cell << accesses.region.shadow->shift);
-        }
     };
 
     struct LastAtomic {
@@ -58,28 +46,40 @@ private:
     };
 
     template <Access::Kind kind>
-    void recordAll(const Accesses& accesses, Lanes lanes);
-    __attribute__((noinline)) bool mayReplace(const Accesses& accesses, size_t cell, Record slot,
-                                              unsigned thread);
-    void beforeAtomics(const Accesses& accesses);
-    void notePeek(Record read);
+    void recordAll(Lanes lanes);
+    __attribute__((noinline)) bool mayReplace(size_t cell, Record slot, unsigned thread);
+    __attribute__((noinline)) void examineCell(unsigned lane, size_t cell, const QuickOrder& order);
+    void beforeAtomics(Lanes lanes);
 
     // Returns whether the access only stores again what another thread has stored.
-    __attribute__((noinline)) bool examine(const Conflict& conflict);
+    bool examine(const Conflict& conflict, size_t cell);
     bool stylesConflict(const Conflict& conflict);
-    static bool storesSameValue(const Conflict& conflict);
-    void report(const Conflict& conflict);
-    faults::Party partyOf(Record record, bool wrote);
+    bool storesSameValue(const Conflict& conflict) const;
+
+    // race_reports.cpp
+    void reportConflict(const Conflict& conflict);
+    void holdRace(const Conflict& conflict);
+    std::string adviceOn(const Conflict& conflict, Reach reach) const;
+    Fault faultOf(FaultId kind, const Conflict& conflict, const char* earlierDoes,
+                  const faults::Advice& advice) const;
 
     Timeline& timeline_;
-    const PendingCopies& copies_;
-    size_t count_ = 0;
+    Ordering& ordering_;
+
+    // What is being recorded.
+    const Request* request_ = nullptr;
+    Region* region_ = nullptr;
+    const Running* warp_ = nullptr;
+    Record first_;  // of lane 0
+
     std::array<Record, 4> recentReads_{};
     size_t readCount_ = 0;
     std::array<LastAtomic, kMaxThreads> lastAtomics_{};
     Record lastSignal_;
-    // By cell, the threads that have all stored one value. Each of them may read it back.
+    // By word, the threads that have all stored one value. Each of them may read it back.
     std::unordered_map<const char*, std::bitset<kMaxThreads>> storers_;
+    std::multimap<Reach, Fault> held_;
+    size_t requestsWhileHeld_ = 0;
 };
 
 }  // namespace primer::emulator

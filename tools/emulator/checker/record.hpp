@@ -18,8 +18,9 @@ public:
     // is an atomic load or store.
     enum Style { Plain, Transfer, Volatile, Strong, Atomic };
 
-    // The time of an asynchronous copy that its thread has not waited for: nothing comes after it.
-    static constexpr Time kPending = (Time{1} << 34) - 1;
+    // The times of an asynchronous copy that its thread has not waited for, or not even committed.
+    static constexpr Time kPending = Time{1} << 34;
+    static constexpr Time kUncommitted = kPending + 1;
 
     Record() = default;
     Record(Time when, uint64_t who, uint64_t where, Style how)

@@ -5,61 +5,38 @@
 #include "model/address_space.hpp"
 
 namespace primer::emulator {
-namespace {
 
-// This bounds the memory for an array that many streams read at once.
-constexpr size_t kMostStreamsSetAside = 8;
-
-}  // namespace
-
-Records& Records::operator=(Records&& other) noexcept {
-    std::swap(cells_, other.cells_);
-    std::swap(count_, other.count_);
-    return *this;
-}
-
-Records::~Records() {
-    if (exist()) munmap(cells_, count_ * sizeof(Record));
-}
-
-void Records::create(size_t count) {
-    count_ = count;
-    cells_ = static_cast<Record*>(mapZeroed(count * sizeof(Record)));
-    madvise(cells_, count * sizeof(Record), MADV_HUGEPAGE);
-}
-
-void Records::splitEach(size_t parts) {
-    if (!exist()) return;
-    Records split;
-    split.create(parts * count_);
-    for (size_t cell = 0; cell < count_; ++cell) {
-        if (cells_[cell].time() != 0) std::fill_n(split.cells_ + parts * cell, parts, cells_[cell]);
-    }
-    *this = std::move(split);
-}
-
-void Shadow::keepAside(size_t cell, Record record, StreamId stream) {
-    auto older = std::find_if(setAside.begin(), setAside.end(),
-                              [&](const SetAside& each) { return each.stream == stream; });
-    if (older == setAside.end()) {
-        if (setAside.size() == kMostStreamsSetAside) return;
-        older = setAside.insert(older, {stream, 0, {}});
-        older->records.create(cellCount());
-    }
-    older->records.cells()[cell] = record;
-    older->newest = std::max(older->newest, record.time());
-}
-
-void Shadow::dropSetAsideBefore(Time horizon) {
-    const auto isOver = [&](const SetAside& older) { return older.newest < horizon; };
-    setAside.erase(std::remove_if(setAside.begin(), setAside.end(), isOver), setAside.end());
+void Shadow::create(Records& records) const {
+    const size_t size = ((bytes >> shift) + 16) * sizeof(Record);
+    records.cells.reset(static_cast<Record*>(mapZeroed(size)),
+                        [size](Record* cells) { munmap(cells, size); });
+    madvise(records.cells.get(), size, MADV_HUGEPAGE);
 }
 
 void Shadow::split(unsigned newShift) {
-    const size_t parts = 1U << (shift - newShift);
-    for (Records* records : {&writes, &reads, &updates, &secondLanes}) records->splitEach(parts);
-    for (SetAside& older : setAside) older.records.splitEach(parts);
-    shift = newShift;
+    const size_t cells = (bytes >> shift) + 1;
+    const size_t parts = size_t{1} << (std::exchange(shift, newShift) - newShift);
+    const auto splitEach = [&](Records& records) {
+        const std::shared_ptr<Record> wide = records.cells;
+        if (wide) create(records);
+        for (size_t cell = 0; wide && cell < cells; ++cell) {
+            const Record record = wide.get()[cell];
+            if (record.time() != 0) std::fill_n(records.cells.get() + parts * cell, parts, record);
+        }
+    };
+    for (Records* records : {&writes, &reads, &updates, &secondLanes}) splitEach(*records);
+    for (auto& [stream, records] : setAside) splitEach(records);
+}
+
+void Shadow::keepAside(size_t cell, Record record, StreamId stream) {
+    constexpr size_t kMostStreams = 8;  // this bounds the memory for an array that many read
+    if (setAside.size() < kMostStreams || setAside.count(stream) > 0)
+        change(setAside[stream], record.time())[cell] = record;
+}
+
+void Shadow::dropSetAsideBefore(Time horizon) {
+    for (auto each = setAside.begin(); each != setAside.end();)
+        each = each->second.newest < horizon ? setAside.erase(each) : std::next(each);
 }
 
 void Shadow::markSet(size_t offset, size_t length) {
@@ -69,10 +46,14 @@ void Shadow::markSet(size_t offset, size_t length) {
     std::fill_n(set.begin() + static_cast<std::ptrdiff_t>(offset), length, true);
 }
 
-bool Shadow::wasWrittenByKernel(size_t offset) const {
-    const Record write = writes[offset >> shift];
-    return (write.time() != 0 && write.style() != Record::Transfer) ||
-           updates[offset >> shift].time() != 0;
+bool isUnwritten(Region& region, size_t offset) {
+    const Shadow& shadow = shadowOf(region);
+    if (region.start[offset] != kFreshByte || shadow.isAllSet ||
+        (!shadow.set.empty() && shadow.set[offset]))
+        return false;
+    const Record write = shadow.writes[offset >> shadow.shift];
+    return (write.time() == 0 || write.style() == Record::Transfer) &&
+           shadow.updates[offset >> shadow.shift].time() == 0;
 }
 
 }  // namespace primer::emulator

@@ -1,9 +1,10 @@
-// For each word of a region: who wrote it, read it and updated it, and whether it has a value yet.
+// For each cell of a region: who wrote it, read it and updated it, and whether it has a value yet.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
-#include <utility>
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "checker/record.hpp"
@@ -17,111 +18,84 @@ inline bool looksFresh(const char* address, size_t bytes) {
 }
 
 // One record for each cell of a region. They cost no memory until the first is stored.
-class Records {
-public:
-    Records() = default;
-    Records(Records&& other) noexcept { *this = std::move(other); }
-    Records& operator=(Records&& other) noexcept;
-    ~Records();
+struct Records {
+    Record operator[](size_t cell) const { return cells ? cells.get()[cell] : Record(); }
 
-    bool exist() const { return cells_ != nullptr; }
-    Record operator[](size_t cell) const { return exist() ? cells_[cell] : Record(); }
+    // Null if all are older than that.
+    const Record* since(Time time) const { return newest >= time ? cells.get() : nullptr; }
 
-    // Null unless they exist.
-    Record* cells() const { return cells_; }
-
-    void create(size_t count);
-    void splitEach(size_t parts);
-
-private:
-    Record* cells_ = nullptr;
-    size_t count_ = 0;
+    std::shared_ptr<Record> cells;
+    Time newest = 0;
 };
 
 struct Shadow {
-    // Reads and atomics that were replaced while their stream's work was unfinished.
-    struct SetAside {
-        StreamId stream;
-        Time newest;
-        Records records;
-    };
+    Shadow(size_t regionBytes, bool hasValues) : bytes(regionBytes), isAllSet(hasValues) {}
 
-    explicit Shadow(size_t regionBytes) : bytes(regionBytes) {}
-
-    Records& created(Records& records) const {
-        if (!records.exist()) records.create(cellCount());
-        return records;
+    Records& recordsOf(Access::Kind kind) {
+        return kind == Access::Kind::Read ? reads : kind == Access::Kind::Write ? writes : updates;
     }
 
-    Records& recordsFor(Access::Kind kind) {
-        return created(kind == Access::Kind::Read    ? reads
-                       : kind == Access::Kind::Write ? writes
-                                                     : updates);
+    // For storing records of that time.
+    Record* change(Records& records, Time time) {
+        if (!records.cells) create(records);
+        records.newest = std::max(records.newest, time);
+        newest = std::max(newest, time);
+        return records.cells.get();
     }
 
     // Calls visit(record, wrote) for each that an access of this kind could conflict with.
     template <typename Visit>
     void forEachRecord(size_t cell, Access::Kind kind, Visit visit) const {
-        visit(writes[cell], true);
-        if (kind != Access::Kind::Atomic) visit(updates[cell], true);
-        if (kind != Access::Kind::Read) visit(reads[cell], false);
-        forEachFurtherRecord(cell, kind, visit);
-    }
-
-    // The same, without the cell's three main records.
-    template <typename Visit>
-    void forEachFurtherRecord(size_t cell, Access::Kind kind, Visit visit) const {
-        const auto visitIfOther = [&](Record record) {
-            const bool wrote = record.style() == Record::Atomic;
-            if (kind != (wrote ? Access::Kind::Atomic : Access::Kind::Read)) visit(record, wrote);
+        const auto visitIfOther = [&](Record record, bool isUpdate) {
+            if (kind != (isUpdate ? Access::Kind::Atomic : Access::Kind::Read))
+                visit(record, isUpdate);
         };
-        visitIfOther(secondLanes[cell]);
-        for (const SetAside& older : setAside) visitIfOther(older.records[cell]);
+        visit(writes[cell], true);
+        visitIfOther(updates[cell], true);
+        visitIfOther(reads[cell], false);
+        visitIfOther(secondLanes[cell], secondLanes[cell].style() == Record::Atomic);
+        for (const auto& [stream, records] : setAside)
+            visitIfOther(records[cell], records[cell].style() == Record::Atomic);
     }
 
     void keepAside(size_t cell, Record record, StreamId stream);
     void dropSetAsideBefore(Time horizon);
 
-    // Cells start out four bytes wide, until a kernel makes a smaller access.
-    void narrowCellsTo(size_t accessBytes) {
-        if (accessBytes % (1U << shift) != 0) split(accessBytes % 2 == 0 ? 1 : 0);
+    // Cells start out as wide as the widest vector, and are split when an access needs that.
+    size_t cellBytes() const { return size_t{1} << shift; }
+    void narrowCellsTo(size_t multiple) {
+        if ((multiple & (cellBytes() - 1)) != 0) split(__builtin_ctzll(multiple));
     }
-    void split(unsigned newShift);
-    size_t cellCount() const { return (bytes >> shift) + 4; }
 
     // For values that come from the host or a copy. A kernel's are known from its records.
     void markSet(size_t offset, size_t length);
-    bool isMarkedSet(size_t offset) const { return isAllSet || (!set.empty() && set[offset]); }
-    bool wasWrittenByKernel(size_t offset) const;
 
     size_t bytes;
-    unsigned shift = 2;  // from an offset to its cell
+    bool isAllSet;
+    std::vector<bool> set;
+    unsigned shift = 4;  // from an offset to its cell
     Records writes;
     Records reads;
     Records updates;  // by atomics
     // Another lane of the warp in `reads` or `updates`. Lanes run together, so the first one may go
     // on to write the cell after the others have used it.
     Records secondLanes;
-    std::vector<SetAside> setAside;
-    Time lastUse = 0;  // within the last operation that left a record here
-    bool isAllSet = false;
-    std::vector<bool> set;
+    // Reads and atomics that were replaced while their stream's work was unfinished.
+    std::map<StreamId, Records> setAside;
+    Time newest = 0;
+
+private:
+    void create(Records& records) const;
+    void split(unsigned newShift);
 };
 
 // A region that a static initialiser allocated before the checker started gets its shadow here.
 inline Shadow& shadowOf(Region& region) {
-    if (!region.shadow) {
-        region.shadow = std::make_shared<Shadow>(region.bytes);
-        region.shadow->isAllSet = true;
-    }
+    if (!region.shadow) region.shadow = std::make_shared<Shadow>(region.bytes, true);
     return *region.shadow;
 }
 
 // Whether a byte of global memory still has no value.
-inline bool isUnwritten(Region& region, size_t offset) {
-    const Shadow& shadow = shadowOf(region);
-    return region.start[offset] == kFreshByte && !shadow.isMarkedSet(offset) &&
-           !shadow.wasWrittenByKernel(offset);
-}
+bool isUnwritten(Region& region, size_t offset);
 
 }  // namespace primer::emulator

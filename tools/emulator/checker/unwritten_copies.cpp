@@ -3,8 +3,6 @@
 #include <cstring>
 
 #include "checker/checks.hpp"
-#include "checker/phrases.hpp"
-#include "model/fault.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -28,27 +26,22 @@ void forEachRun(Region* region, const char* row, size_t width, Visit visit) {
     visit(done, width - done, false);
 }
 
-void reportUnwrittenInput(const Caller& reader, const Region& region, size_t offset) {
-    if (hasLostThreads || !faults::isFirst(reader.site)) return;
-    report({FaultId::UninitialisedGlobal,
-            callersFrom(reader.site),
-            {reader.function + (" reads byte " + std::to_string(offset) + " of " + region.title()) +
-             ", which nothing has written. New memory is not zero."},
-            "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded and "
-            "counted bytes, not elements."});
-}
-
 }  // namespace
 
 void requireWritten(const Routine::Area& area, Region& region, const Caller& caller) {
     for (size_t row = 0; row < area.box.height * area.box.depth; ++row) {
         const char* start = area.rows.row(area.box, row);
-        forEachRun(&region, start, area.box.width,
-                   [&](size_t first, size_t length, bool hasNoValue) {
-                       // No element is a single byte.
-                       if (hasNoValue && length > 1)
-                           reportUnwrittenInput(caller, region, region.offsetOf(start + first));
-                   });
+        forEachRun(&region, start, area.box.width, [&](size_t first, size_t length, bool isUnset) {
+            // No element is a single byte.
+            if (!isUnset || length == 1 || hasLostThreads || !faults::isFirst(caller.site)) return;
+            const std::string byte = std::to_string(region.offsetOf(start + first));
+            report({FaultId::UninitialisedGlobal,
+                    callersFrom(caller.site),
+                    {caller.function + (" reads byte " + byte + " of " + region.title()) +
+                     ", which nothing has written. New memory is not zero."},
+                    "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded "
+                    "and counted bytes, not elements."});
+        });
     }
 }
 
@@ -70,25 +63,19 @@ void UnwrittenCopies::follow(const Copy& copy, Region* to, Region* from, const C
                    });
     }
     if (!isToHost) return;
-    forget(copy.to.start, span);
+
+    // The copy replaces the landings that it overlaps.
+    auto overlap = landings_.lower_bound(copy.to.start);
+    if (overlap != landings_.begin()) {
+        const auto& [before, landing] = *std::prev(overlap);
+        if (before + landing.isUnwritten.size() > copy.to.start) --overlap;
+    }
+    landings_.erase(overlap, landings_.lower_bound(copy.to.start + span));
     if (!isUnwritten.empty() && from != nullptr) {
         landings_[copy.to.start] = {
             std::move(isUnwritten), caller, from->title(),
             from->pitch != 0 ? std::optional(faults::pitchAdvice(*from)) : std::nullopt};
     }
-    showToHooks();
-}
-
-void UnwrittenCopies::forget(const char* start, size_t bytes) {
-    auto first = landings_.lower_bound(start);
-    if (first != landings_.begin()) {
-        const auto& [before, landing] = *std::prev(first);
-        if (before + landing.isUnwritten.size() > start) --first;
-    }
-    landings_.erase(first, landings_.lower_bound(start + bytes));
-}
-
-void UnwrittenCopies::showToHooks() const {
     unwrittenOnHost = {};
     if (landings_.empty()) return;
     const char* first = landings_.begin()->first;
@@ -118,12 +105,8 @@ void UnwrittenCopies::checkHostRead(const Access& access) const {
                      std::to_string(offset / access.bytes) + " of the copy."},
                 "check that the kernel writes every element that the host uses. Round the number "
                 "of blocks up, as (n + threads - 1) / threads, and check the kernel's index."};
-    if (landing.advice) {
-        fault.details.push_back(landing.advice->cause);
-        fault.fix = landing.advice->fix;
-    }
     fault.callers.insert(fault.callers.end(), reader.begin(), reader.end());
-    report(fault);
+    report(landing.advice ? landing.advice->addedTo(fault) : fault);
 }
 
 }  // namespace primer::emulator

@@ -37,9 +37,6 @@ private:
         std::optional<faults::Advice> advice;
     };
 
-    void forget(const char* start, size_t bytes);
-    void showToHooks() const;
-
     std::map<const char*, Landing> landings_;  // by start; none overlap
 };
 

@@ -3,9 +3,8 @@
 #include <sstream>
 
 #include "checker/checks.hpp"
-#include "checker/phrases.hpp"
+#include "checker/faults.hpp"
 #include "model/device.hpp"
-#include "model/fault.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -90,20 +89,17 @@ public:
     void launchBegan(const Running& /*running*/) override { ++launches_; }
 
     void allocated(Region& region) override {
-        if (region.origin == Region::Origin::Allocation)
-            live_[&region] = {region.allocatedAt, launches_};
+        if (region.origin == Region::Origin::Allocation) live_[&region] = launches_;
     }
 
-    void released(const Region& region) override {
-        if (region.origin == Region::Origin::Allocation) live_.erase(&region);
-    }
+    void released(const Region& region) override { live_.erase(&region); }
     void resetting(int /*device*/) override { programEnded(); }
 
     void programEnded() override {
         std::map<Site, Leak> leaks;
-        for (const auto& [region, allocation] : live_) {
-            Leak& leak = leaks[allocation.site];
-            leak.rounds.insert(allocation.launchesBefore);
+        for (const auto& [region, launchesBefore] : live_) {
+            Leak& leak = leaks[region->allocatedAt];
+            leak.rounds.insert(launchesBefore);
             ++leak.count;
             leak.bytes += region->bytes;
         }
@@ -125,17 +121,13 @@ private:
     static constexpr size_t kRoundsThatShowALeak = 10;
     static constexpr size_t kCountThatShowsALeak = 100;  // even with no launches between
 
-    struct Allocation {
-        Site site;
-        uint64_t launchesBefore;
-    };
     struct Leak {
         std::set<uint64_t> rounds;
         size_t count = 0;
         size_t bytes = 0;
     };
 
-    std::map<const Region*, Allocation> live_;
+    std::map<const Region*, uint64_t> live_;  // with the number of launches before each
     uint64_t launches_ = 0;
 };
 

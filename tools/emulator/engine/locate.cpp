@@ -92,7 +92,12 @@ void locate(const Step& step, Request& request, StateSpace space, const uint64_t
         // A generic address that was cut to 32 bits works on an H100, but PTX does not promise it.
         const bool wasCut = space == StateSpace::Shared &&
                             address >> 30 == static_cast<uint32_t>(kSharedWindow) >> 30;
-        notShared |= Lanes{wasCut && isObserved()} << lane;
+        // PTX written by hand may give any number. In C++, only a wild index leads this far.
+        const bool isNoVariable = space == StateSpace::Shared &&
+                                  request.access.manner >= Access::Manner::Tile &&
+                                  SharedTags::split(static_cast<uint32_t>(address)).variable >
+                                      block.program().shared.size();
+        notShared |= Lanes{(wasCut || isNoVariable) && isObserved()} << lane;
         if (space == StateSpace::Shared)
             address = static_cast<int32_t>(address - (wasCut ? kSharedWindow : 0));
         const Window window = windowAt(block, space, address);

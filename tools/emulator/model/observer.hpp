@@ -47,7 +47,6 @@ public:
 
     // Memory
     virtual void allocated(Region& /*region*/) {}
-    virtual void initialised(Region& /*variable*/) {}
     virtual void released(const Region& /*region*/) {}
     virtual void resetting(int /*device*/) {}
     virtual void usedFreedMemory(const Region& /*region*/, Site /*site*/) {}
@@ -65,6 +64,8 @@ public:
     virtual void launchRefused(const Launch& /*launch*/, const Refusal& /*refusal*/) {}
     virtual void errorsWentUnread() {}  // the program will never ask for its last error now
     virtual void programEnded() {}
+    virtual void errorFound() {}  // before it is printed, so that a likely cause can come first
+    virtual void faultSuspected(const Fault& /*fault*/) {}  // it may be reported later
     virtual void faultReported(const Fault& /*fault*/) {}
     virtual void programStopped() {}  // by a fault, in place of programEnded
 
@@ -80,6 +81,7 @@ public:
 
     // The reference stays valid, and up to date, until the launch ends.
     virtual void launchBegan(const Running& /*current*/) {}
+    virtual void launchEnded() {}
 
     Observer* next = nullptr;
 };

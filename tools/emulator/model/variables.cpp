@@ -25,7 +25,6 @@ struct Variable {
     void takeFirstValue() const {
         std::fill(std::copy(firstValue.begin(), firstValue.end(), region->start),
                   region->start + region->bytes, 0);
-        notify(&Observer::initialised, *region);
     }
 
     void moveTo(int device) {

@@ -24,7 +24,6 @@ namespace {
 
 bool keepsGoing = false;
 size_t errorCount = 0;  // of those that make the program fail
-void (*explainError)() = nullptr;
 
 // Several cores may crash at once. The first to get here keeps the lock until the program ends.
 std::recursive_mutex& reportMutex() {
@@ -103,10 +102,6 @@ bool isKeepingGoing() {
     return keepsGoing;
 }
 
-void beforeEachError(void (*explain)()) {
-    explainError = explain;
-}
-
 std::vector<Site> callersFrom(Site site) {
     std::vector<Site> sites = deviceCallers();
     if (sites.empty()) sites = hostCallers();
@@ -136,7 +131,7 @@ void reportAndContinue(const Fault& fault) {
 void report(const Fault& fault) {
     const bool isError = rowOf(fault.kind).severity == Severity::Error;
     if (isError && !keepsGoing && isObserved()) reportAndEnd(fault);
-    if (isError && explainError != nullptr) explainError();
+    if (isError) notify(&Observer::errorFound);
     reportAndContinue(fault);
 }
 
@@ -145,7 +140,7 @@ void reportAndEnd(const Fault& fault) {
     reportMutex().lock();
     std::cout.flush();
     flushDeviceOutput();
-    if (explainError != nullptr) explainError();
+    notify(&Observer::errorFound);
     reportAndContinue(fault);
     if (keepsGoing) std::fputs("The program cannot go on after this fault.\n", stderr);
     notify(&Observer::programStopped);

@@ -7,9 +7,6 @@ namespace primer::emulator {
 
 bool isKeepingGoing();
 
-// `explain` runs before each error is printed, so that a likely cause can be reported first.
-void beforeEachError(void (*explain)());
-
 // Prints the fault and goes on, even without --keep-going. The program's exit code will be 1.
 void reportAndContinue(const Fault& fault);
 

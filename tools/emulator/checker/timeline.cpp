@@ -1,32 +1,42 @@
-#include "checker/history.hpp"
+#include "checker/timeline.hpp"
 
 #include <algorithm>
 
 #include "model/device.hpp"
+#include "model/fault.hpp"
 
 namespace primer::emulator {
 
-void History::add(const std::shared_ptr<Operation>& operation, Time start) {
+uint16_t Timeline::lookUp(Site site) {
+    const auto [entry, isNew] = numbers_.try_emplace(site, sites_.size());
+    if (isNew) sites_.push_back({site});
+    if (sites_.size() > UINT16_MAX)
+        stop("the checker follows at most 65535 loads and stores in device code\n");
+    return entry->second;
+}
+
+void Timeline::begin(const std::shared_ptr<Operation>& operation) {
+    const Time start = ordering.tick();
     if (!entries_.empty()) entries_.back().end = std::min(entries_.back().end, start);
     dropFinished();
     entries_.push_back({start, kNever, operation});
 }
 
-Time History::startOf(const Operation& operation) const {
+Time Timeline::startOf(const Operation& operation) const {
     const auto entry = std::partition_point(entries_.begin(), entries_.end(), [&](const Entry& e) {
         return e.operation->serial < operation.serial;
     });
     return entry == entries_.end() ? kNever : entry->start;
 }
 
-Time History::horizonOf(const Operation* later) {
+Time Timeline::horizonOf(const Operation* later) {
     dropFinished();
     if (later == nullptr) return entries_.empty() ? kNever : entries_.front().start;
     const Operation* oldest = machine().order.oldestOutside(later->clock);
     return oldest == nullptr ? kNever : startOf(*oldest);
 }
 
-const Operation* History::concurrentWith(Record record, const Operation* later) const {
+const Operation* Timeline::concurrentWith(Record record, const Operation* later) const {
     const auto entry = std::partition_point(entries_.begin(), entries_.end(),
                                             [&](const Entry& e) { return e.end <= record.time(); });
     if (entry == entries_.end() || record.time() < entry->start) return nullptr;
@@ -39,7 +49,7 @@ const Operation* History::concurrentWith(Record record, const Operation* later) 
 }
 
 // One stream that is never waited for must not keep every later operation alive.
-void History::dropFinished() {
+void Timeline::dropFinished() {
     const auto isFinished = [](const Entry& entry) { return entry.operation->isFinished; };
     while (!entries_.empty() && isFinished(entries_.front())) entries_.pop_front();
     if (entries_.size() > 2 * machine().order.unfinishedCount())
