@@ -32,6 +32,7 @@ primer_stand_in("#include <cuda_runtime.h>"
   sm_32_intrinsics.h sm_35_intrinsics.h sm_60_atomic_functions.h sm_61_intrinsics.h
   surface_functions.h surface_indirect_functions.h surface_types.h texture_fetch_functions.h
   texture_indirect_functions.h texture_types.h vector_functions.h vector_types.h)
+primer_stand_in("#include <cublas_v2.h>" cublas_api.h)
 primer_stand_in("#include <cuda_pipeline.h>" cuda_pipeline_primitives.h)
 primer_stand_in("#include <nvtx3/nvToolsExt.h>"
   nvToolsExt.h nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h)

@@ -27,11 +27,6 @@ Region* place(Call& call, void** pointer, size_t bytes, Space space) {
     return region;
 }
 
-Region* allocate(Call& call, void** pointer, size_t bytes, Space space) {
-    requireSafeForCaptures();
-    return place(call, pointer, bytes, space);
-}
-
 void allocatePinned(Call& call, void** pointer, size_t bytes, unsigned flags) {
     requireKnownFlags(flags <=
                       (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
@@ -55,32 +50,29 @@ void allocateRows(Call& call, void** pointer, size_t* pitch, size_t width, size_
 }
 
 Region& requireFreeable(void* pointer, bool mustBePinned) {
-    const auto refuse = [](Text cause, Text fix) {
-        return Refusal{cudaErrorInvalidValue, std::move(cause), std::move(fix)};
-    };
     Region* region = memory().find(pointer);
-    if (region == nullptr || region->origin == Region::Origin::Registration) {
-        throw refuse("The pointer does not come from one of CUDA's allocation functions.",
-                     "release ordinary host memory with free or delete.");
-    }
+    require(region != nullptr && region->origin != Region::Origin::Registration,
+            "The pointer does not come from one of CUDA's allocation functions.",
+            "release ordinary host memory with free or delete.");
     if (!region->isLive()) {
-        throw refuse("This is a double free: " + region->title() + " was already freed at " +
-                         lineOf(region->freedAt) + ".",
-                     "free each allocation once. Look for two pointers or objects that hold the "
-                     "same address.");
+        refuse("This is a double free: " + region->title() + " was already freed at " +
+                   lineOf(region->freedAt) + ".",
+               "free each allocation once. Look for two pointers or objects that hold the "
+               "same address.");
     }
     if (region->origin == Region::Origin::Variable)
-        throw refuse(region->title() + " is a variable.", "leave it: it needs no freeing.");
-    if (region->origin == Region::Origin::Heap)
-        throw refuse("The memory comes from malloc in a kernel.", "call free in a kernel.");
+        refuse(region->title() + " is a variable.", "leave it: it needs no freeing.");
+    require(region->origin != Region::Origin::Heap, "The memory comes from malloc in a kernel.",
+            "call free in a kernel.");
     if (region->start != pointer) {
-        throw refuse("The pointer is not at the start of " + region->title() + ".",
-                     "free the pointer that the allocation gave, with nothing added to it.");
+        refuse("The pointer is not at the start of " + region->title() + ".",
+               "free the pointer that the allocation gave, with nothing added to it.");
     }
-    if ((region->space == Space::Pinned) != mustBePinned) {
-        throw mustBePinned ? refuse("It is not pinned host memory.", "release it with cudaFree.")
-                           : refuse("It is pinned host memory.", "release it with cudaFreeHost.");
-    }
+    const bool isPinned = region->space == Space::Pinned;
+    require(isPinned || !mustBePinned, "It is not pinned host memory.",
+            "release it with cudaFree.");
+    require(!isPinned || mustBePinned, "It is pinned host memory.",
+            "release it with cudaFreeHost.");
     return *region;
 }
 
@@ -93,10 +85,9 @@ void waitAndRelease(Call& call, Region& region) {
 
 }  // namespace
 
-char* primer::emulator::allocateOnDevice(Call& call, size_t bytes) {
-    void* pointer = nullptr;
-    allocate(call, &pointer, bytes, Space::Device);
-    return static_cast<char*>(pointer);
+Region* primer::emulator::allocate(Call& call, void** pointer, size_t bytes, Space space) {
+    requireSafeForCaptures();
+    return place(call, pointer, bytes, space);
 }
 
 void primer::emulator::freeOnDevice(Call& call, void* pointer) {
@@ -106,11 +97,9 @@ void primer::emulator::freeOnDevice(Call& call, void* pointer) {
 
 void primer::emulator::allocateInStream(Call& call, void** pointer, size_t bytes,
                                         cudaStream_t stream) {
-    const int device = call.stream(stream).identity.device;
-    if (device != call.device.number) {
-        throw Refusal{cudaErrorNotSupported, "The emulator allocates only on the current device.",
-                      "select the stream's device with cudaSetDevice first."};
-    }
+    require(call.stream(stream).identity.device == call.device.number,
+            "The emulator allocates only on the current device.",
+            "select the stream's device with cudaSetDevice first.", cudaErrorNotSupported);
     if (const Region* region = place(call, pointer, bytes, Space::Device))
         call.submit(call.stream(stream), Allocate{region->start});
 }
@@ -175,10 +164,9 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
                 "give the memory's size in bytes.");
         require(!Memory::reserved.holds(pointer), "The memory already belongs to CUDA.",
                 "register only memory from malloc, new or an array.");
-        if (memory().overlapsRegistered(pointer, bytes)) {
-            throw Refusal{cudaErrorHostMemoryAlreadyRegistered,
-                          "Some of the memory is registered already.", "register it only once."};
-        }
+        require(!memory().overlapsRegistered(pointer, bytes),
+                "Some of the memory is registered already.", "register it only once.",
+                cudaErrorHostMemoryAlreadyRegistered);
         memory().adopt(pointer, {bytes, Space::Pinned, Region::Origin::Registration,
                                  call.device.number, call.caller.site});
     });
@@ -188,13 +176,11 @@ cudaError_t cudaHostUnregister(void* pointer) {
     return serve([&](Call& call) {
         requirePointer(pointer);
         Region* region = memory().find(pointer);
-        if (region != nullptr && region->origin == Region::Origin::Registration &&
-            region->start == pointer) {
-            waitAndRelease(call, *region);
-            return;
-        }
-        throw Refusal{region == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
-                      "No registered memory starts at this address.",
-                      "pass the pointer that cudaHostRegister was given, once."};
+        require(region != nullptr && region->origin == Region::Origin::Registration &&
+                    region->start == pointer,
+                "No registered memory starts at this address.",
+                "pass the pointer that cudaHostRegister was given, once.",
+                region == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
+        waitAndRelease(call, *region);
     });
 }

@@ -5,7 +5,7 @@
 
 namespace primer::emulator {
 
-char* allocateOnDevice(Call& call, size_t bytes);
+Region* allocate(Call& call, void** pointer, size_t bytes, Space space);
 void freeOnDevice(Call& call, void* pointer);
 void allocateInStream(Call& call, void** pointer, size_t bytes, cudaStream_t stream);
 

@@ -1,7 +1,5 @@
 // A cudaArray is ordinary device memory here, whose address the program never learns.
 #include "api/allocation.hpp"
-#include "api/boxes.hpp"
-#include "api/handles.hpp"
 #include "api/textures.hpp"
 #include "api/transfers.hpp"
 
@@ -9,24 +7,13 @@ using namespace primer::emulator;
 
 namespace {
 
-auto& arrays() {
-    static auto& all = *new Handles<cudaArray_const_t, Image>("array", "cudaMallocArray",
-                                                              cudaErrorInvalidResourceHandle);
-    return all;
-}
-
 Rows partOf(cudaArray_const_t handle, size_t x, size_t y, const Box& box) {
-    const Image& array = arrayAt(handle);
+    const Image& array = liveArrays.at(handle);
     require(box.isEmpty() || (x <= array.rowBytes() && box.width <= array.rowBytes() - x &&
                               y <= array.height && box.height <= array.height - y),
             "The copy runs past the array's edge.",
             "give the x offset and the width in bytes, and the y offset and the height in rows.");
     return {array.start + y * array.pitch + x, array.pitch};
-}
-
-// An array's rows have no padding, so a copy simply goes on in the next one.
-Rows runOf(cudaArray_const_t handle, size_t x, size_t y) {
-    return partOf(handle, x, y, {1});
 }
 
 }  // namespace
@@ -43,10 +30,6 @@ void primer::emulator::requireKnownFormat(const cudaChannelFormatDesc* format) {
                   "are no textures of double or float3."};
 }
 
-const Image& primer::emulator::arrayAt(cudaArray_const_t handle) {
-    return arrays().at(handle);
-}
-
 cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width,
                             size_t height, unsigned flags) {
     return serve([&](Call& call) {
@@ -59,71 +42,45 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
                 "give the width in elements. For more data, use linear memory and tex1Dfetch.");
         Image image{nullptr, *format, width, std::max<size_t>(height, 1),
                     width * elementBytesOf(*format)};
-        image.start = allocateOnDevice(call, image.pitch * image.height);
-        *array = const_cast<cudaArray_t>(arrays().add(image));
+        allocate(call, reinterpret_cast<void**>(&image.start), image.pitch * image.height,
+                 Space::Device);
+        *array = const_cast<cudaArray_t>(liveArrays.add(image));
     });
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
     return serve([&](Call& call) {
         if (array == nullptr) return;
-        freeOnDevice(call, arrayAt(array).start);
-        arrays().remove(array);
+        freeOnDevice(call, liveArrays.at(array).start);
+        liveArrays.remove(array);
     });
 }
 
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t array) {
-    return serve([&](Call& call) { call.store(format, arrayAt(array).format); });
+    return serve([&](Call& call) { call.store(format, liveArrays.at(array).format); });
 }
 
+// An array's rows have no padding, so these two simply go on in the next one.
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
                               cudaMemcpyKind kind) {
     return serve([&](Call& call) {
-        submitCopy(call, {runOf(to, x, y), rowsAt(from), {bytes}}, kind, Timing::Blocking);
+        submitCopy(call, {partOf(to, x, y, {1}), rowsAt(from), {bytes}}, kind);
     });
 }
 
 cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
                                 cudaMemcpyKind kind) {
     return serve([&](Call& call) {
-        submitCopy(call, {rowsAt(to), runOf(from, x, y), {bytes}}, kind, Timing::Blocking);
+        submitCopy(call, {rowsAt(to), partOf(from, x, y, {1}), {bytes}}, kind);
     });
 }
 
-cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch,
-                                size_t width, size_t height, cudaMemcpyKind kind) {
-    return serve([&](Call& call) {
-        const Box box{width, height};
-        submitCopy(call, checkedRows({partOf(to, x, y, box), rowsAt(from, pitch), box}), kind,
-                   Timing::Blocking);
-    });
-}
+// clang-format off
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpy2DToArray,
+    (cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width, size_t height, cudaMemcpyKind kind),
+    submitCopy(call, copyOfRows(partOf(to, x, y, {width, height}), rowsAt(from, pitch), {width, height}), kind, stream))
 
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from,
-                                     size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
-                                     cudaStream_t stream) {
-    return serve([&](Call& call) {
-        const Box box{width, height};
-        submitCopy(call, checkedRows({partOf(to, x, y, box), rowsAt(from, pitch), box}), kind,
-                   Timing::Async, stream);
-    });
-}
-
-cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x,
-                                  size_t y, size_t width, size_t height, cudaMemcpyKind kind) {
-    return serve([&](Call& call) {
-        const Box box{width, height};
-        submitCopy(call, checkedRows({rowsAt(to, pitch), partOf(from, x, y, box), box}), kind,
-                   Timing::Blocking);
-    });
-}
-
-cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x,
-                                       size_t y, size_t width, size_t height, cudaMemcpyKind kind,
-                                       cudaStream_t stream) {
-    return serve([&](Call& call) {
-        const Box box{width, height};
-        submitCopy(call, checkedRows({rowsAt(to, pitch), partOf(from, x, y, box), box}), kind,
-                   Timing::Async, stream);
-    });
-}
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpy2DFromArray,
+    (void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height, cudaMemcpyKind kind),
+    submitCopy(call, copyOfRows(rowsAt(to, pitch), partOf(from, x, y, {width, height}), {width, height}), kind, stream))
+// clang-format on

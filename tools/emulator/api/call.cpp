@@ -1,28 +1,22 @@
 #include "api/call.hpp"
 
-#include "api/backlog.hpp"
 #include "api/capture.hpp"
-#include "api/errors.hpp"
-#include "api/pauses.hpp"
+#include "api/work.hpp"
 #include "model/call_chains.hpp"
 #include "model/device_output.hpp"
 #include "model/memory.hpp"
 
 namespace primer::emulator {
-namespace {
 
-thread_local int currentDevice = 0;
-bool isDefaultStreamPerThread = false;
+static bool isDefaultStreamPerThread = false;
 
-void throwStickyError(const Device& device, bool isOldNews) {
+void requireNoStickyError(const Device& device, bool isOldNews) {
     if (device.stickyError == cudaSuccess) return;
     throw Refusal{device.stickyError,
                   "A kernel failed earlier, and from then on every call returns an error.",
                   "find out why the kernel failed. Only a new process can use the device again.",
                   isOldNews};
 }
-
-}  // namespace
 
 // A call may come from deep inside a library, and a report may need the program's own line later.
 Call::Call(Caller from)
@@ -74,7 +68,6 @@ void Call::start(Stream& stream, Operation description, Then then) {
     const auto operation = std::make_shared<Operation>(std::move(description));
     machine().order.enqueue(stream, operation);
     runOrQueue(operation, then == Then::Wait);
-    noteWorkEnded();
     if (then == Then::Wait) waitFor(operation->clock, on);
 }
 
@@ -84,58 +77,18 @@ void Call::waitFor(const Clock& work, Device& on, Wait wait) {
     notify(&Observer::hostWaited, wait == Wait::Explicit);
     flushDeviceOutput();
     if (on.kernelError != cudaSuccess) on.stickyError = on.kernelError;
-    throwStickyError(on, false);
+    requireNoStickyError(on, false);
 }
 
 void Call::waitForAllOn(Device& on, Wait wait) {
     waitFor(machine().order.workOf(on.number), on, wait);
 }
 
-void Call::checkStore(const void* result, size_t bytes) const {
-    requirePointer(result);
-    if (Region* region = isObserved() ? memory().find(result) : nullptr) {
-        notify(&Observer::hostAccessed,
-               Access{static_cast<const char*>(result), bytes, Access::Kind::Write,
-                      Access::Manner::Plain, caller.site},
-               region, runningCallback);
-    }
-}
-
-cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller) {
-    Call call(caller);
-    try {
-        body(call);
-        return finishCall(std::nullopt);
-    } catch (const Refusal& refusal) {
-        return finishCall(Failure{call.caller, refusal, call.launchedKernel});
-    }
-}
-
-cudaError_t serve(const std::function<void(Call&)>& body, Caller caller) {
-    return serveAlways(
-        [&](Call& call) {
-            throwStickyError(call.device, true);
-            body(call);
-        },
-        caller);
-}
-
-void require(bool isValid, const char* cause, const char* fix) {
-    if (!isValid) throw Refusal{cudaErrorInvalidValue, cause, fix};
-}
-
-void requirePointer(const void* argument) {
-    require(argument != nullptr, "One of its arguments is a null pointer.",
-            "check that the memory was allocated. For a result, pass a variable's address.");
-}
-
-void requireKnownFlags(bool areKnown) {
-    require(areKnown, "It was given a flag or a value that it does not take.",
-            "use the constants that CUDA's manual lists for this function.");
-}
-
-void setCurrentDevice(int number) {
-    currentDevice = number;
+void Call::noteHostAccess(const void* address, size_t bytes, Access::Kind kind,
+                          Access::Manner manner) const {
+    const Access access{static_cast<const char*>(address), bytes, kind, manner, caller.site};
+    if (Region* region = isObserved() ? memory().find(address) : nullptr)
+        notify(&Observer::hostAccessed, access, region, runningCallback);
 }
 
 bool usePerThreadDefaultStream() {

@@ -2,13 +2,35 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
 #include "model/device.hpp"
-#include "model/failure.hpp"
 #include "model/observer.hpp"
 
 namespace primer::emulator {
+
+[[noreturn]] inline void refuse(Text cause, Text fix, cudaError_t error = cudaErrorInvalidValue) {
+    throw Refusal{error, std::move(cause), std::move(fix)};
+}
+
+inline void require(bool isValid, const char* cause, const char* fix,
+                    cudaError_t error = cudaErrorInvalidValue) {
+    if (!isValid) refuse(cause, fix, error);
+}
+
+inline void requirePointer(const void* argument) {
+    require(argument != nullptr, "One of its arguments is a null pointer.",
+            "check that the memory was allocated. For a result, pass a variable's address.");
+}
+
+inline void requireKnownFlags(bool areKnown) {
+    require(areKnown, "It was given a flag or a value that it does not take.",
+            "use the constants that CUDA's manual lists for this function.");
+}
+
+// `isOldNews` says that an earlier call has returned the error.
+void requireNoStickyError(const Device& device, bool isOldNews);
+
+inline thread_local int currentDevice = 0;
 
 class Call {
 public:
@@ -32,13 +54,16 @@ public:
     // Gives the program a result. The checker sees this as the program's own store.
     template <typename T, typename Value>
     void store(T* result, const Value& value) const {
-        checkStore(result, sizeof(T));
+        requirePointer(result);
+        noteHostAccess(result, sizeof(T), Access::Kind::Write, Access::Manner::Plain);
         *result = value;
     }
 
-private:
-    void checkStore(const void* result, size_t bytes) const;
+protected:
+    void noteHostAccess(const void* address, size_t bytes, Access::Kind kind,
+                        Access::Manner manner) const;
 
+private:
     Unwatched unwatched_;
     MachineLock lock_;
 
@@ -55,14 +80,6 @@ cudaError_t serve(const std::function<void(Call&)>& body, Caller caller = PRIMER
 
 // The same for the few functions that still work after a kernel has failed.
 cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller = PRIMER_CALLER);
-#undef PRIMER_CALLER
-
-// Each throws cudaErrorInvalidValue unless all is well.
-void require(bool isValid, const char* cause, const char* fix);
-void requirePointer(const void* argument);
-void requireKnownFlags(bool areKnown);
-
-void setCurrentDevice(int number);
 
 // The callback that this CPU thread is running; null if it runs the program's own code.
 inline thread_local const Operation* runningCallback = nullptr;

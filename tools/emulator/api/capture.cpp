@@ -1,7 +1,6 @@
 #include "api/capture.hpp"
 
 #include <list>
-#include <thread>
 
 #include "api/graphs.hpp"
 #include "model/fault.hpp"
@@ -28,9 +27,8 @@ namespace {
 
 constexpr const char* kRecordOutside = "record it outside the capture, around cudaGraphLaunch.";
 
-std::list<std::shared_ptr<Capture>>& captures() {
-    static auto& active = *new std::list<std::shared_ptr<Capture>>;
-    return active;
+auto& captures() {
+    return lasting<std::list<std::shared_ptr<Capture>>>();
 }
 
 std::shared_ptr<Capture> captureOf(const std::shared_ptr<CapturePoint>& point) {
@@ -74,11 +72,10 @@ void requireIndependentOfCaptures(const Stream& stream) {
 }
 
 void requireUsable(const Event& event) {
-    if (!event.captured || event.recording || captureOf(event.captured)) return;
-    throw Refusal{cudaErrorInvalidValue,
-                  "The event was recorded in a capture. There it only orders the graph's nodes, "
-                  "and a launch does not record it again.",
-                  kRecordOutside};
+    require(!event.captured || event.recording || captureOf(event.captured),
+            "The event was recorded in a capture. There it only orders the graph's nodes, and a "
+            "launch does not record it again.",
+            kRecordOutside);
 }
 
 // Waiting for a captured event makes the stream a part of that capture.
@@ -104,9 +101,8 @@ void captureWait(Stream& stream, const Event& event) {
 
 Graph endCapture(const Stream& stream) {
     const std::shared_ptr<Capture> capture = captureOf(stream.captured);
-    if (!capture)
-        throw Refusal{cudaErrorIllegalState, "The stream is not being captured.",
-                      "call cudaStreamBeginCapture on it first."};
+    require(capture != nullptr, "The stream is not being captured.",
+            "call cudaStreamBeginCapture on it first.", cudaErrorIllegalState);
     if (capture->origin.id != stream.identity.id)
         ruin(*capture, cudaErrorStreamCaptureUnmatched, "This stream only joined",
              "end the capture in the stream where it began.");
@@ -204,13 +200,11 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
     return serve([&](Call& call) {
         requireKnownFlags(mode <= cudaStreamCaptureModeRelaxed);
         Stream& origin = call.stream(stream);
-        if (origin.identity.kind == Stream::Kind::Legacy)
-            throw Refusal{cudaErrorStreamCaptureUnsupported,
-                          "The default stream cannot be captured.",
-                          "use a stream from cudaStreamCreate."};
-        if (captureOf(origin.captured))
-            throw Refusal{cudaErrorIllegalState, "The stream is being captured already.",
-                          "call cudaStreamEndCapture first."};
+        require(origin.identity.kind != Stream::Kind::Legacy,
+                "The default stream cannot be captured.", "use a stream from cudaStreamCreate.",
+                cudaErrorStreamCaptureUnsupported);
+        require(!captureOf(origin.captured), "The stream is being captured already.",
+                "call cudaStreamEndCapture first.", cudaErrorIllegalState);
         join(origin, captures().emplace_back(new Capture{origin.identity, call.caller.site, mode}));
         notify(&Observer::captureBegan, call.caller.site);
     });

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/device.hpp"
-#include "model/operation.hpp"
 
 namespace primer::emulator {
 

@@ -1,5 +1,4 @@
 // cudaMemcpy, cudaMemset and their relatives.
-#include "api/boxes.hpp"
 #include "api/transfers.hpp"
 #include "emulator/checks.h"
 #include "model/fault.hpp"
@@ -9,112 +8,52 @@ using namespace primer::emulator;
 
 namespace {
 
-Copy copyOf(void* to, const void* from, size_t bytes) {
-    return {rowsAt(to), rowsAt(from), {bytes}};
-}
-
-void copyBetweenPeers(Call& call, const Copy& copy, int toDevice, int fromDevice, Timing timing,
-                      cudaStream_t stream) {
+void copyBetweenPeers(Call& call, const Copy& copy, int toDevice, int fromDevice,
+                      AsyncStream stream) {
+    if (!stream) Call::waitForAllOn(call.device);
     Call::deviceNumbered(toDevice);
     Call::deviceNumbered(fromDevice);
     for (const Rows& side : {copy.to, copy.from}) {
         const Region* region = memory().find(side.start);
         if (toDevice != fromDevice && region != nullptr &&
-            region->origin == Region::Origin::Variable) {
+            region->origin == Region::Origin::Variable)
             stop("error: the emulator does not support peer copies of __device__ variables\n");
-        }
     }
-    submitCopy(call, copy, cudaMemcpyDefault, timing, stream);
+    submitCopy(call, copy, cudaMemcpyDefault, stream);
+}
+
+void copy3D(Call& call, const cudaMemcpy3DParms* parameters, AsyncStream stream) {
+    const Copy copy = copyDescribedBy(parameters);
+    submitCopy(call, copy, parameters->kind, stream);
 }
 
 }  // namespace
 
-cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-    return serve(
-        [&](Call& call) { submitCopy(call, copyOf(to, from, bytes), kind, Timing::Blocking); });
-}
+// clang-format off
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpy, (void* to, const void* from, size_t bytes, cudaMemcpyKind kind),
+    submitCopy(call, copyOfBytes(to, from, bytes), kind, stream))
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream) {
-    return serve([&](Call& call) {
-        submitCopy(call, copyOf(to, from, bytes), kind, Timing::Async, stream);
-    });
-}
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpy2D,
+    (void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height, cudaMemcpyKind kind),
+    submitCopy(call, copyOfRows(rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height}), kind, stream))
 
-cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
-                         size_t height, cudaMemcpyKind kind) {
-    return serve([&](Call& call) {
-        const Copy copy{rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height}};
-        submitCopy(call, checkedRows(copy), kind, Timing::Blocking);
-    });
-}
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpy3D, (const cudaMemcpy3DParms* parameters),
+    copy3D(call, parameters, stream))
 
-cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch,
-                              size_t width, size_t height, cudaMemcpyKind kind,
-                              cudaStream_t stream) {
-    return serve([&](Call& call) {
-        const Copy copy{rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height}};
-        submitCopy(call, checkedRows(copy), kind, Timing::Async, stream);
-    });
-}
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpyPeer, (void* to, int toDevice, const void* from, int fromDevice, size_t bytes),
+    copyBetweenPeers(call, copyOfBytes(to, from, bytes), toDevice, fromDevice, stream))
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
-    return serve([&](Call& call) {
-        const Copy copy = copyDescribedBy(parameters);
-        submitCopy(call, copy, parameters->kind, Timing::Blocking);
-    });
-}
+PRIMER_BLOCKING_AND_ASYNC(cudaMemset, (void* to, int value, size_t bytes),
+    submitFill(call, {rowsAt(to), {bytes}, value}, stream))
 
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
-    return serve([&](Call& call) {
-        const Copy copy = copyDescribedBy(parameters);
-        submitCopy(call, copy, parameters->kind, Timing::Async, stream);
-    });
-}
-
-cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {
-    return serve([&](Call& call) {
-        Call::waitForAllOn(call.device);
-        copyBetweenPeers(call, copyOf(to, from, bytes), toDevice, fromDevice, Timing::Blocking,
-                         nullptr);
-    });
-}
-
-cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice,
-                                size_t bytes, cudaStream_t stream) {
-    return serve([&](Call& call) {
-        copyBetweenPeers(call, copyOf(to, from, bytes), toDevice, fromDevice, Timing::Async,
-                         stream);
-    });
-}
-
-cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-    return serve(
-        [&](Call& call) { submitFill(call, {rowsAt(to), {bytes}, value}, Timing::Blocking); });
-}
-
-cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
-    return serve(
-        [&](Call& call) { submitFill(call, {rowsAt(to), {bytes}, value}, Timing::Async, stream); });
-}
-
-cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-    return serve([&](Call& call) {
-        submitFill(call, {rowsAt(to, pitch), {width, height}, value}, Timing::Blocking);
-    });
-}
-
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t stream) {
-    return serve([&](Call& call) {
-        submitFill(call, {rowsAt(to, pitch), {width, height}, value}, Timing::Async, stream);
-    });
-}
+PRIMER_BLOCKING_AND_ASYNC(cudaMemset2D, (void* to, size_t pitch, int value, size_t width, size_t height),
+    submitFill(call, {rowsAt(to, pitch), {width, height}, value}, stream))
+// clang-format on
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
     return serve([&](Call& call) {
         const Box box{extent.width, extent.height, extent.depth};
-        if (!box.isEmpty()) submitFill(call, {cornerOf(to, {}, box), box, value}, Timing::Blocking);
+        if (!box.isEmpty()) submitFill(call, {cornerOf(to, {}, box), box, value});
     });
 }
 

@@ -42,19 +42,16 @@ void handleCrash(int signalNumber, siginfo_t* details, void* /*context*/) {
     if (details->si_code <= 0) std::raise(signalNumber);
 }
 
-bool installHandlers() {
+}  // namespace
+
+void catchCrashes() {
+    static bool isInstalled = false;
+    if (std::exchange(isInstalled, true)) return;
     struct sigaction action{};
     action.sa_sigaction = handleCrash;
     action.sa_flags = SA_SIGINFO;
     for (const int signalNumber : {SIGSEGV, SIGBUS, SIGFPE})
         sigaction(signalNumber, &action, &earlierActions[signalNumber]);
-    return true;
-}
-
-}  // namespace
-
-void catchCrashes() {
-    [[maybe_unused]] static const bool installed = installHandlers();
 }
 
 }  // namespace primer::emulator

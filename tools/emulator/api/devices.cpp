@@ -1,7 +1,7 @@
 // Choosing, setting up and resetting a device.
-#include "api/backlog.hpp"
 #include "api/call.hpp"
 #include "api/capture.hpp"
+#include "api/work.hpp"
 #include "model/device_output.hpp"
 #include "model/memory.hpp"
 #include "model/variables.hpp"
@@ -49,7 +49,7 @@ cudaError_t cudaGetDevice(int* device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-    return serveAlways([&](Call&) { setCurrentDevice(Call::deviceNumbered(device).number); });
+    return serveAlways([&](Call&) { currentDevice = Call::deviceNumbered(device).number; });
 }
 
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
@@ -115,14 +115,12 @@ cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
     return serve([&](Call& call) {
         requireKnownFlags(flags == 0);
-        if (&Call::deviceNumbered(peer) == &call.device) {
-            throw Refusal{cudaErrorPeerAccessUnsupported, "The peer is the current device itself.",
-                          "select one device with cudaSetDevice, and pass the other's number."};
-        }
-        if (!call.device.peers.insert(peer).second) {
-            throw Refusal{cudaErrorPeerAccessAlreadyEnabled, "Access is enabled already.",
-                          "enable it once for each pair and direction."};
-        }
+        require(&Call::deviceNumbered(peer) != &call.device,
+                "The peer is the current device itself.",
+                "select one device with cudaSetDevice, and pass the other's number.",
+                cudaErrorPeerAccessUnsupported);
+        require(call.device.peers.insert(peer).second, "Access is enabled already.",
+                "enable it once for each pair and direction.", cudaErrorPeerAccessAlreadyEnabled);
     });
 }
 

@@ -1,10 +1,6 @@
-#include "api/errors.hpp"
-
-#include <utility>
-
+// Turns a Refusal into an error code, and keeps each host thread's last error.
+#include "api/call.hpp"
 #include "emulator/checks.h"
-#include "model/device.hpp"
-#include "model/observer.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -17,12 +13,25 @@ thread_local const Failure* latestFailure = nullptr;
 
 }  // namespace
 
-cudaError_t finishCall(const std::optional<Failure>& failure) {
-    delete std::exchange(latestFailure, failure && isObserved() ? new Failure(*failure) : nullptr);
-    if (!failure) return cudaSuccess;
-    const cudaError_t error = failure->refusal.error;
-    if (error != cudaErrorNotReady) lastError = error;
-    return error;
+cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller) {
+    Call call(caller);
+    delete std::exchange(latestFailure, nullptr);
+    try {
+        body(call);
+        return cudaSuccess;
+    } catch (const Refusal& refusal) {
+        if (isObserved()) latestFailure = new Failure{call.caller, refusal, call.launchedKernel};
+        if (refusal.error != cudaErrorNotReady) lastError = refusal.error;
+        return refusal.error;
+    }
+}
+
+cudaError_t serve(const std::function<void(Call&)>& body, Caller caller) {
+    const auto unlessFailed = [&](Call& call) {
+        requireNoStickyError(call.device, true);
+        body(call);
+    };
+    return serveAlways(unlessFailed, caller);
 }
 
 void resultIgnored() {

@@ -4,7 +4,6 @@
 
 #include "api/capture.hpp"
 #include "api/graphs.hpp"
-#include "api/handles.hpp"
 #include "api/transfers.hpp"
 
 using namespace primer::emulator;
@@ -64,20 +63,16 @@ private:
     std::shared_ptr<Event> lastEnd_;  // launches of one graph never overlap
 };
 
-auto& executables() {
-    static auto& all =
-        *new Handles<cudaGraphExec_t, Executable>("executable graph", "cudaGraphInstantiate");
-    return all;
-}
+Handles<cudaGraphExec_t, Executable> liveExecutables{"executable graph", "cudaGraphInstantiate"};
 
 Graph sortedGraphAt(cudaGraph_t handle) {
-    if (std::optional<Graph> sorted = graphAt(handle).inRunningOrder()) return *sorted;
+    if (std::optional<Graph> sorted = liveGraphs.at(handle).inRunningOrder()) return *sorted;
     throw Refusal{cudaErrorInvalidValue, "The graph's dependencies form a cycle.",
                   "remove the dependency that leads back to an earlier node."};
 }
 
 void instantiate(Call& call, cudaGraphExec_t* executable, cudaGraph_t graph) {
-    call.store(executable, executables().add({sortedGraphAt(graph), call}));
+    call.store(executable, liveExecutables.add({sortedGraphAt(graph), call}));
 }
 
 // A graph keeps addresses, and their memory may have been freed since.
@@ -117,7 +112,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
 
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
     return serve([&](Call& call) {
-        executables().at(executable);
+        liveExecutables.at(executable);
         call.stream(stream);
     });
 }
@@ -125,7 +120,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     const void* frame = __builtin_frame_address(0);
     return serve([&](Call& call) {
-        Executable& ready = executables().at(executable);
+        Executable& ready = liveExecutables.at(executable);
         requireNotCaptured(call.stream(stream));
         requireLiveMemory(call, ready.graph);
         notify(&Observer::graphLaunched, ready.graph, call.caller.site, frame);
@@ -136,7 +131,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
                                              const cudaKernelNodeParams* parameters) {
     return serve([&](Call& call) {
-        std::vector<Graph::Node>& nodes = executables().at(executable).graph.nodes;
+        std::vector<Graph::Node>& nodes = liveExecutables.at(executable).graph.nodes;
         const auto found = std::find_if(nodes.begin(), nodes.end(), [&](const Graph::Node& each) {
             return each.handle == node;
         });
@@ -150,19 +145,17 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGra
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo* info) {
     return serve([&](Call& call) {
-        Graph& old = executables().at(executable).graph;
+        Graph& old = liveExecutables.at(executable).graph;
         Graph updated = sortedGraphAt(graph);
         call.store(info, compare(old, updated));
-        if (info->result != cudaGraphExecUpdateSuccess) {
-            throw Refusal{cudaErrorGraphExecUpdateFailure,
-                          "The new graph has other nodes or dependencies than the old one.",
-                          "instantiate the new graph instead."};
-        }
+        require(info->result == cudaGraphExecUpdateSuccess,
+                "The new graph has other nodes or dependencies than the old one.",
+                "instantiate the new graph instead.", cudaErrorGraphExecUpdateFailure);
         for (size_t i = 0; i < old.nodes.size(); ++i) updated.nodes[i].handle = old.nodes[i].handle;
         old = updated;
     });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-    return serve([&](Call&) { executables().remove(executable); });
+    return serve([&](Call&) { liveExecutables.remove(executable); });
 }

@@ -1,8 +1,6 @@
 // Building a graph node by node, and asking what it holds.
 #include "api/graphs.hpp"
 
-#include "api/boxes.hpp"
-#include "api/handles.hpp"
 #include "api/launches.hpp"
 #include "api/transfers.hpp"
 
@@ -15,25 +13,15 @@ struct NodePlace {
     size_t number;
 };
 
-auto& graphs() {
-    static auto& all =
-        *new Handles<cudaGraph_t, Graph>("graph", "cudaGraphCreate or cudaStreamEndCapture");
-    return all;
-}
-
-auto& nodePlaces() {
-    static auto& all =
-        *new Handles<cudaGraphNode_t, NodePlace>("node", "a call such as cudaGraphAddKernelNode");
-    return all;
-}
+Handles<cudaGraphNode_t, NodePlace> liveNodes{"node", "a call such as cudaGraphAddKernelNode"};
 
 Graph::Node& nodeAt(cudaGraphNode_t handle) {
-    const NodePlace& place = nodePlaces().at(handle);
-    return graphAt(place.graph).nodes[place.number];
+    const NodePlace& place = liveNodes.at(handle);
+    return liveGraphs.at(place.graph).nodes[place.number];
 }
 
 size_t numberIn(cudaGraph_t graph, cudaGraphNode_t node) {
-    const NodePlace& place = nodePlaces().at(node);
+    const NodePlace& place = liveNodes.at(node);
     require(place.graph == graph, "A dependency is a node of another graph.",
             "connect only nodes of one graph. A clone has nodes of its own.");
     return place.number;
@@ -43,24 +31,22 @@ void addOnce(Graph::Numbers& after, size_t number) {
     require(after.insert(number).second, "A dependency is given twice.", "list each only once.");
 }
 
-struct NewNode {
-    cudaGraphNode_t* handle;
-    cudaGraph_t graph;
-    const cudaGraphNode_t* after;
-    size_t count;
-};
-
-Graph::Node& addNode(Call& call, const NewNode& request, std::optional<Work> work = std::nullopt) {
-    std::vector<Graph::Node>& nodes = graphAt(request.graph).nodes;
-    requirePointer(static_cast<const void*>(request.handle));
-    if (request.count > 0) requirePointer(static_cast<const void*>(request.after));
-    Graph::Node node{call.caller, {}, std::move(work)};
-    for (size_t i = 0; i < request.count; ++i)
-        addOnce(node.after, numberIn(request.graph, request.after[i]));
-    node.handle = nodePlaces().add({request.graph, nodes.size()});
-    call.store(request.handle, node.handle);
-    if (node.work) notify(&Observer::nodeAdded, *node.work);
-    return nodes.emplace_back(node);
+// `describe` gives the new node its work, or its child.
+cudaError_t addNode(PRIMER_NEW_NODE, const std::function<void(Call&, Graph::Node&)>& describe,
+                    Caller caller = PRIMER_CALLER) {
+    const auto add = [&](Call& call) {
+        Graph::Node made{call.caller, {}};
+        describe(call, made);
+        std::vector<Graph::Node>& nodes = liveGraphs.at(graph).nodes;
+        requirePointer(node);
+        if (count > 0) requirePointer(after);
+        for (size_t i = 0; i < count; ++i) addOnce(made.after, numberIn(graph, after[i]));
+        made.handle = liveNodes.add({graph, nodes.size()});
+        call.store(node, made.handle);
+        if (made.work) notify(&Observer::nodeAdded, *made.work);
+        nodes.push_back(made);
+    };
+    return serve(add, caller);
 }
 
 Grid gridOf(Call& call, const cudaKernelNodeParams* parameters) {
@@ -74,7 +60,7 @@ void listNodes(Call& call, cudaGraph_t graph, bool onlyRoots, cudaGraphNode_t* l
                size_t* count) {
     requirePointer(count);
     size_t found = 0;
-    for (const Graph::Node& node : graphAt(graph).nodes) {
+    for (const Graph::Node& node : liveGraphs.at(graph).nodes) {
         if ((onlyRoots && !node.after.empty()) || (list != nullptr && found == *count)) continue;
         if (list != nullptr) call.store(&list[found], node.handle);
         ++found;
@@ -86,15 +72,11 @@ void listNodes(Call& call, cudaGraph_t graph, bool onlyRoots, cudaGraphNode_t* l
 }  // namespace
 
 cudaGraph_t primer::emulator::adoptGraph(Graph graph) {
-    cudaGraph_t handle = graphs().add(std::move(graph));
+    cudaGraph_t handle = liveGraphs.add(std::move(graph));
     size_t number = 0;
-    for (Graph::Node& node : graphAt(handle).nodes)
-        node.handle = nodePlaces().add({handle, number++});
+    for (Graph::Node& node : liveGraphs.at(handle).nodes)
+        node.handle = liveNodes.add({handle, number++});
     return handle;
-}
-
-Graph& primer::emulator::graphAt(cudaGraph_t handle) {
-    return graphs().at(handle);
 }
 
 void primer::emulator::setKernel(Call& call, Graph::Node& node,
@@ -112,13 +94,13 @@ cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
-    return serve([&](Call& call) { call.store(clone, adoptGraph(graphAt(graph))); });
+    return serve([&](Call& call) { call.store(clone, adoptGraph(liveGraphs.at(graph))); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
     return serve([&](Call&) {
-        for (const Graph::Node& node : graphAt(graph).nodes) nodePlaces().remove(node.handle);
-        graphs().remove(graph);
+        for (const Graph::Node& node : liveGraphs.at(graph).nodes) liveNodes.remove(node.handle);
+        liveGraphs.remove(graph);
     });
 }
 
@@ -139,10 +121,11 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* f
                                      size_t count) {
     return serve([&](Call&) {
         for (size_t i = 0; i < count; ++i) {
-            requirePointer(static_cast<const void*>(from));
-            requirePointer(static_cast<const void*>(to));
+            requirePointer(from);
+            requirePointer(to);
             require(from[i] != to[i], "A node cannot depend on itself.", "check the two lists.");
-            addOnce(graphAt(graph).nodes[numberIn(graph, to[i])].after, numberIn(graph, from[i]));
+            addOnce(liveGraphs.at(graph).nodes[numberIn(graph, to[i])].after,
+                    numberIn(graph, from[i]));
         }
     });
 }
@@ -152,79 +135,64 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
     return serve([&](Call& call) { setKernel(call, nodeAt(node), parameters); });
 }
 
-#define PRIMER_NEW_NODE \
-    cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t count
-
 cudaError_t cudaGraphAddEmptyNode(PRIMER_NEW_NODE) {
-    return serve([&](Call& call) { addNode(call, {node, graph, after, count}); });
+    return addNode(node, graph, after, count, [](Call&, Graph::Node&) {});
 }
 
 cudaError_t cudaGraphAddKernelNode(PRIMER_NEW_NODE, const cudaKernelNodeParams* parameters) {
-    return serve(
-        [&](Call& call) { addNode(call, {node, graph, after, count}, gridOf(call, parameters)); });
+    return addNode(node, graph, after, count,
+                   [&](Call& call, Graph::Node& made) { made.work = gridOf(call, parameters); });
 }
 
 cudaError_t cudaGraphAddMemcpyNode(PRIMER_NEW_NODE, const cudaMemcpy3DParms* parameters) {
-    return serve([&](Call& call) {
-        const Copy copy = copyDescribedBy(parameters);
-        requireLegal(call, copy, parameters->kind);
-        addNode(call, {node, graph, after, count}, copy);
+    return addNode(node, graph, after, count, [&](Call& call, Graph::Node& made) {
+        made.work = copyDescribedBy(parameters);
+        requireLegal(call, std::get<Copy>(*made.work), parameters->kind);
     });
 }
 
 cudaError_t cudaGraphAddMemcpyNode1D(PRIMER_NEW_NODE, void* to, const void* from, size_t bytes,
                                      cudaMemcpyKind kind) {
-    return serve([&](Call& call) {
-        const Copy copy{rowsAt(to), rowsAt(from), {bytes}};
-        requireLegal(call, copy, kind);
-        addNode(call, {node, graph, after, count}, copy);
+    return addNode(node, graph, after, count, [&](Call& call, Graph::Node& made) {
+        requireLegal(call, copyOfBytes(to, from, bytes), kind);
+        made.work = copyOfBytes(to, from, bytes);
     });
 }
 
 cudaError_t cudaGraphAddMemsetNode(PRIMER_NEW_NODE, const cudaMemsetParams* parameters) {
-    return serve([&](Call& call) {
+    return addNode(node, graph, after, count, [&](Call& call, Graph::Node& made) {
         requirePointer(parameters);
-        const cudaMemsetParams& p = *parameters;
+        const auto [to, pitch, value, bytes, width, height] = *parameters;
         require(
-            (p.elementSize == 1 || p.elementSize == 2 || p.elementSize == 4) && p.width > 0 &&
-                p.height > 0,
+            (bytes == 1 || bytes == 2 || bytes == 4) && width > 0 && height > 0,
             "The element's size, the width or the height is wrong.",
             "give elements of 1, 2 or 4 bytes, the width in elements, and a height of at least 1.");
-        const Fill fill{rowsAt(p.dst, p.pitch),
-                        {p.width * p.elementSize, p.height},
-                        static_cast<int>(p.value),
-                        p.elementSize};
+        const Fill fill{rowsAt(to, pitch), {width * bytes, height}, static_cast<int>(value), bytes};
         requireLegal(call, fill);
-        addNode(call, {node, graph, after, count}, fill);
+        made.work = fill;
     });
 }
 
 cudaError_t cudaGraphAddHostNode(PRIMER_NEW_NODE, const cudaHostNodeParams* parameters) {
-    return serve([&](Call& call) {
+    return addNode(node, graph, after, count, [&](Call&, Graph::Node& made) {
         requirePointer(parameters);
         requirePointer(reinterpret_cast<const void*>(parameters->fn));
-        addNode(call, {node, graph, after, count},
-                Callback::of(parameters->fn, parameters->userData));
+        made.work = Callback::of(parameters->fn, parameters->userData);
     });
 }
 
 cudaError_t cudaGraphAddChildGraphNode(PRIMER_NEW_NODE, cudaGraph_t child) {
-    return serve([&](Call& call) {
-        const auto copy = std::make_shared<const Graph>(graphAt(child));
-        addNode(call, {node, graph, after, count}).child = copy;
+    return addNode(node, graph, after, count, [&](Call&, Graph::Node& made) {
+        made.child = std::make_shared<const Graph>(liveGraphs.at(child));
     });
 }
 
 cudaError_t cudaGraphAddEventRecordNode(PRIMER_NEW_NODE, cudaEvent_t event) {
-    return serve([&](Call& call) {
-        addNode(call, {node, graph, after, count}, RecordEvent{Call::event(event)});
-    });
+    return addNode(node, graph, after, count,
+                   [&](Call&, Graph::Node& made) { made.work = RecordEvent{Call::event(event)}; });
 }
 
 cudaError_t cudaGraphAddEventWaitNode(PRIMER_NEW_NODE, cudaEvent_t event) {
-    return serve([&](Call& call) {
-        addNode(call, {node, graph, after, count}, WaitForEvent{Call::event(event)});
-    });
+    return addNode(node, graph, after, count,
+                   [&](Call&, Graph::Node& made) { made.work = WaitForEvent{Call::event(event)}; });
 }
-
-#undef PRIMER_NEW_NODE

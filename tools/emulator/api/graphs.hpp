@@ -2,13 +2,15 @@
 #pragma once
 
 #include "api/call.hpp"
+#include "api/handles.hpp"
 #include "model/graph.hpp"
 
 namespace primer::emulator {
 
+inline Handles<cudaGraph_t, Graph> liveGraphs{"graph", "cudaGraphCreate or cudaStreamEndCapture"};
+
 // Gives it a handle, and each of its nodes too.
 cudaGraph_t adoptGraph(Graph graph);
-Graph& graphAt(cudaGraph_t handle);
 
 // `node` must be a kernel's.
 void setKernel(Call& call, Graph::Node& node, const cudaKernelNodeParams* parameters);

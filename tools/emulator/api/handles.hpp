@@ -1,11 +1,10 @@
 // The numbers that stand for streams, graphs and other objects in a program.
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <string>
 
-#include "model/failure.hpp"
+#include "model/lasting.hpp"
+#include "model/operation.hpp"
 
 namespace primer::emulator {
 
@@ -17,40 +16,36 @@ Handle newHandle() {
     return (Handle)(lastHandle += 16);  // NOLINT(performance-no-int-to-ptr)
 }
 
-// Make it with `new`, because programs destroy their objects in static destructors too.
+// The objects of one kind that the program has created and not yet destroyed.
 template <typename Handle, typename Object>
-class Handles {
-public:
-    // `noun` is "graph", say, and `creator` the function that makes one.
-    Handles(const char* noun, const char* creator, cudaError_t error = cudaErrorInvalidValue)
-        : noun_(noun), creator_(creator), error_(error) {}
+struct Handles {
+    // For the Refusal that `at` and `remove` throw: "graph", say, and the function that makes one.
+    const char* noun;
+    const char* creator;
+    cudaError_t error = cudaErrorInvalidValue;
+
+    static auto& objects() { return lasting<std::map<Handle, Object>>(); }
 
     Handle add(Object object) {
-        return objects_.emplace(newHandle<Handle>(), std::move(object)).first->first;
+        return objects().emplace(newHandle<Handle>(), std::move(object)).first->first;
     }
 
     // Null if the handle means nothing.
     Object* find(Handle handle) {
-        const auto found = objects_.find(handle);
-        return found == objects_.end() ? nullptr : &found->second;
+        const auto found = objects().find(handle);
+        return found == objects().end() ? nullptr : &found->second;
     }
 
-    // These two throw a Refusal instead.
     Object& at(Handle handle) {
         if (Object* object = find(handle)) return *object;
-        throw Refusal{error_, "The " + noun_ + " was never created, or has been destroyed.",
-                      "make it with " + creator_ + " first, and destroy it once, at the end."};
-    }
-    void remove(Handle handle) {
-        at(handle);
-        objects_.erase(handle);
+        throw Refusal{error, "The " + Text(noun) + " was never created, or has been destroyed.",
+                      "make it with " + Text(creator) + " first, and destroy it once, at the end."};
     }
 
-private:
-    std::string noun_;
-    std::string creator_;
-    cudaError_t error_;
-    std::map<Handle, Object> objects_;
+    void remove(Handle handle) {
+        at(handle);
+        objects().erase(handle);
+    }
 };
 
 }  // namespace primer::emulator

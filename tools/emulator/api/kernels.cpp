@@ -1,7 +1,6 @@
 // A kernel's attributes, and how many of its blocks fit on a multiprocessor.
 #include <algorithm>
 
-#include "api/call.hpp"
 #include "api/launches.hpp"
 
 using namespace primer::emulator;
@@ -58,7 +57,7 @@ cudaError_t primer::emulator::suggestBlockSize(int* blocks, int* threads, const 
             threadLimit > 0 ? std::min(threadLimit, identity.maxThreads) : identity.maxThreads;
         int bestSize = 0;
         int bestCount = 0;
-        for (int size = most; size > 0; size = (size - 1) / kWarpSize * kWarpSize) {
+        for (int size = most; size > 0; size = (size - 1) / kLanes * kLanes) {
             const int count = call.device.blocksPerMultiprocessor(identity, size, sharedBytes);
             if (size * count <= bestSize * bestCount) continue;
             bestSize = size;

@@ -1,4 +1,4 @@
-// Checks a launch against the device's limits, and puts it in its stream. All throw a Refusal.
+// Finds a kernel, and checks a launch of it. Both throw a Refusal.
 #pragma once
 
 #include "api/call.hpp"
@@ -10,7 +10,5 @@ const Kernel& kernelAt(const void* function);
 
 // `values` holds the address of each argument, as for cudaLaunchKernel.
 Grid checkedGrid(Call& call, const Launch& launch, const void* function, void** values);
-
-void submitGrid(Call& call, const Grid& grid, cudaStream_t handle);
 
 }  // namespace primer::emulator

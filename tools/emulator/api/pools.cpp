@@ -11,22 +11,19 @@ struct Pool {
     uint64_t releaseThreshold = 0;
 };
 
-auto& pools() {
-    static auto& all = *new Handles<cudaMemPool_t, Pool>("pool", "cudaMemPoolCreate");
-    return all;
-}
+Handles<cudaMemPool_t, Pool> livePools{"pool", "cudaMemPoolCreate"};
 
 cudaMemPool_t defaultPoolOf(int device) {
-    static auto& defaults = *new std::map<int, cudaMemPool_t>;
-    cudaMemPool_t& pool = defaults[Call::deviceNumbered(device).number];
-    if (pool == nullptr) pool = pools().add({true});
+    cudaMemPool_t& pool =
+        lasting<std::map<int, cudaMemPool_t>>()[Call::deviceNumbered(device).number];
+    if (pool == nullptr) pool = livePools.add({true});
     return pool;
 }
 
 uint64_t& attributeOf(cudaMemPool_t pool, cudaMemPoolAttr attribute, const void* value) {
     requireKnownFlags(attribute == cudaMemPoolAttrReleaseThreshold);
     requirePointer(value);
-    return pools().at(pool).releaseThreshold;
+    return livePools.at(pool).releaseThreshold;
 }
 
 }  // namespace
@@ -43,19 +40,19 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
     return serve([&](Call& call) {
         requirePointer(properties);
         requireKnownFlags(properties->allocType == cudaMemAllocationTypePinned);
-        if (properties->location.type != cudaMemLocationTypeDevice)
-            throw Refusal{cudaErrorNotSupported, "The emulator has pools only on devices.",
-                          "set location.type to cudaMemLocationTypeDevice."};
+        require(properties->location.type == cudaMemLocationTypeDevice,
+                "The emulator has pools only on devices.",
+                "set location.type to cudaMemLocationTypeDevice.", cudaErrorNotSupported);
         Call::deviceNumbered(properties->location.id);
-        call.store(pool, pools().add({false}));
+        call.store(pool, livePools.add({false}));
     });
 }
 
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
     return serve([&](Call&) {
-        require(!pools().at(pool).isDefault, "A device's default pool cannot be destroyed.",
+        require(!livePools.at(pool).isDefault, "A device's default pool cannot be destroyed.",
                 "destroy only the pools that cudaMemPoolCreate made.");
-        pools().remove(pool);
+        livePools.remove(pool);
     });
 }
 
@@ -73,13 +70,13 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytesToKeep*/) {
-    return serve([&](Call&) { pools().at(pool); });
+    return serve([&](Call&) { livePools.at(pool); });
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool,
                                     cudaStream_t stream) {
     return serve([&](Call& call) {
-        pools().at(pool);
+        livePools.at(pool);
         allocateInStream(call, pointer, bytes, stream);
     });
 }

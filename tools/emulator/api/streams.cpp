@@ -1,13 +1,10 @@
 // Streams, events and callbacks.
 #include <algorithm>
-#include <chrono>
-#include <utility>
 
-#include "api/backlog.hpp"
 #include "api/call.hpp"
 #include "api/capture.hpp"
 #include "api/handles.hpp"
-#include "api/pauses.hpp"
+#include "api/work.hpp"
 
 using namespace primer::emulator;
 
@@ -32,20 +29,37 @@ void createEvent(Call& call, cudaEvent_t* event, unsigned flags) {
     machine().events[*event] = std::make_shared<Event>(Event{call.device.number, keepsTime});
 }
 
-Clock workBefore(const Event& event) {
-    return event.recording ? event.recording->clock : Clock();
+// The work that the host can wait for, or ask about, through a stream or an event.
+struct Awaited {
+    Clock work;
+    int device;
+    Serial& lastQueried;
+
+    void wait() const { Call::waitFor(work, Call::deviceNumbered(device), Call::Wait::Explicit); }
+
+    // A program must cope with either answer, so unfinished work gives "not ready" once.
+    bool isReady() const {
+        const Serial newest = machine().order.newestUnfinished(work);
+        const bool isNew = newest > std::exchange(lastQueried, newest);
+        if ((isNew && !hasSleptSinceWork()) || (newest != 0 && hasBacklog())) {
+            notify(&Observer::hostWaited, true);
+            return false;
+        }
+        wait();
+        return true;
+    }
+};
+
+Awaited workIn(Stream& stream) {
+    requireNotCaptured(stream);
+    requireSafeForCaptures();
+    return {machine().order.workOf(stream), stream.identity.device, stream.lastQueried};
 }
 
-// A program must cope with either answer, so unfinished work gives "not ready" once.
-bool query(const Clock& work, int device, Serial& lastQueried) {
-    const Serial newest = machine().order.newestUnfinished(work);
-    const bool isNew = newest > std::exchange(lastQueried, newest);
-    if ((isNew && !hasSleptSinceWork()) || (newest != 0 && hasBacklog())) {
-        notify(&Observer::hostWaited, true);
-        return false;
-    }
-    Call::waitFor(work, Call::deviceNumbered(device), Call::Wait::Explicit);
-    return true;
+Awaited workBefore(Event& event) {
+    requireNotCaptured(event);
+    requireSafeForCaptures();
+    return {event.recording ? event.recording->clock : Clock(), event.device, event.lastQueried};
 }
 
 const Event::Recording& requireTime(cudaEvent_t handle) {
@@ -56,6 +70,14 @@ const Event::Recording& requireTime(cudaEvent_t handle) {
                   event.keepsTime ? "An event was never recorded."
                                   : "An event was created with cudaEventDisableTiming.",
                   "create both events with cudaEventCreate, and record both with cudaEventRecord."};
+}
+
+void requireFinished(Event& event, const Event::Recording& recording) {
+    if (machine().order.newestUnfinished(recording.clock) == 0) return;
+    if (Awaited{recording.clock, event.device, event.lastQueried}.isReady()) return;
+    refuse("The work before the event recorded at " + lineOf(recording.site) +
+               " may still be running, so there is no time yet.",
+           "call cudaEventSynchronize on the second event first.", cudaErrorNotReady);
 }
 
 }  // namespace
@@ -117,23 +139,12 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-    return serve([&](Call& call) {
-        const Stream& queue = call.stream(stream);
-        requireNotCaptured(queue);
-        requireSafeForCaptures();
-        Call::waitFor(machine().order.workOf(queue), Call::deviceNumbered(queue.identity.device),
-                      Call::Wait::Explicit);
-    });
+    return serve([&](Call& call) { workIn(call.stream(stream)).wait(); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     bool isReady = true;
-    const cudaError_t error = serve([&](Call& call) {
-        Stream& queue = call.stream(stream);
-        requireNotCaptured(queue);
-        requireSafeForCaptures();
-        isReady = query(machine().order.workOf(queue), queue.identity.device, queue.lastQueried);
-    });
+    const auto error = serve([&](Call& call) { isReady = workIn(call.stream(stream)).isReady(); });
     return isReady ? error : cudaErrorNotReady;
 }
 
@@ -180,34 +191,23 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return serve([&](Call& call) {
         Stream& queue = call.stream(stream);
-        if (Call::event(event)->device != queue.identity.device) {
-            throw Refusal{cudaErrorInvalidResourceHandle,
-                          "The event and the stream belong to different devices.",
-                          "create both while the same device is current."};
-        }
+        require(Call::event(event)->device == queue.identity.device,
+                "The event and the stream belong to different devices.",
+                "create both while the same device is current.", cudaErrorInvalidResourceHandle);
         call.submit(queue, RecordEvent{Call::event(event)});
     });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return serve([&](Call& call) {
-        Event& marker = *Call::event(event);
-        marker.lastWait = {0, call.caller.site};
-        requireNotCaptured(marker);
-        requireSafeForCaptures();
-        Call::waitFor(workBefore(marker), Call::deviceNumbered(marker.device),
-                      Call::Wait::Explicit);
+        Call::event(event)->lastWait = {0, call.caller.site};
+        workBefore(*Call::event(event)).wait();
     });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
     bool isReady = true;
-    const cudaError_t error = serve([&](Call&) {
-        Event& marker = *Call::event(event);
-        requireNotCaptured(marker);
-        requireSafeForCaptures();
-        isReady = query(workBefore(marker), marker.device, marker.lastQueried);
-    });
+    const auto error = serve([&](Call&) { isReady = workBefore(*Call::event(event)).isReady(); });
     return isReady ? error : cudaErrorNotReady;
 }
 
@@ -216,18 +216,9 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
         requirePointer(milliseconds);
         const Event::Recording& first = requireTime(start);
         const Event::Recording& last = requireTime(stop);
-        for (Event* event : {Call::event(stop).get(), Call::event(start).get()}) {
-            const Clock work = workBefore(*event);
-            if (machine().order.newestUnfinished(work) == 0 ||
-                query(work, event->device, event->lastQueried))
-                continue;
-            throw Refusal{cudaErrorNotReady,
-                          "The work before the event recorded at " +
-                              lineOf(event == Call::event(stop).get() ? last.site : first.site) +
-                              " may still be running, so there is no time yet.",
-                          "call cudaEventSynchronize on the second event first."};
-        }
-        call.store(milliseconds,
-                   std::chrono::duration<float, std::milli>(last.time - first.time).count());
+        requireFinished(*Call::event(stop), last);
+        requireFinished(*Call::event(start), first);
+        const std::chrono::duration<float, std::milli> elapsed = last.time - first.time;
+        call.store(milliseconds, elapsed.count());
     });
 }

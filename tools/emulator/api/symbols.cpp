@@ -14,32 +14,20 @@ const Region& requireVariable(const void* symbol) {
                   "from cudaMalloc needs cudaMemcpy instead."};
 }
 
-// `hostDirection` is the one that has the host on the other side.
-Rows rowsOfSymbol(const void* symbol, size_t offset, cudaMemcpyKind kind,
-                  cudaMemcpyKind hostDirection) {
+// `direction` is the one that has the host on the other side, and so says which way the copy goes.
+void copySymbol(Call& call, cudaMemcpyKind direction, const void* symbol, const void* other,
+                size_t bytes, size_t offset, cudaMemcpyKind kind, AsyncStream stream) {
+    if (bytes == 0) return;
     const Region& variable = requireVariable(symbol);
-    if (kind != hostDirection && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault) {
-        throw Refusal{cudaErrorInvalidMemcpyDirection,
-                      "The direction puts the variable on the host.",
-                      "leave the direction out: the default is right for host memory."};
-    }
+    require(kind == direction || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+            "The direction puts the variable on the host.",
+            "leave the direction out: the default is right for host memory.",
+            cudaErrorInvalidMemcpyDirection);
     require(offset <= variable.bytes, "The offset is past the variable's end.",
             "the offset comes before the direction, and is usually 0.");
-    return rowsAt(variable.start + offset);
-}
-
-void copyTo(Call& call, const void* symbol, const void* from, size_t bytes, size_t offset,
-            cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
-    if (bytes == 0) return;
-    const Rows to = rowsOfSymbol(symbol, offset, kind, cudaMemcpyHostToDevice);
-    submitCopy(call, {to, rowsAt(from), {bytes}}, kind, timing, stream);
-}
-
-void copyFrom(Call& call, void* to, const void* symbol, size_t bytes, size_t offset,
-              cudaMemcpyKind kind, Timing timing, cudaStream_t stream) {
-    if (bytes == 0) return;
-    const Rows from = rowsOfSymbol(symbol, offset, kind, cudaMemcpyDeviceToHost);
-    submitCopy(call, {rowsAt(to), from, {bytes}}, kind, timing, stream);
+    Copy copy = copyOfBytes(variable.start + offset, other, bytes);
+    if (direction == cudaMemcpyDeviceToHost) std::swap(copy.to, copy.from);
+    submitCopy(call, copy, kind, stream);
 }
 
 }  // namespace
@@ -52,30 +40,12 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
     return serve([&](Call& call) { call.store(bytes, requireVariable(symbol).bytes); });
 }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
-                               cudaMemcpyKind kind) {
-    return serve([&](Call& call) {
-        copyTo(call, symbol, from, bytes, offset, kind, Timing::Blocking, nullptr);
-    });
-}
+// clang-format off
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpyToSymbol,
+    (const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind),
+    copySymbol(call, cudaMemcpyHostToDevice, symbol, from, bytes, offset, kind, stream))
 
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
-                                 cudaMemcpyKind kind) {
-    return serve([&](Call& call) {
-        copyFrom(call, to, symbol, bytes, offset, kind, Timing::Blocking, nullptr);
-    });
-}
-
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
-                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-    return serve([&](Call& call) {
-        copyTo(call, symbol, from, bytes, offset, kind, Timing::Async, stream);
-    });
-}
-
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
-                                      cudaMemcpyKind kind, cudaStream_t stream) {
-    return serve([&](Call& call) {
-        copyFrom(call, to, symbol, bytes, offset, kind, Timing::Async, stream);
-    });
-}
+PRIMER_BLOCKING_AND_ASYNC(cudaMemcpyFromSymbol,
+    (void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind),
+    copySymbol(call, cudaMemcpyDeviceToHost, symbol, to, bytes, offset, kind, stream))
+// clang-format on

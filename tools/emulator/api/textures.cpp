@@ -1,27 +1,14 @@
 // Creating and destroying texture and surface objects.
 #include "api/textures.hpp"
 
-#include "api/backlog.hpp"
 #include "api/call.hpp"
-#include "api/handles.hpp"
+#include "api/work.hpp"
 #include "model/fault.hpp"
 #include "model/memory.hpp"
 
 using namespace primer::emulator;
 
 namespace {
-
-auto& textures() {
-    static auto& all =
-        *new Handles<cudaTextureObject_t, Texture>("texture", "cudaCreateTextureObject");
-    return all;
-}
-
-auto& surfaces() {
-    static auto& all =
-        *new Handles<cudaSurfaceObject_t, Image>("surface", "cudaCreateSurfaceObject");
-    return all;
-}
 
 char* requireTextureMemory(void* start) {
     const Region* region = memory().find(start);
@@ -34,7 +21,7 @@ char* requireTextureMemory(void* start) {
 }
 
 Image imageOf(const cudaResourceDesc& resource) {
-    if (resource.resType == cudaResourceTypeArray) return arrayAt(resource.res.array.array);
+    if (resource.resType == cudaResourceTypeArray) return liveArrays.at(resource.res.array.array);
     if (resource.resType == cudaResourceTypeLinear) {
         const auto& [start, format, bytes] = resource.res.linear;
         requireKnownFormat(&format);
@@ -57,28 +44,17 @@ void requireReadable(const Texture& texture) {
                       sampling.readMode <= cudaReadModeNormalizedFloat);
     const bool isFloat = format.f == cudaChannelFormatKindFloat;
     const bool isScaled = sampling.readMode == cudaReadModeNormalizedFloat;
-    if (sampling.filterMode == cudaFilterModeLinear && !isFloat && (!isScaled || format.x == 32)) {
-        throw Refusal{cudaErrorInvalidFilterSetting,
-                      "Linear filtering needs a texture that is read as floats.",
-                      "store floats, or set readMode to cudaReadModeNormalizedFloat."};
-    }
-    if (isScaled && (isFloat || format.x == 32)) {
-        throw Refusal{cudaErrorInvalidNormSetting,
-                      "Only integers of 8 or 16 bits can be read as normalised floats.",
-                      "set readMode to cudaReadModeElementType."};
-    }
+    require(sampling.filterMode == cudaFilterModePoint || isFloat || (isScaled && format.x != 32),
+            "Linear filtering needs a texture that is read as floats.",
+            "store floats, or set readMode to cudaReadModeNormalizedFloat.",
+            cudaErrorInvalidFilterSetting);
+    require(!isScaled || (!isFloat && format.x != 32),
+            "Only integers of 8 or 16 bits can be read as normalised floats.",
+            "set readMode to cudaReadModeElementType.", cudaErrorInvalidNormSetting);
     if (sampling.sRGB != 0) stop("error: the emulator does not support sRGB textures\n");
 }
 
 }  // namespace
-
-const Texture* primer::emulator::findTexture(cudaTextureObject_t handle) {
-    return textures().find(handle);
-}
-
-const Image* primer::emulator::findSurface(cudaSurfaceObject_t handle) {
-    return surfaces().find(handle);
-}
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling,
@@ -89,14 +65,14 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
         const Texture description{imageOf(*resource), resource->resType, *sampling,
                                   call.caller.site};
         requireReadable(description);
-        call.store(texture, textures().add(description));
+        call.store(texture, liveTextures.add(description));
     });
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
     return serve([&](Call&) {
         waitForBacklog();
-        if (texture != 0) textures().remove(texture);
+        if (texture != 0) liveTextures.remove(texture);
     });
 }
 
@@ -106,13 +82,13 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface,
         requirePointer(resource);
         require(resource->resType == cudaResourceTypeArray, "A surface's data must be a cudaArray.",
                 "allocate it with cudaMallocArray.");
-        call.store(surface, surfaces().add(imageOf(*resource)));
+        call.store(surface, liveSurfaces.add(imageOf(*resource)));
     });
 }
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
     return serve([&](Call&) {
         waitForBacklog();
-        if (surface != 0) surfaces().remove(surface);
+        if (surface != 0) liveSurfaces.remove(surface);
     });
 }

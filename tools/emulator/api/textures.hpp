@@ -1,16 +1,41 @@
-// The program's arrays, textures and surfaces.
+// The program's arrays, textures and surfaces. Behind each lies an image: rows of elements with one
+// to four channels.
 #pragma once
 
-#include "model/image.hpp"
+#include "api/handles.hpp"
+#include "emulator/texture_api.h"
 
 namespace primer::emulator {
 
-// These two throw a Refusal.
-void requireKnownFormat(const cudaChannelFormatDesc* format);
-const Image& arrayAt(cudaArray_const_t handle);
+inline size_t elementBytesOf(const cudaChannelFormatDesc& format) {
+    return (format.x + format.y + format.z + format.w) / 8;
+}
 
-// Null if the handle means nothing. Kernels may call these: the launch holds the machine's lock.
-const Texture* findTexture(cudaTextureObject_t handle);
-const Image* findSurface(cudaSurfaceObject_t handle);
+struct Image {
+    char* start;
+    cudaChannelFormatDesc format;
+    size_t width;
+    size_t height;
+    size_t pitch;
+
+    size_t elementBytes() const { return elementBytesOf(format); }
+    size_t rowBytes() const { return width * elementBytes(); }
+    char* at(size_t x, size_t y) const { return start + y * pitch + x * elementBytes(); }
+};
+
+struct Texture {
+    Image image;
+    cudaResourceType resource;
+    cudaTextureDesc sampling;
+    Site createdAt;
+};
+
+// Kernels may look in these: the launch holds the machine's lock.
+inline Handles<cudaTextureObject_t, Texture> liveTextures{"texture", "cudaCreateTextureObject"};
+inline Handles<cudaSurfaceObject_t, Image> liveSurfaces{"surface", "cudaCreateSurfaceObject"};
+inline Handles<cudaArray_const_t, Image> liveArrays{"array", "cudaMallocArray",
+                                                    cudaErrorInvalidResourceHandle};
+
+void requireKnownFormat(const cudaChannelFormatDesc* format);
 
 }  // namespace primer::emulator

@@ -1,22 +1,14 @@
 #include "api/transfers.hpp"
 
-#include <algorithm>
-
+#include "model/fault.hpp"
 #include "model/memory.hpp"
 #include "model/variables.hpp"
 
 namespace primer::emulator {
 namespace {
 
-[[noreturn]] void refuse(Text cause, Text fix) {
-    throw Refusal{cudaErrorInvalidValue, std::move(cause), std::move(fix)};
-}
-
-size_t spanOf(const Rows& rows, const Box& box) {
-    const __uint128_t bytes = __uint128_t{rows.slicePitch} * (box.depth - 1) +
-                              __uint128_t{rows.pitch} * (box.height - 1) + box.width;
-    return static_cast<size_t>(std::min<__uint128_t>(bytes, SIZE_MAX));
-}
+constexpr const char* kPitchFix =
+    "give the width and both pitches in bytes. A plain array's pitch is the size of one row.";
 
 // `side` is "source" or "destination". Null for ordinary host memory.
 const Region* requireUsable(const Call& call, const Rows& rows, const Box& box,
@@ -36,11 +28,8 @@ const Region* requireUsable(const Call& call, const Rows& rows, const Box& box,
         refuse("The " + side + " comes from malloc in a kernel, so only kernels can use it.",
                "have a kernel copy it to memory from cudaMalloc.");
     }
-    if (!region->holds(rows.start, spanOf(rows, box))) {
-        refuse("The " + side + " is too small. The call covers " +
-                   std::to_string(spanOf(rows, box)) + " bytes from byte " +
-                   std::to_string(rows.start - region->start) + " of " + region->title() +
-                   ", which holds " + std::to_string(region->bytes) + ".",
+    if (const std::optional<Text> problem = whyTooSmall(*region, rows, box)) {
+        refuse("The " + side + " " + *problem,
                "give the allocation and this call the same size: elements * sizeof(element).");
     }
     return region;
@@ -80,12 +69,53 @@ bool waitIfElsewhere(const Call& call, const Region* region) {
 
 }  // namespace
 
+Copy copyOfRows(const Rows& to, const Rows& from, const Box& box) {
+    const bool isOneRow = box.height == 1 && box.depth == 1;
+    for (const size_t pitch : {to.pitch, from.pitch}) {
+        if (box.isEmpty() || box.width <= pitch || (isOneRow && pitch == 0)) continue;
+        refuse("The rows are " + std::to_string(box.width) + " bytes wide, but a pitch is only " +
+                   std::to_string(pitch) + ".",
+               kPitchFix, isOneRow ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue);
+    }
+    return {to, from, box};
+}
+
+Rows cornerOf(const cudaPitchedPtr& array, cudaPos corner, const Box& box) {
+    requirePointer(array.ptr);
+    require(box.depth <= 1 || corner.y + box.height <= array.ysize,
+            "The extent is higher than the array's slices.",
+            "give make_cudaPitchedPtr the number of rows in one slice.",
+            cudaErrorInvalidPitchValue);
+    require(box.width > array.pitch || corner.x + box.width <= array.pitch,
+            "The rows run past the pitch.", kPitchFix);
+    const size_t offset = (corner.z * array.ysize + corner.y) * array.pitch + corner.x;
+    return {static_cast<char*>(array.ptr) + offset, array.pitch, array.pitch * array.ysize};
+}
+
+Copy copyDescribedBy(const cudaMemcpy3DParms* parameters) {
+    requirePointer(parameters);
+    const cudaMemcpy3DParms& p = *parameters;
+    if (p.srcArray != nullptr || p.dstArray != nullptr)
+        stop("error: the emulator does not support 3D copies of a cudaArray\n");
+    const Box box{p.extent.width, p.extent.height, p.extent.depth};
+    if (box.isEmpty()) return {{nullptr}, {nullptr}, box};
+    return copyOfRows(cornerOf(p.dstPtr, p.dstPos, box), cornerOf(p.srcPtr, p.srcPos, box), box);
+}
+
+std::optional<Text> whyTooSmall(const Region& region, const Rows& rows, const Box& box) {
+    const __uint128_t span = __uint128_t{rows.slicePitch} * (box.depth - 1) +
+                             __uint128_t{rows.pitch} * (box.height - 1) + box.width;
+    const size_t bytes = span > SIZE_MAX ? SIZE_MAX : static_cast<size_t>(span);
+    if (region.holds(rows.start, bytes)) return std::nullopt;
+    return "is too small. The call covers " + std::to_string(bytes) + " bytes from byte " +
+           std::to_string(rows.start - region.start) + " of " + region.title() + ", which holds " +
+           std::to_string(region.bytes) + ".";
+}
+
 void requireLegal(const Call& call, const Copy& copy, cudaMemcpyKind kind) {
     if (copy.box.isEmpty()) return;
-    if (kind > cudaMemcpyDefault) {
-        throw Refusal{cudaErrorInvalidMemcpyDirection, "The direction is not a cudaMemcpyKind.",
-                      "check the order of the arguments."};
-    }
+    require(kind <= cudaMemcpyDefault, "The direction is not a cudaMemcpyKind.",
+            "check the order of the arguments.", cudaErrorInvalidMemcpyDirection);
     const Region* to = requireUsable(call, copy.to, copy.box, "destination");
     const Region* from = requireUsable(call, copy.from, copy.box, "source");
     const bool isWithin = kind == cudaMemcpyDeviceToDevice;
@@ -103,9 +133,8 @@ void requireLegal(const Call& call, const Fill& fill) {
         refuseHostPointer(fill.to.start, "destination", false);
 }
 
-void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, Timing timing,
-                cudaStream_t stream) {
-    Stream& queue = call.stream(stream);
+void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, AsyncStream stream) {
+    Stream& queue = call.stream(stream.value_or(nullptr));
     if (copy.box.isEmpty()) return;
     requireLegal(call, copy, kind);
     const Region* to = memory().find(copy.to.start);
@@ -113,19 +142,19 @@ void submitCopy(Call& call, const Copy& copy, cudaMemcpyKind kind, Timing timing
 
     // The driver goes by where the memory really is, whatever direction the call gives.
     bool waits = to == nullptr || (isOnHost(to) && isOnHost(from));
-    if (timing == Timing::Blocking) {
+    if (!stream.has_value()) {
         waits = !isOnDevice(to) || !isOnDevice(from);
         for (const Region* region : {to, from}) waits = waitIfElsewhere(call, region) || waits;
     }
     call.submit(queue, copy, waits ? Call::Then::Wait : Call::Then::Return);
 }
 
-void submitFill(Call& call, const Fill& fill, Timing timing, cudaStream_t stream) {
-    Stream& queue = call.stream(stream);
+void submitFill(Call& call, const Fill& fill, AsyncStream stream) {
+    Stream& queue = call.stream(stream.value_or(nullptr));
     if (fill.box.isEmpty()) return;
     requireLegal(call, fill);
     const Region* to = memory().find(fill.to.start);
-    const bool waits = timing == Timing::Blocking && (!isOnDevice(to) || waitIfElsewhere(call, to));
+    const bool waits = !stream.has_value() && (!isOnDevice(to) || waitIfElsewhere(call, to));
     call.submit(queue, fill, waits ? Call::Then::Wait : Call::Then::Return);
 }
 

@@ -1,8 +1,12 @@
 #include "api/work.hpp"
 
-#include <cstring>
+#include <sys/resource.h>
+
+#include <condition_variable>
+#include <cstdio>
 
 #include "api/call.hpp"
+#include "engine/grid_run.hpp"
 #include "model/device_output.hpp"
 #include "model/memory.hpp"
 #include "model/variables.hpp"
@@ -10,13 +14,30 @@
 namespace primer::emulator {
 namespace {
 
-struct Runner {
-    const Operation& operation;
-    Device& device;
-    std::unique_ptr<GridRun>& kernel;
+using namespace std::chrono_literals;
 
-    void operator()(const Grid& /*grid*/) const {
-        if (device.kernelError == cudaSuccess) kernel = std::make_unique<GridRun>(operation);
+struct Job {
+    std::shared_ptr<Operation> operation;
+    bool hostWillWait;
+    Device& device = machine().devices[operation->stream.device];
+    std::unique_ptr<GridRun> kernel{};
+
+    // Returns false for a kernel that waits for the host, which needs another call later.
+    bool advance(bool isHostWaiting) {
+        useVariablesOf(device.number);
+        if (!kernel) {
+            notify(&Observer::operationBegan, operation, hostWillWait);
+            std::visit(*this, operation->work);
+        }
+        if (!kernel) return true;
+        const bool hasEnded = kernel->advance(isHostWaiting);
+        device.kernelError = kernel->error();
+        if (hasEnded) notify(&Observer::launchEnded);
+        return hasEnded;
+    }
+
+    void operator()(const Grid& /*grid*/) {
+        if (device.kernelError == cudaSuccess) kernel = std::make_unique<GridRun>(*operation);
     }
 
     void operator()(const Copy& copy) const {
@@ -41,7 +62,7 @@ struct Runner {
     void operator()(const Callback& callback) const {
         flushDeviceOutput();
         const cudaError_t status = device.kernelError;
-        runningCallback = &operation;
+        runningCallback = operation.get();
         machine().isCallbackRunning = true;
         machine().mutex.unlock();
         {
@@ -54,7 +75,7 @@ struct Runner {
     }
 
     void operator()(const Release& release) const {
-        memory().release(*memory().find(release.address), operation.caller.site);
+        memory().release(*memory().find(release.address), operation->caller.site);
     }
 
     // All that these do is in the clocks.
@@ -63,20 +84,96 @@ struct Runner {
     void operator()(const WaitForEvent& /*wait*/) const {}
 };
 
+class Backlog {
+public:
+    Backlog() {
+        std::thread([this] { serveForever(); }).detach();
+    }
+
+    bool isEmpty() const { return queue_.empty(); }
+
+    void add(Job job) {
+        const bool isWaitingKernel = job.kernel != nullptr;
+        queue_.push_back(std::move(job));
+        changed_.notify_all();
+        // Once one callback has been stuck, the next ones probably are too.
+        if (queue_.size() == 1 && !isWaitingKernel && !emptiesWithin(patience_)) patience_ = 5ms;
+    }
+
+    // From a kernel that waits for the host, there is then no way out.
+    bool isHostWaiting = false;
+
+    bool isHeldByCallback() const { return !isEmpty() && !queue_.front().kernel; }
+
+    bool emptiesWithin(std::chrono::milliseconds time) {
+        return changed_.wait_for(machine().mutex, time, [&] { return isEmpty(); });
+    }
+
+private:
+    [[noreturn]] void serveForever() {
+        const Unwatched unwatched;
+        const MachineLock lock;
+        while (true) {
+            changed_.wait(machine().mutex, [&] { return !isEmpty(); });
+            while (!queue_.front().advance(isHostWaiting))
+                changed_.wait_for(machine().mutex, isHostWaiting ? 0us : 100us);
+            queue_.pop_front();
+            changed_.notify_all();
+        }
+    }
+
+    std::deque<Job> queue_;  // the first is running
+    std::condition_variable_any changed_;
+    std::chrono::milliseconds patience_ = 1s;
+};
+
+Backlog* backlog = nullptr;  // until it is needed
+
+std::chrono::steady_clock::time_point workEnded;
+thread_local long sleepsBeforeWork = 0;
+
+// Time that a busy machine takes from the thread is not counted here, so answers do not vary.
+long sleepsSoFar() {
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
+}
+
 }  // namespace
 
-bool Job::advance(bool isHostWaiting) {
-    Device& device = machine().devices[operation->stream.device];
-    useVariablesOf(device.number);
-    if (!kernel) {
-        notify(&Observer::operationBegan, operation, hostWillWait);
-        std::visit(Runner{*operation, device, kernel}, operation->work);
+void runOrQueue(const std::shared_ptr<Operation>& operation, bool hostWillWait) {
+    Job job{operation, hostWillWait};
+    if (std::holds_alternative<Callback>(operation->work) || hasBacklog() || !job.advance(false)) {
+        job.hostWillWait = false;
+        if (backlog == nullptr) backlog = new Backlog;
+        backlog->add(std::move(job));
+        // The program may change ordinary memory as soon as the call returns.
+        const auto* copy = std::get_if<Copy>(&operation->work);
+        if (copy != nullptr && memory().find(copy->from.start) == nullptr) waitForBacklog();
     }
-    if (!kernel) return true;
-    const bool hasEnded = kernel->advance(isHostWaiting);
-    device.kernelError = kernel->error();
-    if (hasEnded) notify(&Observer::launchEnded);
-    return hasEnded;
+    workEnded = std::chrono::steady_clock::now();
+    sleepsBeforeWork = sleepsSoFar();
+}
+
+bool hasSleptSinceWork() {
+    return std::chrono::steady_clock::now() - workEnded > 80ms && sleepsSoFar() > sleepsBeforeWork;
+}
+
+bool hasBacklog() {
+    return backlog != nullptr && !backlog->isEmpty();
+}
+
+void waitForBacklog() {
+    if (!hasBacklog() || runningCallback != nullptr || backlog->emptiesWithin(10s)) return;
+    if (backlog->isHeldByCallback()) {
+        std::fputs(
+            "note: a callback has not returned for 10 s. On the emulator, the work of every stream "
+            "waits for it.\n",
+            stderr);
+    }
+    backlog->isHostWaiting = true;
+    while (!backlog->emptiesWithin(1h)) continue;
+    backlog->isHostWaiting = false;
 }
 
 }  // namespace primer::emulator

@@ -14,8 +14,7 @@
 #include <cstring>
 
 #ifdef __CUDACC__
-#include "emulator/block_groups.h"
-#include "emulator/lane_groups.h"
+#include "emulator/tile_groups.h"
 #endif
 
 namespace cooperative_groups {}

@@ -32,7 +32,6 @@ using cuComplex = cuFloatComplex;
     }
 PRIMER_COMPLEX(cuFloatComplex, float, f)
 PRIMER_COMPLEX(cuDoubleComplex, double, )
-#undef PRIMER_COMPLEX
 
 PRIMER_HOST_DEVICE cuComplex make_cuComplex(float real, float imaginary) { return {real, imaginary}; }
 PRIMER_HOST_DEVICE cuDoubleComplex cuComplexFloatToDouble(cuFloatComplex a) { return {a.x, a.y}; }

@@ -6,9 +6,109 @@
 #include <cuda_fp16.h>
 #include <stdint.h>
 
-#include "emulator/blas_api.h"
-#include "emulator/blas_missing.h"
+#include "emulator/blas_types.h"
 
 // Programs test these to learn whether the real headers were included.
 #define CUBLAS_API_H_
 #define CUBLAS_V2_H_
+
+const char* cublasGetStatusName(cublasStatus_t status);
+const char* cublasGetStatusString(cublasStatus_t status);
+
+// Handles
+cublasStatus_t cublasCreate(cublasHandle_t* handle);
+cublasStatus_t cublasDestroy(cublasHandle_t handle);
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream);
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream);
+cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode);
+cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode);
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode);
+cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode);
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, size_t bytes);
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+// clang-format off
+// The lists of parameters. The definitions use them too. A matrix's step is its leading dimension.
+#define PRIMER_VECTOR_COPY int columns, int elementBytes, const void* from, int fromStep, void* to, int toStep
+#define PRIMER_MATRIX_COPY int rows, PRIMER_VECTOR_COPY
+#define PRIMER_GEMV(T) cublasHandle_t handle, cublasOperation_t trans, int m, int n, const T* alpha, \
+    const T* a, int lda, const T* x, int incx, const T* beta, T* y, int incy
+#define PRIMER_M_BY_N cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n
+#define PRIMER_GEAM(T) PRIMER_M_BY_N, const T* alpha, const T* a, int lda, const T* beta, const T* b, int ldb, T* c, int ldc
+#define PRIMER_GEMM(T) PRIMER_M_BY_N, int k, const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc
+#define PRIMER_GEMM_BATCH(T) PRIMER_M_BY_N, int k, const T* alpha, const T* a, int lda, long long strideA, \
+    const T* b, int ldb, long long strideB, const T* beta, T* c, int ldc, long long strideC, int count
+#define PRIMER_GEMM_EX(Scalar) PRIMER_M_BY_N, int k, const Scalar* alpha, const void* a, cudaDataType aType, int lda, \
+    const void* b, cudaDataType bType, int ldb, const Scalar* beta, void* c, cudaDataType cType, int ldc
+#define PRIMER_GEMM_BATCH_EX PRIMER_M_BY_N, int k, const void* alpha, const void* a, cudaDataType aType, int lda, long long strideA, \
+    const void* b, cudaDataType bType, int ldb, long long strideB, const void* beta, \
+    void* c, cudaDataType cType, int ldc, long long strideC, int count
+
+// Copies
+cublasStatus_t cublasSetVector(PRIMER_VECTOR_COPY);
+cublasStatus_t cublasGetVector(PRIMER_VECTOR_COPY);
+cublasStatus_t cublasSetMatrix(PRIMER_MATRIX_COPY);
+cublasStatus_t cublasGetMatrix(PRIMER_MATRIX_COPY);
+cublasStatus_t cublasSetVectorAsync(PRIMER_VECTOR_COPY, cudaStream_t stream);
+cublasStatus_t cublasGetVectorAsync(PRIMER_VECTOR_COPY, cudaStream_t stream);
+cublasStatus_t cublasSetMatrixAsync(PRIMER_MATRIX_COPY, cudaStream_t stream);
+cublasStatus_t cublasGetMatrixAsync(PRIMER_MATRIX_COPY, cudaStream_t stream);
+
+// A letter in the name gives the type: cublasSaxpy is for float, and cublasDaxpy for double.
+#define PRIMER_BLAS_OF(T, S, s)                                                                                          \
+    cublasStatus_t cublas##S##axpy(cublasHandle_t handle, int n, const T* alpha, const T* x, int incx, T* y, int incy);  \
+    cublasStatus_t cublas##S##scal(cublasHandle_t handle, int n, const T* alpha, T* x, int incx);                        \
+    cublasStatus_t cublas##S##copy(cublasHandle_t handle, int n, const T* x, int incx, T* y, int incy);                  \
+    cublasStatus_t cublas##S##swap(cublasHandle_t handle, int n, T* x, int incx, T* y, int incy);                        \
+    cublasStatus_t cublas##S##dot(cublasHandle_t handle, int n, const T* x, int incx, const T* y, int incy, T* result);  \
+    cublasStatus_t cublas##S##nrm2(cublasHandle_t handle, int n, const T* x, int incx, T* result);                       \
+    cublasStatus_t cublas##S##asum(cublasHandle_t handle, int n, const T* x, int incx, T* result);                       \
+    cublasStatus_t cublasI##s##amax(cublasHandle_t handle, int n, const T* x, int incx, int* result);                    \
+    cublasStatus_t cublasI##s##amin(cublasHandle_t handle, int n, const T* x, int incx, int* result);                    \
+    cublasStatus_t cublas##S##gemv(PRIMER_GEMV(T));                                                                      \
+    cublasStatus_t cublas##S##geam(PRIMER_GEAM(T));                                                                      \
+    cublasStatus_t cublas##S##gemm(PRIMER_GEMM(T));                                                                      \
+    cublasStatus_t cublas##S##gemmStridedBatched(PRIMER_GEMM_BATCH(T));
+PRIMER_BLAS_OF(float, S, s)
+PRIMER_BLAS_OF(double, D, d)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Products of other types
+cublasStatus_t cublasHgemm(PRIMER_GEMM(__half));
+cublasStatus_t cublasHgemmStridedBatched(PRIMER_GEMM_BATCH(__half));
+cublasStatus_t cublasSgemmEx(PRIMER_GEMM_EX(float));
+cublasStatus_t cublasGemmEx(PRIMER_GEMM_EX(void), cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmEx(PRIMER_GEMM_EX(void), cudaDataType compute, cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmStridedBatchedEx(PRIMER_GEMM_BATCH_EX, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmStridedBatchedEx(PRIMER_GEMM_BATCH_EX, cudaDataType compute, cublasGemmAlgo_t algorithm);
+
+// The functions that the emulator lacks. A call of one fails to build, and says so.
+#define PRIMER_NO(name) PRIMER_MISSING_FUNCTION(cublasStatus_t, cublas##name)
+#define PRIMER_NO_REAL(name) PRIMER_NO(S##name) PRIMER_NO(D##name)
+#define PRIMER_NO_COMPLEX(name) PRIMER_NO(C##name) PRIMER_NO(Z##name)
+#define PRIMER_NONE(name) PRIMER_NO_REAL(name) PRIMER_NO_COMPLEX(name)
+
+PRIMER_NO_COMPLEX(axpy) PRIMER_NO_COMPLEX(copy) PRIMER_NO_COMPLEX(dotc) PRIMER_NO_COMPLEX(dotu)
+PRIMER_NO_COMPLEX(scal) PRIMER_NO_COMPLEX(swap) PRIMER_NO_COMPLEX(geam) PRIMER_NO_COMPLEX(gemm)
+PRIMER_NO_COMPLEX(gemm3m) PRIMER_NO_COMPLEX(gemmStridedBatched) PRIMER_NO_COMPLEX(gemv)
+PRIMER_NO_COMPLEX(gerc) PRIMER_NO_COMPLEX(geru) PRIMER_NO_COMPLEX(hemm) PRIMER_NO_COMPLEX(hemv)
+PRIMER_NO_COMPLEX(her) PRIMER_NO_COMPLEX(her2) PRIMER_NO_COMPLEX(her2k) PRIMER_NO_COMPLEX(herk)
+PRIMER_NO(Csscal) PRIMER_NO(Zdscal) PRIMER_NO(Scasum) PRIMER_NO(Dzasum) PRIMER_NO(Scnrm2)
+PRIMER_NO(Dznrm2) PRIMER_NO(Icamax) PRIMER_NO(Izamax) PRIMER_NO(Icamin) PRIMER_NO(Izamin)
+
+PRIMER_NONE(rot) PRIMER_NONE(rotg) PRIMER_NO_REAL(rotm) PRIMER_NO_REAL(rotmg)
+PRIMER_NONE(gbmv) PRIMER_NO_REAL(ger) PRIMER_NO_REAL(sbmv) PRIMER_NO_REAL(spmv) PRIMER_NO_REAL(spr)
+PRIMER_NO_REAL(spr2) PRIMER_NONE(symv) PRIMER_NONE(syr) PRIMER_NONE(syr2) PRIMER_NONE(tbmv)
+PRIMER_NONE(tbsv) PRIMER_NONE(tpmv) PRIMER_NONE(tpsv) PRIMER_NONE(trmv) PRIMER_NONE(trsv)
+PRIMER_NONE(dgmm) PRIMER_NONE(symm) PRIMER_NONE(syr2k) PRIMER_NONE(syrk) PRIMER_NONE(syrkx)
+PRIMER_NONE(trmm) PRIMER_NONE(trsm)
+
+PRIMER_NONE(gelsBatched) PRIMER_NONE(gemmBatched) PRIMER_NONE(gemvBatched)
+PRIMER_NONE(gemvStridedBatched) PRIMER_NONE(geqrfBatched) PRIMER_NONE(getrfBatched)
+PRIMER_NONE(getriBatched) PRIMER_NONE(getrsBatched) PRIMER_NONE(matinvBatched)
+PRIMER_NONE(trsmBatched) PRIMER_NO_REAL(gemmGroupedBatched) PRIMER_NO(HgemmBatched)
+
+PRIMER_NO(AxpyEx) PRIMER_NO(DotEx) PRIMER_NO(Nrm2Ex) PRIMER_NO(ScalEx) PRIMER_NO(GemmBatchedEx)
+PRIMER_NO(GemmGroupedBatchedEx) PRIMER_NO(GetProperty) PRIMER_NO(GetVersion)
+PRIMER_NO(LoggerConfigure) PRIMER_NO(SetAtomicsMode) PRIMER_NO(SetSmCountTarget)
+    // clang-format on

@@ -5,7 +5,6 @@
 
 #define PRIMER_FORMAT ::primer::emulator::Format::Bfloat
 #define PRIMER_PTX(name) "primer." name ".bf16"
-#define PRIMER_TYPE ".bf16"
 #define PRIMER_ONE __nv_bfloat16
 #define PRIMER_TWO __nv_bfloat162
 #define PRIMER_ONE_RAW __nv_bfloat16_raw

@@ -3,7 +3,6 @@
 
 #define PRIMER_FORMAT ::primer::emulator::Format::Half
 #define PRIMER_PTX(name) name ".f16"
-#define PRIMER_TYPE ".f16"
 #define PRIMER_ONE __half
 #define PRIMER_TWO __half2
 #define PRIMER_ONE_RAW __half_raw

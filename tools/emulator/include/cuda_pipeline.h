@@ -51,6 +51,3 @@ PRIMER_DEVICE void __pipeline_wait_prior(size_t groups) {
     // clang-format on
 }
 #endif
-
-#undef PRIMER_GROUPS
-#undef PRIMER_COPY

@@ -41,7 +41,6 @@
 #include "emulator/cache_hints.h"
 #include "emulator/checks.h"
 #include "emulator/kernel.h"
-#include "emulator/maskless_warp.h"
 #include "emulator/texture_reads.h"
 #include "emulator/warp.h"
 #endif

@@ -4,8 +4,6 @@
 #include <cuda_runtime.h>
 #include <library_types.h>
 
-#include "emulator/library_calls.h"
-
 // Programs test this to learn whether the real header was included.
 #define CURAND_H_
 

@@ -1,14 +1,12 @@
 // Stands in for the CUDA Toolkit's header of the same name: random numbers in device code.
 #pragma once
 
-#include <cuda_runtime.h>
 #include <curand.h>
 
-#include "emulator/random_distributions.h"
+#include "emulator/random_numbers.h"
 
 #define CURAND_KERNEL_H_
 
-// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 // Programs declare these ahead as structs. Their sizes are the real ones, 48 and 64 bytes.
 #define PRIMER_RANDOM_STATE(Name, Engine)            \
     struct Name {                                    \
@@ -21,7 +19,6 @@
     using Name##_t = Name;
 PRIMER_RANDOM_STATE(curandStateXORWOW, Xorwow)
 PRIMER_RANDOM_STATE(curandStatePhilox4_32_10, Philox)
-#undef PRIMER_RANDOM_STATE
 using curandState = curandStateXORWOW;
 using curandState_t = curandStateXORWOW;
 
@@ -72,9 +69,6 @@ using curandState_t = curandStateXORWOW;
 // clang-format on
 PRIMER_RANDOM_FUNCTIONS(curandStateXORWOW, seededXorwow)
 PRIMER_RANDOM_FUNCTIONS(curandStatePhilox4_32_10, seededPhilox)
-#undef PRIMER_SPARE_OR_NEW
-#undef PRIMER_NORMAL_FUNCTIONS
-#undef PRIMER_RANDOM_FUNCTIONS
 
 PRIMER_DEVICE double curand_uniform_double(curandStateXORWOW* state) {
     return nextUniformDouble(state->engine);
@@ -100,55 +94,36 @@ PRIMER_DEVICE double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
     return {nextUniformDouble(state->engine), nextUniformDouble(state->engine)};
 }
 
-PRIMER_DEVICE double4 curand_uniform4_double(curandStatePhilox4_32_10* state) {
-    const double2 pairs[] = {curand_uniform2_double(state), curand_uniform2_double(state)};
-    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
-}
-
-PRIMER_DEVICE float4 curand_normal4(curandStatePhilox4_32_10* state) {
-    const float2 pairs[] = {curand_normal2(state), curand_normal2(state)};
-    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
-}
-
-PRIMER_DEVICE double4 curand_normal4_double(curandStatePhilox4_32_10* state) {
-    const double2 pairs[] = {curand_normal2_double(state), curand_normal2_double(state)};
-    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
-}
-
-PRIMER_DEVICE float4 curand_log_normal4(curandStatePhilox4_32_10* state, float mean,
-                                        float deviation) {
-    const float2 pairs[] = {curand_log_normal2(state, mean, deviation),
-                            curand_log_normal2(state, mean, deviation)};
-    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
-}
-
-PRIMER_DEVICE double4 curand_log_normal4_double(curandStatePhilox4_32_10* state, double mean,
-                                                double deviation) {
-    const double2 pairs[] = {curand_log_normal2_double(state, mean, deviation),
-                             curand_log_normal2_double(state, mean, deviation)};
-    return {pairs[0].x, pairs[0].y, pairs[1].x, pairs[1].y};
-}
+// clang-format off
+#define PRIMER_TWO_PAIRS(Real, name, parameters, pair)                  \
+    PRIMER_DEVICE Real##4 name parameters {                             \
+        const Real##2 first = pair, second = pair;                      \
+        return {first.x, first.y, second.x, second.y};                  \
+    }
+PRIMER_TWO_PAIRS(double, curand_uniform4_double, (curandStatePhilox4_32_10* state), curand_uniform2_double(state))
+PRIMER_TWO_PAIRS(float, curand_normal4, (curandStatePhilox4_32_10* state), curand_normal2(state))
+PRIMER_TWO_PAIRS(double, curand_normal4_double, (curandStatePhilox4_32_10* state), curand_normal2_double(state))
+PRIMER_TWO_PAIRS(float, curand_log_normal4, (curandStatePhilox4_32_10* state, float mean, float deviation),
+                 curand_log_normal2(state, mean, deviation))
+PRIMER_TWO_PAIRS(double, curand_log_normal4_double, (curandStatePhilox4_32_10* state, double mean, double deviation),
+                 curand_log_normal2_double(state, mean, deviation))
+// clang-format on
 
 PRIMER_MISSING_FUNCTION(unsigned, curand_poisson)
 PRIMER_MISSING_FUNCTION(uint4, curand_poisson4)
 PRIMER_MISSING_FUNCTION(unsigned, curand_discrete)
-// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 
-#define curandStateMRG32k3a \
-    PRIMER_MISSING("the emulator does not support the MRG32k3a generator") curandState
+#define PRIMER_NO_GENERATOR(name) PRIMER_NO_STATE(the emulator does not support the name generator)
+#define PRIMER_NO_STATE(words) PRIMER_MISSING(#words) curandState
+#define curandStateMRG32k3a PRIMER_NO_GENERATOR(MRG32k3a)
 #define curandStateMRG32k3a_t curandStateMRG32k3a
-#define curandStateMtgp32 \
-    PRIMER_MISSING("the emulator does not support the Mtgp32 generator") curandState
+#define curandStateMtgp32 PRIMER_NO_GENERATOR(Mtgp32)
 #define curandStateMtgp32_t curandStateMtgp32
-#define curandStateSobol32 \
-    PRIMER_MISSING("the emulator does not support the Sobol32 generator") curandState
+#define curandStateSobol32 PRIMER_NO_GENERATOR(Sobol32)
 #define curandStateSobol32_t curandStateSobol32
-#define curandStateSobol64 \
-    PRIMER_MISSING("the emulator does not support the Sobol64 generator") curandState
+#define curandStateSobol64 PRIMER_NO_GENERATOR(Sobol64)
 #define curandStateSobol64_t curandStateSobol64
-#define curandStateScrambledSobol32 \
-    PRIMER_MISSING("the emulator does not support the ScrambledSobol32 generator") curandState
+#define curandStateScrambledSobol32 PRIMER_NO_GENERATOR(ScrambledSobol32)
 #define curandStateScrambledSobol32_t curandStateScrambledSobol32
-#define curandStateScrambledSobol64 \
-    PRIMER_MISSING("the emulator does not support the ScrambledSobol64 generator") curandState
+#define curandStateScrambledSobol64 PRIMER_NO_GENERATOR(ScrambledSobol64)
 #define curandStateScrambledSobol64_t curandStateScrambledSobol64

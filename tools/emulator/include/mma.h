@@ -68,7 +68,6 @@ PRIMER_DEVICE void fill_fragment(fragment<Use, m, n, k, T, Layout>& to, detail::
 }
 
 // `Word` is the type in which the builtins take the values.
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier)
 // clang-format off
 #define PRIMER_SHARE(Use, m, n, k, T, count) \
     template <> struct detail::Share<Use, m, n, k, T> : std::integral_constant<int, count> {};
@@ -130,18 +129,7 @@ PRIMER_MMA_SYNC(8, 8, 4, double, double, double) { (void)saturates; PRIMER_CALL(
 
 PRIMER_DEVICE float __float_to_tf32(float value) { unsigned bits; asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value)); return __uint_as_float(bits); }
 // clang-format on
-// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier)
 
 }  // namespace wmma
 }  // namespace nvcuda
 #endif
-
-#undef PRIMER_SHAPE
-#undef PRIMER_BYTES
-#undef PRIMER_PRODUCT
-#undef PRIMER_CALL
-#undef PRIMER_MMA_SYNC
-#undef PRIMER_ACCUMULATOR
-#undef PRIMER_INPUTS
-#undef PRIMER_INPUT
-#undef PRIMER_SHARE

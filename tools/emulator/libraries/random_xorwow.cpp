@@ -4,7 +4,7 @@
 // bits. Squaring that matrix again and again gives the maps for 2, 4, 8... steps.
 #include <cstring>
 
-#include "emulator/random_engines.h"
+#include "emulator/random_numbers.h"
 #include "libraries/actions.hpp"
 
 namespace primer::emulator {

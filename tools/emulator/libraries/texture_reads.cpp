@@ -1,9 +1,6 @@
 // A kernel's reads of a texture: which texels a coordinate means, and with which weights.
-#include <algorithm>
-#include <cmath>
 #include <map>
 
-#include "api/textures.hpp"
 #include "engine/engine.hpp"
 #include "libraries/actions.hpp"
 #include "libraries/texel_values.hpp"
@@ -95,7 +92,7 @@ Sample sampled(const Texture& texture, float column, float row) {
 }
 
 const Texture& requireTexture(cudaTextureObject_t handle, bool isFetch, Lanes lane) {
-    const Texture* texture = findTexture(handle);
+    const Texture* texture = liveTextures.find(handle);
     if (texture == nullptr) {
         failLanes(lane, cudaErrorIllegalAddress,
                   {FaultId::InvalidTexture,

@@ -13,14 +13,9 @@ constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 }  // namespace
 
-void* tryMapZeroed(size_t bytes) {
-    void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, kUnbacked, -1, 0);
-    return pages == MAP_FAILED ? nullptr : pages;
-}
-
 void* mapZeroed(size_t bytes) {
-    void* pages = tryMapZeroed(bytes);
-    if (pages == nullptr) stop("the emulator is out of host memory\n");
+    void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, kUnbacked, -1, 0);
+    if (pages == MAP_FAILED) stop("the emulator is out of host memory\n");
     return pages;
 }
 

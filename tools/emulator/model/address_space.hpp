@@ -67,10 +67,7 @@ private:
     size_t cursor_ = 0;
 };
 
-// Zeroed pages that cost nothing until they are touched. Null if there are none.
-void* tryMapZeroed(size_t bytes);
-
-// The same, but it stops the program if there are none.
+// Zeroed pages that cost nothing until they are touched. It stops the program if there are none.
 void* mapZeroed(size_t bytes);
 
 }  // namespace primer::emulator

@@ -10,6 +10,7 @@
 #include <set>
 #include <vector>
 
+#include "model/lasting.hpp"
 #include "model/text.hpp"
 
 namespace primer::emulator {
@@ -44,10 +45,8 @@ private:
     std::set<Site> addresses_;
 };
 
-// Never destroyed, because reports come even from static destructors.
 inline CallChains& callChains() {
-    static auto* const instance = new CallChains;
-    return *instance;
+    return lasting<CallChains>();
 }
 
 }  // namespace primer::emulator

@@ -16,7 +16,7 @@ cudaDeviceProp describeDevice() {
     p.multiProcessorCount = 2;
     p.clockRate = 1000 * kClockMegahertz;  // the rate at which clock() counts
     p.totalGlobalMem = settings().memoryBytes;
-    p.totalConstMem = kMaxConstantBytes;
+    p.totalConstMem = 64 << 10;
     p.sharedMemPerBlock = kMaxStaticSharedBytes;
     p.sharedMemPerBlockOptin = 163 << 10;
     p.sharedMemPerMultiprocessor = 164 << 10;
@@ -27,7 +27,7 @@ cudaDeviceProp describeDevice() {
     p.texturePitchAlignment = 32;
     p.maxTexture1D = p.maxTexture2D[0] = 131072;
     p.maxTexture2D[1] = 65536;
-    p.warpSize = kWarpSize;
+    p.warpSize = kLanes;
     p.regsPerBlock = p.regsPerMultiprocessor = 65536;
     p.maxThreadsPerBlock = p.maxThreadsDim[0] = p.maxThreadsDim[1] = 1024;
     p.maxThreadsDim[2] = 64;
@@ -52,9 +52,9 @@ int BlockLimits::least() const {
 
 BlockLimits blockLimitsFor(int threads, size_t sharedBytes) {
     const cudaDeviceProp& p = deviceProperties();
-    const int warps = (threads - 1) / kWarpSize + 1;
+    const int warps = (threads - 1) / p.warpSize + 1;
     const size_t takenBytes = p.reservedSharedMemPerBlock + sharedBytes;
-    return {p.maxThreadsPerMultiProcessor / kWarpSize / warps,
+    return {p.maxThreadsPerMultiProcessor / p.warpSize / warps,
             static_cast<int>(p.sharedMemPerMultiprocessor / takenBytes)};
 }
 
@@ -73,11 +73,6 @@ int Device::blocksPerMultiprocessor(const Kernel& kernel, int threads, size_t dy
 Machine::Machine() {
     for (int number = 0; number < settings().devices; ++number)
         devices.push_back({number, order.newStream(Stream::Kind::Legacy, number)});
-}
-
-Machine& machine() {
-    static Machine* const instance = new Machine;
-    return *instance;
 }
 
 }  // namespace primer::emulator

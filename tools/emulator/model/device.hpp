@@ -1,19 +1,18 @@
 // The emulated devices, and the streams and events that the program has made on them.
 #pragma once
 
-#include <map>
-#include <memory>
 #include <mutex>
 #include <set>
 #include <thread>
 #include <vector>
 
 #include "emulator/api.h"
+#include "model/lanes.hpp"
+#include "model/lasting.hpp"
 #include "model/work_order.hpp"
 
 namespace primer::emulator {
 
-constexpr int kWarpSize = 32;
 constexpr int kClockMegahertz = 1980;  // an H100's
 
 // All devices are alike.
@@ -64,8 +63,9 @@ struct Machine {
     bool isCallbackRunning = false;
 };
 
-// Never destroyed, because programs call CUDA in their own static destructors.
-Machine& machine();
+inline Machine& machine() {
+    return lasting<Machine>();
+}
 
 class MachineLock {
     std::lock_guard<std::recursive_mutex> guard_{machine().mutex};

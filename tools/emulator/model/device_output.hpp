@@ -1,14 +1,39 @@
 // What kernels print. As on a GPU, it appears only when the host waits for them.
 #pragma once
 
+#include <cstdio>
+#include <map>
+#include <mutex>
+
+#include "model/lasting.hpp"
 #include "model/running.hpp"
 
 namespace primer::emulator {
 
-void keepDeviceOutput(const Running& thread, const char* text);
-void flushDeviceOutput();
+struct UnshownOutput {
+    std::mutex mutex;
+    // By launch and block, so that the order is the same on any number of cores.
+    std::map<std::pair<Serial, uint64_t>, std::string> texts;
+    Site firstLaunch = nullptr;
+};
+
+inline void keepDeviceOutput(const Running& thread, const char* text) {
+    auto& unshown = lasting<UnshownOutput>();
+    const std::lock_guard lock(unshown.mutex);
+    if (unshown.texts.empty()) unshown.firstLaunch = thread.operation->caller.site;
+    unshown.texts[{thread.operation->serial, thread.turn}] += text;
+}
+
+inline void flushDeviceOutput() {
+    auto& unshown = lasting<UnshownOutput>();
+    const std::lock_guard lock(unshown.mutex);
+    for (const auto& entry : std::exchange(unshown.texts, {})) fputs(entry.second.c_str(), stdout);
+    unshown.firstLaunch = nullptr;
+}
 
 // The launch whose output has waited longest; null if none is waiting.
-Site launchWithUnshownOutput();
+inline Site launchWithUnshownOutput() {
+    return lasting<UnshownOutput>().firstLaunch;
+}
 
 }  // namespace primer::emulator

@@ -1,12 +1,10 @@
 // A __global__ function, and the sizes of a launch of it.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <vector>
 
 #include "emulator/api_types.h"
-#include "emulator/vector_types.h"
 #include "model/text.hpp"
 
 namespace primer::emulator {
@@ -16,7 +14,6 @@ struct Program;
 }
 
 constexpr size_t kMaxStaticSharedBytes = 48 << 10;
-constexpr size_t kMaxConstantBytes = 64 << 10;
 
 // There is one for each kernel, and its address identifies it.
 struct Kernel {

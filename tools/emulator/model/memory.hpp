@@ -1,12 +1,11 @@
 // The regions that exist, and how much of each device's memory they take.
 #pragma once
 
-#include <cstddef>
 #include <map>
 #include <mutex>
-#include <utility>
 
 #include "model/address_space.hpp"
+#include "model/lasting.hpp"
 
 namespace primer::emulator {
 
@@ -52,10 +51,8 @@ private:
     std::map<std::pair<int, Pool>, size_t> usedBytes_;
 };
 
-// Never destroyed, because programs free device memory in their own static destructors.
 inline Memory& memory() {
-    static Memory* const instance = new Memory;
-    return *instance;
+    return lasting<Memory>();
 }
 
 }  // namespace primer::emulator

@@ -1,13 +1,10 @@
 // What the checker, the profiler and the debugger are told. The layers below know only this.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <utility>
 
 #include "model/access.hpp"
-#include "model/failure.hpp"
 #include "model/running.hpp"
 
 namespace primer::emulator {
@@ -122,19 +119,19 @@ template <typename Kind>
 inline Kind* firstOf = nullptr;
 
 template <typename Kind>
-void appendTo(Kind*& first, Kind* observer) {
-    Kind** end = &first;
+void append(Kind* observer) {
+    Kind** end = &firstOf<Kind>;
     while (*end != nullptr) end = &(*end)->next;
     *end = observer;
 }
 
 inline void addObserver(Observer* observer) {
-    appendTo(firstOf<Observer>, observer);
+    append(observer);
 }
 
 inline void addObserver(WarpObserver* observer) {
-    appendTo<Observer>(firstOf<Observer>, observer);
-    appendTo(firstOf<WarpObserver>, observer);
+    append<Observer>(observer);
+    append(observer);
 }
 
 // For one that must see an access before the checker can end the program for it.

@@ -1,8 +1,7 @@
 // A piece of work in a stream. It owns everything that it needs, so it can be kept and run later.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <variant>
@@ -10,7 +9,6 @@
 
 #include "model/kernel.hpp"
 #include "model/stream.hpp"
-#include "model/text.hpp"
 
 namespace primer::emulator {
 
@@ -18,7 +16,12 @@ namespace primer::emulator {
 class KernelArguments {
 public:
     // `values` holds the address of each argument, as for cudaLaunchKernel.
-    KernelArguments(const Kernel& kernel, void* const* values);
+    KernelArguments(const Kernel& kernel, void* const* values) {
+        for (const auto& [offset, bytes] : kernel.parameters) {
+            storage_->resize((offset + bytes) / sizeof(Piece) + 1);
+            std::memcpy(const_cast<char*>(data()) + offset, *values++, bytes);
+        }
+    }
 
     // Each lies at its parameter's offset.
     const char* data() const { return reinterpret_cast<const char*>(storage_->data()); }
@@ -29,7 +32,8 @@ private:
         char bytes[128];
     };
 
-    std::shared_ptr<std::vector<Piece>> storage_;  // never changed, so copies can share it
+    // Never changed, so copies can share it.
+    std::shared_ptr<std::vector<Piece>> storage_ = std::make_shared<std::vector<Piece>>(1);
 };
 
 inline uint64_t volumeOf(dim3 shape) {
@@ -64,6 +68,10 @@ struct Rows {
         return start + number / box.height * slicePitch + number % box.height * pitch;
     }
 };
+
+inline Rows rowsAt(const void* start, size_t pitch = 0, size_t slicePitch = 0) {
+    return {static_cast<char*>(const_cast<void*>(start)), pitch, slicePitch};
+}
 
 struct Copy {
     Rows to;
@@ -126,6 +134,21 @@ using Work =
 struct Caller {
     const char* function;
     Site site;
+};
+
+// The API functions throw this, and `serve` turns it into their return value.
+struct Refusal {
+    cudaError_t error;
+    Text cause;
+    Text fix;
+    bool isOldNews = false;  // a sticky error that an earlier call has returned
+};
+
+// A call or launch that returned an error.
+struct Failure {
+    Caller caller;
+    Refusal refusal;
+    const Kernel* kernel = nullptr;  // set for a launch
 };
 
 struct Operation {

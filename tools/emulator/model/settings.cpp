@@ -32,14 +32,6 @@ unsigned allowedCores() {
     return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-Settings readSettings() {
-    return {wholeNumber("PRIMER_EMULATOR_MEMORY_MB", 1, 32768).value_or(4096) << 20,
-            static_cast<int>(wholeNumber("PRIMER_EMULATOR_DEVICES", 1, 16).value_or(1)),
-            static_cast<unsigned>(
-                wholeNumber("PRIMER_EMULATOR_CORES", 1, CPU_SETSIZE).value_or(allowedCores())),
-            wholeNumber("PRIMER_SHUFFLE", 0, UINT64_MAX)};
-}
-
 // Other tracers, such as strace, would pass a breakpoint's signal on and so end the program.
 bool isTracedByDebugger() {
     std::ifstream status("/proc/self/status");
@@ -53,7 +45,11 @@ bool isTracedByDebugger() {
 }  // namespace
 
 const Settings& settings() {
-    static const Settings read = readSettings();
+    static const Settings read{
+        wholeNumber("PRIMER_EMULATOR_MEMORY_MB", 1, 32768).value_or(4096) << 20,
+        static_cast<int>(wholeNumber("PRIMER_EMULATOR_DEVICES", 1, 16).value_or(1)),
+        unsigned(wholeNumber("PRIMER_EMULATOR_CORES", 1, CPU_SETSIZE).value_or(allowedCores())),
+        wholeNumber("PRIMER_SHUFFLE", 0, UINT64_MAX)};
     return read;
 }
 

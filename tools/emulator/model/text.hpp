@@ -24,9 +24,16 @@ struct Text {
     std::vector<Piece> pieces;
 };
 
-Text operator+(Text first, const Text& second);
+inline Text operator+(Text first, const Text& second) {
+    first.pieces.insert(first.pieces.end(), second.pieces.begin(), second.pieces.end());
+    return first;
+}
 
 // Prints as "file.cu:12".
-Text lineOf(Site site);
+inline Text lineOf(Site site) {
+    Text text;
+    text.pieces.push_back({"(unknown line)", site});
+    return text;
+}
 
 }  // namespace primer::emulator

@@ -32,50 +32,37 @@ struct Variable {
                                         std::move(region->shadow)};
         region->device = device;
         auto own = otherDevices.extract(device);
-        if (own.empty()) {
-            takeFirstValue();
-            return;
-        }
+        if (own.empty()) return takeFirstValue();
         std::copy(own.mapped().bytes.begin(), own.mapped().bytes.end(), region->start);
         region->shadow = own.mapped().shadow;
     }
 };
 
-class Variables {
-public:
-    static std::map<const char*, Variable>& byHostSide() {
-        static auto& all = *new std::map<const char*, Variable>;
-        return all;
-    }
-
-    static inline int deviceInUse = 0;
-
-private:
-    Unwatched unwatched_;
-    std::lock_guard<std::recursive_mutex> lock_{memory().mutex};
+// The variables, for as long as their lock is held.
+struct Variables {
+    Unwatched unwatched;
+    std::lock_guard<std::recursive_mutex> lock{memory().mutex};
+    std::map<const char*, Variable>& byHostSide = lasting<std::map<const char*, Variable>>();
 };
+
+int deviceInUse = 0;
 
 }  // namespace
 
 Region& placeVariable(const std::string& name, Space space, void* onHost, size_t bytes) {
-    const Variables inUse;
-    const Region description{bytes,
-                             space,
-                             Region::Origin::Variable,
-                             Variables::deviceInUse,
-                             nullptr,
-                             strdup(name.c_str())};
+    const Variables all;
+    Region description{bytes, space, Region::Origin::Variable, deviceInUse};
+    description.name = strdup(name.c_str());
     Region* region = space == Space::Managed ? &memory().adopt(onHost, description)
                                              : memory().allocate(description);
     if (region == nullptr) stop("the emulated device has no room for this program's variables\n");
-    Variables::byHostSide()[onHost != nullptr ? static_cast<char*>(onHost) : region->start].region =
-        region;
+    all.byHostSide[onHost != nullptr ? static_cast<char*>(onHost) : region->start].region = region;
     return *region;
 }
 
 void setFirstValue(Region& variable, const std::string& value) {
-    const Variables inUse;
-    for (auto& [onHost, each] : Variables::byHostSide()) {
+    const Variables all;
+    for (auto& [onHost, each] : all.byHostSide) {
         if (each.region != &variable) continue;
         each.firstValue = value;
         each.takeFirstValue();
@@ -83,35 +70,35 @@ void setFirstValue(Region& variable, const std::string& value) {
 }
 
 const Region* variableWithHostSide(const void* address) {
-    const Variables inUse;
-    const auto after = Variables::byHostSide().upper_bound(static_cast<const char*>(address));
-    if (after == Variables::byHostSide().begin()) return nullptr;
+    const Variables all;
+    const auto after = all.byHostSide.upper_bound(static_cast<const char*>(address));
+    if (after == all.byHostSide.begin()) return nullptr;
     const auto& [onHost, variable] = *std::prev(after);
     return static_cast<const char*>(address) < onHost + variable.region->bytes ? variable.region
                                                                                : nullptr;
 }
 
 Region* variableNamedBy(const void* symbol) {
-    const Variables inUse;
-    for (const auto& [onHost, variable] : Variables::byHostSide()) {
+    const Variables all;
+    for (const auto& [onHost, variable] : all.byHostSide) {
         if (symbol == onHost || symbol == variable.region->start) return variable.region;
     }
     return nullptr;
 }
 
 void useVariablesOf(int device) {
-    if (device == Variables::deviceInUse) return;
-    const Variables inUse;
-    for (auto& entry : Variables::byHostSide()) {
+    if (device == deviceInUse) return;
+    const Variables all;
+    for (auto& entry : all.byHostSide) {
         if (entry.second.region->space != Space::Managed) entry.second.moveTo(device);
     }
-    Variables::deviceInUse = device;
+    deviceInUse = device;
 }
 
 void restoreFirstValues(int device) {
     useVariablesOf(device);
-    const Variables inUse;
-    for (const auto& entry : Variables::byHostSide()) {
+    const Variables all;
+    for (const auto& entry : all.byHostSide) {
         if (entry.second.region->device == device) entry.second.takeFirstValue();
     }
 }

@@ -4,7 +4,6 @@
 #include <cooperative_groups.h>
 #include <cuda_pipeline.h>
 
-// NOLINTBEGIN(readability-identifier-naming)
 namespace cooperative_groups {
 
 // Only aligned words on their way from global to shared memory can be copied in the background.
@@ -43,4 +42,3 @@ PRIMER_DEVICE void wait(const Group& group) {
 }
 
 }  // namespace cooperative_groups
-// NOLINTEND(readability-identifier-naming)

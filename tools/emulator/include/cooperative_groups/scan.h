@@ -4,7 +4,6 @@
 
 #include <cooperative_groups.h>
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
 namespace cooperative_groups {
 
 #define PRIMER_COMBINATION(name, result)             \
@@ -20,7 +19,6 @@ PRIMER_COMBINATION(greater, a < b ? b : a)
 PRIMER_COMBINATION(bit_and, (a & b))
 PRIMER_COMBINATION(bit_or, a | b)
 PRIMER_COMBINATION(bit_xor, a ^ b)
-#undef PRIMER_COMBINATION
 
 namespace detail {
 
@@ -62,4 +60,3 @@ PRIMER_DEVICE T exclusive_scan(const Group& group, T value, Combine combine = {}
 }
 
 }  // namespace cooperative_groups
-// NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "api_types.h"
-#include "vector_types.h"
 
 extern "C" {
 
@@ -42,10 +41,10 @@ cudaError_t cudaProfilerStop();
 // NOLINTNEXTLINE(bugprone-reserved-identifier): clang turns <<<>>> into a call of this.
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0,
                                      cudaStream_t stream = nullptr);
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                             size_t sharedBytes = 0, cudaStream_t stream = nullptr);
-cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                                        size_t sharedBytes = 0, cudaStream_t stream = nullptr);
+#define PRIMER_LAUNCH \
+    dim3 grid, dim3 block, void **arguments, size_t sharedBytes = 0, cudaStream_t stream = nullptr
+cudaError_t cudaLaunchKernel(const void* kernel, PRIMER_LAUNCH);
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, PRIMER_LAUNCH);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                 void** arguments);
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel);

@@ -135,7 +135,6 @@ struct cudaDeviceProp {
     int singleToDoublePrecisionPerfRatio PRIMER_NOW(cudaDevAttrSingleToDoublePrecisionPerfRatio);
     int deviceOverlap PRIMER_REMOVED("asyncEngineCount");
     int cooperativeMultiDeviceLaunch PRIMER_REMOVED("a cooperative launch on each device");
-#undef PRIMER_NOW
 };
 
 struct cudaFuncAttributes {

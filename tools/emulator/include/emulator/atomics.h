@@ -45,10 +45,4 @@ PRIMER_SCOPES(PRIMER_SWAP, atomicCAS, "b32", int, "r")
 PRIMER_SCOPES(PRIMER_SWAP, atomicCAS, "b32", unsigned, "r")
 PRIMER_SCOPES(PRIMER_SWAP, atomicCAS, "b64", unsigned long long, "l")
 PRIMER_SWAP(atomicCAS, "", "b16", unsigned short, "h")
-// clang-format on
-
-#undef PRIMER_INTEGERS
-#undef PRIMER_ATOMIC
-#undef PRIMER_SCOPES
-#undef PRIMER_SWAP
-#undef PRIMER_UPDATE
+    // clang-format on

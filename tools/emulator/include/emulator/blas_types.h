@@ -3,6 +3,8 @@
 
 #include <library_types.h>
 
+#include "errors.h"
+
 // NOLINTBEGIN(readability-identifier-naming)
 using cublasHandle_t = struct cublasContext*;
 
@@ -19,9 +21,7 @@ using cublasHandle_t = struct cublasContext*;
     X(CUBLAS_STATUS_NOT_SUPPORTED, 15, "the requested functionality is not supported")             \
     X(CUBLAS_STATUS_LICENSE_ERROR, 16, "the license check failed")
 
-#define PRIMER_ENUMERATOR(name, value, text) name = (value),
 enum cublasStatus_t { PRIMER_BLAS_STATUSES(PRIMER_ENUMERATOR) };
-#undef PRIMER_ENUMERATOR
 
 // These choose among a GPU's kernels, so here they are all alike.
 enum cublasGemmAlgo_t {

@@ -4,7 +4,6 @@
 #include "kernel.h"
 #include "warp.h"
 
-// NOLINTBEGIN(readability-identifier-naming)
 namespace cooperative_groups {
 namespace detail {
 
@@ -130,4 +129,3 @@ PRIMER_DEVICE void invoke_one(const Group& group, Function&& function, Arguments
 }
 
 }  // namespace cooperative_groups
-// NOLINTEND(readability-identifier-naming)

@@ -46,6 +46,4 @@ struct Words {
 PRIMER_LOAD(__ldg, "nc") PRIMER_LOAD(__ldca, "ca") PRIMER_LOAD(__ldcg, "cg")
 PRIMER_LOAD(__ldcs, "cs") PRIMER_LOAD(__ldlu, "lu") PRIMER_LOAD(__ldcv, "cv")
 PRIMER_STORE(__stwb, "wb") PRIMER_STORE(__stcg, "cg") PRIMER_STORE(__stcs, "cs") PRIMER_STORE(__stwt, "wt")
-#undef PRIMER_STORE
-#undef PRIMER_LOAD
     // clang-format on

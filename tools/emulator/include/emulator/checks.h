@@ -22,8 +22,9 @@ static const bool kKeepsGoing = keepGoing();
 static const bool kCountersEnabled = enableCounters();
 #endif
 
-// Follows each CUDA call that is a statement by itself.
+// These follow each call of the runtime, or of a library, that is a statement by itself.
 void resultIgnored();
+void libraryResultIgnored();
 
 // Stands for a cudaGetLastError() that is a statement by itself.
 void discardLastError();

@@ -11,7 +11,7 @@
 #include <initializer_list>
 #pragma clang force_cuda_host_device end
 
-namespace std {  // NOLINT(cert-dcl58-cpp)
+namespace std {
 
 template <typename T>
 PRIMER_DEVICE constexpr typename remove_reference<T>::type&& move(T&& value) noexcept {

@@ -92,7 +92,6 @@
 
 #define PRIMER_ENUMERATOR(name, value, text) name = (value),
 enum cudaError { PRIMER_CUDA_ERRORS(PRIMER_ENUMERATOR) };
-#undef PRIMER_ENUMERATOR
 
 using cudaError_t = cudaError;
 // NOLINTEND(readability-identifier-naming)

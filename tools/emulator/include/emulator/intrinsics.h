@@ -9,7 +9,6 @@
 
 // The body of a function that gives its parameters a, b and c to an instruction. `out` and `in`
 // are the letters for the registers' types.
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
 // clang-format off
 #define PRIMER_PTX1(T, out, opcode, in) T r; asm(opcode " %0, %1;" : "=" out(r) : in(a)); return r
 #define PRIMER_PTX2(T, out, opcode, in) T r; asm(opcode " %0, %1, %2;" : "=" out(r) : in(a), in(b)); return r
@@ -65,9 +64,6 @@ PRIMER_MATHS float __saturatef(float a) { PRIMER_PTX1(float, "f", "cvt" PRIMER_F
     PRIMER_MATHS float __fmaf_ieee##suffix(float a, float b, float c) { PRIMER_PTX3(float, "f", "fma" mode ".f32", "f"); } \
     PRIMER_MATHS float __double2float##suffix(double a) { PRIMER_PTX1(float, "f", "cvt" mode PRIMER_FTZ ".f32.f64", "d"); }
 PRIMER_ROUNDED(_rn, ".rn") PRIMER_ROUNDED(_rz, ".rz") PRIMER_ROUNDED(_rd, ".rm") PRIMER_ROUNDED(_ru, ".rp")
-#undef PRIMER_ROUNDED
-#undef PRIMER_CONVERSIONS
-#undef PRIMER_ARITHMETIC
 PRIMER_MATHS float __frsqrt_rn(float a) { return float(__drcp_rn(__dsqrt_rn(a))); }
 
 // The same bits as another type
@@ -111,9 +107,6 @@ PRIMER_OF_THREE(int, int, int, __dp2a_lo, "dp2a.lo.s32.s32") PRIMER_OF_THREE(uns
 PRIMER_OF_THREE(int, int, int, __dp2a_hi, "dp2a.hi.s32.s32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __dp2a_hi, "dp2a.hi.u32.u32")
 PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_l, "shf.l.wrap.b32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_lc, "shf.l.clamp.b32")
 PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_r, "shf.r.wrap.b32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_rc, "shf.r.clamp.b32")
-#undef PRIMER_OF_THREE
-#undef PRIMER_OF_TWO
 PRIMER_MATHS unsigned __fns(unsigned a, unsigned b, int c) { PRIMER_PTX3(unsigned, "r", "fns.b32", "r"); }
 PRIMER_MATHS unsigned __byte_perm(unsigned a, unsigned b, unsigned c) { c &= 0x7777; PRIMER_PTX3(unsigned, "r", "prmt.b32", "r"); }
 // clang-format on
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)

@@ -21,8 +21,6 @@ PRIMER_BUILT_IN(threadIdx, tid)
 PRIMER_BUILT_IN(blockIdx, ctaid)
 PRIMER_BUILT_IN(blockDim, ntid)
 PRIMER_BUILT_IN(gridDim, nctaid)
-#undef PRIMER_BUILT_IN
-#undef PRIMER_AXIS
 constexpr int warpSize = 32;
 
 // __syncthreads() is built into clang.
@@ -53,5 +51,4 @@ PRIMER_SPACE(global, __isGlobal, global, 1)
 PRIMER_SPACE(shared, __isShared, shared, 3)
 PRIMER_SPACE(constant, __isConstant, const, 4)
 PRIMER_SPACE(local, __isLocal, local, 5)
-#undef PRIMER_SPACE
 // clang-format on

@@ -8,7 +8,6 @@
 #include "extra_maths.h"
 #include "intrinsics.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
 // clang-format off
 namespace primer {
 namespace emulator {
@@ -168,25 +167,3 @@ PRIMER_HOST_OVERLOAD(erfcinv) PRIMER_HOST_OVERLOAD(erfcx) PRIMER_HOST_OVERLOAD(n
 inline void sincospi(double a, double* sine, double* cosine) { *sine = sinpi(a); *cosine = cospi(a); }
 inline void sincospif(float a, float* sine, float* cosine) { *sine = sinpif(a); *cosine = cospif(a); }
 // clang-format on
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
-
-#undef PRIMER_BINARY
-#undef PRIMER_BOTH
-#undef PRIMER_BUILTIN
-#undef PRIMER_BUILTIN2
-#undef PRIMER_DOUBLE_ROW
-#undef PRIMER_EXTREME
-#undef PRIMER_FLOAT_ROW
-#undef PRIMER_HOST_OVERLOAD
-#undef PRIMER_MAY_BE_FAST
-#undef PRIMER_MIN_MAX
-#undef PRIMER_MIXED_MIN_MAX
-#undef PRIMER_NORMS
-#undef PRIMER_ON_HOST
-#undef PRIMER_OTHERS
-#undef PRIMER_ROW
-#undef PRIMER_ROW2
-#undef PRIMER_TEST
-#undef PRIMER_TEST2
-#undef PRIMER_UNARY
-#undef PRIMER_UNARY_TO

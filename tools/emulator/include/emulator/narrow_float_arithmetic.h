@@ -3,10 +3,10 @@
 // clang-format off
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
 // Each of these defines a function for one value, and its twin for a pair.
-#define PRIMER_UNARY(one, two, result)                             \
+#define PRIMER_NARROW_UNARY(one, two, result)                             \
     PRIMER_NARROW PRIMER_ONE one(PRIMER_ONE value) { const float a = value; return result; } \
     PRIMER_NARROW PRIMER_TWO two(PRIMER_TWO a) { return {one(a.x), one(a.y)}; }
-#define PRIMER_BINARY(one, two, result)                            \
+#define PRIMER_NARROW_BINARY(one, two, result)                            \
     PRIMER_NARROW PRIMER_ONE one(PRIMER_ONE first, PRIMER_ONE second) { const float a = first, b = second; return result; } \
     PRIMER_NARROW PRIMER_TWO two(PRIMER_TWO a, PRIMER_TWO b) { return {one(a.x, b.x), one(a.y, b.y)}; }
 #define PRIMER_FUSED(suffix, result)                               \
@@ -16,13 +16,13 @@
 
 // These are instructions of the device. A host's double is so precise that rounding twice does no harm.
 #ifdef __CUDA_ARCH__
-#define PRIMER_ROUNDED(name, sign)                                                                                            \
+#define PRIMER_NARROW_ROUNDED(name, sign)                                                                                            \
     PRIMER_NARROW PRIMER_ONE __h##name##_rn(PRIMER_ONE a, PRIMER_ONE b) { PRIMER_ONE r; asm(PRIMER_PTX(#name ".rn") " %0, %1, %2;" : "=h"(r.__x) : "h"(a.__x), "h"(b.__x)); return r; } \
     PRIMER_NARROW PRIMER_TWO __h##name##2_rn(PRIMER_TWO a, PRIMER_TWO b) { unsigned r; asm(PRIMER_PTX(#name ".rn") "x2 %0, %1, %2;" : "=r"(r) : "r"(a.bits()), "r"(b.bits())); return PRIMER_TWO::withBits(r); }
 PRIMER_NARROW PRIMER_ONE __hfma(PRIMER_ONE a, PRIMER_ONE b, PRIMER_ONE c) { PRIMER_ONE r; asm(PRIMER_PTX("fma.rn") " %0, %1, %2, %3;" : "=h"(r.__x) : "h"(a.__x), "h"(b.__x), "h"(c.__x)); return r; }
 PRIMER_NARROW PRIMER_TWO __hfma2(PRIMER_TWO a, PRIMER_TWO b, PRIMER_TWO c) { unsigned r; asm(PRIMER_PTX("fma.rn") "x2 %0, %1, %2, %3;" : "=r"(r) : "r"(a.bits()), "r"(b.bits()), "r"(c.bits())); return PRIMER_TWO::withBits(r); }
 #else
-#define PRIMER_ROUNDED(name, sign) PRIMER_BINARY(__h##name##_rn, __h##name##2_rn, PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, double(a) sign b)})
+#define PRIMER_NARROW_ROUNDED(name, sign) PRIMER_NARROW_BINARY(__h##name##_rn, __h##name##2_rn, PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, double(a) sign b)})
 PRIMER_NARROW PRIMER_ONE __hfma(PRIMER_ONE a, PRIMER_ONE b, PRIMER_ONE c) { return PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, ::primer::emulator::sumToOdd(double(float(a)) * float(b), float(c)))}; }
 PRIMER_NARROW PRIMER_TWO __hfma2(PRIMER_TWO a, PRIMER_TWO b, PRIMER_TWO c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
 #endif
@@ -33,25 +33,25 @@ PRIMER_NARROW PRIMER_TWO __hfma2(PRIMER_TWO a, PRIMER_TWO b, PRIMER_TWO c) { ret
 #else
 #define PRIMER_FUSABLE(sign)
 #endif
-#define PRIMER_ARITHMETIC(name, sign)                                                                   \
-    PRIMER_ROUNDED(name, sign)                                                                          \
+#define PRIMER_NARROW_ARITHMETIC(name, sign)                                                                   \
+    PRIMER_NARROW_ROUNDED(name, sign)                                                                          \
     PRIMER_NARROW PRIMER_ONE __h##name(PRIMER_ONE a, PRIMER_ONE b) { PRIMER_FUSABLE(sign) return __h##name##_rn(a, b); } \
     PRIMER_NARROW PRIMER_TWO __h##name##2(PRIMER_TWO a, PRIMER_TWO b) { return {__h##name(a.x, b.x), __h##name(a.y, b.y)}; } \
-    PRIMER_BINARY(__h##name##_sat, __h##name##2_sat, PRIMER_CLAMPED(a sign b))
-PRIMER_ARITHMETIC(add, +)
-PRIMER_ARITHMETIC(sub, -)
-PRIMER_ARITHMETIC(mul, *)
-PRIMER_BINARY(__hdiv, __h2div, a / b)
-PRIMER_BINARY(__hmax, __hmax2, a > b || b != b || (a == b && __builtin_signbit(b)) ? a : b)
-PRIMER_BINARY(__hmin, __hmin2, a < b || b != b || (a == b && __builtin_signbit(a)) ? a : b)
-PRIMER_BINARY(__hmax_nan, __hmax2_nan, a != a || b != b ? PRIMER_ONE(PRIMER_ONE_RAW{0x7fff}) : __hmax(first, second))
-PRIMER_BINARY(__hmin_nan, __hmin2_nan, a != a || b != b ? PRIMER_ONE(PRIMER_ONE_RAW{0x7fff}) : __hmin(first, second))
+    PRIMER_NARROW_BINARY(__h##name##_sat, __h##name##2_sat, PRIMER_CLAMPED(a sign b))
+PRIMER_NARROW_ARITHMETIC(add, +)
+PRIMER_NARROW_ARITHMETIC(sub, -)
+PRIMER_NARROW_ARITHMETIC(mul, *)
+PRIMER_NARROW_BINARY(__hdiv, __h2div, a / b)
+PRIMER_NARROW_BINARY(__hmax, __hmax2, a > b || b != b || (a == b && __builtin_signbit(b)) ? a : b)
+PRIMER_NARROW_BINARY(__hmin, __hmin2, a < b || b != b || (a == b && __builtin_signbit(a)) ? a : b)
+PRIMER_NARROW_BINARY(__hmax_nan, __hmax2_nan, a != a || b != b ? PRIMER_ONE(PRIMER_ONE_RAW{0x7fff}) : __hmax(first, second))
+PRIMER_NARROW_BINARY(__hmin_nan, __hmin2_nan, a != a || b != b ? PRIMER_ONE(PRIMER_ONE_RAW{0x7fff}) : __hmin(first, second))
 PRIMER_FUSED(_sat, PRIMER_CLAMPED(float(sum)))
 PRIMER_FUSED(_relu, __hmax_nan(sum, PRIMER_ONE(0.0F)))
-PRIMER_UNARY(__hneg, __hneg2, -a)
-PRIMER_UNARY(__habs, __habs2, fabsf(a))
+PRIMER_NARROW_UNARY(__hneg, __hneg2, -a)
+PRIMER_NARROW_UNARY(__habs, __habs2, fabsf(a))
 
-#define PRIMER_FUNCTION(name, result) PRIMER_UNARY(h##name, h2##name, result)
+#define PRIMER_FUNCTION(name, result) PRIMER_NARROW_UNARY(h##name, h2##name, result)
 PRIMER_FUNCTION(ceil, ceilf(a)) PRIMER_FUNCTION(floor, floorf(a)) PRIMER_FUNCTION(rint, rintf(a)) PRIMER_FUNCTION(trunc, truncf(a))
 PRIMER_FUNCTION(sqrt, sqrtf(a)) PRIMER_FUNCTION(rsqrt, 1 / sqrtf(a)) PRIMER_FUNCTION(rcp, 1 / a)
 PRIMER_FUNCTION(exp, expf(a)) PRIMER_FUNCTION(exp2, exp2f(a)) PRIMER_FUNCTION(exp10, exp10f(a))
@@ -59,13 +59,13 @@ PRIMER_FUNCTION(log, logf(a)) PRIMER_FUNCTION(log2, log2f(a)) PRIMER_FUNCTION(lo
 PRIMER_FUNCTION(sin, sinf(a)) PRIMER_FUNCTION(cos, cosf(a)) PRIMER_FUNCTION(tanh, tanhf(a))
 
 // A name that ends in u is also true if either value is NaN.
-#define PRIMER_TEST(name, result)                                                                  \
+#define PRIMER_NARROW_TEST(name, result)                                                                  \
     PRIMER_NARROW bool __h##name(PRIMER_ONE first, PRIMER_ONE second) { const float a = first, b = second; return result; } \
     PRIMER_NARROW bool __hb##name##2(PRIMER_TWO a, PRIMER_TWO b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); }     \
     PRIMER_NARROW PRIMER_TWO __h##name##2(PRIMER_TWO a, PRIMER_TWO b) { return {__h##name(a.x, b.x), __h##name(a.y, b.y)}; } \
     PRIMER_NARROW unsigned __h##name##2_mask(PRIMER_TWO a, PRIMER_TWO b) { return __h##name(a.x, b.x) * 0xffffU | __h##name(a.y, b.y) * 0xffff0000U; }
 #define PRIMER_COMPARISON(name, sign, result, forOperator)                                         \
-    PRIMER_TEST(name, result) PRIMER_TEST(name##u, (result) || a != a || b != b)                   \
+    PRIMER_NARROW_TEST(name, result) PRIMER_NARROW_TEST(name##u, (result) || a != a || b != b)                   \
     PRIMER_NARROW bool operator sign(PRIMER_ONE a, PRIMER_ONE b) { return __h##forOperator(a, b); } \
     PRIMER_NARROW bool operator sign(PRIMER_TWO a, PRIMER_TWO b) { return __hb##forOperator##2(a, b); }
 PRIMER_COMPARISON(eq, ==, a == b, eq) PRIMER_COMPARISON(ne, !=, a < b || a > b, neu)
@@ -99,26 +99,11 @@ PRIMER_OPERATORS(PRIMER_TWO, 2, __h2div, 1.0F, 1.0F)
     }
 PRIMER_ATOMIC_ADD(PRIMER_ONE, unsigned short, "", "h")
 PRIMER_ATOMIC_ADD(PRIMER_TWO, unsigned, "x2", "r")
-#undef PRIMER_ATOMIC_ADD
 
-#define PRIMER_SHUFFLE(name, Operand)                                                                     \
+#define PRIMER_NARROW_SHUFFLE(name, Operand)                                                                     \
     PRIMER_DEVICE PRIMER_ONE name(unsigned mask, PRIMER_ONE value, Operand operand, int width = 32) { return PRIMER_ONE_RAW{(unsigned short)name(mask, unsigned(value.__x), operand, width)}; } \
     PRIMER_DEVICE PRIMER_TWO name(unsigned mask, PRIMER_TWO value, Operand operand, int width = 32) { return PRIMER_TWO::withBits(name(mask, value.bits(), operand, width)); }
-PRIMER_SHUFFLE(__shfl_sync, int) PRIMER_SHUFFLE(__shfl_xor_sync, int) PRIMER_SHUFFLE(__shfl_up_sync, unsigned) PRIMER_SHUFFLE(__shfl_down_sync, unsigned)
-#undef PRIMER_SHUFFLE
+PRIMER_NARROW_SHUFFLE(__shfl_sync, int) PRIMER_NARROW_SHUFFLE(__shfl_xor_sync, int) PRIMER_NARROW_SHUFFLE(__shfl_up_sync, unsigned) PRIMER_NARROW_SHUFFLE(__shfl_down_sync, unsigned)
 #endif
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
-// clang-format on
-
-#undef PRIMER_OPERATORS
-#undef PRIMER_OPERATOR
-#undef PRIMER_COMPARISON
-#undef PRIMER_TEST
-#undef PRIMER_FUNCTION
-#undef PRIMER_ARITHMETIC
-#undef PRIMER_FUSABLE
-#undef PRIMER_ROUNDED
-#undef PRIMER_CLAMPED
-#undef PRIMER_FUSED
-#undef PRIMER_BINARY
-#undef PRIMER_UNARY
+    // clang-format on

@@ -14,7 +14,8 @@
 #define PRIMER_NARROW inline
 #endif
 
-// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses,
+// readability-identifier-naming)
 
 // clang-format off
 struct alignas(2) PRIMER_ONE_RAW { unsigned short x; };
@@ -77,8 +78,6 @@ struct alignas(2) PRIMER_ONE {
     PRIMER_FROM(double, ".f64", "d", narrowDouble(PRIMER_FORMAT, a))
     PRIMER_FROM(long long, ".s64", "l", narrow(PRIMER_FORMAT, ::primer::emulator::integerToOdd(a, true), mode))
     PRIMER_FROM(unsigned long long, ".u64", "l", narrow(PRIMER_FORMAT, ::primer::emulator::integerToOdd(a, false), mode))
-#undef PRIMER_FROM
-#undef PRIMER_CVT
 
     unsigned short __x;
 };
@@ -111,24 +110,20 @@ PRIMER_NARROW unsigned char PRIMER_NAMED(__, 2uchar_rz)(PRIMER_ONE a) { return s
 #define PRIMER_INTEGER(name, T, suffix, rounding)                                                  \
     PRIMER_NARROW T PRIMER_NAMED(__, 2##name##suffix)(PRIMER_ONE a) { return a.to<T, rounding>(); }  \
     PRIMER_NARROW PRIMER_ONE PRIMER_NAMED(__##name##2, suffix)(T a) { return PRIMER_ONE::fromInteger<rounding>(a); }
-#define PRIMER_ROUNDED(suffix, rounding)                                                           \
+#define PRIMER_ROUNDINGS(suffix, rounding)                                                           \
     PRIMER_NARROW PRIMER_ONE PRIMER_NAMED(__float2, suffix)(float a) { return PRIMER_ONE::from<rounding>(a); } \
     PRIMER_INTEGER(short, short, suffix, rounding) PRIMER_INTEGER(ushort, unsigned short, suffix, rounding) \
     PRIMER_INTEGER(int, int, suffix, rounding) PRIMER_INTEGER(uint, unsigned, suffix, rounding)    \
     PRIMER_INTEGER(ll, long long, suffix, rounding) PRIMER_INTEGER(ull, unsigned long long, suffix, rounding)
-PRIMER_ROUNDED(_rn, ::primer::emulator::Rounding::Nearest)
-PRIMER_ROUNDED(_rz, ::primer::emulator::Rounding::Zero)
-PRIMER_ROUNDED(_rd, ::primer::emulator::Rounding::Down)
-PRIMER_ROUNDED(_ru, ::primer::emulator::Rounding::Up)
-#undef PRIMER_ROUNDED
-#undef PRIMER_INTEGER
+PRIMER_ROUNDINGS(_rn, ::primer::emulator::Rounding::Nearest)
+PRIMER_ROUNDINGS(_rz, ::primer::emulator::Rounding::Zero)
+PRIMER_ROUNDINGS(_rd, ::primer::emulator::Rounding::Down)
+PRIMER_ROUNDINGS(_ru, ::primer::emulator::Rounding::Up)
 
 // Pairs
 #define PRIMER_TWICE(name) PRIMER_PAIR_OF(name)
 #define PRIMER_PAIR_OF(name) PRIMER_NAMED(name, 2)
 PRIMER_NARROW PRIMER_TWO PRIMER_TWICE(PRIMER_NAMED(__, 2))(PRIMER_ONE a) { return {a, a}; }
-#undef PRIMER_PAIR_OF
-#undef PRIMER_TWICE
 PRIMER_NARROW PRIMER_TWO PRIMER_NAMED(make_, 2)(PRIMER_ONE low, PRIMER_ONE high) { return {low, high}; }
 PRIMER_NARROW PRIMER_TWO PRIMER_NAMED(__halves2, 2)(PRIMER_ONE low, PRIMER_ONE high) { return {low, high}; }
 PRIMER_NARROW PRIMER_TWO PRIMER_NAMED(__floats2, 2_rn)(float low, float high) { return {low, high}; }
@@ -147,14 +142,13 @@ PRIMER_NARROW PRIMER_TWO __lowhigh2highlow(PRIMER_TWO a) { return {a.y, a.x}; }
 // clang-format on
 
 #include "narrow_float_arithmetic.h"
-// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses, readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses,
+// readability-identifier-naming)
 
-#undef PRIMER_NARROW
 #undef PRIMER_NAMED
 #undef PRIMER_TWO_RAW
 #undef PRIMER_ONE_RAW
 #undef PRIMER_TWO
 #undef PRIMER_ONE
-#undef PRIMER_TYPE
 #undef PRIMER_PTX
 #undef PRIMER_FORMAT

@@ -5,6 +5,14 @@
 #define PRIMER_MISSING(message) PRIMER_PRAGMA(GCC error message)
 #define PRIMER_PRAGMA(words) _Pragma(#words)
 
+// Declares a function that cannot be called, so that the compiler's error says why.
+#define PRIMER_MISSING_FUNCTION(Result, name)                                                \
+    template <typename... Arguments>                                                         \
+    Result name(Arguments...) {                                                              \
+        static_assert(sizeof...(Arguments) == ~0UL, "the emulator does not support " #name); \
+        return Result();                                                                     \
+    }
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #ifdef __CUDACC__
 #define __host__ __attribute__((host))

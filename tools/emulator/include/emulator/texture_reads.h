@@ -22,7 +22,6 @@ PRIMER_DEVICE T texelOf(uint4 all) {
 }  // namespace emulator
 }  // namespace primer
 
-// NOLINTBEGIN(readability-identifier-naming)
 #define PRIMER_TEXTURE(instruction, ...)                                                          \
     uint4 all;                                                                                    \
     asm volatile(instruction : "=r"(all.x), "=r"(all.y), "=r"(all.z), "=r"(all.w) : __VA_ARGS__); \
@@ -40,7 +39,6 @@ template <typename T>
 PRIMER_DEVICE T tex2D(cudaTextureObject_t texture, float x, float y) {
     PRIMER_TEXTURE("primer.tex.2d {%0, %1, %2, %3}, %4, %5, %6;", "l"(texture), "f"(x), "f"(y));
 }
-#undef PRIMER_TEXTURE
 
 // On a surface, x counts bytes.
 template <typename T>
@@ -79,4 +77,3 @@ template <typename T> PRIMER_DEVICE void tex2D(T* result, cudaTextureObject_t te
 template <typename T> PRIMER_DEVICE void surf1Dread(T* result, cudaSurfaceObject_t surface, int x, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) { *result = surf1Dread<T>(surface, x, mode); }
 template <typename T> PRIMER_DEVICE void surf2Dread(T* result, cudaSurfaceObject_t surface, int x, int y, cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) { *result = surf2Dread<T>(surface, x, y, mode); }
 // clang-format on
-// NOLINTEND(readability-identifier-naming)

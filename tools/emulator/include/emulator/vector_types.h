@@ -28,7 +28,6 @@ PRIMER_VECTOR_TYPES(longlong, long long)
 PRIMER_VECTOR_TYPES(ulonglong, unsigned long long)
 PRIMER_VECTOR_TYPES(float, float)
 PRIMER_VECTOR_TYPES(double, double)
-#undef PRIMER_VECTOR_TYPES
 
 // CUDA 13's names for four 64-bit numbers say their alignment.
 // clang-format off
@@ -38,8 +37,6 @@ PRIMER_VECTOR_TYPES(double, double)
 #define PRIMER_WIDE(name, T) PRIMER_ALIGNED(name, T, 16) PRIMER_ALIGNED(name, T, 32)
 PRIMER_WIDE(long, long) PRIMER_WIDE(ulong, unsigned long) PRIMER_WIDE(double, double)
 PRIMER_WIDE(longlong, long long) PRIMER_WIDE(ulonglong, unsigned long long)
-#undef PRIMER_WIDE
-#undef PRIMER_ALIGNED
     // clang-format on
 
     struct dim3 {

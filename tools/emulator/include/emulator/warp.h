@@ -1,7 +1,7 @@
 // What the lanes of a warp do together: shuffles, votes, matches and reductions.
 #pragma once
 
-#include "qualifiers.h"
+#include "api_types.h"
 
 // clang-format off
 PRIMER_DEVICE void __syncwarp(unsigned mask = ~0U) { __nvvm_bar_warp_sync(mask); }
@@ -40,9 +40,6 @@ PRIMER_SHUFFLE(__shfl_sync, idx, int, 31)
 PRIMER_SHUFFLE(__shfl_up_sync, up, unsigned, 0)
 PRIMER_SHUFFLE(__shfl_down_sync, down, unsigned, 31)
 PRIMER_SHUFFLE(__shfl_xor_sync, bfly, int, 31)
-#undef PRIMER_SHUFFLE
-#undef PRIMER_SHUFFLE_64
-#undef PRIMER_SHUFFLE_32
 
 #define PRIMER_MATCH(T, Word, suffix)                                                             \
     PRIMER_DEVICE unsigned __match_any_sync(unsigned mask, T value) {                             \
@@ -54,7 +51,6 @@ PRIMER_SHUFFLE(__shfl_xor_sync, bfly, int, 31)
 PRIMER_MATCH(int, unsigned, i32) PRIMER_MATCH(unsigned, unsigned, i32) PRIMER_MATCH(float, unsigned, i32)
 PRIMER_MATCH(long, long, i64) PRIMER_MATCH(unsigned long, long, i64) PRIMER_MATCH(double, long, i64)
 PRIMER_MATCH(long long, long, i64) PRIMER_MATCH(unsigned long long, long, i64)
-#undef PRIMER_MATCH
 
 #define PRIMER_REDUCE(operation, T, type)                                                         \
     PRIMER_DEVICE T __reduce_##operation##_sync(unsigned mask, T value) {                         \
@@ -64,8 +60,27 @@ PRIMER_MATCH(long long, long, i64) PRIMER_MATCH(unsigned long long, long, i64)
 PRIMER_REDUCE(add, int, s32) PRIMER_REDUCE(add, unsigned, u32)
 PRIMER_REDUCE(min, int, s32) PRIMER_REDUCE(min, unsigned, u32)
 PRIMER_REDUCE(max, int, s32) PRIMER_REDUCE(max, unsigned, u32)
-#undef PRIMER_REDUCE
 PRIMER_DEVICE unsigned __reduce_and_sync(unsigned mask, unsigned value) { return __nvvm_redux_sync_and(value, mask); }
 PRIMER_DEVICE unsigned __reduce_or_sync(unsigned mask, unsigned value) { return __nvvm_redux_sync_or(value, mask); }
 PRIMER_DEVICE unsigned __reduce_xor_sync(unsigned mask, unsigned value) { return __nvvm_redux_sync_xor(value, mask); }
 // clang-format on
+
+// The shuffles and votes of older textbooks. They have no mask, and take the lanes that are active.
+#define PRIMER_NEEDS_MASK(name) PRIMER_WARN_ON_USE("today's GPUs need a mask; use " #name "_sync")
+#define PRIMER_OLD_SHUFFLE(name)                                                        \
+    template <typename T>                                                               \
+    PRIMER_NEEDS_MASK(name)                                                             \
+    PRIMER_DEVICE auto name(T value, int operand, int width = 32) -> decltype(+value) { \
+        return name##_sync(__activemask(), value, operand, width);                      \
+    }
+#define PRIMER_OLD_VOTE(Result, name)                             \
+    PRIMER_NEEDS_MASK(name) PRIMER_DEVICE Result name(int vote) { \
+        return name##_sync(__activemask(), vote);                 \
+    }
+PRIMER_OLD_SHUFFLE(__shfl)
+PRIMER_OLD_SHUFFLE(__shfl_up)
+PRIMER_OLD_SHUFFLE(__shfl_down)
+PRIMER_OLD_SHUFFLE(__shfl_xor)
+PRIMER_OLD_VOTE(unsigned, __ballot)
+PRIMER_OLD_VOTE(int, __any)
+PRIMER_OLD_VOTE(int, __all)

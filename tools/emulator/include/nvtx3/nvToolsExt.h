@@ -49,7 +49,6 @@ static inline void nvtxDomainDestroy(nvtxDomainHandle_t domain) {}
 static inline void nvtxDomainMarkEx(nvtxDomainHandle_t domain, PRIMER_EVENT) {}
 static inline int nvtxDomainRangePushEx(nvtxDomainHandle_t domain, PRIMER_EVENT) { return NVTX_NO_PUSH_POP_TRACKING; }
 static inline int nvtxDomainRangePop(nvtxDomainHandle_t domain) { return NVTX_NO_PUSH_POP_TRACKING; }
-#undef PRIMER_EVENT
 #pragma GCC diagnostic pop
 // clang-format on
 

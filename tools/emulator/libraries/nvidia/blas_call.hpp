@@ -1,80 +1,66 @@
 // What every cuBLAS function shares: the handle, the checks of sizes, and alpha and beta.
 #pragma once
 
-#include <functional>
-
-#include "emulator/blas_api.h"
 #include "libraries/nvidia/blas_matrix.hpp"
 #include "libraries/nvidia/library_call.hpp"
-#include "libraries/nvidia/routine_builder.hpp"
 
-struct cublasContext {  // NOLINT(readability-identifier-naming)
+namespace primer::emulator::blas {
+
+// What a handle holds.
+struct Context {
     cudaStream_t stream = nullptr;
     cublasPointerMode_t pointerMode = CUBLAS_POINTER_MODE_HOST;
     cublasMath_t mathMode = CUBLAS_DEFAULT_MATH;
 };
 
-namespace primer::emulator::blas {
-
 // A value from the host is copied at the call. One on the device is read when the work runs.
 struct Scalar {
-    double copied;
-    const void* onDevice;
-    cudaDataType type;
+    std::optional<double> copied;
+    Storage place;
 
-    double value() const { return onDevice != nullptr ? load(type, onDevice) : copied; }
-    bool isKnownZero() const { return onDevice == nullptr && copied == 0; }
-    bool isKnownNonZero() const { return onDevice == nullptr && copied != 0; }
+    double value() const { return copied ? *copied : place.load(0); }
+    bool isKnownZero() const { return copied == 0.0; }
+    bool isKnownNonZero() const { return copied.value_or(0) != 0; }
 };
 
-class BlasCall {
+class BlasCall : public LibraryCall {
 public:
-    BlasCall(Call& from, cublasContext& handle) : call(from), context(handle), routine_(from) {}
+    using LibraryCall::LibraryCall;
 
     Scalar scalar(const char* name, const void* pointer, cudaDataType type);
 
-    void reads(const char* name, const Matrix& matrix) { routine_.reads(name, matrix.area()); }
-    void writes(const char* name, const Matrix& matrix) { routine_.writes(name, matrix.area()); }
-
-    void submit(std::function<void()> work, Call::Then then = Call::Then::Return);
-
     // A result on the host makes the call wait.
-    void submitForResult(std::function<double()> work, void* result, cudaDataType type);
+    void submitForResult(const std::function<double()>& work, void* result, cudaDataType type);
 
-    Call& call;
-    cublasContext& context;
-
-private:
-    RoutineBuilder routine_;
-};
-
-cublasStatus_t serveBlas(cublasHandle_t handle, const std::function<void(BlasCall&)>& body,
-                         Caller caller = PRIMER_LIBRARY_CALLER);
-
-cublasStatus_t serveWithoutHandle(const std::function<void(Call&)>& body,
-                                  Caller caller = PRIMER_LIBRARY_CALLER);
-
-// Throws CUBLAS_STATUS_NOT_INITIALIZED unless all is well.
-void requireInitialised(bool isInitialised, const Text& cause, const Text& fix);
-
-// Throws CUBLAS_STATUS_INVALID_VALUE unless all is well.
-void requireValid(bool isValid, const Text& cause, const Text& fix);
-
-// The same for a matrix function, where cuBLAS also prints the routine's name and the wrong
-// parameter's number. gemv prints nothing, and so gives no name.
-class Parameters {
-public:
-    explicit Parameters(const char* routine) : routine_(routine) {}
-
+    // These throw CUBLAS_STATUS_INVALID_VALUE. For some routines, cuBLAS also prints `printedName`
+    // and the wrong parameter's number.
     void requireOperation(int number, cublasOperation_t operation) const;
-    void requireSize(int number, const char* name, int size) const;
+    void requireSize(int number, const char* name, long long size) const;
     void requireLeading(int number, const char* name, const Matrix& matrix) const;
-    void requireStep(int number, const char* name, int step) const;
+
+    Context context;
+    const char* printedName = nullptr;
 
 private:
     [[noreturn]] void refuse(int number, const Text& cause, const Text& fix) const;
-
-    const char* routine_;
 };
+
+using Body = std::function<void(BlasCall&)>;
+cublasStatus_t serveBlas(
+    const Body& body, Caller caller = PRIMER_CALLER,
+    LibraryStatus runtimeFailed = PRIMER_STATUS(CUBLAS_STATUS_EXECUTION_FAILED));
+
+// The same for a function that takes a handle. The call gets a copy of its settings.
+cublasStatus_t serveBlas(cublasHandle_t handle, const Body& body, Caller caller = PRIMER_CALLER);
+
+// Defines such a function. `work` is its body, where `blas` is the call.
+#define PRIMER_BLAS_FUNCTION(name, parameters, work)             \
+    cublasStatus_t name parameters {                             \
+        return serveBlas(handle, [&](BlasCall& blas) { work; }); \
+    }
+
+inline void requireValid(bool isValid, const Text& cause, const Text& fix) {
+    require(isValid, PRIMER_STATUS(CUBLAS_STATUS_INVALID_VALUE), cause, fix);
+}
 
 }  // namespace primer::emulator::blas

@@ -2,92 +2,44 @@
 #include "api/transfers.hpp"
 #include "libraries/nvidia/blas_call.hpp"
 
-namespace primer::emulator::blas {
+using namespace primer::emulator;
+using namespace primer::emulator::blas;
+
 namespace {
 
-struct Columns {
-    int rows;
-    int count;
-    int elementBytes;
-    const void* from;
-    int fromLeading;
-    void* to;
-    int toLeading;
-};
-
-cublasStatus_t copyColumns(const Columns& columns, cudaMemcpyKind kind, Timing timing,
-                           cudaStream_t stream = nullptr, Caller caller = PRIMER_LIBRARY_CALLER) {
-    const auto copy = [&](Call& call) {
-        requireValid(columns.rows >= 0 && columns.count >= 0 && columns.elementBytes > 0 &&
-                         columns.fromLeading > 0 && columns.toLeading > 0,
+// A vector is a matrix of one row, whose leading dimension is the step.
+cublasStatus_t copyMatrix(PRIMER_MATRIX_COPY, cudaMemcpyKind kind, AsyncStream stream = {},
+                          Caller caller = PRIMER_CALLER) {
+    const auto copy = [&](BlasCall& blas) {
+        requireValid(rows >= 0 && columns >= 0 && elementBytes > 0 && fromStep > 0 && toStep > 0,
                      "A size is negative, or an element's size or a step is not positive.",
                      "check the order of the arguments.");
-        const auto bytes = static_cast<size_t>(columns.elementBytes);
-        Box box{columns.rows * bytes, static_cast<size_t>(columns.count)};
-        require(columns.count <= 1 ||
-                    (columns.fromLeading >= columns.rows && columns.toLeading >= columns.rows),
+        require(columns <= 1 || (fromStep >= rows && toStep >= rows),
                 "A leading dimension is less than the number of rows.",
                 "give the distance from one column to the next, in elements.");
-        if (columns.fromLeading == columns.rows && columns.toLeading == columns.rows)
-            box = {box.width * box.height};
-        submitCopy(call,
-                   {rowsAt(columns.to, columns.toLeading * bytes),
-                    rowsAt(columns.from, columns.fromLeading * bytes), box},
-                   kind, timing, stream);
+        const auto bytes = static_cast<size_t>(elementBytes);
+        Box box{rows * bytes, static_cast<size_t>(columns)};
+        if (fromStep == rows && toStep == rows) box = {box.width * box.height};
+        submitCopy(blas, {rowsAt(to, toStep * bytes), rowsAt(from, fromStep * bytes), box}, kind,
+                   stream);
     };
-    return static_cast<cublasStatus_t>(
-        serveLibrary(copy, PRIMER_STATUS(CUBLAS_STATUS_MAPPING_ERROR), caller));
+    return serveBlas(copy, caller, PRIMER_STATUS(CUBLAS_STATUS_MAPPING_ERROR));
 }
 
 }  // namespace
-}  // namespace primer::emulator::blas
 
-using namespace primer::emulator;
-
-cublasStatus_t cublasSetVector(int n, int elementBytes, const void* from, int fromStep, void* to,
-                               int toStep) {
-    return blas::copyColumns({1, n, elementBytes, from, fromStep, to, toStep},
-                             cudaMemcpyHostToDevice, Timing::Blocking);
-}
-
-cublasStatus_t cublasGetVector(int n, int elementBytes, const void* from, int fromStep, void* to,
-                               int toStep) {
-    return blas::copyColumns({1, n, elementBytes, from, fromStep, to, toStep},
-                             cudaMemcpyDeviceToHost, Timing::Blocking);
-}
-
-cublasStatus_t cublasSetVectorAsync(int n, int elementBytes, const void* from, int fromStep,
-                                    void* to, int toStep, cudaStream_t stream) {
-    return blas::copyColumns({1, n, elementBytes, from, fromStep, to, toStep},
-                             cudaMemcpyHostToDevice, Timing::Async, stream);
-}
-
-cublasStatus_t cublasGetVectorAsync(int n, int elementBytes, const void* from, int fromStep,
-                                    void* to, int toStep, cudaStream_t stream) {
-    return blas::copyColumns({1, n, elementBytes, from, fromStep, to, toStep},
-                             cudaMemcpyDeviceToHost, Timing::Async, stream);
-}
-
-cublasStatus_t cublasSetMatrix(int rows, int columns, int elementBytes, const void* from,
-                               int fromLeading, void* to, int toLeading) {
-    return blas::copyColumns({rows, columns, elementBytes, from, fromLeading, to, toLeading},
-                             cudaMemcpyHostToDevice, Timing::Blocking);
-}
-
-cublasStatus_t cublasGetMatrix(int rows, int columns, int elementBytes, const void* from,
-                               int fromLeading, void* to, int toLeading) {
-    return blas::copyColumns({rows, columns, elementBytes, from, fromLeading, to, toLeading},
-                             cudaMemcpyDeviceToHost, Timing::Blocking);
-}
-
-cublasStatus_t cublasSetMatrixAsync(int rows, int columns, int elementBytes, const void* from,
-                                    int fromLeading, void* to, int toLeading, cudaStream_t stream) {
-    return blas::copyColumns({rows, columns, elementBytes, from, fromLeading, to, toLeading},
-                             cudaMemcpyHostToDevice, Timing::Async, stream);
-}
-
-cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int elementBytes, const void* from,
-                                    int fromLeading, void* to, int toLeading, cudaStream_t stream) {
-    return blas::copyColumns({rows, columns, elementBytes, from, fromLeading, to, toLeading},
-                             cudaMemcpyDeviceToHost, Timing::Async, stream);
-}
+#define PRIMER_COPIES(Way, kind)                                                                  \
+    cublasStatus_t cublas##Way##Vector(PRIMER_VECTOR_COPY) {                                      \
+        return copyMatrix(1, columns, elementBytes, from, fromStep, to, toStep, kind);            \
+    }                                                                                             \
+    cublasStatus_t cublas##Way##VectorAsync(PRIMER_VECTOR_COPY, cudaStream_t stream) {            \
+        return copyMatrix(1, columns, elementBytes, from, fromStep, to, toStep, kind, stream);    \
+    }                                                                                             \
+    cublasStatus_t cublas##Way##Matrix(PRIMER_MATRIX_COPY) {                                      \
+        return copyMatrix(rows, columns, elementBytes, from, fromStep, to, toStep, kind);         \
+    }                                                                                             \
+    cublasStatus_t cublas##Way##MatrixAsync(PRIMER_MATRIX_COPY, cudaStream_t stream) {            \
+        return copyMatrix(rows, columns, elementBytes, from, fromStep, to, toStep, kind, stream); \
+    }
+PRIMER_COPIES(Set, cudaMemcpyHostToDevice)
+PRIMER_COPIES(Get, cudaMemcpyDeviceToHost)

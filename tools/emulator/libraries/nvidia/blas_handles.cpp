@@ -1,94 +1,73 @@
 // cuBLAS's handles, their settings, and the names of its statuses.
+#include "api/handles.hpp"
 #include "libraries/nvidia/blas_call.hpp"
-#include "libraries/nvidia/blas_objects.hpp"
 
-namespace primer::emulator::blas {
+using namespace primer::emulator;
+using namespace primer::emulator::blas;
+
 namespace {
 
-template <typename Setting>
-void giveSetting(const BlasCall& blas, Setting* result, Setting value) {
-    requireValid(result != nullptr, "The result is a null pointer.", "pass a variable's address.");
-    blas.call.store(result, value);
-}
+Handles<cublasHandle_t, Context> liveHandles;
 
-void requireKnownMode(bool isKnown) {
-    requireValid(isKnown, "There is no such mode.", "use a constant that cuBLAS's manual lists.");
+Context& contextOf(cublasHandle_t handle) {
+    require(liveHandles.find(handle) != nullptr, PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED),
+            "The handle was never created, or has been destroyed.",
+            "call cublasCreate first, and cublasDestroy once, at the end.");
+    return liveHandles.at(handle);
 }
 
 }  // namespace
 
-cublasStatus_t serveBlas(cublasHandle_t handle, const std::function<void(BlasCall&)>& body,
-                         Caller caller) {
-    const auto withHandle = [&](Call& call) {
-        requireInitialised(isLive(handle), "The handle was never created, or has been destroyed.",
-                           "call cublasCreate first, and cublasDestroy once, at the end.");
-        BlasCall blas(call, *handle);
+cublasStatus_t blas::serveBlas(cublasHandle_t handle, const Body& body, Caller caller) {
+    const auto withHandle = [&](BlasCall& blas) {
+        blas.context = contextOf(handle);
         body(blas);
     };
-    return serveWithoutHandle(withHandle, caller);
+    return serveBlas(withHandle, caller);
 }
 
-}  // namespace primer::emulator::blas
-
-using namespace primer::emulator;
-using blas::BlasCall;
-
 cublasStatus_t cublasCreate(cublasHandle_t* handle) {
-    const auto create = [&](Call& call) { blas::createObject(call, handle, {}); };
-    return static_cast<cublasStatus_t>(
-        serveLibrary(create, PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED), PRIMER_LIBRARY_CALLER));
+    return serveBlas([&](BlasCall& blas) { blas.store(handle, liveHandles.add({})); },
+                     PRIMER_CALLER, PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED));
 }
 
 // The real one frees its workspace, and so waits as cudaFree does.
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {
-    return blas::serveBlas(handle, [&](BlasCall& blas) {
-        blas::destroyObject(handle);
-        Call::waitForAllOn(blas.call.device);
+    return serveBlas(handle, [&](BlasCall& blas) {
+        liveHandles.remove(handle);
+        Call::waitForAllOn(blas.device);
     });
 }
 
-cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
-    return blas::serveBlas(handle, [&](BlasCall& blas) { blas.context.stream = stream; });
-}
-
-cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
-    return blas::serveBlas(
-        handle, [&](BlasCall& blas) { blas::giveSetting(blas, stream, blas.context.stream); });
-}
-
-cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
-    return blas::serveBlas(handle, [&](BlasCall& blas) {
-        blas::requireKnownMode(mode == CUBLAS_POINTER_MODE_HOST ||
-                               mode == CUBLAS_POINTER_MODE_DEVICE);
-        blas.context.pointerMode = mode;
-    });
-}
-
-cublasStatus_t cublasGetPointerMode(cublasHandle_t handle, cublasPointerMode_t* mode) {
-    return blas::serveBlas(
-        handle, [&](BlasCall& blas) { blas::giveSetting(blas, mode, blas.context.pointerMode); });
-}
-
-// A mode only allows less precision, so full precision is right for all of them.
-cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t mode) {
-    return blas::serveBlas(handle, [&](BlasCall& blas) {
-        const int base = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-        blas::requireKnownMode(base >= CUBLAS_DEFAULT_MATH && base <= CUBLAS_TF32_TENSOR_OP_MATH);
-        blas.context.mathMode = mode;
-    });
-}
-
-cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode) {
-    return blas::serveBlas(
-        handle, [&](BlasCall& blas) { blas::giveSetting(blas, mode, blas.context.mathMode); });
-}
+// Defines cublasSetName and cublasGetName. `isKnown` tests a new `value`.
+#define PRIMER_SETTING(Name, member, isKnown)                                                 \
+    cublasStatus_t cublasSet##Name(cublasHandle_t handle, decltype(Context::member) value) {  \
+        return serveBlas(handle, [&](BlasCall&) {                                             \
+            requireValid(isKnown, "There is no such mode.",                                   \
+                         "use a constant that cuBLAS's manual lists.");                       \
+            contextOf(handle).member = value;                                                 \
+        });                                                                                   \
+    }                                                                                         \
+    cublasStatus_t cublasGet##Name(cublasHandle_t handle, decltype(Context::member)* value) { \
+        return serveBlas(handle, [&](BlasCall& blas) {                                        \
+            requireValid(value != nullptr, "The result is a null pointer.",                   \
+                         "pass a variable's address.");                                       \
+            blas.store(value, blas.context.member);                                           \
+        });                                                                                   \
+    }
+PRIMER_SETTING(Stream, stream, true)
+PRIMER_SETTING(PointerMode, pointerMode, unsigned(value) <= CUBLAS_POINTER_MODE_DEVICE)
+// A math mode only allows less precision, so full precision is right for all of them.
+PRIMER_SETTING(MathMode, mathMode,
+               unsigned(value & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION) <=
+                   CUBLAS_TF32_TENSOR_OP_MATH)
 
 // The emulator needs no workspace.
 cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* workspace, size_t /*bytes*/) {
-    return blas::serveBlas(handle, [&](BlasCall& /*blas*/) {
-        blas::requireValid(reinterpret_cast<uintptr_t>(workspace) % 256 == 0,
-                           "The workspace is not aligned to 256 bytes.",
-                           "pass a pointer from cudaMalloc, with nothing added to it.");
+    return serveBlas(handle, [&](BlasCall&) {
+        requireValid(reinterpret_cast<uintptr_t>(workspace) % 256 == 0,
+                     "The workspace is not aligned to 256 bytes.",
+                     "pass a pointer from cudaMalloc, with nothing added to it.");
     });
 }
 

@@ -11,18 +11,16 @@ namespace {
 constexpr int kTileRows = 8;
 constexpr int kTileColumns = 4;
 
-template <typename Real, int size>
-struct Strip {
-    Real values[size];
-};
+template <typename Real, size_t size>
+using Strip = std::array<Real, size>;
 
 // The rows from `first` on, as one strip for each column. Rows past the end are 0.
-template <typename Real, int size>
+template <typename Real, size_t size>
 void pack(const Matrix& matrix, long long first, Strip<Real, size>* strips) {
-    for (long long column = 0; column < matrix.columns(); ++column) {
-        for (int row = 0; row < size; ++row) {
-            strips[column].values[row] =
-                first + row < matrix.rows() ? static_cast<Real>(matrix.at(first + row, column)) : 0;
+    for (long long column = 0; column < matrix.columns; ++column) {
+        for (int row = 0; row < int{size}; ++row) {
+            strips[column][row] =
+                first + row < matrix.rows ? static_cast<Real>(matrix.at(first + row, column)) : 0;
         }
     }
 }
@@ -39,32 +37,34 @@ Tile<Real> sumsOf(const Strip<Real, kTileRows>* a, const Strip<Real, kTileColumn
         for (int column = 0; column < kTileColumns; ++column) {
 #pragma GCC unroll 8
             for (int row = 0; row < kTileRows; ++row)
-                sums[column].values[row] += a[step].values[row] * b[step].values[column];
+                sums[column][row] += a[step][row] * b[step][column];
         }
     }
     return sums;
 }
 
 template <typename Real>
-void multiply(double alpha, const Matrix& a, const Matrix& b, double beta, const Matrix& c,
-              const Matrix& d, const Epilogue& epilogue) {
-    const long long depth = alpha == 0 ? 0 : a.columns();
-    const long long tilesAcross = (c.columns() + kTileColumns - 1) / kTileColumns;
+void multiply(const Product& product, long long number) {
+    const Matrix a = product.a.inBatch(number), b = product.b.inBatch(number);
+    const Matrix c = product.c.inBatch(number), d = product.d.inBatch(number);
+    const double alpha = product.alpha.value(), beta = product.beta.value();
+    const long long depth = alpha == 0 ? 0 : a.columns;
+    const long long tilesAcross = (c.columns + kTileColumns - 1) / kTileColumns;
     std::vector<Strip<Real, kTileRows>> rowsOfA(depth);
     std::vector<Strip<Real, kTileColumns>> allOfB(tilesAcross * depth);
     for (long long tile = 0; tile < tilesAcross && depth > 0; ++tile)
         pack(b.transposed(), tile * kTileColumns, allOfB.data() + tile * depth);
 
-    for (long long top = 0; top < c.rows(); top += kTileRows) {
+    for (long long top = 0; top < c.rows; top += kTileRows) {
         if (depth > 0) pack(a, top, rowsOfA.data());
         for (long long tile = 0; tile < tilesAcross; ++tile) {
             const Tile<Real> sums = sumsOf(rowsOfA.data(), allOfB.data() + tile * depth, depth);
             const long long left = tile * kTileColumns;
-            for (long long j = left; j < std::min(left + kTileColumns, c.columns()); ++j) {
-                for (long long i = top; i < std::min(top + kTileRows, c.rows()); ++i) {
+            for (long long j = left; j < std::min(left + kTileColumns, c.columns); ++j) {
+                for (long long i = top; i < std::min(top + kTileRows, c.rows); ++i) {
                     const double kept = beta == 0 ? 0 : beta * c.at(i, j);
-                    const double value = alpha * sums[j - left].values[i - top] + kept;
-                    d.set(i, j, epilogue ? epilogue(i, value) : value);
+                    const double value = alpha * sums[j - left][i - top] + kept;
+                    d.set(i, j, product.epilogue ? product.epilogue(i, value) : value);
                 }
             }
         }
@@ -80,42 +80,52 @@ cudaDataType scalarTypeOf(cublasComputeType_t compute) {
     return CUDA_R_32F;
 }
 
-void requireTypesThatFit(const Call& call, cudaDataType scalar, cudaDataType a, cudaDataType b,
-                         cudaDataType c) {
-    const bool isNarrow = a == CUDA_R_16F || a == CUDA_R_16BF;
-    if (!isNarrow && a != CUDA_R_32F && a != CUDA_R_64F)
-        refuseMissingFeature(call, "integer, complex and 8-bit matrices");
-    const bool isUniform = a == scalar && c == scalar && scalar != CUDA_R_16BF;
-    const bool isMixed = scalar == CUDA_R_32F && isNarrow && (c == a || c == CUDA_R_32F);
-    if (a == b && (isUniform || isMixed)) return;
-    throw LibraryRefusal{PRIMER_STATUS(CUBLAS_STATUS_NOT_SUPPORTED),
-                         "cuBLAS has no product for this mix of types.",
-                         "give A, B, C and the computation one type. Or compute in 32 bits, with A "
-                         "and B in one 16-bit type, and C in that type or in float."};
+void Product::requireTypesThatFit(const BlasCall& blas, cudaDataType scalar) const {
+    const bool isNarrow = a.type == CUDA_R_16F || a.type == CUDA_R_16BF;
+    if (!isNarrow && a.type != CUDA_R_32F && a.type != CUDA_R_64F)
+        blas.refuseMissingFeature("integer, complex and 8-bit matrices");
+    const bool isUniform = a.type == scalar && d.type == scalar && scalar != CUDA_R_16BF;
+    const bool isMixed = scalar == CUDA_R_32F && isNarrow && (d.type == a.type || d.type == scalar);
+    require(a.type == b.type && (isUniform || isMixed), PRIMER_STATUS(CUBLAS_STATUS_NOT_SUPPORTED),
+            "cuBLAS has no product for this mix of types.",
+            "give A, B, C and the computation one type. Or compute in 32 bits, with A and B in one "
+            "16-bit type, and C in that type or in float.");
 }
 
-void multiplyMatrices(double alpha, const Matrix& a, const Matrix& b, double beta, const Matrix& c,
-                      const Matrix& d, const Epilogue& epilogue) {
-    const auto multiplyOne = d.type == CUDA_R_64F ? multiply<double> : multiply<float>;
-    for (long long each = 0; each < d.count; ++each) {
-        multiplyOne(alpha, a.inBatch(each), b.inBatch(each), beta, c.inBatch(each), d.inBatch(each),
-                    epilogue);
-    }
-}
-
-void submitProduct(BlasCall& blas, const Scalar& alpha, const Operand& a, const Operand& b,
-                   const Scalar& beta, const Operand& c, const Operand& d,
-                   const Epilogue& epilogue) {
+void Product::submit(BlasCall& blas, const char* bName, const char* cName,
+                     const char* dName) const {
     if (!alpha.isKnownZero()) {
-        blas.reads(a.name, a.matrix);
-        blas.reads(b.name, b.matrix);
+        blas.reads("A", a);
+        blas.reads(bName, b);
     }
-    blas.writes(d.name, d.matrix);
-    if (beta.isKnownNonZero()) blas.reads(c.name, c.matrix);
-    blas.submit([=] {
-        multiplyMatrices(alpha.value(), a.matrix, b.matrix, beta.value(), c.matrix, d.matrix,
-                         epilogue);
+    blas.writes(dName, d);
+    if (beta.isKnownNonZero()) blas.reads(cName, c);
+    blas.submitWork(blas.context.stream, [*this] {
+        for (long long number = 0; number < d.count; ++number)
+            d.type == CUDA_R_64F ? multiply<double>(*this, number) : multiply<float>(*this, number);
     });
+}
+
+void gemm(BlasCall& blas, const Numbering& numbering, cudaDataType scalarType, const void* alpha,
+          const Matrix& a, const Matrix& b, const void* beta, const Storage& cAt) {
+    const Matrix c{cAt, CUBLAS_OP_N, a.rows, b.columns, a.count};
+    blas.printedName = numbering.routine;
+    blas.requireOperation(1, a.operation);
+    blas.requireOperation(2, b.operation);
+    blas.requireSize(3, "m", c.rows);
+    blas.requireSize(4, "n", c.columns);
+    blas.requireSize(5, "k", a.columns);
+    blas.requireLeading(numbering.lda, "lda", a);
+    blas.requireLeading(numbering.ldb, "ldb", b);
+    blas.requireLeading(numbering.ldc, "ldc", c);
+    requireValid(c.count >= 0, "The batch's size is negative.",
+                 "check the order of the arguments.");
+    if (c.rows == 0 || c.columns == 0 || c.count == 0) return;
+    Product product{a, b, c, c};
+    product.requireTypesThatFit(blas, scalarType);
+    product.alpha = blas.scalar("alpha", alpha, scalarType);
+    product.beta = blas.scalar("beta", beta, scalarType);
+    product.submit(blas, "B", "C", "C");
 }
 
 }  // namespace primer::emulator::blas

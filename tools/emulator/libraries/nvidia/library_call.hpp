@@ -2,12 +2,8 @@
 // statuses of their own, and cudaGetLastError never hears of them.
 #pragma once
 
-#include <functional>
-
 #include "api/call.hpp"
-
-// As a default argument, this names the library function that the program called, and the place.
-#define PRIMER_LIBRARY_CALLER {__builtin_FUNCTION(), __builtin_return_address(0)}
+#include "model/fault.hpp"
 
 namespace primer::emulator {
 
@@ -23,12 +19,39 @@ struct LibraryRefusal {
     Text fix;
 };
 
-// Runs a function's body, and returns 0 or the code of a LibraryRefusal that it throws. If the
-// runtime refuses something, the status is `runtimeFailed`.
-int serveLibrary(const std::function<void(Call&)>& body, LibraryStatus runtimeFailed,
-                 Caller caller);
+inline void require(bool isValid, LibraryStatus status, const Text& cause, const Text& fix) {
+    if (!isValid) throw LibraryRefusal{status, cause, fix};
+}
 
-// Ends the program, for something that only a real GPU's library can do.
-[[noreturn]] void refuseMissingFeature(const Call& call, const std::string& feature);
+class LibraryCall : public Call {
+public:
+    using Call::Call;
+
+    // Returns 0, or the code of a LibraryRefusal that `body` throws. If the runtime refuses
+    // something, the status is `runtimeFailed`.
+    int run(const std::function<void()>& body, LibraryStatus runtimeFailed);
+
+    // These collect what the work touches. `name` is the argument's name in NVIDIA's manual.
+    // A real library takes any pointer, and its kernel fails later. Here a pointer that the work
+    // cannot use ends the program at the call, with or without --check.
+    void reads(const char* name, const Routine::Area& area);
+    void writes(const char* name, const Routine::Area& area);
+    void submitWork(cudaStream_t queue, std::function<void()> work, Then then = Then::Return);
+
+    // For memory that the library's host code uses, such as alpha in cuBLAS's usual pointer mode.
+    void useOnHost(const char* name, const void* address, size_t bytes, Access::Kind kind,
+                   const char* fixForDevicePointer) const;
+
+    // Ends the program, for something that only a real GPU's library can do.
+    [[noreturn]] void refuseMissingFeature(const std::string& feature) const;
+
+    // For cuBLASXt: the work may use ordinary host memory too, and the call waits for it.
+    bool takesHostMemory = false;
+
+private:
+    bool isCheckable(const char* name, const Routine::Area& area, FaultId pastEnd) const;
+
+    Routine routine_;
+};
 
 }  // namespace primer::emulator

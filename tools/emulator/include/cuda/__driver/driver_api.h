@@ -78,7 +78,4 @@ cudaError_t __pointerGetAttributeNoThrow(T& result, const void* pointer) {
     return cudaSuccess;
 }
 
-#undef PRIMER_RESULT
-#undef PRIMER_TRY
-
 _LIBCUDACXX_END_NAMESPACE_CUDA_DRIVER
