@@ -10,8 +10,8 @@ const Arguments kSamplesWithSize{
 #ifdef PRIMER_HAS_TENSOR_CORES
     "tensorMatmul",   "attention",
 #endif
-    "scalarMultiply", "vectorAdd", "transpose", "reduction", "histogram",
-    "matrixMul",      "scan",      "streams",   "softmax"};
+    "scalarMultiply", "vectorAdd", "transpose", "reduction", "histogram", "matrixMul",
+    "scan",           "streams",   "softmax",   "radixSort", "sparse"};
 const Arguments kSamples = [] {
     Arguments samples = kSamplesWithSize;
     samples.insert(samples.end(), {"hello", "deviceQuery", "bandwidthTest"});
@@ -101,9 +101,12 @@ TEST_F(EverySampleGpu, RefusesWhatThisMachineCannotDoWithExit1) {
         EXPECT_TRUE(refuses({sample, "--device", "9999"}, 1, "no device 9999"));
     }
     for (const std::string& sample : kSamplesWithSize) {
-        const bool hasLimit =
-            sample == "matrixMul" || sample == "tensorMatmul" || sample == "attention";
-        EXPECT_TRUE(refuses({sample, "--size", hasLimit ? "1e9" : "9e18"}, 1, "device memory"));
+        // The largest size that these two take fits on a large GPU.
+        if (!kEmulated && (sample == "radixSort" || sample == "sparse")) continue;
+        const bool hasLimit = sample == "matrixMul" || sample == "tensorMatmul" ||
+                              sample == "attention" || sample == "radixSort";
+        const char* size = sample == "sparse" ? "1e8" : hasLimit ? "1e9" : "9e18";
+        EXPECT_TRUE(refuses({sample, "--size", size}, 1, "device memory"));
     }
 }
 

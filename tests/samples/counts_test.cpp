@@ -29,6 +29,7 @@ struct Lesson {
     const char* program;
     std::vector<Gain> gains;
     const char* firstFinding = nullptr;  // of the first variant
+    const char* unavoidable = "";        // the one finding that the last variant may have
 };
 
 void PrintTo(const Lesson& lesson, std::ostream* out) {  // NOLINT(readability-identifier-naming)
@@ -71,6 +72,17 @@ const std::vector<Lesson> kLessons{
       {"shuffled", "many-each", "global_load_requests"},
       {"many-each", "sums-first", "global_store_sectors"},
       {"sums-first", "look-back", "global_load_sectors"}}},
+    {"radixSort",
+     {{"split", "radix", "bytes_moved"},
+      {"radix", "coalesced", "global_store_sectors"},
+      {"coalesced", "onesweep", "global_load_sectors"}},
+     nullptr,
+     "bank-conflicts"},
+    {"sparse",
+     {{"thread-per-row", "warp-per-row", "global_load_sectors"},
+      {"warp-per-row", "balanced", "global_load_requests"}},
+     "divergence",
+     "uncoalesced-access"},
     {"streams", {}},
     {"softmax",
      {{"thread-per-row", "block-per-row", "global_load_sectors"},
@@ -89,7 +101,7 @@ const std::vector<Lesson> kLessons{
 
 using LadderCounts = testing::TestWithParam<Lesson>;
 
-TEST_P(LadderCounts, ShowEachGainAndFindNothingInTheLastVariant) {
+TEST_P(LadderCounts, ShowEachGainAndNoAvoidableWasteInTheLastVariant) {
     const Lesson& lesson = GetParam();
     const app::Json report = runForJson({lesson.program, "--counts"});
     ASSERT_EQ(report.at("passed"), true) << report;
@@ -107,7 +119,8 @@ TEST_P(LadderCounts, ShowEachGainAndFindNothingInTheLastVariant) {
     if (lesson.firstFinding != nullptr) {
         EXPECT_EQ(counts.front().at("findings").at(0).at("id"), lesson.firstFinding);
     }
-    EXPECT_EQ(counts.back().at("findings"), app::Json::array());
+    for (const app::Json& finding : counts.back().at("findings"))
+        EXPECT_EQ(finding.at("id"), lesson.unavoidable) << finding;
 }
 
 INSTANTIATE_TEST_SUITE_P(Samples, LadderCounts, testing::ValuesIn(kLessons),

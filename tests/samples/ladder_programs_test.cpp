@@ -50,12 +50,33 @@ TEST_F(LadderProgramsGpu, TheMinimalProgramsWork) {
 #ifdef PRIMER_HAS_IMAGE_FILTER
              "imageFilter",
 #endif
-             "transpose", "histogram", "matrixMul", "scan", "streams", "softmax"}) {
+             "transpose", "histogram", "matrixMul", "scan", "radixSort", "sparse", "streams",
+             "softmax"}) {
         const support::Outcome outcome = runProgram({sample + "-minimal"});
         EXPECT_EQ(outcome.code, 0) << sample;
         EXPECT_EQ(outcome.out.substr(0, 5), "0 of ") << sample;
     }
     EXPECT_EQ(runProgram({"reduction-minimal"}).out, "The sum is 275000, and should be 275000\n");
+}
+
+TEST(LadderPrograms, RadixSortAndSparseRefuseWhatTheyCannotIndex) {
+    EXPECT_TRUE(refuses({"radixSort", "--size", "4000000001"}, 2, "limit is 4000000000"));
+    EXPECT_TRUE(refuses({"sparse", "--size", "100000001"}, 2, "limit is 100000000"));
+    EXPECT_TRUE(refuses({"sparse", "--matrix", "dense"}, 2, "--matrix"));
+}
+
+TEST_F(LadderProgramsGpu, RadixSortMovesValues) {
+    const app::Json json = runForJson({"radixSort", "--size", "99", "--values"});
+    EXPECT_EQ(json["values"], true);
+    EXPECT_EQ(json["passed"], true);
+}
+
+TEST_F(LadderProgramsGpu, SparseRunsEllOnlyWhereTheRowsAreEven) {
+    const app::Json banded = runForJson({"sparse", "--size", "100", "--matrix", "banded"});
+    EXPECT_EQ(banded["nonzeros"], 17 * 100 - 8 * 9);
+    EXPECT_EQ(banded["results"].size(), 4U);
+    EXPECT_EQ(banded["passed"], true);
+    EXPECT_TRUE(refuses({"sparse", "--size", "100", "--variant", "ell"}, 1, "slots for each"));
 }
 
 TEST_F(LadderProgramsGpu, SoftmaxTakesAShape) {
