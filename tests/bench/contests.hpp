@@ -49,6 +49,8 @@ void benchHistogram(Scoreboard& board);
 void benchMatrixMul(Scoreboard& board);
 void benchImageFilter(Scoreboard& board);
 void benchScan(Scoreboard& board);
+void benchRadixSort(Scoreboard& board);
+void benchSparse(Scoreboard& board);
 void benchStreams(Scoreboard& board);
 void benchSoftmax(Scoreboard& board);
 void benchTensorMatmul(Scoreboard& board);

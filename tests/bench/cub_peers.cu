@@ -6,6 +6,7 @@
 
 #if __has_include(<cub/device/device_reduce.cuh>)
 #include <cub/device/device_histogram.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #define PRIMER_HAS_CUB
@@ -48,8 +49,20 @@ Launch cubScan(const uint32_t* in, uint32_t* out, size_t size) {
     });
 }
 
+Launch cubSort(const sort::Arrays& a) {
+    return withScratch([=](void* scratch, size_t& bytes) {
+        if (a.values == nullptr)
+            return cub::DeviceRadixSort::SortKeys(scratch, bytes, a.keys, a.sortedKeys, a.size);
+        return cub::DeviceRadixSort::SortPairs(scratch, bytes, a.keys, a.sortedKeys, a.values,
+                                               a.sortedValues, a.size);
+    });
+}
+
 #else
 
+Launch cubSort(const sort::Arrays&) {
+    return {};
+}
 Launch cubScan(const uint32_t*, uint32_t*, size_t) {
     return {};
 }

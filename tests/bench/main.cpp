@@ -20,6 +20,8 @@ int main(int argc, char** argv) {
         {"matrixMul", bench::benchMatrixMul},
         {"imageFilter", bench::benchImageFilter},
         {"scan", bench::benchScan},
+        {"radixSort", bench::benchRadixSort},
+        {"sparse", bench::benchSparse},
         {"streams", bench::benchStreams},
         {"softmax", bench::benchSoftmax},
         {"tensorMatmul", bench::benchTensorMatmul}};

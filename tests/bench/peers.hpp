@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <functional>
 
+#include "radixSort/sort.hpp"
+#include "sparse/sparse.hpp"
+
 namespace bench {
 
 // Queues the work on the default stream. Set-up has been done before it is returned.
@@ -16,6 +19,10 @@ Launch cubScale(const float* in, float factor, float* out, size_t size);
 Launch cubSum(const float* in, size_t size, float* sum);
 Launch cubHistogram(const uint8_t* bytes, size_t size, unsigned* counts);
 Launch cubScan(const uint32_t* in, uint32_t* out, size_t size);
+Launch cubSort(const sort::Arrays& arrays);
+
+// y = A x for a square matrix, by the faster of cuSPARSE's two algorithms for CSR.
+Launch cusparseMultiply(const sparse::Csr& a, const float* x, float* y);
 
 // C = A B, where A is m x k, B is k x n, and each is stored row after row.
 Launch cublasMultiply(const float* a, const float* b, float* c, int m, int n, int k);
