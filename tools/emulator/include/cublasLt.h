@@ -100,6 +100,8 @@ enum cublasLtMatmulPreferenceAttributes_t : int {
 };
 // NOLINTEND(readability-identifier-naming)
 
+extern "C" {
+
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle);
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle);
 
@@ -133,6 +135,8 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t desc
                               const void* c, cublasLtMatrixLayout_t cLayout, void* d,
                               cublasLtMatrixLayout_t dLayout, const cublasLtMatmulAlgo_t* algorithm,
                               void* workspace, size_t workspaceBytes, cudaStream_t stream);
+
+}  // extern "C"
 
 // clang-format off
 PRIMER_NO(LtMatmulAlgoCapGetAttribute) PRIMER_NO(LtMatmulAlgoCheck) PRIMER_NO(LtMatmulAlgoGetIds)

@@ -6,6 +6,8 @@
 
 using cublasXtHandle_t = struct cublasXtContext*;
 
+extern "C" {
+
 cublasStatus_t cublasXtCreate(cublasXtHandle_t* handle);
 cublasStatus_t cublasXtDestroy(cublasXtHandle_t handle);
 cublasStatus_t cublasXtDeviceSelect(cublasXtHandle_t handle, int count, int devices[]);
@@ -16,6 +18,8 @@ cublasStatus_t cublasXtSetBlockDim(cublasXtHandle_t handle, int side);
     size_t m, size_t n, size_t k, const T* alpha, const T* a, size_t lda, const T* b, size_t ldb, const T* beta, T* c, size_t ldc
 cublasStatus_t cublasXtSgemm(PRIMER_XT_GEMM(float));
 cublasStatus_t cublasXtDgemm(PRIMER_XT_GEMM(double));
+
+}  // extern "C"
 
 #define PRIMER_NO_XT(name) PRIMER_NO(XtS##name) PRIMER_NO(XtD##name) PRIMER_NO(XtC##name) PRIMER_NO(XtZ##name)
 PRIMER_NO(XtCgemm) PRIMER_NO(XtZgemm) PRIMER_NO(XtSetCpuRatio) PRIMER_NO(XtSetCpuRoutine)

@@ -12,6 +12,8 @@
 #define CUBLAS_API_H_
 #define CUBLAS_V2_H_
 
+extern "C" {
+
 const char* cublasGetStatusName(cublasStatus_t status);
 const char* cublasGetStatusString(cublasStatus_t status);
 
@@ -78,9 +80,13 @@ cublasStatus_t cublasHgemm(PRIMER_GEMM(__half));
 cublasStatus_t cublasHgemmStridedBatched(PRIMER_GEMM_BATCH(__half));
 cublasStatus_t cublasSgemmEx(PRIMER_GEMM_EX(float));
 cublasStatus_t cublasGemmEx(PRIMER_GEMM_EX(void), cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmEx(PRIMER_GEMM_EX(void), cudaDataType compute, cublasGemmAlgo_t algorithm);
 cublasStatus_t cublasGemmStridedBatchedEx(PRIMER_GEMM_BATCH_EX, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmStridedBatchedEx(PRIMER_GEMM_BATCH_EX, cudaDataType compute, cublasGemmAlgo_t algorithm);
+
+}  // extern "C"
+
+// The forms from before CUDA 11. cpu-nvcc knows a library's function by its name for the linker.
+cublasStatus_t cublasGemmEx(PRIMER_GEMM_EX(void), cudaDataType compute, cublasGemmAlgo_t algorithm) __asm__("cublasGemmEx_v1");
+cublasStatus_t cublasGemmStridedBatchedEx(PRIMER_GEMM_BATCH_EX, cudaDataType compute, cublasGemmAlgo_t algorithm) __asm__("cublasGemmStridedBatchedEx_v1");
 
 // The functions that the emulator lacks. A call of one fails to build, and says so.
 #define PRIMER_NO(name) PRIMER_MISSING_FUNCTION(cublasStatus_t, cublas##name)

@@ -53,6 +53,8 @@ using curandRngType_t = curandRngType;
 using curandOrdering_t = curandOrdering;
 using curandGenerator_t = struct curandGenerator_st*;
 
+extern "C" {
+
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type);
 curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRngType_t type);
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator);
@@ -75,6 +77,8 @@ curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float* outpu
                                        float mean, float deviation);
 curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double* output,
                                              size_t count, double mean, double deviation);
+
+}  // extern "C"
 
 PRIMER_MISSING_FUNCTION(curandStatus_t, curandCreatePoissonDistribution)
 PRIMER_MISSING_FUNCTION(curandStatus_t, curandGenerateLongLong)
