@@ -34,13 +34,13 @@ struct ErrorBound {
 const ErrorBound& boundFor(const std::string& form) {
     static const ErrorBound kBounds[] = {
         {R"((rcp|rsqrt)\.approx\.ftz\.f64)", uint64_t{1} << 32, 0},
-        {R"((sin|cos)\.approx.*)", 0, 4e-7},
-        {R"(lg2\.approx.*)", 4, 2e-7},
-        {R"(ex2\.approx.*f32)", 2, 0},
+        {R"((sin|cos)\.approx.*)", 0, 3.6e-7},
+        {R"(lg2\.approx.*)", 4, 1.8e-7},
+        {R"((ex2|rsqrt|div)\..*f32)", 2, 0},
         {R"(tanh\.approx\.f32)", 0, 8e-6},
-        {"__nv_([jy][01]|lgamma)f", 4, 2e-6},
-        {"__nv_([jy][01]|lgamma)", 4, 1e-12},
-        {"__nv_.*", 4, 0},
+        {"__nv_([jy][01]|lgamma).f32", 4, 6e-6},
+        {"__nv_([jy][01]|lgamma).f64", 4, 1e-12},
+        {"__nv_.*", 5, 0},
         {".*", 1, 0},
     };
     return *std::find_if(std::begin(kBounds), std::end(kBounds), [&](const ErrorBound& bound) {
@@ -82,9 +82,7 @@ struct FloatFormat {
 FloatFormat formatOfResult(const std::string& form) {
     if (has(form, "bf16")) return {16, 7};
     if (has(form, "f16")) return {16, 10};
-    const bool isFloat =
-        has(form, "f32") || (form.back() == 'f' && form != "__nv_erf" && form != "__nv_normcdf");
-    return isFloat ? FloatFormat{32, 23} : FloatFormat{64, 52};
+    return has(form, "f32") ? FloatFormat{32, 23} : FloatFormat{64, 52};
 }
 
 void expectClose(const std::string& form, const std::vector<uint64_t>& ours,

@@ -278,11 +278,12 @@ private:
     void writeCall(const Words& operands) {
         const std::map<std::string, std::string> names{
             {"f32", "float"}, {"f64", "double"}, {"s32", "int"}};
-        code_ = "*(" + names.at(operands[0].substr(1)) + "*)(out + " + std::to_string(slot_++) +
-                " * kSamples) = " + form_.substr(5) + "(";
+        code_ = "*(" + names.at(typeOf(operands[0].substr(1))) + "*)(out + " +
+                std::to_string(slot_++) + " * kSamples) = " + parts_[0].substr(5) +
+                (types_[0] == "f32" ? "f(" : "(");
         for (size_t index = 1; index < operands.size(); ++index) {
-            code_ += (index == 1 ? "*(const " : ", *(const ") + names.at(operands[index]) +
-                     "*)(in + " + std::to_string(nextSource(operands[index]) / 8) + ")";
+            code_ += (index == 1 ? "*(const " : ", *(const ") + names.at(typeOf(operands[index])) +
+                     "*)(in + " + std::to_string(nextSource(typeOf(operands[index])) / 8) + ")";
         }
         code_ += ");";
     }
@@ -308,8 +309,9 @@ std::vector<Spelling> spellingsOf(const Row& row) {
     for (const char* start : kHeldByCases) {
         if (std::string(row.pattern).rfind(start, 0) == 0) return {};
     }
-    // Only calls have st.param, and an H100 moves at most 16 bytes at once.
-    static const std::regex kImpossible(R"(st\.param.*|.*v4\..64)");
+    // Only calls have st.param, and an H100 moves at most 16 bytes at once. The maths library
+    // flushes only if the whole program does, as cases/correct/fast_maths.cu does.
+    static const std::regex kImpossible(R"(st\.param.*|.*v4\..64|__nv_.*ftz.*)");
     std::vector<Spelling> spellings;
     for (const Variant& variant : kVariants) {
         const std::regex forms(variant.forms);

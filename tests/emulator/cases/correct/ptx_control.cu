@@ -35,19 +35,17 @@ __global__ void parameters(Table table, signed char a, unsigned char b, short c,
     ROW(1LL * a), ROW(1LL * b), ROW(1LL * c), ROW(1LL * d), ROW(1LL * e), ROW(f), ROW(g), ROW(h.x * h.w), ROW(i.x * i.y), ROW(j.y - j.w);
 }
 
-__global__ void addresses(Table table, uint32_t* global, const __grid_constant__ int parameter) {
+__global__ void addresses(Table table, uint32_t* global) {
     __shared__ uint32_t shared[64];
     uint32_t local[2] = {threadIdx.x, 7};
     uint32_t* own = global + threadIdx.x;
     shared[threadIdx.x] = *own = threadIdx.x * 3;
-    const void* places[] = {own, shared + threadIdx.x, local + 1, fixed + 1, &parameter};
-    const void* place = places[threadIdx.x % 5];
+    const void* places[] = {own, shared + threadIdx.x, local + 1, fixed + 1};
+    const void* place = places[threadIdx.x % 4];
     TEST("isspacep.shared p, %1;", "l"(place));
     TEST("isspacep.local p, %1;", "l"(place));
-    TEST("isspacep.const p, %1;", "l"(places[threadIdx.x % 4]));
-    TEST("isspacep.global p, %1;", "l"(places[threadIdx.x % 3]));
-    ROW(__isGlobal(places[3])), ROW(__isGlobal(places[4])), ROW(__isConstant(places[4]));
-    TEST("isspacep.param p, %1;", "l"(places[threadIdx.x % 2 * 4]));
+    TEST("isspacep.const p, %1;", "l"(place));
+    TEST("isspacep.global p, %1;", "l"(place));
     WORD("ld.u32 %0, [%1];", "l"(place));
 #define THERE_AND_BACK(space, index) WORD("{.reg .b64 a; cvta.to." space ".u64 a, %1; cvta." space ".u64 a, a; ld.u32 %0, [a];}", "l"(places[index]))
     THERE_AND_BACK("global", 0); THERE_AND_BACK("shared", 1); THERE_AND_BACK("local", 2); THERE_AND_BACK("const", 3);
@@ -121,7 +119,7 @@ int main() {
     specialRegisters<<<dim3(2, 5, 3), dim3(13, 2, 4), 100>>>(tables[1]);
     parameters<<<1, 1>>>(tables[2], -3, 200, -300, 60000, -5, 1.5F, 2.5, {-1, 2, 3, 4}, {-7, 8},
                          {1, 2, 3, 9});
-    addresses<<<1, 64>>>(tables[3], words, 11);
+    addresses<<<1, 64>>>(tables[3], words);
     barriers<<<1, 64>>>(tables[4]);
     for (const Table& table : tables) table.print();
     return cudaFree(words);

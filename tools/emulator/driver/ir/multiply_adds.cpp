@@ -42,8 +42,11 @@ public:
 private:
     // A struct that an inlined function returned was packed, and is now unpacked.
     const Instruction* fieldOf(const Instruction& extraction) const {
-        const Words field(extraction.operands.begin() + 1, extraction.operands.end());
-        const Instruction* packing = definitions_.find(extraction.value(0));
+        Words field;  // its number at each level of nesting
+        const Instruction* packing = &extraction;
+        for (; packing != nullptr && packing->opcode == "extractvalue";
+             packing = definitions_.find(packing->value(0)))
+            field.insert(field.begin(), packing->operands.begin() + 1, packing->operands.end());
         while (packing != nullptr && packing->opcode == "insertvalue") {
             if (Words(packing->operands.begin() + 2, packing->operands.end()) == field)
                 return definitions_.find(packing->value(1));

@@ -277,7 +277,6 @@ void testAddressSpace(Step& step) {
         const Region* region = windowAt(step.warp->block, StateSpace::Global, address).region;
         const char* space = isInSharedWindow(address)                               ? "shared"
                             : isInLocalWindow(address)                              ? "local"
-                            : isInArguments(step, address, 1)                       ? "param"
                             : region != nullptr && region->space == Space::Constant ? "const"
                                                                                     : "global";
         step.set(0, lane, step.opcode().modifiers[0].rfind(space, 0) == 0);

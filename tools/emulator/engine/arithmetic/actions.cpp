@@ -7,55 +7,93 @@
 namespace primer::emulator {
 namespace {
 
-// Makes the CPU round in another direction for a while.
-class RoundingMode {
-public:
-    explicit RoundingMode(Rounding rounding) : isUsual_(rounding == Rounding::Nearest) {
-        constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-        if (!isUsual_) std::fesetround(kModes[static_cast<int>(rounding)]);
-    }
-    ~RoundingMode() {
-        if (!isUsual_) std::fesetround(FE_TONEAREST);
-    }
-    RoundingMode(const RoundingMode&) = delete;
-    RoundingMode& operator=(const RoundingMode&) = delete;
-
-private:
-    bool isUsual_;
-};
+using scalar::Number;
 
 // Of several NaNs, a GPU passes on the second operand's, except in two of its subroutines.
-double nanFor(const Step& step, const FloatSources& x) {
+PRIMER_OUT_OF_LINE double nanFor(const Step& step, const FloatSources& x) {
     const std::string& name = step.opcode().name;
     return name == "div" || name == "__nv_fdim" ? scalar::firstNan({x[0], x[1]})
-                                           : scalar::firstNan({x[1], x[2], x[0]});
-}
-
-PRIMER_OUT_OF_LINE void moveParts(Step& step) {
-    const size_t destinations = step.instruction->destinations;
-    const size_t sources = step.operandCount() - destinations;
-    const unsigned bits = step.opcode().types[0].bits;
-    const unsigned bitsIn = bits / sources;
-    const unsigned bitsOut = bits / destinations;
-    forEachLane(step.lanes, [&](unsigned lane) {
-        uint64_t whole = 0;
-        for (size_t part = 0; part < sources; ++part)
-            whole |= (step.bits(destinations + part, lane) & scalar::lowBits(bitsIn))
-                     << part * bitsIn;
-        for (size_t part = 0; part < destinations; ++part)
-            step.set(part, lane, whole >> part * bitsOut & scalar::lowBits(bitsOut));
-    });
+                                                : scalar::firstNan({x[1], x[2], x[0]});
 }
 
 template <typename T>
 void moveRegister(Step& step) {
-    if (step.operandCount() > 2) return moveParts(step);
-    runAtOnce<scalar::same<T>>(step);
+    const size_t parts = step.operandCount() - 1;
+    if (parts == 1) return runAtOnce<scalar::same<T>>(step);
+    const unsigned bits = step.opcode().types[0].bits / parts;
+    const T mask = scalar::lowBits<T>(bits);
+    const bool packs = step.instruction->destinations == 1;
+    PerLane<T> whole{};
+    if (!packs) copyLanes<sizeof(whole)>(&whole, step.values(parts));
+    for (unsigned part = 0; part < parts; ++part) {
+        if (packs) {
+            const uint32_t* values = step.values(part + 1);
+            for (unsigned lane = 0; lane < kLanes; ++lane)
+                whole[lane] |= (values[lane] & mask) << part * bits;
+        } else {
+            PerLane<uint32_t> values;
+            for (unsigned lane = 0; lane < kLanes; ++lane)
+                values[lane] = whole[lane] >> part * bits & mask;
+            step.write(part, values);
+        }
+    }
+    if (packs) step.write(0, whole);
+}
+
+struct FloatStep : Step {
+    FloatOperation operation;
+};
+
+// The type is a constant, so that decoding and encoding can use the CPU's vectors.
+template <Number type>
+void computeInDoubles(Step& step) {
+    using Word = std::conditional_t<type == Number::Double, uint64_t, uint32_t>;
+    constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    const scalar::Modifiers modifiers = modifiersOf(step);
+    const bool isDirected = modifiers.rounding() != Rounding::Nearest;
+    const bool isPlain =
+        !isDirected && !modifiers.flushes && !modifiers.saturates && !modifiers.rectifies;
+    const size_t count = step.operandCount() - 1;
+    PerLane<Word> results{};
+    for (unsigned shift = 0; shift < (modifiers.isPair ? 32 : 16); shift += 16) {
+        PerLane<double> x[3];
+        for (size_t index = 0; index < 3; ++index) {
+            const Word* bits = step.values<Word>(std::min(index + 1, count));
+            for (unsigned lane = 0; lane < kLanes; ++lane)
+                x[index][lane] =
+                    scalar::quieted(decode(type, bits[lane] >> shift, modifiers.flushes));
+        }
+        const auto sourcesOf = [&](unsigned lane) {
+            return FloatSources{x[0][lane], x[1][lane], x[2][lane]};
+        };
+
+        PerLane<double> values = x[0];
+        if (isDirected) std::fesetround(kModes[modifiers.direction]);
+        forEachLane(step.lanes, [&](unsigned lane) {
+            values[lane] = static_cast<FloatStep&>(step).operation(sourcesOf(lane), modifiers);
+            if (type == Number::Double && std::isnan(values[lane]))
+                values[lane] = nanFor(step, sourcesOf(lane));
+        });
+        if (isDirected) std::fesetround(FE_TONEAREST);
+
+        for (unsigned lane = 0; isPlain && lane < kLanes; ++lane)
+            results[lane] |= static_cast<Word>(roundTo(type, values[lane], Rounding::Nearest))
+                             << shift;
+        forEachLane(isPlain ? 0 : step.lanes, [&](unsigned lane) {
+            results[lane] |= encode(modifiers, values[lane]) << shift;
+        });
+        forEachLane(isObserved() ? step.lanes : 0, [&](unsigned lane) {
+            // A smaller value is finite in every format.
+            if (std::fabs(values[lane]) < 65504) return;
+            noteResult(step, lane, type, results[lane] >> shift, sourcesOf(lane).data(), count);
+        });
+    }
+    step.write(0, results);
 }
 
 }  // namespace
 
-ptx::Action moveAction(const ptx::Opcode& opcode) {
+ptx::Run moveAction(const ptx::Opcode& opcode) {
     return opcode.types[0].isWide() ? vectorised<moveRegister<uint64_t>>()
                                     : vectorised<moveRegister<uint32_t>>();
 }
@@ -101,10 +139,10 @@ void dotProductOfParts(Step& step) {
     });
 }
 
-void noteResult(const Step& step, unsigned lane, scalar::Number type, uint64_t result,
+void noteResult(const Step& step, unsigned lane, Number type, uint64_t result,
                 const double* sources, size_t count) {
     const double value = scalar::decode(type, result);
-    if (std::isfinite(value) || (std::isinf(value) && type != scalar::Number::Half)) return;
+    if (std::isfinite(value) || (std::isinf(value) && type != Number::Half)) return;
     const bool isNan = std::isnan(value);
     for (size_t index = 0; index < count; ++index) {
         if (isNan ? std::isnan(sources[index]) : !std::isfinite(sources[index])) return;
@@ -122,23 +160,12 @@ void noteZeroDivisors(const Step& step) {
 }
 
 void runInDoubles(Step& step, FloatOperation operation) {
-    const scalar::Modifiers modifiers = modifiersOf(step);
-    const size_t count = step.operandCount() - 1;
-    const auto resultOf = [&](unsigned lane, unsigned shift) {
-        FloatSources sources{};
-        for (size_t index = 0; index < count; ++index) {
-            const uint64_t bits = step.bits(index + 1, lane) >> shift;
-            sources[index] = scalar::quieted(decode(modifiers.source, bits, modifiers.flushes));
-        }
-        const double value = (RoundingMode(modifiers.rounding()), operation(sources, modifiers));
-        const uint64_t result =
-            encode(modifiers, std::isnan(value) ? nanFor(step, sources) : value);
-        if (isObserved()) noteResult(step, lane, modifiers.result, result, sources.data(), count);
-        return result << shift;
-    };
-    forEachLane(step.lanes, [&](unsigned lane) {
-        step.set(0, lane, resultOf(lane, 0) | (modifiers.isPair ? resultOf(lane, 16) : 0));
-    });
+    static const ptx::Run kRuns[] = {vectorised<computeInDoubles<Number::Half>>(),
+                                     vectorised<computeInDoubles<Number::Bfloat>>(),
+                                     vectorised<computeInDoubles<Number::Float>>(),
+                                     vectorised<computeInDoubles<Number::Double>>()};
+    FloatStep whole{step, operation};
+    kRuns[static_cast<int>(modifiersOf(step).result) - static_cast<int>(Number::Half)](whole);
 }
 
 }  // namespace primer::emulator

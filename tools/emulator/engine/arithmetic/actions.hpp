@@ -9,53 +9,75 @@
 
 namespace primer::emulator {
 
-// mov, which also packs and unpacks {a, b}.
-ptx::Action moveAction(const ptx::Opcode& opcode);
-ptx::Action convertAction(const ptx::Opcode& opcode);
-ptx::Action setpAction(const ptx::Opcode& opcode);
-ptx::Action setAction(const ptx::Opcode& opcode);
-ptx::Action slctAction(const ptx::Opcode& opcode);
+ptx::Run moveAction(const ptx::Opcode& opcode);  // also packs and unpacks {a, b}
+PRIMER_OUT_OF_LINE void convertExactly(Step& step);
+PRIMER_OUT_OF_LINE void setPredicates(Step& step);
+void setNumber(Step& step);
+void selectBySign(Step& step);
 void testClass(Step& step);
 void addWithCarry(Step& step);
 void dotProductOfParts(Step& step);
+PRIMER_OUT_OF_LINE void noteZeroDivisors(const Step& step);
 
 // Tells the observers if a lane has made a NaN, or has overflowed a half.
-void noteResult(const Step& step, unsigned lane, scalar::Number type, uint64_t result,
-                const double* sources, size_t count);
+PRIMER_OUT_OF_LINE void noteResult(const Step& step, unsigned lane, scalar::Number type,
+                                   uint64_t result, const double* sources, size_t count);
+
+template <auto function>
+void runDivision(Step& step) {
+    noteZeroDivisors(step);
+    runAtOnce<function>(step);
+}
+
+template <auto function>
+void runComparison(Step& step) {
+    step.operandCount() > 3 ? setPredicates(step) : runAtOnce<function>(step);
+}
 
 // Works an operation out for each active lane, in any format and with any modifiers.
 using FloatSources = std::array<double, 3>;
 using FloatOperation = double (*)(const FloatSources& sources, scalar::Modifiers modifiers);
 PRIMER_OUT_OF_LINE void runInDoubles(Step& step, FloatOperation operation);
 
-template <auto function>
-double withSources(const FloatSources& x, [[maybe_unused]] scalar::Modifiers modifiers) {
-    using F = decltype(function);
-    using M = scalar::Modifiers;
-    if constexpr (std::is_invocable_v<F, double>) {
-        return function(x[0]);
-    } else if constexpr (std::is_invocable_v<F, double, double>) {
-        return function(x[0], x[1]);
-    } else if constexpr (std::is_invocable_v<F, double, double, M>) {
-        return function(x[0], x[1], modifiers);
-    } else if constexpr (std::is_invocable_v<F, double, double, double>) {
-        return function(x[0], x[1], x[2]);
-    } else {
-        return function(x[0], x[1], x[2], modifiers);
-    }
-}
+template <auto function, typename... Parameters>
+constexpr bool kTakes = std::is_invocable_v<decltype(function), Parameters...>;
 
 template <auto function>
 PRIMER_OUT_OF_LINE void runExactly(Step& step) {
-    runInDoubles(step, withSources<function>);
+    using scalar::Modifiers;
+    runInDoubles(step, [](const FloatSources& x, [[maybe_unused]] Modifiers modifiers) {
+        if constexpr (kTakes<function, double>) {
+            return function(x[0]);
+        } else if constexpr (kTakes<function, double, double>) {
+            return function(x[0], x[1]);
+        } else if constexpr (kTakes<function, double, double, Modifiers>) {
+            return function(x[0], x[1], modifiers);
+        } else if constexpr (kTakes<function, double, double, double>) {
+            return function(x[0], x[1], x[2]);
+        } else {
+            return function(x[0], x[1], x[2], modifiers);
+        }
+    });
 }
 
-template <auto function>
-ptx::Action inDoubles(const ptx::Opcode& opcode) {
-    return {runExactly<function>, scalar::Modifiers::of(opcode).options()};
+// These pick one of a function's overloads.
+template <double (*function)(double)>
+constexpr ptx::Run kUnary = runExactly<function>;
+template <double (*function)(double, double)>
+constexpr ptx::Run kBinary = runExactly<function>;
+
+// The CPU's own instruction gives a GPU's result, unless that is NaN or, with .ftz, is tiny. Whole
+// numbers here are halves, whose infinities the checker wants to hear of.
+template <bool flushes, typename T>
+bool isUnusual(T result) {
+    if constexpr (std::is_integral_v<T>) {
+        return (((result & 0x7c007c00) + 0x04000400) & 0x80008000) != 0;
+    } else {
+        return flushes ? !std::islessgreater(std::fabs(result), std::numeric_limits<T>::min())
+                       : std::isnan(result);
+    }
 }
 
-// The CPU's own instruction gives a GPU's result, unless that is NaN or, with .ftz, is tiny.
 template <auto function, ptx::Run exactly, bool flushes = false>
 void runOnCpu(Step& step) {
     using T = typename Lanewise<function>::Result;
@@ -64,71 +86,29 @@ void runOnCpu(Step& step) {
     Lanewise<function>::allLanes(step, results.data(), Lanewise<function>::kSources);
     Word unusual = 0;
     PRIMER_INDEPENDENT_LANES
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-        unusual |= std::isnan(results[lane]) ? ~Word{0} : 0;
-        if (flushes)
-            unusual |= std::fabs(results[lane]) == std::numeric_limits<T>::min() ? ~Word{0} : 0;
-    }
-    if (unusual != 0) return exactly(step);
-    if (!step.isWhole)
-        return blend(step.values<Word>(0), reinterpret_cast<Word*>(results.data()), step.lanes);
-    T* destination = step.values<T>(0);
-    PRIMER_INDEPENDENT_LANES
-    for (unsigned lane = 0; lane < kLanes; ++lane) destination[lane] = results[lane];
-}
-
-template <auto function, typename Signature = decltype(function)>
-struct Flushing;
-
-template <auto function, typename... Floats>
-struct Flushing<function, float (*)(Floats...)> {
-    static float call(Floats... sources) {
-        return scalar::flush(function(scalar::flush(sources)...));
-    }
-};
-
-// `forNarrow` does in doubles what `forFloat` does.
-template <auto forFloat, auto forDouble, auto forNarrow = forDouble>
-ptx::Action floatAction(const ptx::Opcode& opcode) {
-    const auto modifiers = scalar::Modifiers::of(opcode);
-    const bool isDouble = modifiers.result == scalar::Number::Double;
-    constexpr ptx::Run kWide = runExactly<forDouble>;
-    constexpr ptx::Run kNarrow = runExactly<forNarrow>;
-    ptx::Run run = isDouble ? kWide : kNarrow;
-    if (modifiers.rounding() == Rounding::Nearest && !modifiers.saturates) {
-        if (isDouble) run = vectorised<runOnCpu<forDouble, kWide>>();
-        if (modifiers.result == scalar::Number::Float) {
-            run = modifiers.flushes
-                      ? vectorised<runOnCpu<&Flushing<forFloat>::call, kNarrow, true>>()
-                      : vectorised<runOnCpu<forFloat, kNarrow>>();
-        }
-    }
-    return {run, modifiers.options()};
-}
-
-// A function of the maths library, or an approximate instruction. A GPU's last bits may differ.
-template <double (*function)(double)>
-ptx::Action unary(scalar::Modifiers modifiers) {
-    return {runExactly<function>, modifiers.options()};
-}
-
-template <double (*function)(double, double)>
-ptx::Action binary(scalar::Modifiers modifiers) {
-    return {runExactly<function>, modifiers.options()};
-}
-
-namespace scalar {
-
-template <typename T>
-T withGpuNan(double value) {
-    return sizeof(T) == 4 && std::isnan(value) ? bitCast<float>(kFloatNan) : static_cast<T>(value);
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+        unusual |= isUnusual<flushes>(results[lane]) ? ~Word{0} : 0;
+    unusual != 0 ? exactly(step) : step.write(0, results);
 }
 
 // clang-format off
-template <typename T> T scaled(T a, int32_t exponent) { return withGpuNan<T>(std::ldexp(double{a}, exponent)); }
-template <typename T> T nextAfter(T a, T b) { return withGpuNan<T>(std::nextafter(a, b)); }
-template <typename T> int32_t exponentOf(T a) { return a == 0 || std::isnan(a) ? INT32_MIN : std::ilogb(a); }
+template <auto function> ptx::Run dividing() { return vectorised<runDivision<function>>(); }
+template <auto function> ptx::Run comparing() { return vectorised<runComparison<function>>(); }
+template <auto function> ptx::Run converting() { return vectorised<runOnCpu<function, convertExactly>>(); }
 // clang-format on
 
-}  // namespace scalar
+// `forNarrow` does in doubles what `forFloat` does.
+template <auto forFloat, auto forDouble, auto forNarrow = forDouble>
+ptx::Run floatAction(const ptx::Opcode& opcode) {
+    const auto modifiers = scalar::Modifiers::of(opcode);
+    constexpr ptx::Run kWide = runExactly<forDouble>;
+    constexpr ptx::Run kNarrow = runExactly<forNarrow>;
+    const bool isPlain = modifiers.rounding() == Rounding::Nearest && !modifiers.saturates;
+    if (opcode.has("f64")) return isPlain ? vectorised<runOnCpu<forDouble, kWide>>() : kWide;
+    if (!isPlain || !opcode.has("f32")) return kNarrow;
+    return modifiers.flushes
+               ? vectorised<runOnCpu<scalar::Flushing<forFloat>::call, kNarrow, true>>()
+               : vectorised<runOnCpu<forFloat, kNarrow>>();
+}
+
 }  // namespace primer::emulator

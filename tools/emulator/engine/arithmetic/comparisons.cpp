@@ -18,8 +18,10 @@ bool holds(scalar::Modifiers modifiers, uint64_t a, uint64_t b, unsigned shift =
                 : scalar::compare(a, b, modifiers)) != 0;
 }
 
+}  // namespace
+
 // A second destination gets the opposite answer, or that of a pair's second element.
-PRIMER_OUT_OF_LINE void setPredicates(Step& step) {
+void setPredicates(Step& step) {
     const scalar::Modifiers modifiers = modifiersOf(step);
     const size_t first = step.instruction->destinations;
     const bool combines = step.operandCount() == first + 3;
@@ -38,47 +40,11 @@ PRIMER_OUT_OF_LINE void setPredicates(Step& step) {
     });
 }
 
-template <auto comparison>
-void setPredicate(Step& step) {
-    if (step.operandCount() > 3) return setPredicates(step);
-    runAtOnce<comparison>(step);
-}
-
-uint32_t compareFlushed(float a, float b, scalar::Answers answers) {
-    return scalar::compare(scalar::flush(a), scalar::flush(b), answers);
-}
-
-ptx::Run setpFor(scalar::Modifiers modifiers) {
-    switch (modifiers.source) {
-    case scalar::Number::U16:
-        return vectorised<setPredicate<scalar::compare<uint16_t>>>();
-    case scalar::Number::S16:
-        return vectorised<setPredicate<scalar::compare<int16_t>>>();
-    case scalar::Number::U32:
-        return vectorised<setPredicate<scalar::compare<uint32_t>>>();
-    case scalar::Number::S32:
-        return vectorised<setPredicate<scalar::compare<int32_t>>>();
-    case scalar::Number::U64:
-        return vectorised<setPredicate<scalar::compare<uint64_t>>>();
-    case scalar::Number::S64:
-        return vectorised<setPredicate<scalar::compare<int64_t>>>();
-    case scalar::Number::Double:
-        return vectorised<setPredicate<scalar::compare<double>>>();
-    case scalar::Number::Float:
-        return modifiers.flushes ? vectorised<setPredicate<compareFlushed>>()
-                                 : vectorised<setPredicate<scalar::compare<float>>>();
-    default:
-        return setPredicates;
-    }
-}
-
 // True is 1.0 in a float, and all ones in an integer.
 void setNumber(Step& step) {
     const scalar::Modifiers modifiers = modifiersOf(step);
-    const uint64_t yes = !isInteger(modifiers.result)              ? encode(modifiers, 1)
-                         : modifiers.isPair                        ? 0xffff
-                         : modifiers.result == scalar::Number::U16 ? 0xffff
-                                                                   : 0xffffffff;
+    const uint64_t ones = modifiers.isPair ? 0xffff : 0xffffffff;
+    const uint64_t yes = isInteger(modifiers.result) ? ones : encode(modifiers, 1);
     forEachLane(step.lanes, [&](unsigned lane) {
         const auto part = [&](unsigned shift) {
             return holds(modifiers, step.bits(1, lane), step.bits(2, lane), shift) ? yes << shift
@@ -89,26 +55,11 @@ void setNumber(Step& step) {
 }
 
 void selectBySign(Step& step) {
-    forEachLane(step.lanes, [&](unsigned lane) {
-        step.set(0, lane, step.bits(holds(modifiersOf(step), step.bits(3, lane), 0) ? 1 : 2, lane));
-    });
-}
-
-}  // namespace
-
-ptx::Action setpAction(const ptx::Opcode& opcode) {
-    const auto modifiers = scalar::Modifiers::of(opcode);
-    return {setpFor(modifiers), modifiers.options()};
-}
-
-ptx::Action setAction(const ptx::Opcode& opcode) {
-    return {setNumber, scalar::Modifiers::of(opcode).options()};
-}
-
-ptx::Action slctAction(const ptx::Opcode& opcode) {
-    auto modifiers = scalar::Modifiers::of(opcode);
+    scalar::Modifiers modifiers = modifiersOf(step);
     modifiers.relations = scalar::Greater | scalar::Equal;
-    return {selectBySign, modifiers.options()};
+    forEachLane(step.lanes, [&](unsigned lane) {
+        step.set(0, lane, step.bits(holds(modifiers, step.bits(3, lane), 0) ? 1 : 2, lane));
+    });
 }
 
 void testClass(Step& step) {

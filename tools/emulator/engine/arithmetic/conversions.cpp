@@ -1,39 +1,10 @@
-// cvt.
+// Every form of cvt, a lane at a time.
 #include "engine/arithmetic/actions.hpp"
 #include "model/observer.hpp"
 
 namespace primer::emulator {
 namespace scalar {
 namespace {
-
-// Cuts an integer down to the source's type, and then to the result's.
-template <typename T>
-struct Resizing {
-    Resizing(Modifiers modifiers)
-        : source(bitsOf(modifiers.source), isSigned(modifiers.source)),
-          result(bitsOf(modifiers.result), isSigned(modifiers.result)) {}
-
-    Extension<T> source, result;
-};
-
-template <typename To, typename From>
-To resize(From value, Resizing<To> resizing) {
-    return resizing.result(resizing.source(value));
-}
-
-template <typename To, typename From>
-To cast(From value) {
-    return static_cast<To>(value);
-}
-
-int32_t truncateToInt(float value) {
-    const auto inside = static_cast<int32_t>(std::fabs(value) < 0x1p31F ? value : 0);
-    return value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : inside;
-}
-
-float floatToWhole(float value, Modifiers modifiers) {
-    return static_cast<float>(roundToWhole(value, modifiers.rounding()));
-}
 
 uint64_t fromInteger(uint64_t bits, Modifiers modifiers) {
     const bool hasSign = isSigned(modifiers.source);
@@ -74,21 +45,19 @@ uint64_t convert(uint64_t bits, Modifiers modifiers) {
         if (to == Number::Double) return bitCast<uint64_t>(quieted(value));
         if (from == Number::Double && to == Number::Float)
             return bitCast<uint32_t>(static_cast<float>(value));
-        if (from == Number::Double)
-            return narrowDouble(to == Number::Half ? Format::Half : Format::Bfloat, value);
+        if (from == Number::Double) return narrowDouble(formatOf(to), value);
         if (from == Number::Bfloat && to == Number::Float && !modifiers.flushes) return bits << 16;
     }
     modifiers.flushes = modifiers.flushes && to == Number::Float;
     return encode(modifiers, value);
 }
 
-// TF32 is a float with 10 bits of fraction. Ties round away from zero.
-uint32_t roundToTf32(float value) {
-    return (bitCast<uint32_t>(value) + (std::isfinite(value) ? 0x1000 : 0)) & ~0x1fffU;
-}
+}  // namespace
+}  // namespace scalar
 
 // With two sources, the first gives the upper element of a pair.
-PRIMER_OUT_OF_LINE void convertExactly(Step& step) {
+void convertExactly(Step& step) {
+    using namespace scalar;
     const Modifiers modifiers = modifiersOf(step);
     const auto resultOf = [&](size_t operand, unsigned lane) {
         const uint64_t bits = step.bits(operand, lane);
@@ -103,50 +72,6 @@ PRIMER_OUT_OF_LINE void convertExactly(Step& step) {
         const uint64_t first = resultOf(1, lane);
         step.set(0, lane, modifiers.isPair ? first << 16 | resultOf(2, lane) : first);
     });
-}
-
-template <auto function>
-ptx::Run convertOnCpu() {
-    return vectorised<runOnCpu<function, convertExactly>>();
-}
-
-ptx::Run conversionFor(Modifiers modifiers) {
-    const Number from = modifiers.source;
-    const Number to = modifiers.result;
-    const auto is = [=](Number result, Number source) { return to == result && from == source; };
-    if (modifiers.saturates) return convertExactly;
-    if (isInteger(from) && isInteger(to)) {
-        if (is(Number::S64, Number::S32)) return atOnce<cast<int64_t, int32_t>>();
-        if (bitsOf(from) == 64) {
-            return bitsOf(to) == 64 ? atOnce<same<uint64_t>>()
-                                    : atOnce<resize<uint32_t, uint64_t>>();
-        }
-        return bitsOf(to) == 64 ? atOnce<resize<uint64_t, uint32_t>>()
-                                : atOnce<resize<uint32_t, uint32_t>>();
-    }
-    const Rounding rounding = modifiers.rounding();
-    if (is(Number::S32, Number::Float) && rounding == Rounding::Zero)
-        return atOnce<truncateToInt>();
-    if (is(Number::Float, Number::Half)) return convertOnCpu<widenHalf>();
-    if (modifiers.flushes) return convertExactly;
-    if (is(Number::Float, Number::Float) && modifiers.toWhole) return convertOnCpu<floatToWhole>();
-    if (rounding != Rounding::Nearest) return convertExactly;
-    if (is(Number::Float, Number::S32)) return atOnce<cast<float, int32_t>>();
-    if (is(Number::Float, Number::U32)) return atOnce<cast<float, uint32_t>>();
-    if (is(Number::Float, Number::U16)) return atOnce<cast<float, uint16_t>>();
-    if (is(Number::Double, Number::S32)) return atOnce<cast<double, int32_t>>();
-    if (is(Number::Double, Number::Float)) return convertOnCpu<cast<double, float>>();
-    if (is(Number::Float, Number::Double)) return convertOnCpu<cast<float, double>>();
-    return convertExactly;
-}
-
-}  // namespace
-}  // namespace scalar
-
-ptx::Action convertAction(const ptx::Opcode& opcode) {
-    if (opcode.has("tf32")) return laneByLane<scalar::roundToTf32>();
-    const auto modifiers = scalar::Modifiers::of(opcode);
-    return {scalar::conversionFor(modifiers), modifiers.options()};
 }
 
 }  // namespace primer::emulator

@@ -5,10 +5,6 @@
 namespace primer::emulator::scalar {
 namespace {
 
-Format formatOf(Number type) {
-    return type == Number::Half ? Format::Half : Format::Bfloat;
-}
-
 double leastNormal(Number type) {
     return type == Number::Half ? 0x1p-14 : 0x1p-126;
 }
@@ -34,30 +30,27 @@ double decode(Number type, uint64_t bits, bool flushes) {
     return flushes && std::fabs(value) < leastNormal(type) ? std::copysign(0.0, value) : value;
 }
 
-uint64_t encode(Modifiers modifiers, double value) {
+uint64_t roundTo(Number type, double value, Rounding rounding) {
+    if (type == Number::Double) return bitCast<uint64_t>(value);
+    if (type != Number::Float) return narrow(formatOf(type), value, rounding);
+    const float single = narrowToFloat(value, rounding);
+    return std::isnan(single) ? kFloatNan : bitCast<uint32_t>(single);
+}
+
+__attribute__((noinline)) uint64_t encode(Modifiers modifiers, double value) {
     const Number type = modifiers.result;
     if (modifiers.saturates) value = value > 0 ? std::min(value, 1.0) : 0;
     if (modifiers.rectifies && value <= 0) value = 0;
-    if (type == Number::Double) return bitCast<uint64_t>(value);
     if (modifiers.staysFinite) {
         const double largest = type == Number::Half ? 65504 : 0x1.fep127;
         value = std::clamp(value, -largest, largest);
     }
-    const auto rounded = [&](double exact) -> uint64_t {
-        if (type != Number::Float) return narrow(formatOf(type), exact, modifiers.rounding());
-        return std::isnan(exact) ? kFloatNan
-                                 : bitCast<uint32_t>(narrowToFloat(exact, modifiers.rounding()));
-    };
     // A number is flushed if it would be too small even with all of its precision.
     if (modifiers.flushes && std::fabs(value) < leastNormal(type) &&
-        std::fabs(decode(type, rounded(2 * value))) < 2 * leastNormal(type))
+        std::fabs(decode(type, roundTo(type, 2 * value, modifiers.rounding()))) <
+            2 * leastNormal(type))
         value = std::copysign(0.0, value);
-    return rounded(value);
-}
-
-double narrowMultiplyAdd(double a, double b, double c, Modifiers modifiers) {
-    // Rounding twice in one direction does no harm.
-    return modifiers.rounding() == Rounding::Nearest ? sumToOdd(a * b, c) : a * b + c;
+    return roundTo(type, value, modifiers.rounding());
 }
 
 double roughSine(double angle) {

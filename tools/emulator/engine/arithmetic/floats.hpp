@@ -10,7 +10,6 @@
 #include <limits>
 
 #include "engine/arithmetic/integers.hpp"
-#include "engine/arithmetic/modifiers.hpp"
 
 namespace primer::emulator::scalar {
 
@@ -18,10 +17,23 @@ namespace primer::emulator::scalar {
 constexpr uint32_t kFloatNan = 0x7fffffff;
 constexpr uint64_t kDoubleNan = 0xfff8000000000000;
 
-inline float flush(float a) {
-    const auto bits = bitCast<uint32_t>(a);
-    return bitCast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
+// .ftz leaves all but floats alone.
+template <typename T>
+T flush(T a) {
+    if constexpr (std::is_same_v<T, float>) {
+        const auto bits = bitCast<uint32_t>(a);
+        return bitCast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
+    }
+    return a;
 }
+
+template <auto function, typename = decltype(function)>
+struct Flushing;
+
+template <auto function, typename Result, typename... Sources>
+struct Flushing<function, Result (*)(Sources...)> {
+    static Result call(Sources... sources) { return flush(function(flush(sources)...)); }
+};
 
 inline float widenHalf(uint32_t bits) {
     const uint32_t magnitude = bits & 0x7fff;
@@ -39,6 +51,7 @@ inline double quieted(double a) {
 double firstNan(std::initializer_list<double> operands);
 
 double decode(Number type, uint64_t bits, bool flushes = false);
+uint64_t roundTo(Number type, double value, Rounding rounding);
 
 // Rounds and clamps as the modifiers say. Of a pair, this is one element.
 uint64_t encode(Modifiers modifiers, double value);
@@ -60,6 +73,14 @@ template <typename T> T reciprocalRoot(T a) { return static_cast<T>(1 / std::sqr
 template <typename T> T negate(T a) { return -a; }
 template <typename T> T absolute(T a) { return std::fabs(a); }
 template <typename T> T withSignOf(T sign, T a) { return std::copysign(a, sign); }
+
+template <typename T> T withGpuNan(double a) { return sizeof(T) == 4 && std::isnan(a) ? bitCast<float>(kFloatNan) : static_cast<T>(a); }
+template <typename T> T scaled(T a, int32_t exponent) { return withGpuNan<T>(std::ldexp(double{a}, exponent)); }
+template <typename T> T nextAfter(T a, T b) { return withGpuNan<T>(std::nextafter(a, b)); }
+template <typename T> int32_t exponentOf(T a) { return a == 0 || std::isnan(a) ? INT32_MIN : std::ilogb(a); }
+
+template <Format format> uint32_t narrowOne(float a) { return narrow(format, a); }
+template <Format format> uint32_t narrowTwo(float high, float low) { return narrowOne<format>(high) << 16 | narrowOne<format>(low); }
 
 // A NaN loses to a number, and -0 is less than +0. With | and &, there is no branch.
 // NOLINTBEGIN(readability-implicit-bool-conversion, misc-redundant-expression)
@@ -87,8 +108,10 @@ uint32_t compare(T a, T b, Answers answers) {
 }
 // NOLINTEND(readability-implicit-bool-conversion, misc-redundant-expression)
 
-// fma for the formats that are narrower than a double.
-double narrowMultiplyAdd(double a, double b, double c, Modifiers modifiers);
+// fma for the formats that are narrower than a double. Rounding twice in one direction is harmless.
+inline double narrowMultiplyAdd(double a, double b, double c, Modifiers modifiers) {
+    return modifiers.rounding() == Rounding::Nearest ? sumToOdd(a * b, c) : a * b + c;
+}
 
 // min and max with .NaN or .xorsign.abs.
 template <double (*extreme)(double, double)>
@@ -120,6 +143,26 @@ double onUpperHalf(double a) {
     };
     const double result = function(upperHalf(a));
     return std::isnan(result) ? bitCast<double>(uint64_t{kFloatNan} << 32) : upperHalf(result);
+}
+
+inline float floatToWhole(float a, Modifiers modifiers) {
+    return static_cast<float>(roundToWhole(a, modifiers.rounding()));
+}
+
+// floatToInteger() for 32 bits, in a form that the CPU's vectors can do.
+template <typename T>
+T floatTo(float a, Modifiers modifiers) {
+    using Limits = std::numeric_limits<T>;
+    constexpr auto kLeast = static_cast<float>(Limits::min());
+    constexpr auto kTooLarge = static_cast<float>(Limits::max());  // which rounds up
+    const float whole = floatToWhole(a, modifiers);
+    const auto inside = static_cast<T>(whole > kLeast && whole < kTooLarge ? whole : 0);
+    return whole >= kTooLarge ? Limits::max() : whole <= kLeast ? Limits::min() : inside;
+}
+
+// TF32 is a float with 10 bits of fraction. Ties round away from zero.
+inline uint32_t roundToTf32(float a) {
+    return (bitCast<uint32_t>(a) + (std::isfinite(a) ? 0x1000 : 0)) & ~0x1fffU;
 }
 
 // A number that does not fit is clamped, and NaN has an answer of its own.

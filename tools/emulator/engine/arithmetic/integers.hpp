@@ -6,6 +6,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "engine/arithmetic/modifiers.hpp"
+
 namespace primer::emulator::scalar {
 
 template <typename T>
@@ -43,12 +45,24 @@ T extend(T value, unsigned count, bool isSigned) {
     return Extension<T>(count, isSigned)(value);
 }
 
+// For cvt, which cuts an integer down to the source's type, and then to the result's.
+template <typename T>
+struct Resizing {
+    Resizing(Modifiers modifiers)
+        : source(bitsOf(modifiers.source), isSigned(modifiers.source)),
+          result(bitsOf(modifiers.result), isSigned(modifiers.result)) {}
+
+    Extension<T> source, result;
+};
+
 inline int32_t clampToInt(int64_t value) {
     return static_cast<int32_t>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX));
 }
 
 // clang-format off
 template <typename T> T same(T a) { return a; }
+template <typename To, typename From> To cast(From a) { return static_cast<To>(a); }
+template <typename To, typename From> To resize(From a, Resizing<To> cut) { return cut.result(cut.source(a)); }
 template <typename T> T select(T a, T b, uint32_t takesA) { return takesA != 0 ? a : b; }
 
 template <typename T> T wrappingAdd(T a, T b) { return Wrapping<T>(a) + b; }
@@ -86,14 +100,16 @@ template <typename T> uint32_t leadingZeros(T a) { return a == 0 ? kBits<T> : __
 // A GPU has no trap for a division: dividing by zero sets every bit.
 template <typename T>
 T quotient(T a, T b) {
-    if (b == 0) return T(-1);
-    return std::is_signed_v<T> && b == T(-1) ? wrappingNegate(a) : a / b;
+    const bool negates = std::is_signed_v<T> && b == T(-1);
+    const T divisor = b == 0 || negates ? 1 : b;
+    // A CPU divides several doubles at once, and for 32 bits they are precise enough.
+    const T whole = sizeof(T) == 8 ? a / divisor : T(static_cast<double>(a) / divisor);
+    return b == 0 ? T(-1) : negates ? wrappingNegate(a) : whole;
 }
 
 template <typename T>
 T modulo(T a, T b) {
-    if (b == 0) return T(-1);
-    return std::is_signed_v<T> && b == T(-1) ? 0 : a % b;
+    return b == 0 ? T(-1) : wrappingSubtract(a, lowProduct(quotient(a, b), b));
 }
 
 // A shift past the width moves every bit out. A CPU would use only the count's low bits.
@@ -131,14 +147,9 @@ uint32_t bitMask(uint32_t start, uint32_t length) {
     return shiftLeft(lowBits<uint32_t>(limitTo32<clamps>(length)), limitTo32<clamps>(start));
 }
 
-template <typename T>
-T extendClamped(T a, uint32_t count) {
-    return extend<uint32_t>(a, count, std::is_signed_v<T>);
-}
-
-template <typename T>
-T extendWrapped(T a, uint32_t count) {
-    return extendClamped(a, count % 32);
+template <bool clamps>
+uint32_t extendFrom(uint32_t a, uint32_t count, Modifiers modifiers) {
+    return extend(a, limitTo32<clamps>(count), isSigned(modifiers.result));
 }
 
 // PTX leaves a start or length over 255 open. An H100 uses the low byte, but not with 64 bits.

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "engine/arithmetic/modifiers.hpp"
+#include "engine/arithmetic/integers.hpp"
 #include "engine/step.hpp"
 
 // For a loop in which no lane reads what another writes.
@@ -64,27 +64,21 @@ struct Lanewise<function, R (*)(Parameters...)> {
 
     template <size_t... index>
     static void activeLanes(const Step& step, std::index_sequence<index...> /*all*/) {
-        for (Lanes left = step.lanes; left != 0; left &= left - 1) {
-            const unsigned lane = firstLane(left);
+        forEachLane(step.lanes, [&](unsigned lane) {
             step.values<Result>(0)[lane] = function(SourceOf<Parameters>(step, index + 1)[lane]...);
-        }
+        });
     }
 };
 
 template <auto function>
 void runAtOnce(Step& step) {
     using Each = Lanewise<function>;
-    using Word = std::conditional_t<sizeof(typename Each::Result) == 8, uint64_t, uint32_t>;
+    using Word = scalar::Wrapping<typename Each::Result>;
     alignas(32) PerLane<Word> spare;
     Word* destination = step.values<Word>(0);
     Word* results = step.isWhole ? destination : spare.data();
     Each::allLanes(step, reinterpret_cast<typename Each::Result*>(results), Each::kSources);
     if (results != destination) blend(destination, results, step.lanes);
-}
-
-template <auto function>
-void runLaneByLane(Step& step) {
-    Lanewise<function>::activeLanes(step, Lanewise<function>::kSources);
 }
 
 // Quick to run, for the common forms.
@@ -96,17 +90,7 @@ ptx::Run atOnce() {
 // Quick to compile, for the rare ones.
 template <auto function>
 ptx::Run laneByLane() {
-    return runLaneByLane<function>;
-}
-
-void noteZeroDivisors(const Step& step);
-
-template <auto function>
-ptx::Run dividing() {
-    return [](Step& step) {
-        noteZeroDivisors(step);
-        runLaneByLane<function>(step);
-    };
+    return [](Step& step) { Lanewise<function>::activeLanes(step, Lanewise<function>::kSources); };
 }
 
 // The choice for the opcode's type: of 16, 32 or 64 bits.

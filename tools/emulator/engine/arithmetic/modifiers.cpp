@@ -28,14 +28,10 @@ Number numberOf(const ptx::Type& type) {
     return static_cast<Number>((type.isSigned() ? 4 : 0) + __builtin_ctz(type.bytes()));
 }
 
-Modifiers Modifiers::plain(Number type) {
-    auto modifiers = bitCast<Modifiers>(0U);
-    modifiers.result = modifiers.source = type;
-    return modifiers;
-}
-
 Modifiers Modifiers::of(const ptx::Opcode& opcode) {
-    Modifiers modifiers = plain(numberOf(opcode.types.front()));
+    Modifiers modifiers{};
+    if (opcode.types.empty()) return modifiers;
+    modifiers.result = numberOf(opcode.types.front());
     modifiers.source = numberOf(opcode.types.back());
     modifiers.relations = relationsOf(opcode);
     const std::string directions[] = {"rn", "rz", "rm", "rp"};  // in the order of Rounding

@@ -22,6 +22,9 @@ enum class Number : uint8_t { U8, U16, U32, U64, S8, S16, S32, S64, Half, Bfloat
 // For a pair such as f16x2, that of one element.
 Number numberOf(const ptx::Type& type);
 
+inline Format formatOf(Number number) {
+    return number == Number::Half ? Format::Half : Format::Bfloat;
+}
 inline bool isInteger(Number number) {
     return number < Number::Half;
 }
@@ -37,9 +40,7 @@ enum Relation : uint8_t { Less = 1, Equal = 2, Greater = 4, Unordered = 8 };
 
 struct Modifiers {
     static Modifiers of(const ptx::Opcode& opcode);
-    static Modifiers plain(Number type);
 
-    uint32_t options() const { return bitCast<uint32_t>(*this); }
     Rounding rounding() const { return static_cast<Rounding>(direction); }
 
     Number result;  // the first type

@@ -1,7 +1,5 @@
 #include "emulator/narrow_floats.h"
 
-#include <cmath>
-
 #include "engine/arithmetic/floats.hpp"
 
 namespace primer::emulator {
@@ -21,28 +19,24 @@ float widen(Format format, unsigned short bits) {
     return scalar::widenHalf(bits);
 }
 
+// It has no branches, so that a CPU's vectors can do it for several lanes at once.
 unsigned short narrow(Format format, double value, Rounding rounding) {
-    if (std::isnan(value)) return kNarrowNan;
-    const int fractionBits = format == Format::Half ? 10 : 7;
-    const int leastExponent = format == Format::Half ? -14 : -126;
-    const int infinity = kNarrowNan >> fractionBits << fractionBits;
-    const auto bits = scalar::bitCast<uint64_t>(value);
-    const int sign = static_cast<int>(bits >> 48) & kNarrowSign;
-    if (value == 0) return sign;
-    if (std::isinf(value)) return sign | infinity;
+    using scalar::bitCast;
+    const bool isHalf = format == Format::Half;
+    const double bounded = std::clamp(value, -0x1p128, 0x1p128);
+    const auto powerOfTwo = bitCast<double>(bitCast<uint64_t>(bounded) & 0x7ffULL << 52);
+    const double spacing =
+        isHalf ? std::max(powerOfTwo * 0x1p-10, 0x1p-24) : std::max(powerOfTwo * 0x1p-7, 0x1p-133);
+    const double rounded = roundToWhole(bounded / spacing, rounding) * spacing;
 
-    const int exponent = static_cast<int>(bits >> 52 & 0x7ff) - 1023;
-    const uint64_t significand = (bits & scalar::lowBits(52)) | uint64_t{1} << 52;
-    const int dropped = std::min(52 - fractionBits + std::max(leastExponent - exponent, 0), 60);
-    const bool isNearest = rounding == Rounding::Nearest;
-    const bool goesAway = roundsAwayFromZero(rounding, value);
-    const uint64_t lift = isNearest  ? scalar::lowBits(dropped - 1) + (significand >> dropped & 1)
-                          : goesAway ? scalar::lowBits(dropped)
-                                     : 0;
-    // The leading 1 of the significand adds one to the exponent's field, and so does a carry.
-    const int magnitude = (std::max(exponent - leastExponent, 0) << fractionBits) +
-                          static_cast<int>((significand + lift) >> dropped);
-    return sign | std::min(magnitude, isNearest || goesAway ? infinity : infinity - 1);
+    // Scaled like this, the result is a float with the same exponent's field and fraction.
+    const auto bits = bitCast<uint32_t>(static_cast<float>(rounded * (isHalf ? 0x1p-112 : 1)));
+    const uint32_t magnitude = (bits & 0x7fffffff) >> (isHalf ? 13 : 16);
+    const bool mayOverflow =
+        rounding == Rounding::Nearest || std::isinf(value) || roundsAwayFromZero(rounding, value);
+    const uint32_t most = (isHalf ? 0x7c00 : 0x7f80) - (mayOverflow ? 0 : 1);
+    const uint32_t result = (bits >> 16 & kNarrowSign) | std::min(magnitude, most);
+    return std::isnan(bitCast<float>(bits)) ? kNarrowNan : result;
 }
 
 unsigned short narrowDouble(Format format, double value) {
@@ -65,8 +59,10 @@ double sumToOdd(double a, double b) {
     const double sum = a + b;
     const double partOfB = sum - a;
     const double error = (a - (sum - partOfB)) + (b - partOfB);  // Knuth's two-sum
-    if (error == 0 || !std::isfinite(sum) || scalar::bitCast<uint64_t>(sum) % 2 == 1) return sum;
-    return std::nextafter(sum, error > 0 ? INFINITY : -INFINITY);
+    if (error == 0 || !std::isfinite(sum)) return sum;
+    const uint64_t towardsZero =
+        scalar::bitCast<uint64_t>(sum) - ((error < 0) != (sum < 0) ? 1 : 0);
+    return scalar::bitCast<double>(towardsZero | 1);
 }
 
 double integerToOdd(unsigned long long bits, bool isSigned) {

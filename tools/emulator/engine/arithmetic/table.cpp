@@ -5,8 +5,9 @@
 namespace primer::emulator {
 
 ptx::Action arithmeticAction(ptrdiff_t row, const ptx::Opcode& opcode) {
+    const auto options = scalar::bitCast<uint32_t>(scalar::Modifiers::of(opcode));
 #define FORM(pattern, operands, architecture, cost, flow, ...) \
-    if (row-- == 0) return __VA_ARGS__;
+    if (row-- == 0) return {__VA_ARGS__, options};
 #include "ptx/arithmetic.def"
 #include "ptx/tensor_cores.def"
 #undef FORM

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "engine/arithmetic/integers.hpp"
-
 namespace primer::emulator {
 namespace {
 
@@ -30,65 +28,71 @@ Place placeOf(Role role, Place shape, unsigned run, unsigned lane, unsigned inde
     return {piece / (2 * across) * 16 + piece % 2 * 8 + line, piece / 2 % across * length + along};
 }
 
+// Calls visit with an unsigned integer of that size.
+template <typename Visit>
+void withType(unsigned bytes, Visit visit) {
+    bytes == 1   ? visit(uint8_t{})
+    : bytes == 2 ? visit(uint16_t{})
+    : bytes == 4 ? visit(0U)
+                 : visit(uint64_t{});
+}
+
 }  // namespace
 
 Fragment::Fragment(const ptx::Opcode& opcode, Role role, const ptx::Type& element)
-    : type(scalar::numberOf(element)), bits(element.bits), perRegister(std::max(32 / bits, 1U)) {
+    : type(scalar::numberOf(element)),
+      bytes(element.bytes()),
+      perRegister(std::max(4 / bytes, 1U)) {
     unsigned m = 0;
     unsigned n = 0;
     unsigned k = 0;
     for (const std::string& modifier : opcode.modifiers) {
-        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the table has checked it
         if (std::sscanf(modifier.c_str(), "m%un%uk%u", &m, &n, &k) == 3) break;
     }
     rows = role == Role::B ? k : m;
     columns = role == Role::A ? k : n;
-    const unsigned distinct = rows * columns / kLanes;
     const bool isInput = role != Role::Accumulator;
     const bool repeats = opcode.name == "wmma" && isInput && type == scalar::Number::Half;
-    registers = repeats ? 8 : distinct / perRegister;
+    registers = repeats ? 8 : rows * columns / kLanes / perRegister;
 
     // A tensor core's A has 16 rows, so an 8 x 32 product is worked out transposed.
     const bool isTransposed = n == 32;
     if (isTransposed && isInput) role = role == Role::A ? Role::B : Role::A;
     const Place shape = isTransposed ? Place{columns, rows} : Place{rows, columns};
-    places.resize(distinct);
-    for (unsigned index = 0; index < distinct; ++index) {
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            Place place = placeOf(role, shape, isInput ? perRegister : 2, lane, index);
-            if (isTransposed) std::swap(place.row, place.column);
-            places[index][lane] = place.row * columns + place.column;
-        }
+    for (unsigned at = 0; at < rows * columns; ++at) {
+        const unsigned lane = at / perRegister % kLanes;
+        const unsigned index = at / (perRegister * kLanes) * perRegister + at % perRegister;
+        Place place = placeOf(role, shape, isInput ? perRegister : 2, lane, index);
+        if (isTransposed) std::swap(place.row, place.column);
+        places.push_back(place.row * columns + place.column);
     }
 }
 
 void Fragment::gather(const Step& step, size_t first, Elements& elements) const {
-    const uint64_t mask = scalar::lowBits(bits);
-    for (size_t index = 0; index < places.size(); ++index) {
-        const size_t operand = first + index / perRegister;
-        const unsigned shift = index % perRegister * bits;
-        const auto take = [&, &place = places[index]](const auto* values) {
-            for (unsigned lane = 0; lane < kLanes; ++lane)
-                elements[place[lane]] = values[lane] >> shift & mask;
-        };
-        bits == 64 ? take(step.values<uint64_t>(operand)) : take(step.values(operand));
-    }
+    withType(bytes, [&](auto zero) {
+        using T = decltype(zero);
+        constexpr size_t kCount = kLanes * std::max<size_t>(4 / sizeof(T), 1);
+        for (size_t number = 0; number < places.size() / kCount; ++number) {
+            const T* held = step.values<T>(first + number);
+            const uint16_t* place = &places[number * kCount];
+#pragma GCC unroll 8
+            for (size_t i = 0; i < kCount; ++i) reinterpret_cast<T*>(&elements)[place[i]] = held[i];
+        }
+    });
 }
 
 void Fragment::scatter(const Step& step, size_t first, const Elements& elements) const {
-    for (size_t number = 0; number < registers; ++number) {
-        PerLane<uint64_t> values{};
-        for (unsigned part = 0; part < perRegister; ++part) {
-            const PerLane<uint16_t>& place = places[(number * perRegister + part) % places.size()];
-            for (unsigned lane = 0; lane < kLanes; ++lane)
-                values[lane] |= elements[place[lane]] << part * bits;
+    withType(bytes, [&](auto zero) {
+        using T = decltype(zero);
+        constexpr size_t kCount = kLanes * std::max<size_t>(4 / sizeof(T), 1);
+        for (size_t number = 0; number < registers; ++number) {
+            T* held = step.values<T>(first + number);
+            const uint16_t* place = &places[number * kCount % places.size()];
+#pragma GCC unroll 8
+            for (size_t i = 0; i < kCount; ++i)
+                held[i] = reinterpret_cast<const T*>(&elements)[place[i]];
         }
-        if (bits == 64) {
-            std::copy(values.begin(), values.end(), step.values<uint64_t>(first + number));
-        } else {
-            std::copy(values.begin(), values.end(), step.values(first + number));
-        }
-    }
+    });
 }
 
 }  // namespace primer::emulator

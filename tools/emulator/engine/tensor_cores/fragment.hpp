@@ -14,29 +14,30 @@ namespace primer::emulator {
 struct Fragment {
     enum class Role : uint8_t { A, B, Accumulator };
 
-    // The bits of its elements, row after row.
-    using Elements = std::array<uint64_t, 16 * 32>;
+    // Its elements, one after another.
+    using Elements = std::array<uint64_t, 128>;
 
     Fragment(const ptx::Opcode& opcode, Role role, const ptx::Type& element);
 
     // From and to the registers that begin at that operand.
-    void gather(const Step& step, size_t first, Elements& elements) const;
-    void scatter(const Step& step, size_t first, const Elements& elements) const;
+    __attribute__((noinline)) void gather(const Step& step, size_t first, Elements& elements) const;
+    __attribute__((noinline)) void scatter(const Step& step, size_t first,
+                                           const Elements& elements) const;
 
     scalar::Number type;
-    unsigned bits;
+    unsigned bytes;  // of an element
     unsigned rows;
     unsigned columns;
     unsigned perRegister;
     unsigned registers;  // WMMA keeps halves twice, so these may hold more than the matrix
-    std::vector<PerLane<uint16_t>> places;  // in Elements, for each value that a lane has
+    std::vector<uint16_t> places;  // in Elements, for each value in turn. At first, row after row.
 };
 
 // What has been worked out from an opcode, so that it is done only once.
 template <typename Plan>
-const Plan& planFor(const ptx::Opcode& opcode) {
-    static thread_local std::map<std::string, Plan> plans;
-    return plans.try_emplace(opcode.text, opcode).first->second;
+__attribute__((noinline)) const Plan& planFor(const ptx::Opcode& opcode) {
+    static thread_local std::map<const ptx::Opcode*, Plan> plans;
+    return plans.try_emplace(&opcode, opcode).first->second;
 }
 
 }  // namespace primer::emulator

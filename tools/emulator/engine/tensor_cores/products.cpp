@@ -35,32 +35,50 @@ struct ProductPlan {
     bool saturates;
 };
 
-int32_t exponentIn(Number type, float value) {
-    const int exponent = static_cast<int>(scalar::bitCast<uint32_t>(value) >> 23 & 0xff) - 127;
-    return value == 0 ? kNoExponent : std::max(exponent, type == Number::Half ? -14 : -126);
+int32_t exponentIn(Number type, double value) {
+    const auto high = static_cast<int32_t>(scalar::bitCast<uint64_t>(value) >> 32 & 0x7fffffff);
+    return high == 0 ? kNoExponent
+                     : std::max((high >> 20) - 1023, type == Number::Half ? -14 : -126);
 }
 
-// A matrix of half, bfloat16 or float.
-struct Numbers {
-    Numbers(const Fragment& fragment, const Fragment::Elements& elements, uint32_t floatMask) {
-        const unsigned count = fragment.rows * fragment.columns;
+// Row after row. A double holds a value of any of the types.
+struct Matrix {
+    Matrix(const Step& step, const Fragment& fragment, size_t first, uint32_t floatMask = ~0U)
+        : count(fragment.places.size()) {
+        Fragment::Elements elements;
+        fragment.gather(step, first, elements);
+        const auto decodeAll = [&](auto zero, auto decode) {
+            const auto* bits = reinterpret_cast<const decltype(zero)*>(&elements);
+            for (size_t i = 0; i < count; ++i) values[i] = decode(bits[i]);
+        };
+        using scalar::bitCast;
         const Number type = fragment.type;
-        uint32_t unusual = 0;
-        for (unsigned index = 0; index < count; ++index) {
-            const auto bits = static_cast<uint32_t>(elements[index]);
-            const float value = type == Number::Half
-                                    ? scalar::widenHalf(bits)
-                                    : scalar::bitCast<float>(
-                                          type == Number::Bfloat ? bits << 16 : bits & floatMask);
-            values[index] = value;
-            exponents[index] = exponentIn(type, value);
-            unusual |= exponents[index] == 128 ? 1 : 0;
+        if (type == Number::Half)
+            decodeAll(uint16_t{}, [](uint32_t a) { return scalar::widenHalf(a); });
+        if (type == Number::Bfloat)
+            decodeAll(uint16_t{}, [](uint32_t a) { return bitCast<float>(a << 16); });
+        if (type == Number::Float)
+            decodeAll(0U, [=](uint32_t a) { return bitCast<float>(a & floatMask); });
+        const auto same = [](auto a) { return a; };
+        if (type == Number::Double) decodeAll(0.0, same);
+        if (type == Number::S32) decodeAll(0, same);
+        if (type == Number::S8) decodeAll(int8_t{}, same);
+        if (type == Number::U8) decodeAll(uint8_t{}, same);
+        int32_t largest = 0;
+        for (size_t i = 0; i < count; ++i) {
+            exponents[i] = exponentIn(type, values[i]);
+            largest = std::max(largest, exponents[i]);
         }
-        isFinite = unusual == 0;
+        isFinite = largest < 1024;
     }
 
-    double values[std::tuple_size_v<Fragment::Elements>];
-    int32_t exponents[std::tuple_size_v<Fragment::Elements>];
+    bool hasNan() const {
+        return std::any_of(values, values + count, [](double a) { return std::isnan(a); });
+    }
+
+    size_t count;
+    double values[512];
+    int32_t exponents[512];
     bool isFinite;
 };
 
@@ -74,12 +92,11 @@ float cutOff(double sum) {
 
 // The products are exact. All terms are lined up with the largest, cut off 25 bits below its point,
 // and then added with no further loss. This works out 8 neighbours in a row of the result.
-void addProducts(const ProductPlan& plan, const Numbers& a, size_t inA, const Numbers& b,
-                 size_t inB, double* sums) {
+void addProducts(const ProductPlan& plan, const Matrix& a, size_t inA, const Matrix& b, size_t inB,
+                 double* sums) {
     const size_t width = plan.b.columns;
     std::array<int32_t, kAtOnce> largest;
-    for (unsigned j = 0; j < kAtOnce; ++j)
-        largest[j] = exponentIn(plan.c.type, static_cast<float>(sums[j]));
+    for (unsigned j = 0; j < kAtOnce; ++j) largest[j] = exponentIn(plan.c.type, sums[j]);
     for (size_t i = 0; i < plan.depth; ++i) {
 #pragma GCC unroll 1
         for (unsigned j = 0; j < kAtOnce; ++j)
@@ -105,40 +122,35 @@ void addProducts(const ProductPlan& plan, const Numbers& a, size_t inA, const Nu
     }
 }
 
-// An infinity or a NaN among the terms settles the result, which can then be found the plain way.
-void keepUnusualSums(const Step& step, const ProductPlan& plan, const Numbers& a, const Numbers& b,
-                     const Numbers& c, double* sums) {
+// A chain of fused multiply-adds. It is right for doubles and exact for integers. For the other
+// types, it is right when an infinity or a NaN is among the terms.
+__attribute__((noinline)) double plainSum(const ProductPlan& plan, const Matrix& a, const Matrix& b,
+                                          double sum, size_t at) {
     const size_t width = plan.b.columns;
     const size_t depth = plan.a.columns;
-    bool madeNan = false;
-    for (size_t at = 0; at < plan.c.rows * width; ++at) {
-        double sum = c.values[at];
-        bool hadNan = std::isnan(sum);
-        for (size_t i = 0; i < depth; ++i) {
-            const double left = a.values[at / width * depth + i];
-            const double right = b.values[i * width + at % width];
-            hadNan = hadNan || std::isnan(left) || std::isnan(right);
-            sum += left * right;
-        }
-        if (!std::isfinite(sum)) sums[at] = sum;
-        madeNan = madeNan || (std::isnan(sum) && !hadNan);
+    for (size_t i = 0; i < depth; ++i) {
+        const double left = a.values[at / width * depth + i];
+        const double right = b.values[i * width + at % width];
+        const double next =
+            plan.d.type == Number::Double ? std::fma(left, right, sum) : left * right + sum;
+        sum = std::isnan(next) ? scalar::quieted(scalar::firstNan({right, sum, left})) : next;
     }
-    if (madeNan)
-        notify(&WarpObserver::noticed, Hazard{Hazard::Kind::MadeNan, step.site(), kAllLanes});
+    return sum;
 }
 
-void multiplyFloats(const Step& step, const ProductPlan& plan, const Fragment::Elements& bitsOfA,
-                    const Fragment::Elements& bitsOfB, Fragment::Elements& result) {
+void multiplyFragments(Step& step) {
     constexpr uint32_t kTf32Bits = ~0x1fffU;
-    const Numbers a(plan.a, bitsOfA, kTf32Bits);
-    const Numbers b(plan.b, bitsOfB, kTf32Bits);
-    const Numbers c(plan.c, result, ~0U);
+    const auto& plan = planFor<ProductPlan>(step.opcode());
+    const Matrix a(step, plan.a, plan.d.registers, kTf32Bits);
+    const Matrix b(step, plan.b, plan.d.registers + plan.a.registers, kTf32Bits);
+    const Matrix c(step, plan.c, plan.d.registers + plan.a.registers + plan.b.registers);
+    const Number type = plan.d.type;
+    const bool isAligned = type == Number::Half || type == Number::Float;
     const size_t width = plan.b.columns;
-    const size_t count = plan.c.rows * width;
     double sums[256];
-    std::copy_n(c.values, count, sums);
-    for (size_t first = 0; first < plan.a.columns; first += plan.depth) {
-        for (size_t at = 0; first != 0 && at < count; ++at) sums[at] = cutOff(sums[at]);
+    std::copy_n(c.values, c.count, sums);
+    for (size_t first = 0; isAligned && first < plan.a.columns; first += plan.depth) {
+        for (size_t at = 0; first != 0 && at < c.count; ++at) sums[at] = cutOff(sums[at]);
         for (size_t row = 0; row < plan.c.rows; ++row) {
             for (size_t column = 0; column < width; column += kAtOnce) {
                 addProducts(plan, a, row * plan.a.columns + first, b, first * width + column,
@@ -146,66 +158,36 @@ void multiplyFloats(const Step& step, const ProductPlan& plan, const Fragment::E
             }
         }
     }
-    if (!a.isFinite || !b.isFinite || !c.isFinite) keepUnusualSums(step, plan, a, b, c, sums);
-    if (plan.d.type == Number::Float) {
-        for (size_t at = 0; at < count; ++at)
-            result[at] = scalar::bitCast<uint32_t>(cutOff(sums[at]));
-        return;
-    }
-    bool overflowed = false;
-    for (size_t at = 0; at < count; ++at) {
-        result[at] = narrow(Format::Half, sums[at]);
-        overflowed = overflowed || ((result[at] & 0x7fff) == 0x7c00 && std::isfinite(sums[at]));
-    }
-    if (overflowed)
-        notify(&WarpObserver::noticed, Hazard{Hazard::Kind::HalfOverflow, step.site(), kAllLanes});
-}
-
-// Integers are exact, and doubles are a chain of fused multiply-adds.
-__attribute__((noinline)) void multiplyPlainly(const ProductPlan& plan, const Fragment::Elements& a,
-                                               const Fragment::Elements& b,
-                                               Fragment::Elements& result) {
-    const auto valueOf = [](const Fragment& fragment, uint64_t bits) {
-        if (fragment.type == Number::Double) return scalar::bitCast<double>(bits);
-        return static_cast<double>(
-            static_cast<int64_t>(scalar::extend(bits, fragment.bits, isSigned(fragment.type))));
+    const auto notice = [&](Hazard::Kind kind) {
+        notify(&WarpObserver::noticed, Hazard{kind, step.site(), kAllLanes});
     };
-    const size_t width = plan.b.columns;
-    for (size_t at = 0; at < plan.c.rows * width; ++at) {
-        double sum = valueOf(plan.c, result[at]);
-        for (size_t i = 0; i < plan.depth; ++i) {
-            const double left = valueOf(plan.a, a[at / width * plan.depth + i]);
-            const double right = valueOf(plan.b, b[i * width + at % width]);
-            const double next = std::fma(left, right, sum);
-            sum = std::isnan(next) ? scalar::quieted(scalar::firstNan({right, sum, left})) : next;
+    if (!isAligned || !a.isFinite || !b.isFinite || !c.isFinite) {
+        bool isAnyNan = false;
+        for (size_t at = 0; at < c.count; ++at) {
+            const double sum = plainSum(plan, a, b, c.values[at], at);
+            if (!isAligned || !std::isfinite(sum)) sums[at] = sum;
+            isAnyNan = isAnyNan || std::isnan(sum);
         }
-        if (plan.d.type == Number::Double) {
-            result[at] = scalar::bitCast<uint64_t>(sum);
-        } else {
-            const auto whole = static_cast<int64_t>(sum);
-            result[at] = static_cast<uint32_t>(plan.saturates ? scalar::clampToInt(whole) : whole);
-        }
+        if (isAnyNan && !a.hasNan() && !b.hasNan() && !c.hasNan()) notice(Hazard::Kind::MadeNan);
     }
-}
+    const auto overflows = [](double sum) { return std::isfinite(sum) && std::fabs(sum) >= 65520; };
+    if (type == Number::Half && std::any_of(sums, sums + c.count, overflows))
+        notice(Hazard::Kind::HalfOverflow);
 
-__attribute__((noinline)) const ProductPlan& productPlanFor(const Step& step) {
-    return planFor<ProductPlan>(step.opcode());
-}
-
-void multiplyFragments(Step& step) {
-    const ProductPlan& plan = productPlanFor(step);
-    Fragment::Elements a;
-    Fragment::Elements b;
-    Fragment::Elements result;
-    plan.a.gather(step, plan.d.registers, a);
-    plan.b.gather(step, plan.d.registers + plan.a.registers, b);
-    plan.c.gather(step, plan.d.registers + plan.a.registers + plan.b.registers, result);
-    if (plan.d.type == Number::Half || plan.d.type == Number::Float) {
-        multiplyFloats(step, plan, a, b, result);
-    } else {
-        multiplyPlainly(plan, a, b, result);
+    Fragment::Elements d;
+    const auto encodeAll = [&](auto encode) {
+        auto* to = reinterpret_cast<decltype(encode(0.0))*>(&d);
+        for (size_t at = 0; at < c.count; ++at) to[at] = encode(sums[at]);
+    };
+    if (type == Number::Half) encodeAll([](double sum) { return narrow(Format::Half, sum); });
+    if (type == Number::Float) encodeAll([](double sum) { return cutOff(sum); });
+    if (type == Number::Double) encodeAll([](double sum) { return sum; });
+    if (type == Number::S32) {
+        encodeAll([&](int64_t sum) {
+            return plan.saturates ? scalar::clampToInt(sum) : static_cast<int32_t>(sum);
+        });
     }
-    plan.d.scatter(step, 0, result);
+    plan.d.scatter(step, 0, d);
 }
 
 }  // namespace

@@ -10,23 +10,20 @@ namespace {
 
 constexpr size_t kRowBytes = 16;
 
-// Up to 16 bytes for each lane.
-using LaneBytes = PerLane<std::array<char, kRowBytes>>;
-
-// Loads or stores each lane's bytes.
+// Loads or stores that many bytes for each lane, which lie one after another in `values`.
 void transfer(const Step& step, bool stores, StateSpace space, Lanes lanes,
-              const PerLane<uint64_t>& addresses, size_t bytes, LaneBytes& values) {
+              const uint64_t* addresses, size_t bytes, char* values) {
     Request request;
     request.access = {nullptr, bytes, stores ? Access::Kind::Write : Access::Kind::Read,
                       Access::Manner::Tile, step.site()};
     request.lanes = lanes;
-    request.values = stores ? values[0].data() : nullptr;
-    request.valueStride = kRowBytes;
-    locate(step, request, space, addresses.data());
+    request.values = stores ? values : nullptr;
+    request.valueStride = bytes;
+    locate(step, request, space, addresses, step.instruction->offset);
     const auto copy = [&](auto size) {
         forEachLane(lanes, [&](unsigned lane) {
-            stores ? std::memcpy(request.addresses[lane], values[lane].data(), size)
-                   : std::memcpy(values[lane].data(), request.addresses[lane], size);
+            stores ? std::memcpy(request.addresses[lane], values + lane * size, size)
+                   : std::memcpy(values + lane * size, request.addresses[lane], size);
         });
     };
     // With a size that the compiler knows, memcpy is one instruction.
@@ -35,6 +32,16 @@ void transfer(const Step& step, bool stores, StateSpace space, Lanes lanes,
                  : copy(std::integral_constant<size_t, kRowBytes>());
 }
 
+struct RowsPlan {
+    explicit RowsPlan(const ptx::Opcode& opcode)
+        : space(stateSpaceOf(opcode)), transposes(opcode.has("trans")) {}
+
+    StateSpace space;
+    bool transposes;
+};
+
+// A tile moves in memory's own order, in pieces of 8 lines. As with ldmatrix, 4 lanes share a line,
+// and each takes a run of neighbours.
 struct TilePlan {
     explicit TilePlan(const ptx::Opcode& opcode)
         : fragment(opcode,
@@ -44,12 +51,23 @@ struct TilePlan {
                    opcode.types[0]),
           space(stateSpaceOf(opcode)),
           stores(opcode.has("store")),
-          isColumnMajor(opcode.has("col")) {}
+          lines(opcode.has("col") ? fragment.columns : fragment.rows),
+          length(fragment.places.size() / lines),
+          run(std::max(fragment.perRegister, 2U)) {
+        const unsigned width = 4 * run;
+        for (uint16_t& place : fragment.places) {
+            unsigned line = place / fragment.columns;
+            unsigned along = place % fragment.columns;
+            if (opcode.has("col")) std::swap(line, along);
+            const unsigned piece = line / 8 * std::max(length / width, 1U) + along / width;
+            place = (piece * 8 + line % 8) * width + along % width;
+        }
+    }
 
-    Fragment fragment;
+    Fragment fragment;  // its Elements are piece after piece
     StateSpace space;
     bool stores;
-    bool isColumnMajor;
+    unsigned lines, length, run;
 };
 
 // A GPU gives no error for these mistakes, but loads or stores the wrong elements.
@@ -57,7 +75,7 @@ void requireOneAlignedTile(const Step& step, const TilePlan& plan, size_t addres
                            const uint32_t* strides) {
     const std::string function = plan.stores ? "store_matrix_sync" : "load_matrix_sync";
     const uint64_t* starts = step.values<uint64_t>(addressOperand);
-    const size_t bytes = plan.fragment.bits / 8;
+    const size_t bytes = plan.fragment.bytes;
     if (strides != nullptr && strides[0] * bytes % kRowBytes != 0) {
         failLanes(kAllLanes, cudaErrorMisalignedAddress,
                   {FaultId::MisalignedAccess,
@@ -93,31 +111,22 @@ void requireOneAlignedTile(const Step& step, const TilePlan& plan, size_t addres
 
 // Lanes 8 i to 8 i + 7 give the rows of matrix i, which is in register i.
 void moveMatrixRows(Step& step) {
+    const auto& plan = planFor<RowsPlan>(step.opcode());
     const bool stores = step.instruction->destinations == 0;
     const size_t count = step.operandCount() - 1;
-    const bool transposes = step.opcode().has("trans");
-    const Lanes givers = count == 4 ? kAllLanes : (Lanes{1} << 8 * count) - 1;
-    PerLane<uint64_t> addresses;
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-        addresses[lane] = step.bits(stores ? 0 : count, lane) + step.instruction->offset;
-
-    LaneBytes rows;
-    const auto forEachElement = [&](auto copy) {
-        for (size_t matrix = 0; matrix < count; ++matrix) {
-            char* held = step.values<char>(stores ? matrix + 1 : matrix);
-            for (size_t element = 0; element < 64; ++element) {
-                const size_t row = transposes ? element % 8 : element / 8;
-                const size_t column = transposes ? element / 8 : element % 8;
-                copy(&rows[8 * matrix + row][2 * column], held + 2 * element);
-            }
-        }
+    const auto copy = [&](uint16_t* __restrict to, const uint16_t* __restrict from) {
+        if (!plan.transposes) return copyLanes<128>(to, from);
+#pragma GCC unroll 64
+        for (size_t i = 0; i < 64; ++i) to[i] = from[i % 8 * 8 + i / 8];
     };
-    if (stores) forEachElement([](char* inRow, const char* held) { std::memcpy(inRow, held, 2); });
-    transfer(step, stores, stateSpaceOf(step.opcode()), givers, addresses, kRowBytes, rows);
-    if (!stores) forEachElement([](const char* inRow, char* held) { std::memcpy(held, inRow, 2); });
+    alignas(32) uint16_t matrices[4][64];
+    for (size_t i = 0; stores && i < count; ++i) copy(matrices[i], step.values<uint16_t>(i + 1));
+    transfer(step, stores, plan.space, kAllLanes >> (kLanes - 8 * count),
+             step.values<uint64_t>(stores ? 0 : count), kRowBytes,
+             reinterpret_cast<char*>(matrices));
+    for (size_t i = 0; !stores && i < count; ++i) copy(step.values<uint16_t>(i), matrices[i]);
 }
 
-// In memory's own order, 8 lines at a time. Each lane takes neighbours, as with ldmatrix.
 void moveTile(Step& step) {
     const auto& plan = planFor<TilePlan>(step.opcode());
     const Fragment& fragment = plan.fragment;
@@ -126,47 +135,25 @@ void moveTile(Step& step) {
     const uint32_t* strides = hasStride ? step.values(fragment.registers + 1) : nullptr;
     requireOneAlignedTile(step, plan, addressOperand, strides);
 
-    const unsigned lines = plan.isColumnMajor ? fragment.columns : fragment.rows;
-    const unsigned length = plan.isColumnMajor ? fragment.rows : fragment.columns;
-    const size_t bytes = fragment.bits / 8;
-    const size_t stride = hasStride ? strides[0] : length;
-    const unsigned run = std::max(fragment.perRegister, 2U);
-    const uint64_t start = step.bits(addressOperand, 0) + step.instruction->offset;
-    const unsigned lineStep = plan.isColumnMajor ? 1 : fragment.columns;
-    const unsigned alongStep = plan.isColumnMajor ? fragment.columns : 1;
-
+    const size_t lineBytes = (hasStride ? strides[0] : plan.length) * size_t{fragment.bytes};
+    const size_t runBytes = plan.run * fragment.bytes;
+    // A tile may be smaller than a piece.
+    const Lanes lanes = (plan.length < 4 * plan.run ? 0x33333333 : kAllLanes) &
+                        (plan.lines < 8 ? 0xffff : kAllLanes);
     Fragment::Elements elements;
+    char* piece = reinterpret_cast<char*>(&elements);
     if (plan.stores) fragment.gather(step, 1, elements);
-    const auto movePiece = [&](unsigned firstLine, unsigned firstAlong) {
-        PerLane<uint64_t> addresses;
-        PerLane<unsigned> places;
-        Lanes lanes = 0;
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            const unsigned line = firstLine + lane / 4;
-            const unsigned along = firstAlong + lane % 4 * run;
-            addresses[lane] = start + (line * stride + along) * bytes;
-            places[lane] = line * lineStep + along * alongStep;
-            if (line < lines && along < length) lanes |= Lanes{1} << lane;
+    for (unsigned line = 0; line < plan.lines; line += 8) {
+        for (unsigned along = 0; along < plan.length; along += 4 * plan.run) {
+            const uint64_t start =
+                step.bits(addressOperand, 0) + line * lineBytes + along * fragment.bytes;
+            PerLane<uint64_t> addresses;
+#pragma GCC unroll 32
+            for (unsigned lane = 0; lane < kLanes; ++lane)
+                addresses[lane] = start + lane / 4 * lineBytes + lane % 4 * runBytes;
+            transfer(step, plan.stores, plan.space, lanes, addresses.data(), runBytes, piece);
+            piece += kLanes * runBytes;
         }
-        // Each value is moved as 8 bytes, of which the next one overwrites those that are too many.
-        LaneBytes values;
-        const auto forEachElement = [&](auto copy) {
-            forEachLane(lanes, [&](unsigned lane) {
-                for (unsigned part = 0; part < run; ++part)
-                    copy(&values[lane][part * bytes], elements[places[lane] + part * alongStep]);
-            });
-        };
-        if (plan.stores) forEachElement([](char* to, uint64_t bits) { std::memcpy(to, &bits, 8); });
-        transfer(step, plan.stores, plan.space, lanes, addresses, run * bytes, values);
-        if (plan.stores) return;
-        forEachElement(
-            [mask = ~uint64_t{0} >> (64 - fragment.bits)](const char* from, uint64_t& bits) {
-                std::memcpy(&bits, from, 8);
-                bits &= mask;
-            });
-    };
-    for (unsigned line = 0; line < lines; line += 8) {
-        for (unsigned along = 0; along < length; along += 4 * run) movePiece(line, along);
     }
     if (!plan.stores) fragment.scatter(step, 0, elements);
 }

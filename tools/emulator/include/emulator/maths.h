@@ -34,16 +34,16 @@ using Promoted = typename IfNumbers<__is_arithmetic(A) && __is_arithmetic(B) && 
     PRIMER_MATHS double name(double a, double b) { inDouble; }           \
     template <typename A, typename B> PRIMER_MATHS primer::emulator::Promoted<A, B> name(A a, B b) { return name(double(a), double(b)); }
 
-#define PRIMER_FLOAT_ROW(name) PRIMER_PTX1(float, "f", "__nv_" #name "f", "f")
-#define PRIMER_DOUBLE_ROW(name) PRIMER_PTX1(double, "d", "__nv_" #name, "d")
+#define PRIMER_FLOAT_ROW(name) PRIMER_PTX1(float, "f", "__nv_" #name PRIMER_FTZ ".f32", "f")
+#define PRIMER_DOUBLE_ROW(name) PRIMER_PTX1(double, "d", "__nv_" #name ".f64", "d")
 #define PRIMER_ROW(name) PRIMER_UNARY(name, PRIMER_FLOAT_ROW(name), PRIMER_DOUBLE_ROW(name))
-#define PRIMER_ROW2(name) PRIMER_BINARY(name, PRIMER_PTX2(float, "f", "__nv_" #name "f", "f"), PRIMER_PTX2(double, "d", "__nv_" #name, "d"))
+#define PRIMER_ROW2(name) PRIMER_BINARY(name, PRIMER_PTX2(float, "f", "__nv_" #name PRIMER_FTZ ".f32", "f"), PRIMER_PTX2(double, "d", "__nv_" #name ".f64", "d"))
 #define PRIMER_BUILTIN(name) PRIMER_UNARY(name, return __builtin_##name##f(a), return __builtin_##name(a))
 #define PRIMER_BUILTIN2(name) PRIMER_BINARY(name, return __builtin_##name##f(a, b), return __builtin_##name(a, b))
 
 #ifdef __USE_FAST_MATH__
 #define PRIMER_MAY_BE_FAST(name) PRIMER_UNARY(name, return __##name##f(a), PRIMER_DOUBLE_ROW(name))
-PRIMER_BINARY(pow, return __powf(a, b), PRIMER_PTX2(double, "d", "__nv_pow", "d"))
+PRIMER_BINARY(pow, return __powf(a, b), PRIMER_PTX2(double, "d", "__nv_pow.f64", "d"))
 PRIMER_UNARY(exp2, return primer::emulator::roughExp2(a), PRIMER_DOUBLE_ROW(exp2))
 PRIMER_MATHS float fdividef(float a, float b) { return __fdividef(a, b); }
 #else
@@ -55,7 +55,12 @@ PRIMER_MATHS float fdividef(float a, float b) { return a / b; }
 PRIMER_MAY_BE_FAST(exp) PRIMER_MAY_BE_FAST(exp10) PRIMER_MAY_BE_FAST(log) PRIMER_MAY_BE_FAST(log2) PRIMER_MAY_BE_FAST(log10)
 PRIMER_MAY_BE_FAST(sin) PRIMER_MAY_BE_FAST(cos) PRIMER_MAY_BE_FAST(tan) PRIMER_MAY_BE_FAST(tanh)
 
-PRIMER_BUILTIN(fabs) PRIMER_BUILTIN(sqrt) PRIMER_BUILTIN(floor) PRIMER_BUILTIN(ceil) PRIMER_BUILTIN(trunc)
+#ifdef __CUDA_FTZ
+PRIMER_UNARY(fabs, PRIMER_PTX1(float, "f", "abs.ftz.f32", "f"), return __builtin_fabs(a))  // the builtin may only clear a bit
+#else
+PRIMER_BUILTIN(fabs)
+#endif
+PRIMER_BUILTIN(sqrt) PRIMER_BUILTIN(floor) PRIMER_BUILTIN(ceil) PRIMER_BUILTIN(trunc)
 PRIMER_BUILTIN(rint) PRIMER_BUILTIN(nearbyint) PRIMER_BUILTIN2(fmin) PRIMER_BUILTIN2(fmax) PRIMER_BUILTIN2(copysign)
 PRIMER_ROW(expm1) PRIMER_ROW(log1p) PRIMER_ROW(logb) PRIMER_ROW(cbrt) PRIMER_ROW(rcbrt) PRIMER_ROW(round)
 PRIMER_ROW(asin) PRIMER_ROW(acos) PRIMER_ROW(atan) PRIMER_ROW(sinpi) PRIMER_ROW(cospi)
@@ -64,7 +69,7 @@ PRIMER_ROW(erf) PRIMER_ROW(erfc) PRIMER_ROW(erfinv) PRIMER_ROW(erfcinv) PRIMER_R
 PRIMER_ROW(lgamma) PRIMER_ROW(tgamma) PRIMER_ROW(j0) PRIMER_ROW(j1) PRIMER_ROW(y0) PRIMER_ROW(y1)
 PRIMER_ROW2(atan2) PRIMER_ROW2(hypot) PRIMER_ROW2(rhypot) PRIMER_ROW2(fmod) PRIMER_ROW2(remainder) PRIMER_ROW2(fdim) PRIMER_ROW2(nextafter)
 PRIMER_UNARY(rsqrt, PRIMER_PTX1(float, "f", "rsqrt.approx" PRIMER_FTZ ".f32", "f"), PRIMER_PTX1(double, "d", "rsqrt.approx.f64", "d"))
-PRIMER_UNARY_TO(int, int, ilogb, PRIMER_PTX1(int, "r", "__nv_ilogbf", "f"), PRIMER_PTX1(int, "r", "__nv_ilogb", "d"))
+PRIMER_UNARY_TO(int, int, ilogb, PRIMER_PTX1(int, "r", "__nv_ilogb" PRIMER_FTZ ".f32", "f"), PRIMER_PTX1(int, "r", "__nv_ilogb.f64", "d"))
 PRIMER_UNARY_TO(long long, long long, llrint, return __float2ll_rn(a), return __double2ll_rn(a))
 PRIMER_UNARY_TO(long, long, lrint, return llrint(a), return llrint(a))
 PRIMER_UNARY_TO(long long, long long, llround, return llrint(round(a)), return llrint(round(a)))
@@ -86,10 +91,9 @@ PRIMER_UNARY_TO(long, long, lround, return llround(a), return llround(a))
         *quotient = (a < 0) != (b < 0) ? -low : low;                                                                     \
         return remainder(a, b);                                                                                          \
     }
-PRIMER_OTHERS(float, f, "f", "f") PRIMER_OTHERS(float, , "f", "f") PRIMER_OTHERS(double, , "d", "")
+PRIMER_OTHERS(float, f, "f", PRIMER_FTZ ".f32") PRIMER_OTHERS(float, , "f", PRIMER_FTZ ".f32") PRIMER_OTHERS(double, , "d", ".f64")
 template <typename A, typename B, typename C> PRIMER_MATHS primer::emulator::Promoted<A, B, C> fma(A a, B b, C c) { return fma(double(a), double(b), double(c)); }
 template <typename A> PRIMER_MATHS primer::emulator::Promoted<A> ldexp(A a, int b) { return ldexp(double(a), b); }
-PRIMER_MATHS float pow(float a, int b) { return powf(a, float(b)); }  // in CUDA, this one stays a float
 PRIMER_MATHS float nanf(const char*) { return __int_as_float(0x7fffffff); }
 PRIMER_MATHS double nan(const char*) { return __longlong_as_double(0xfff8000000000000); }
 
