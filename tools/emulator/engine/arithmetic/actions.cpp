@@ -28,10 +28,12 @@ void moveRegister(Step& step) {
     for (unsigned part = 0; part < parts; ++part) {
         if (packs) {
             const uint32_t* values = step.values(part + 1);
+            PRIMER_INDEPENDENT_LANES
             for (unsigned lane = 0; lane < kLanes; ++lane)
                 whole[lane] |= (values[lane] & mask) << part * bits;
         } else {
             PerLane<uint32_t> values;
+            PRIMER_INDEPENDENT_LANES
             for (unsigned lane = 0; lane < kLanes; ++lane)
                 values[lane] = whole[lane] >> part * bits & mask;
             step.write(part, values);
@@ -119,23 +121,6 @@ void addWithCarry(Step& step) {
         const __uint128_t sum = (a & mask) + (b & mask) + carryIn;
         step.set(0, lane, static_cast<uint64_t>(sum));
         if (writesCarry) carry[lane] = static_cast<uint32_t>(sum >> bits);
-    });
-}
-
-// dp4a multiplies four bytes by four bytes, and dp2a two halves by two bytes.
-void dotProductOfParts(Step& step) {
-    const ptx::Opcode& opcode = step.opcode();
-    const unsigned bitsOfA = opcode.name == "dp4a" ? 8 : 16;
-    const unsigned skipped = opcode.has("hi") ? 16 : 0;
-    forEachLane(step.lanes, [&](unsigned lane) {
-        uint32_t sum = step.values(3)[lane];
-        for (unsigned part = 0; part < 32 / bitsOfA; ++part) {
-            const uint32_t a = step.values(1)[lane] >> part * bitsOfA;
-            const uint32_t b = step.values(2)[lane] >> (skipped + part * 8);
-            sum += scalar::extend(a, bitsOfA, opcode.types[0].isSigned()) *
-                   scalar::extend(b, 8, opcode.types[1].isSigned());
-        }
-        step.values(0)[lane] = sum;
     });
 }
 

@@ -16,7 +16,6 @@ void setNumber(Step& step);
 void selectBySign(Step& step);
 void testClass(Step& step);
 void addWithCarry(Step& step);
-void dotProductOfParts(Step& step);
 PRIMER_OUT_OF_LINE void noteZeroDivisors(const Step& step);
 
 // Tells the observers if a lane has made a NaN, or has overflowed a half.
@@ -80,10 +79,8 @@ bool isUnusual(T result) {
 
 template <auto function, ptx::Run exactly, bool flushes = false>
 void runOnCpu(Step& step) {
-    using T = typename Lanewise<function>::Result;
-    using Word = scalar::Wrapping<T>;
-    alignas(32) PerLane<T> results;
-    Lanewise<function>::allLanes(step, results.data(), Lanewise<function>::kSources);
+    const auto results = Lanewise<function>::allLanes(step, Lanewise<function>::kSources);
+    using Word = scalar::Wrapping<decltype(results[0])>;
     Word unusual = 0;
     PRIMER_INDEPENDENT_LANES
     for (unsigned lane = 0; lane < kLanes; ++lane)

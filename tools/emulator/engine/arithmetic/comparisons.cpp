@@ -11,8 +11,8 @@ bool holds(scalar::Modifiers modifiers, uint64_t a, uint64_t b, unsigned shift =
         return scalar::compare(decode(type, a >> shift, modifiers.flushes),
                                decode(type, b >> shift, modifiers.flushes), modifiers) != 0;
     }
-    a = scalar::extend(a, bitsOf(type), isSigned(type));
-    b = scalar::extend(b, bitsOf(type), isSigned(type));
+    a = extend(a, type);
+    b = extend(b, type);
     return (isSigned(type)
                 ? scalar::compare(static_cast<int64_t>(a), static_cast<int64_t>(b), modifiers)
                 : scalar::compare(a, b, modifiers)) != 0;

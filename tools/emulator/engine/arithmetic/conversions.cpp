@@ -8,7 +8,7 @@ namespace {
 
 uint64_t fromInteger(uint64_t bits, Modifiers modifiers) {
     const bool hasSign = isSigned(modifiers.source);
-    bits = extend(bits, bitsOf(modifiers.source), hasSign);
+    bits = extend(bits, modifiers.source);
     const __int128_t exact = hasSign ? __int128_t{static_cast<int64_t>(bits)} : __int128_t{bits};
     if (isInteger(modifiers.result)) {
         const bool keepsSign = isSigned(modifiers.result);
@@ -16,16 +16,8 @@ uint64_t fromInteger(uint64_t bits, Modifiers modifiers) {
         return static_cast<uint64_t>(std::clamp<__int128_t>(exact, keepsSign ? ~most : 0, most));
     }
     if (modifiers.result != Number::Double) return encode(modifiers, integerToOdd(bits, hasSign));
-    const double nearest =
-        hasSign ? static_cast<double>(static_cast<int64_t>(bits)) : static_cast<double>(bits);
-    const __int128_t error = static_cast<__int128_t>(nearest) - exact;
-    const Rounding rounding = modifiers.rounding() != Rounding::Zero ? modifiers.rounding()
-                              : exact < 0                            ? Rounding::Up
-                                                                     : Rounding::Down;
-    const bool isWrong =
-        rounding == Rounding::Up ? error < 0 : rounding == Rounding::Down && error > 0;
-    return encode(modifiers,
-                  isWrong ? std::nextafter(nearest, error < 0 ? INFINITY : -INFINITY) : nearest);
+    return bitCast<uint64_t>(
+        roundedAs<double>(static_cast<long double>(exact), modifiers.rounding()));
 }
 
 // In a conversion, .ftz is only for floats, and not for one that becomes a half.

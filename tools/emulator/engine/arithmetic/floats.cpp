@@ -1,20 +1,10 @@
 #include "engine/arithmetic/floats.hpp"
 
-#include "emulator/extra_maths.h"
-
 namespace primer::emulator::scalar {
-namespace {
 
-double leastNormal(Number type) {
+static double leastNormal(Number type) {
     return type == Number::Half ? 0x1p-14 : 0x1p-126;
 }
-
-double halfTurnsOf(double angle) {
-    constexpr auto kTurnsInRadian = static_cast<float>(0.5 / M_PI);
-    return 2.0 * flush(narrowToFloat(angle * kTurnsInRadian, Rounding::Zero));
-}
-
-}  // namespace
 
 double firstNan(std::initializer_list<double> operands) {
     for (const double operand : operands) {
@@ -33,7 +23,7 @@ double decode(Number type, uint64_t bits, bool flushes) {
 uint64_t roundTo(Number type, double value, Rounding rounding) {
     if (type == Number::Double) return bitCast<uint64_t>(value);
     if (type != Number::Float) return narrow(formatOf(type), value, rounding);
-    const float single = narrowToFloat(value, rounding);
+    const auto single = roundedAs<float>(value, rounding);
     return std::isnan(single) ? kFloatNan : bitCast<uint32_t>(single);
 }
 
@@ -51,14 +41,6 @@ __attribute__((noinline)) uint64_t encode(Modifiers modifiers, double value) {
             2 * leastNormal(type))
         value = std::copysign(0.0, value);
     return roundTo(type, value, modifiers.rounding());
-}
-
-double roughSine(double angle) {
-    return maths::sinpi(halfTurnsOf(angle));
-}
-
-double roughCosine(double angle) {
-    return maths::cospi(halfTurnsOf(angle));
 }
 
 uint64_t floatToInteger(double value, Modifiers modifiers) {

@@ -50,6 +50,21 @@ inline double quieted(double a) {
 // The NaN that an operation on doubles gives: the first among these operands, if there is one.
 double firstNan(std::initializer_list<double> operands);
 
+inline bool roundsAwayFromZero(Rounding rounding, double value) {
+    return rounding == (std::signbit(value) ? Rounding::Down : Rounding::Up);
+}
+
+// To a float or a double, from a wider type.
+template <typename To, typename From>
+To roundedAs(From value, Rounding rounding) {
+    const auto nearest = static_cast<To>(value);
+    if (rounding == Rounding::Nearest) return nearest;
+    const auto bits = bitCast<Wrapping<To>>(nearest);
+    if (roundsAwayFromZero(rounding, nearest))
+        return std::fabs(nearest) < std::fabs(value) ? bitCast<To>(bits + 1) : nearest;
+    return std::fabs(nearest) > std::fabs(value) ? bitCast<To>(bits - 1) : nearest;
+}
+
 double decode(Number type, uint64_t bits, bool flushes = false);
 uint64_t roundTo(Number type, double value, Rounding rounding);
 
@@ -88,23 +103,12 @@ template <typename T> T minimum(T a, T b) { return int{a < b} | int{b != b} | (i
 template <typename T> T maximum(T a, T b) { return int{a > b} | int{b != b} | (int{a == b} & hasSignBit(b)) ? a : b; }
 // clang-format on
 
-// A comparison's answer for each relation.
-struct Answers {
-    Answers(Modifiers modifiers)
-        : less(modifiers.relations / Less % 2),
-          equal(modifiers.relations / Equal % 2),
-          greater(modifiers.relations / Greater % 2),
-          unordered(modifiers.relations / Unordered % 2) {}
-
-    uint32_t less, equal, greater, unordered;
-};
-
+// Which of Less, Equal, Greater and Unordered holds is the number of a bit in the relations.
 template <typename T>
-uint32_t compare(T a, T b, Answers answers) {
-    Wrapping<T> answer = std::is_integral_v<T> ? answers.greater : answers.unordered;
-    if constexpr (!std::is_integral_v<T>) answer = a > b ? answers.greater : answer;
-    answer = a == b ? answers.equal : answer;
-    return a < b ? answers.less : answer;
+uint32_t compare(T a, T b, Modifiers modifiers) {
+    const uint32_t bit =
+        std::is_integral_v<T> ? (a == b) + 2 * (a > b) : !(a < b || a > b) + 2 * !(a <= b);
+    return uint32_t{modifiers.relations} >> bit & 1;
 }
 // NOLINTEND(readability-implicit-bool-conversion, misc-redundant-expression)
 
@@ -130,8 +134,11 @@ T roughQuotient(T a, T b) {
 
 // sin.approx and cos.approx first turn the angle into a float that counts whole turns, and so lose
 // accuracy as the angle grows.
-double roughSine(double angle);
-double roughCosine(double angle);
+template <double (*ofHalfTurns)(double)>
+double inTurns(double angle) {
+    constexpr auto kTurnsInRadian = static_cast<float>(0.5 / M_PI);
+    return ofHalfTurns(2.0 * flush(roundedAs<float>(angle * kTurnsInRadian, Rounding::Zero)));
+}
 
 // The approximate instructions on doubles read and write only the upper 32 bits.
 template <double (*function)(double)>
@@ -145,19 +152,22 @@ double onUpperHalf(double a) {
     return std::isnan(result) ? bitCast<double>(uint64_t{kFloatNan} << 32) : upperHalf(result);
 }
 
+// The common cases of floatToInteger(), in a form that the CPU's vectors can do.
+template <typename T>
+T truncateTo(float a) {
+    using Limits = std::numeric_limits<T>;
+    constexpr auto kLeast = static_cast<float>(Limits::min());
+    constexpr auto kTooLarge = static_cast<float>(Limits::max());  // which rounds up
+    const auto inside = static_cast<T>(a > kLeast && a < kTooLarge ? a : 0);
+    return a >= kTooLarge ? Limits::max() : a <= kLeast ? Limits::min() : inside;
+}
+
 inline float floatToWhole(float a, Modifiers modifiers) {
     return static_cast<float>(roundToWhole(a, modifiers.rounding()));
 }
 
-// floatToInteger() for 32 bits, in a form that the CPU's vectors can do.
-template <typename T>
-T floatTo(float a, Modifiers modifiers) {
-    using Limits = std::numeric_limits<T>;
-    constexpr auto kLeast = static_cast<float>(Limits::min());
-    constexpr auto kTooLarge = static_cast<float>(Limits::max());  // which rounds up
-    const float whole = floatToWhole(a, modifiers);
-    const auto inside = static_cast<T>(whole > kLeast && whole < kTooLarge ? whole : 0);
-    return whole >= kTooLarge ? Limits::max() : whole <= kLeast ? Limits::min() : inside;
+inline int32_t roundToInt(float a, Modifiers modifiers) {
+    return truncateTo<int32_t>(floatToWhole(a, modifiers));
 }
 
 // TF32 is a float with 10 bits of fraction. Ties round away from zero.

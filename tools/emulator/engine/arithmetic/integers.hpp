@@ -32,28 +32,16 @@ T lowBits(unsigned count) {
 
 // The low bits of a value, extended by their sign or by zeros.
 template <typename T>
-struct Extension {
-    Extension(unsigned count, bool isSigned)
-        : mask(lowBits<T>(count)), sign(isSigned ? mask ^ mask >> 1 : 0) {}
-    T operator()(T value) const { return ((value & mask) ^ sign) - sign; }
-
-    T mask, sign;
-};
-
-template <typename T>
 T extend(T value, unsigned count, bool isSigned) {
-    return Extension<T>(count, isSigned)(value);
+    const T mask = lowBits<T>(count);
+    const T sign = (mask ^ mask >> 1) * T{isSigned};
+    return ((value & mask) ^ sign) - sign;
 }
 
-// For cvt, which cuts an integer down to the source's type, and then to the result's.
 template <typename T>
-struct Resizing {
-    Resizing(Modifiers modifiers)
-        : source(bitsOf(modifiers.source), isSigned(modifiers.source)),
-          result(bitsOf(modifiers.result), isSigned(modifiers.result)) {}
-
-    Extension<T> source, result;
-};
+T extend(T value, Number type) {
+    return extend(value, bitsOf(type), isSigned(type));
+}
 
 inline int32_t clampToInt(int64_t value) {
     return static_cast<int32_t>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX));
@@ -62,7 +50,7 @@ inline int32_t clampToInt(int64_t value) {
 // clang-format off
 template <typename T> T same(T a) { return a; }
 template <typename To, typename From> To cast(From a) { return static_cast<To>(a); }
-template <typename To, typename From> To resize(From a, Resizing<To> cut) { return cut.result(cut.source(a)); }
+template <typename To, typename From> To resize(From a, Modifiers modifiers) { return extend(extend<To>(a, modifiers.source), modifiers.result); }
 template <typename T> T select(T a, T b, uint32_t takesA) { return takesA != 0 ? a : b; }
 
 template <typename T> T wrappingAdd(T a, T b) { return Wrapping<T>(a) + b; }
@@ -110,6 +98,17 @@ T quotient(T a, T b) {
 template <typename T>
 T modulo(T a, T b) {
     return b == 0 ? T(-1) : wrappingSubtract(a, lowProduct(quotient(a, b), b));
+}
+
+// dp4a multiplies four bytes by four bytes, and dp2a two halves by two bytes.
+template <unsigned bitsOfA, unsigned skippedInB>
+uint32_t dotProduct(uint32_t a, uint32_t b, uint32_t sum, Modifiers modifiers) {
+#pragma GCC unroll 4
+    for (unsigned part = 0; part < 32 / bitsOfA; ++part) {
+        sum += extend(a >> part * bitsOfA, bitsOfA, isSigned(modifiers.result)) *
+               extend(b >> (skippedInB + part * 8), 8, isSigned(modifiers.source));
+    }
+    return sum;
 }
 
 // A shift past the width moves every bit out. A CPU would use only the count's low bits.

@@ -1,5 +1,5 @@
 // Turns a function of one lane's values into an action. The function's parameters are the
-// instruction's sources, in order, and then, if it wants it, something made from its Modifiers.
+// instruction's sources, in order, and then, if it wants it, the opcode's Modifiers.
 #pragma once
 
 #include <type_traits>
@@ -29,18 +29,18 @@ template <typename T>
 using Held = std::conditional_t<sizeof(T) >= 4, T,
                                 std::conditional_t<std::is_signed_v<T>, int32_t, uint32_t>>;
 
-template <typename T, bool isNumber = std::is_arithmetic_v<T>>
+template <typename T>
 struct SourceOf {
     SourceOf(const Step& step, size_t operand) : values(step.values<Held<T>>(operand)) {}
     T operator[](unsigned lane) const { return static_cast<T>(values[lane]); }
     const Held<T>* values;
 };
 
-template <typename T>
-struct SourceOf<T, false> {
+template <>
+struct SourceOf<scalar::Modifiers> {
     SourceOf(const Step& step, size_t /*operand*/) : value(modifiersOf(step)) {}
-    T operator[](unsigned /*lane*/) const { return value; }
-    T value;
+    scalar::Modifiers operator[](unsigned /*lane*/) const { return value; }
+    scalar::Modifiers value;
 };
 
 template <auto function, typename = decltype(function)>
@@ -48,37 +48,31 @@ struct Lanewise;
 
 template <auto function, typename R, typename... Parameters>
 struct Lanewise<function, R (*)(Parameters...)> {
-    using Result = Held<R>;
     static constexpr std::index_sequence_for<Parameters...> kSources{};
-
-    static void fill(Result* results, SourceOf<Parameters>... sources) {
-        PRIMER_INDEPENDENT_LANES
-        for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = function(sources[lane]...);
-    }
 
     // The function must be safe on the garbage that idle lanes hold.
     template <size_t... index>
-    static void allLanes(const Step& step, Result* results, std::index_sequence<index...> /*all*/) {
-        fill(results, {step, index + 1}...);
+    static PerLane<Held<R>> allLanes(const Step& step, std::index_sequence<index...> /*all*/) {
+        PerLane<Held<R>> results;
+        PRIMER_INDEPENDENT_LANES
+        for (unsigned lane = 0; lane < kLanes; ++lane)
+            results[lane] = function(SourceOf<Parameters>(step, index + 1)[lane]...);
+        return results;
     }
 
     template <size_t... index>
     static void activeLanes(const Step& step, std::index_sequence<index...> /*all*/) {
-        forEachLane(step.lanes, [&](unsigned lane) {
-            step.values<Result>(0)[lane] = function(SourceOf<Parameters>(step, index + 1)[lane]...);
-        });
+        for (Lanes left = step.lanes; left != 0; left &= left - 1) {
+            const unsigned lane = firstLane(left);
+            step.values<Held<R>>(0)[lane] =
+                function(SourceOf<Parameters>(step, index + 1)[lane]...);
+        }
     }
 };
 
 template <auto function>
 void runAtOnce(Step& step) {
-    using Each = Lanewise<function>;
-    using Word = scalar::Wrapping<typename Each::Result>;
-    alignas(32) PerLane<Word> spare;
-    Word* destination = step.values<Word>(0);
-    Word* results = step.isWhole ? destination : spare.data();
-    Each::allLanes(step, reinterpret_cast<typename Each::Result*>(results), Each::kSources);
-    if (results != destination) blend(destination, results, step.lanes);
+    step.write(0, Lanewise<function>::allLanes(step, Lanewise<function>::kSources));
 }
 
 // Quick to run, for the common forms.

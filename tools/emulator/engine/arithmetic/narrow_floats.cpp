@@ -3,16 +3,9 @@
 #include "engine/arithmetic/floats.hpp"
 
 namespace primer::emulator {
-namespace {
 
 constexpr unsigned short kNarrowSign = 0x8000;
 constexpr unsigned short kNarrowNan = 0x7fff;
-
-bool roundsAwayFromZero(Rounding rounding, double value) {
-    return rounding == (std::signbit(value) ? Rounding::Down : Rounding::Up);
-}
-
-}  // namespace
 
 float widen(Format format, unsigned short bits) {
     if (format == Format::Bfloat) return scalar::bitCast<float>(uint32_t{bits} << 16);
@@ -32,8 +25,8 @@ unsigned short narrow(Format format, double value, Rounding rounding) {
     // Scaled like this, the result is a float with the same exponent's field and fraction.
     const auto bits = bitCast<uint32_t>(static_cast<float>(rounded * (isHalf ? 0x1p-112 : 1)));
     const uint32_t magnitude = (bits & 0x7fffffff) >> (isHalf ? 13 : 16);
-    const bool mayOverflow =
-        rounding == Rounding::Nearest || std::isinf(value) || roundsAwayFromZero(rounding, value);
+    const bool mayOverflow = rounding == Rounding::Nearest || std::isinf(value) ||
+                             scalar::roundsAwayFromZero(rounding, value);
     const uint32_t most = (isHalf ? 0x7c00 : 0x7f80) - (mayOverflow ? 0 : 1);
     const uint32_t result = (bits >> 16 & kNarrowSign) | std::min(magnitude, most);
     return std::isnan(bitCast<float>(bits)) ? kNarrowNan : result;
@@ -44,15 +37,6 @@ unsigned short narrowDouble(Format format, double value) {
     const auto bits = scalar::bitCast<uint64_t>(value);
     return (bits >> 48 & kNarrowSign) |
            (format == Format::Half ? 0x7e00 | (bits >> 42 & 0x3ff) : 0x7fc0 | (bits >> 45 & 0x7f));
-}
-
-float narrowToFloat(double value, Rounding rounding) {
-    const auto nearest = static_cast<float>(value);
-    if (rounding == Rounding::Nearest) return nearest;
-    const auto bits = scalar::bitCast<uint32_t>(nearest);
-    if (roundsAwayFromZero(rounding, value))
-        return std::fabs(nearest) < std::fabs(value) ? scalar::bitCast<float>(bits + 1) : nearest;
-    return std::fabs(nearest) > std::fabs(value) ? scalar::bitCast<float>(bits - 1) : nearest;
 }
 
 double sumToOdd(double a, double b) {

@@ -73,17 +73,18 @@ struct TilePlan {
 // A GPU gives no error for these mistakes, but loads or stores the wrong elements.
 void requireOneAlignedTile(const Step& step, const TilePlan& plan, size_t addressOperand,
                            const uint32_t* strides) {
-    const std::string function = plan.stores ? "store_matrix_sync" : "load_matrix_sync";
+    const char* function = plan.stores ? "store_matrix_sync" : "load_matrix_sync";
     const uint64_t* starts = step.values<uint64_t>(addressOperand);
     const size_t bytes = plan.fragment.bytes;
-    if (strides != nullptr && strides[0] * bytes % kRowBytes != 0) {
+    const auto failOnAlignment = [&](const std::string& what, const std::string& fix) {
         failLanes(kAllLanes, cudaErrorMisalignedAddress,
-                  {FaultId::MisalignedAccess,
-                   {},
-                   {function + " is given a stride of " + std::to_string(strides[0]) +
-                    " elements. It must be a multiple of " + std::to_string(kRowBytes / bytes) +
-                    ", which is 16 bytes."},
-                   "pad each row of the matrix to such a length."});
+                  {FaultId::MisalignedAccess, {}, {function + what}, fix});
+    };
+    if (strides != nullptr && strides[0] * bytes % kRowBytes != 0) {
+        failOnAlignment(" is given a stride of " + std::to_string(strides[0]) +
+                            " elements. It must be a multiple of " +
+                            std::to_string(kRowBytes / bytes) + ", which is 16 bytes.",
+                        "pad each row of the matrix to such a length.");
     }
     for (unsigned lane = 1; lane < kLanes; ++lane) {
         if (starts[lane] == starts[0] && (strides == nullptr || strides[lane] == strides[0]))
@@ -98,12 +99,10 @@ void requireOneAlignedTile(const Step& step, const TilePlan& plan, size_t addres
     }
     // CUDA's manual asks for 32 bytes, but the instructions need only 16.
     if ((starts[0] + step.instruction->offset) % kRowBytes != 0) {
-        failLanes(kAllLanes, cudaErrorMisalignedAddress,
-                  {FaultId::MisalignedAccess,
-                   {},
-                   {function + " needs a tile that starts at a multiple of 16 bytes."},
-                   "declare the array with __align__(32), and start each tile at a multiple of " +
-                       std::to_string(32 / bytes) + " elements."});
+        failOnAlignment(
+            " needs a tile that starts at a multiple of 16 bytes.",
+            "declare the array with __align__(32), and start each tile at a multiple of " +
+                std::to_string(32 / bytes) + " elements.");
     }
 }
 

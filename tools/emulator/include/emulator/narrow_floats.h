@@ -16,8 +16,6 @@ unsigned short narrow(Format format, double value, Rounding rounding = Rounding:
 // From a double, a NaN keeps its sign and the start of its fraction.
 unsigned short narrowDouble(Format format, double value);
 
-float narrowToFloat(double value, Rounding rounding);
-
 // Of the two doubles around an inexact sum, the odd one is never a tie in a narrower format. So
 // rounding it again gives what one rounding would have given.
 double sumToOdd(double a, double b);
