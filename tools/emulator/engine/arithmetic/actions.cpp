@@ -17,9 +17,8 @@ PRIMER_OUT_OF_LINE double nanFor(const Step& step, const FloatSources& x) {
 }
 
 template <typename T>
-void moveRegister(Step& step) {
+PRIMER_OUT_OF_LINE void moveParts(Step& step) {
     const size_t parts = step.operandCount() - 1;
-    if (parts == 1) return runAtOnce<scalar::same<T>>(step);
     const unsigned bits = step.opcode().types[0].bits / parts;
     const T mask = scalar::lowBits<T>(bits);
     const bool packs = step.instruction->destinations == 1;
@@ -40,6 +39,11 @@ void moveRegister(Step& step) {
         }
     }
     if (packs) step.write(0, whole);
+}
+
+template <typename T>
+void moveRegister(Step& step) {
+    step.operandCount() > 2 ? moveParts<T>(step) : runAtOnce<scalar::same<T>>(step);
 }
 
 struct FloatStep : Step {
@@ -70,7 +74,7 @@ void computeInDoubles(Step& step) {
         };
 
         PerLane<double> values = x[0];
-        if (isDirected) std::fesetround(kModes[modifiers.direction]);
+        if (isDirected) std::fesetround(kModes[modifiers.choice]);
         forEachLane(step.lanes, [&](unsigned lane) {
             values[lane] = static_cast<FloatStep&>(step).operation(sourcesOf(lane), modifiers);
             if (type == Number::Double && std::isnan(values[lane]))

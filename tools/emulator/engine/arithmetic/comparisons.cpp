@@ -56,7 +56,7 @@ void setNumber(Step& step) {
 
 void selectBySign(Step& step) {
     scalar::Modifiers modifiers = modifiersOf(step);
-    modifiers.relations = scalar::Greater | scalar::Equal;
+    modifiers.choice = scalar::Greater | scalar::Equal;
     forEachLane(step.lanes, [&](unsigned lane) {
         step.set(0, lane, step.bits(holds(modifiers, step.bits(3, lane), 0) ? 1 : 2, lane));
     });

@@ -17,13 +17,14 @@ namespace primer::emulator::scalar {
 constexpr uint32_t kFloatNan = 0x7fffffff;
 constexpr uint64_t kDoubleNan = 0xfff8000000000000;
 
-// .ftz leaves all but floats alone.
+inline float flush(float a) {
+    const auto bits = bitCast<uint32_t>(a);
+    return bitCast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
+}
+
+// .ftz leaves all else alone.
 template <typename T>
-T flush(T a) {
-    if constexpr (std::is_same_v<T, float>) {
-        const auto bits = bitCast<uint32_t>(a);
-        return bitCast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
-    }
+const T& flush(const T& a) {
     return a;
 }
 
@@ -108,7 +109,7 @@ template <typename T>
 uint32_t compare(T a, T b, Modifiers modifiers) {
     const uint32_t bit =
         std::is_integral_v<T> ? (a == b) + 2 * (a > b) : !(a < b || a > b) + 2 * !(a <= b);
-    return uint32_t{modifiers.relations} >> bit & 1;
+    return uint32_t{modifiers.choice} >> bit & 1;
 }
 // NOLINTEND(readability-implicit-bool-conversion, misc-redundant-expression)
 

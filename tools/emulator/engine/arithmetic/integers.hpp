@@ -27,7 +27,7 @@ using Wide = std::conditional_t<std::is_signed_v<T>, BySize<T, int32_t, int64_t,
 
 template <typename T = uint64_t>
 T lowBits(unsigned count) {
-    return count >= kBits<T> ? ~T{0} : (T{1} << count) - 1;
+    return (T{count < kBits<T>} << count % kBits<T>)-1;
 }
 
 // The low bits of a value, extended by their sign or by zeros.

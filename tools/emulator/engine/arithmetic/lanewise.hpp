@@ -50,14 +50,17 @@ template <auto function, typename R, typename... Parameters>
 struct Lanewise<function, R (*)(Parameters...)> {
     static constexpr std::index_sequence_for<Parameters...> kSources{};
 
+    static PerLane<Held<R>> fill(SourceOf<Parameters>... sources) {
+        PerLane<Held<R>> results;
+        PRIMER_INDEPENDENT_LANES
+        for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = function(sources[lane]...);
+        return results;
+    }
+
     // The function must be safe on the garbage that idle lanes hold.
     template <size_t... index>
     static PerLane<Held<R>> allLanes(const Step& step, std::index_sequence<index...> /*all*/) {
-        PerLane<Held<R>> results;
-        PRIMER_INDEPENDENT_LANES
-        for (unsigned lane = 0; lane < kLanes; ++lane)
-            results[lane] = function(SourceOf<Parameters>(step, index + 1)[lane]...);
-        return results;
+        return fill({step, index + 1}...);
     }
 
     template <size_t... index>

@@ -33,12 +33,12 @@ Modifiers Modifiers::of(const ptx::Opcode& opcode) {
     if (opcode.types.empty()) return modifiers;
     modifiers.result = numberOf(opcode.types.front());
     modifiers.source = numberOf(opcode.types.back());
-    modifiers.relations = relationsOf(opcode);
+    modifiers.choice = relationsOf(opcode);
     const std::string directions[] = {"rn", "rz", "rm", "rp"};  // in the order of Rounding
     for (unsigned index = 0; index < 4; ++index) {
         const bool toWhole = opcode.has(directions[index] + "i");
         if (toWhole) modifiers.toWhole = true;
-        if (toWhole || opcode.has(directions[index])) modifiers.direction = index;
+        if (toWhole || opcode.has(directions[index])) modifiers.choice = index;
     }
     modifiers.isPair = opcode.has("f16x2") || opcode.has("bf16x2");
     modifiers.flushes = opcode.has("ftz");

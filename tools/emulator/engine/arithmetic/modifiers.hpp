@@ -31,8 +31,8 @@ inline bool isInteger(Number number) {
 inline bool isSigned(Number number) {
     return number >= Number::S8;
 }
-inline unsigned bitsOf(Number number) {
-    return number == Number::Half ? 16 : 8U << static_cast<unsigned>(number) % 4;
+inline unsigned bitsOf(Number integer) {
+    return 8U << static_cast<unsigned>(integer) % 4;
 }
 
 // A comparison is the set of these for which it is true.
@@ -41,12 +41,11 @@ enum Relation : uint8_t { Less = 1, Equal = 2, Greater = 4, Unordered = 8 };
 struct Modifiers {
     static Modifiers of(const ptx::Opcode& opcode);
 
-    Rounding rounding() const { return static_cast<Rounding>(direction); }
+    Rounding rounding() const { return static_cast<Rounding>(choice); }
 
-    Number result;  // the first type
-    Number source;  // the last
-    uint16_t relations : 4;
-    uint16_t direction : 2;
+    Number result;         // the first type
+    Number source;         // the last
+    uint8_t choice;        // a comparison's Relations, or else a Rounding
     bool toWhole : 1;      // .rni and its kin
     bool isPair : 1;       // two 16-bit numbers in a register
     bool flushes : 1;      // .ftz: a denormal number counts as zero
