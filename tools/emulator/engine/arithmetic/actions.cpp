@@ -27,12 +27,12 @@ PRIMER_OUT_OF_LINE void moveParts(Step& step) {
     for (unsigned part = 0; part < parts; ++part) {
         if (packs) {
             const uint32_t* values = step.values(part + 1);
-            PRIMER_INDEPENDENT_LANES
+#pragma GCC unroll 8
             for (unsigned lane = 0; lane < kLanes; ++lane)
                 whole[lane] |= (values[lane] & mask) << part * bits;
         } else {
             PerLane<uint32_t> values;
-            PRIMER_INDEPENDENT_LANES
+#pragma GCC unroll 8
             for (unsigned lane = 0; lane < kLanes; ++lane)
                 values[lane] = whole[lane] >> part * bits & mask;
             step.write(part, values);
@@ -43,7 +43,7 @@ PRIMER_OUT_OF_LINE void moveParts(Step& step) {
 
 template <typename T>
 void moveRegister(Step& step) {
-    step.operandCount() > 2 ? moveParts<T>(step) : runAtOnce<scalar::same<T>>(step);
+    step.operandCount() > 2 ? moveParts<T>(step) : step.write(0, *step.values<PerLane<T>>(1));
 }
 
 struct FloatStep : Step {

@@ -82,7 +82,7 @@ void runOnCpu(Step& step) {
     const auto results = Lanewise<function>::allLanes(step, Lanewise<function>::kSources);
     using Word = scalar::Wrapping<decltype(results[0])>;
     Word unusual = 0;
-    PRIMER_INDEPENDENT_LANES
+#pragma GCC unroll 8
     for (unsigned lane = 0; lane < kLanes; ++lane)
         unusual |= isUnusual<flushes>(results[lane]) ? ~Word{0} : 0;
     unusual != 0 ? exactly(step) : step.write(0, results);

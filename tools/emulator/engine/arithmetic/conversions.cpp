@@ -20,6 +20,15 @@ uint64_t fromInteger(uint64_t bits, Modifiers modifiers) {
         roundedAs<double>(static_cast<long double>(exact), modifiers.rounding()));
 }
 
+// A number that does not fit is clamped, and NaN has an answer of its own.
+uint64_t floatToInteger(double value, Modifiers modifiers) {
+    const unsigned bits = bitsOf(modifiers.result);
+    const bool hasSign = isSigned(modifiers.result);
+    if (!std::isnan(value)) return roundToInteger(value, modifiers.rounding(), bits, hasSign);
+    if (bits < 64 && modifiers.source != Number::Double) return 0;
+    return extend(uint64_t{1} << (bits - 1), bits, hasSign);
+}
+
 // In a conversion, .ftz is only for floats, and not for one that becomes a half.
 uint64_t convert(uint64_t bits, Modifiers modifiers) {
     const Number from = modifiers.source;
@@ -38,7 +47,6 @@ uint64_t convert(uint64_t bits, Modifiers modifiers) {
         if (from == Number::Double && to == Number::Float)
             return bitCast<uint32_t>(static_cast<float>(value));
         if (from == Number::Double) return narrowDouble(formatOf(to), value);
-        if (from == Number::Bfloat && to == Number::Float && !modifiers.flushes) return bits << 16;
     }
     modifiers.flushes = modifiers.flushes && to == Number::Float;
     return encode(modifiers, value);

@@ -43,14 +43,6 @@ __attribute__((noinline)) uint64_t encode(Modifiers modifiers, double value) {
     return roundTo(type, value, modifiers.rounding());
 }
 
-uint64_t floatToInteger(double value, Modifiers modifiers) {
-    const unsigned bits = bitsOf(modifiers.result);
-    const bool hasSign = isSigned(modifiers.result);
-    if (!std::isnan(value)) return roundToInteger(value, modifiers.rounding(), bits, hasSign);
-    if (bits < 64 && modifiers.source != Number::Double) return 0;
-    return extend(uint64_t{1} << (bits - 1), bits, hasSign);
-}
-
 uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b, bool isGlobal) {
     const auto part = [&](unsigned shift) {
         const double x = decode(modifiers.source, a >> shift, modifiers.flushes);

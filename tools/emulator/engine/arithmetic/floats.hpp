@@ -95,6 +95,7 @@ template <typename T> T scaled(T a, int32_t exponent) { return withGpuNan<T>(std
 template <typename T> T nextAfter(T a, T b) { return withGpuNan<T>(std::nextafter(a, b)); }
 template <typename T> int32_t exponentOf(T a) { return a == 0 || std::isnan(a) ? INT32_MIN : std::ilogb(a); }
 
+inline uint32_t widenBfloat(uint32_t bits) { return bits << 16; }
 template <Format format> uint32_t narrowOne(float a) { return narrow(format, a); }
 template <Format format> uint32_t narrowTwo(float high, float low) { return narrowOne<format>(high) << 16 | narrowOne<format>(low); }
 
@@ -153,7 +154,7 @@ double onUpperHalf(double a) {
     return std::isnan(result) ? bitCast<double>(uint64_t{kFloatNan} << 32) : upperHalf(result);
 }
 
-// The common cases of floatToInteger(), in a form that the CPU's vectors can do.
+// A number that does not fit is clamped, and NaN becomes 0.
 template <typename T>
 T truncateTo(float a) {
     using Limits = std::numeric_limits<T>;
@@ -167,17 +168,10 @@ inline float floatToWhole(float a, Modifiers modifiers) {
     return static_cast<float>(roundToWhole(a, modifiers.rounding()));
 }
 
-inline int32_t roundToInt(float a, Modifiers modifiers) {
-    return truncateTo<int32_t>(floatToWhole(a, modifiers));
-}
-
 // TF32 is a float with 10 bits of fraction. Ties round away from zero.
 inline uint32_t roundToTf32(float a) {
     return (bitCast<uint32_t>(a) + (std::isfinite(a) ? 0x1000 : 0)) & ~0x1fffU;
 }
-
-// A number that does not fit is clamped, and NaN has an answer of its own.
-uint64_t floatToInteger(double value, Modifiers modifiers);
 
 // What an atomic addition stores. Only in shared memory does a double's NaN become quiet.
 uint64_t sumOf(Modifiers modifiers, uint64_t a, uint64_t b, bool isGlobal);

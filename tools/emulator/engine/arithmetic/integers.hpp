@@ -48,7 +48,6 @@ inline int32_t clampToInt(int64_t value) {
 }
 
 // clang-format off
-template <typename T> T same(T a) { return a; }
 template <typename To, typename From> To cast(From a) { return static_cast<To>(a); }
 template <typename To, typename From> To resize(From a, Modifiers modifiers) { return extend(extend<To>(a, modifiers.source), modifiers.result); }
 template <typename T> T select(T a, T b, uint32_t takesA) { return takesA != 0 ? a : b; }

@@ -8,13 +8,6 @@
 #include "engine/arithmetic/integers.hpp"
 #include "engine/step.hpp"
 
-// For a loop in which no lane reads what another writes.
-#ifdef __clang__
-#define PRIMER_INDEPENDENT_LANES _Pragma("unroll")
-#else
-#define PRIMER_INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
-#endif
-
 // For a rare path, which vectorised() would otherwise copy into each of its callers.
 #define PRIMER_OUT_OF_LINE __attribute__((noinline))
 
@@ -52,7 +45,7 @@ struct Lanewise<function, R (*)(Parameters...)> {
 
     static PerLane<Held<R>> fill(SourceOf<Parameters>... sources) {
         PerLane<Held<R>> results;
-        PRIMER_INDEPENDENT_LANES
+#pragma GCC unroll 8
         for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = function(sources[lane]...);
         return results;
     }
