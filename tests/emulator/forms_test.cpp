@@ -122,5 +122,43 @@ TEST(InstructionForms, GiveWhatTheGpuGave) {
     }
 }
 
+TEST(InstructionForms, ThatTheTableLacksAreRefusedByName) {
+    const StudentProgram program;
+    program.write("a.cu", R"(__global__ void k(int* p) {
+        asm volatile("mad.hi.sat.s32 %0, %0, %0, %0;" : "+r"(*p));
+        asm volatile("add.s16x2 %0, %0, %0;" : "+r"(*p));
+    })");
+    const support::Outcome built = program.cpuNvcc({"-c", "a.cu"});
+    EXPECT_EQ(built.code, 1);
+    EXPECT_TRUE(has(built.err, "does not support the PTX instruction mad.hi.sat.s32"));
+    EXPECT_TRUE(has(built.err, "add.s16x2 needs -arch=sm_90"));
+}
+
+TEST(InstructionForms, OfTensorCoresWarnOnlyOfOverflowsAndNansThatTheyMake) {
+    const StudentProgram program(R"(#include <mma.h>
+    using namespace nvcuda::wmma;
+    __global__ void k(float left, float right, half* out) {
+        fragment<matrix_a, 16, 16, 16, half, row_major> a;
+        fragment<matrix_b, 16, 16, 16, half, row_major> b;
+        fragment<accumulator, 16, 16, 16, half> c;
+        fill_fragment(a, left), fill_fragment(b, right), fill_fragment(c, 0);
+        mma_sync(c, a, b, c);
+        out[threadIdx.x] = c.x[0];
+    }
+    int main(int, char** words) {
+        half* out;
+        cudaMalloc(&out, 64);
+        k<<<1, 32>>>(atof(words[1]), atof(words[2]), out);
+        return cudaFree(out);
+    })",
+                                 {"--check"});
+    const auto warningFor = [&](const char* left, const char* right) {
+        return program.run({"./a.out", left, right}).err;
+    };
+    EXPECT_TRUE(has(warningFor("64", "64"), "a.cu:8: warning: result too large for a half"));
+    EXPECT_TRUE(has(warningFor("inf", "0"), "a.cu:8: warning: NaN"));
+    for (const char* harmless : {"63", "inf", "nan"}) EXPECT_EQ(warningFor(harmless, "64"), "");
+}
+
 }  // namespace
 }  // namespace primer::test

@@ -24,7 +24,7 @@ inline float flush(float a) {
 
 // .ftz leaves all else alone.
 template <typename T>
-const T& flush(const T& a) {
+T flush(T a) {
     return a;
 }
 

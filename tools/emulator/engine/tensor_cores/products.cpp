@@ -18,7 +18,8 @@ constexpr unsigned kAtOnce = 8;  // columns
 struct ProductPlan {
     // WMMA names the inputs' type only if it is not f16.
     static ptx::Type inputOf(const ptx::Opcode& opcode, size_t index) {
-        return opcode.types.size() == 4 ? opcode.types[index] : *ptx::typeNamed("f16");
+        return opcode.types.size() == 4 ? opcode.types[index]
+                                        : ptx::Type{"f16", ptx::Type::Kind::Float, 16};
     }
 
     explicit ProductPlan(const ptx::Opcode& opcode)
