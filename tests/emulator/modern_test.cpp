@@ -76,7 +76,7 @@ TEST(ModernFeatures, AnUnknownInstructionIsRefusedOnlyWhereItIsUsed) {
     EXPECT_TRUE(program.cpuNvcc({"-c", "unused.cu"}).succeeded());
     const support::Outcome used = program.cpuNvcc({"-c", "used.cu"});
     EXPECT_EQ(used.code, 1);
-    EXPECT_TRUE(has(used.err, "does not support the PTX instruction 'wgmma.fence.sync.aligned'"));
+    EXPECT_TRUE(has(used.err, "does not support the PTX instruction wgmma.fence.sync.aligned"));
     EXPECT_TRUE(has(used.err, "used.cu:1"));
 }
 
