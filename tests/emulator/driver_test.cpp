@@ -69,16 +69,18 @@ TEST(CpuNvcc, LinksDeviceCodeOfSeveralFilesAndNamesWhatIsMissing) {
 __device__ int add(int x);
 static __device__ int own;
 __global__ void k() { printf("%d", add(own)); }
+static __global__ void hidden() { printf(" %d", own); }
 int main() {
     const int values[] = {40, 2};
     cudaMemcpyToSymbol(base, values, sizeof(int));
     cudaMemcpyToSymbol(own, values + 1, sizeof(int));
     k<<<1, 1>>>();
+    hidden<<<1, 1>>>();
     return cudaDeviceSynchronize();
 })");
     program.build({"-dc", "main.cu", "helper.cu"});
     program.build({"-lib", "helper.o"});
-    EXPECT_EQ(program.buildAndRun({"main.o", "a.a"}).out, "42");
+    EXPECT_EQ(program.buildAndRun({"main.o", "a.a"}).out, "42 2");
 
     const support::Outcome alone = program.cpuNvcc({"main.o"});
     EXPECT_TRUE(has(alone.err, "(main.cu:4+"));
@@ -102,6 +104,18 @@ int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); })";
     EXPECT_EQ(
         runSource(source, {"-DNDEBUG", "-Xcompiler", "-DN=3,-fno-gnu-unique,-Wlogical-op"}).out,
         "3");
+}
+
+// nvcc does not optimise host code by default, so these work on a GPU.
+TEST(CpuNvcc, KeepsHostCodeThatOverflowsOrPassesAnUnsetValue) {
+    const std::string source = R"(void ignore(int*) {}
+int main(int count, char**) {
+    int* unset;
+    ignore(unset);
+    const int most = INT_MAX - 1 + count;
+    printf("%d", most + 1 > most);
+})";
+    EXPECT_EQ(runSource(source).out, "0");
 }
 
 TEST(CpuNvcc, TakesNvccsListsAndDefinesItsMacros) {

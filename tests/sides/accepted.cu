@@ -1,4 +1,4 @@
-// nvcc accepts all of this, though clang's CUDA front end objects to much of it.
+// nvcc accepts all of this, and so does cpu-nvcc.
 #include <algorithm>
 #include <cassert>
 #include <cmath>
@@ -12,7 +12,6 @@ int onHost(int x) {
 __device__ int onDevice(int x) {
     return x;
 }
-int hostVariable;
 
 __global__ void usesTheDeviceLibrary(float* out, const int* in) {
     printf("%d\n", abs(*in));
@@ -45,50 +44,18 @@ struct Shape {
     int width;
 };
 constexpr Shape kShape{3};
-Shape hostShape;
-struct Pair {
-    int first, second;
-} __device__ pair;
 template <typename T>
 const T kTwo = 2;
 
 __global__ void usesConstants(float* out) {
     __shared__ int tile[kSize];
-    tile[0] = kShape.width + Shape::kSide + hostShape.kDepth + hostShape.one();
+    tile[0] = kShape.width + Shape::kSide + kShape.kDepth + kShape.one();
     *out = tile[0] * (*out > 1 ? kPi : kTau);
-    *out += pair.first + kTwo<int>;
-    (void)hostVariable;
+    *out += kTwo<int>;
 }
-
-#define SIZE_OF_RESULT(call) sizeof(call)
-constexpr bool kDebug = false;
-
-template <bool kOnHost>
-__global__ void namesWhatIsNeverCompiled(int* out) {
-    decltype(onHost(1)) x = sizeof(hostVariable) + SIZE_OF_RESULT(onHost(2)) + sizeof onHost(3);
-    *out = kOnHost ? onHost(x) : x;
-    *out += kDebug && onHost(x);
-}
-
-__global__ void discardsABranch(int* out) {
-    if constexpr (kDebug) *out = onHost(1);
-}
-
-template <typename T>
-__global__ void isNeverInstantiated(T* out) {
-    *out = onHost(1);
-}
-
-inline __device__ int isNeverCalled() {
-    return onHost(hostVariable);
-}
-
-struct HasAnUnusedMember {
-    __device__ int get() { return onHost(1); }
-};
 
 // nvcc only warns here.
-__host__ __device__ int onBoth(int x) {
+inline __host__ __device__ int runsOnTheHostOnly(int x) {
     return onHost(x);
 }
 
@@ -107,12 +74,6 @@ __host__ __device__ int choosesBySide(int x) {
 #endif
 UNDER_NVCC int isMarkedByAMacro(int x) {
     return x;
-}
-
-// nvcc merges the attributes of a function's declarations.
-__device__ int isMarkedOnce();
-int isMarkedOnce() {
-    return onDevice(1);
 }
 
 int overloaded(const char* text);
@@ -146,37 +107,28 @@ __global__ void __launch_bounds__(256) callsAllThese(int* out, Owner owner) {
     const Defaulted defaulted;
     const auto twice = [=](int x) { return 2 * onDevice(x); };
     shared.value = twice(owner.value) + defaulted.value + deviceVariable + managedVariable;
-    *out = shared.value + onBoth(1) + choosesBySide(2) + isMarkedByAMacro(3) + isMarkedOnce() +
-           overloaded(4) + table[0];
-#ifndef __CUDA_ARCH__
-    *out = onHost(5);
-#endif
+    *out = shared.value + choosesBySide(2) + isMarkedByAMacro(3) + overloaded(4) + table[0];
 }
 
 template <typename T>
 __global__ void isSpecialised(T* /*out*/) {}
 template <>
-void isSpecialised<int>(int* out) {
+__global__ void isSpecialised<int>(int* out) {
     *out = onDevice(1);
 }
 
 int main() {
-    int (*address)(int) = onDevice;
-    decltype(onDevice(1)) value = address != nullptr;
+    int value = 1;
     cudaMemcpyToSymbol(deviceVariable, &value, sizeof(value));
     cudaMemcpyFromSymbol(&value, table, sizeof(value));
     managedVariable = deviceVariable;  // nvcc only warns
-#ifdef __CUDA_ARCH__
-    onDevice(1);
-#endif
 
-    void (*kernel)(int*) = discardsABranch;
+    void (*kernel)(int*) = isSpecialised<int>;
     kernel<<<1, 1>>>(nullptr);
-    namesWhatIsNeverCompiled<false><<<1, 1>>>(nullptr);
     const auto launch = [] { callsAllThese<<<dim3(1, 2), 1, 0, nullptr>>>(nullptr, Owner()); };
     launch();
     // clang-format off
     isSpecialised << <1, 1 >> > (&value);
     // clang-format on
-    return std::min(onBoth(value), choosesBySide(1));
+    return std::min(runsOnTheHostOnly(value), choosesBySide(1));
 }

@@ -1,4 +1,4 @@
-// nvcc refuses each marked line. cpu-nvcc's message for the line has the words after the mark.
+// nvcc refuses each marked line. So does cpu-nvcc, with the words after the mark.
 __device__ int onDevice(int x) {
     return x;
 }
@@ -14,9 +14,9 @@ __global__ void callsAKernel(int* out) {
 }
 
 int main() {
-    onDevice(1);            // REFUSED: host code calls the device function `onDevice`
+    onDevice(1);            // REFUSED: host code calls a device function
     Point().length();       // REFUSED: declare it __host__ __device__
     kernel(nullptr);        // REFUSED: kernel<<<blocks, threads>>>
-    plain<<<1, 1>>>();      // REFUSED: `plain` is launched, but it is not a kernel
-    onDevice<<<1, 1>>>(1);  // REFUSED: `onDevice` is launched, but it is not a kernel
+    plain<<<1, 1>>>();      // REFUSED: is launched, but it is not a kernel
+    onDevice<<<1, 1>>>(1);  // REFUSED: is launched, but it is not a kernel
 }

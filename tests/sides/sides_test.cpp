@@ -1,95 +1,77 @@
-// cpu-nvcc --check refuses what nvcc refuses about host and device code, and nothing else.
+// cpu-nvcc refuses what nvcc refuses about host and device code. Where it refuses more, it says so.
+#include <regex>
 #include <sstream>
 
-#include "app/files.hpp"
+#include "../emulator/student_program.hpp"
 #include "app/text.hpp"
-#include "support/installation.hpp"
-#include "support/programs.hpp"
-#include "support/scratch_folder.hpp"
 
 namespace primer::test {
 namespace {
 
 const std::string kFolder = PRIMER_SOURCE_DIR "/tests/sides/";
 
-class Sides : public testing::Test {
-protected:
-    support::Outcome compile(Arguments arguments, const std::string& clang = "") const {
-        arguments.insert(arguments.begin(), {"cpu-nvcc", "-c", "-Wno-cuda-arch"});
-        support::Command command = commandFor(arguments);
-        command.folder = folder.path();
-        if (!clang.empty()) command.environment["PRIMER_CLANG"] = clang;
-        return support::run(command);
-    }
-
-    support::ScratchFolder folder;
-};
-
-class SidesWithClang : public Sides {
-protected:
-    void SetUp() override { SKIP_WITHOUT_CLANG(); }
-
+struct SidesWithClang : testing::Test {
+    // A build stops after the first of its stages that finds errors. So the lines that it names are
+    // emptied, and it is tried again.
     void expectRefusedAtTheMarks(const std::string& name) const {
-        const std::string file = kFolder + name + ".cu";
-        const support::Outcome outcome = compile({"--check", file});
-        EXPECT_EQ(outcome.code, 1);
-        EXPECT_FALSE(std::filesystem::exists(folder / (name + ".o")));
+        const std::regex mark("// (REFUSED|CLANG): (.*)");
+        const std::regex error(R"(a\.cu:(\d+):(\d+:)? error)");
+        std::istringstream source(app::readFile(kFolder + name, 1 << 20));
+        Arguments lines;
+        for (std::string line; std::getline(source, line);) lines.push_back(line);
 
-        const std::string mark = "// REFUSED: ";
-        const std::string source = app::readFile(file, 1 << 20);
-        EXPECT_EQ(countOf(outcome.err, ": error: "), countOf(source, mark)) << outcome.err;
-        std::istringstream lines(source);
-        int number = 1;
-        for (std::string line; std::getline(lines, line); ++number) {
-            if (!app::contains(line, mark)) continue;
-            const size_t start = outcome.err.find(file + ":" + std::to_string(number) + ": error");
-            ASSERT_NE(start, std::string::npos) << line << "\n" << outcome.err;
-            const size_t end = outcome.err.find('\n', outcome.err.find("Usual fix: ", start));
-            EXPECT_TRUE(has(outcome.err.substr(start, end - start),
-                            line.substr(line.find(mark) + mark.size())));
+        for (bool isRefused = true; isRefused;) {
+            const Arguments tried = lines;
+            // Without the marks, because clang shows the source's lines.
+            program.write("a.cu", std::regex_replace(app::join(tried, "\n"), mark, ""));
+            const support::Outcome outcome = program.cpuNvcc({"-c", "a.cu"});
+            isRefused = !outcome.succeeded();
+            SCOPED_TRACE(outcome.err);
+            ASSERT_EQ(std::filesystem::exists(program.folder() / "a.o"), !isRefused);
+            for (std::sregex_iterator found(outcome.err.begin(), outcome.err.end(), error), end;
+                 found != end; ++found) {
+                const size_t index = std::stoul(found->str(1)) - 1;
+                std::smatch words;
+                ASSERT_TRUE(std::regex_search(tried.at(index), words, mark)) << tried[index];
+                EXPECT_TRUE(has(outcome.err, words[2]));
+                lines[index].clear();
+            }
+            ASSERT_EQ(lines != tried, isRefused);
         }
+        for (const std::string& line : lines) EXPECT_FALSE(std::regex_search(line, mark)) << line;
     }
+
+    StudentProgram program;
 };
 
 TEST_F(SidesWithClang, AcceptsWhatNvccAccepts) {
-    for (const Arguments& arguments :
-         {Arguments{"--check", kFolder + "accepted.cu", kFolder + "accepted_members.cu"},
-          Arguments{"--check", kFolder + "accepted_relaxed.cu", "--expt-relaxed-constexpr"}}) {
-        const support::Outcome outcome = compile(arguments);
-        EXPECT_EQ(outcome.code, 0) << outcome.err;
-        EXPECT_FALSE(app::contains(outcome.err, "is off")) << outcome.err;
-    }
+    program.build({"-c", "--check", kFolder + "accepted.cu"});
+    program.build({"-c", kFolder + "accepted_relaxed.cu", "--expt-relaxed-constexpr"});
+    EXPECT_EQ(program.cpuNvcc({"-c", kFolder + "accepted_relaxed.cu"}).code, 1);
 }
 
 TEST_F(SidesWithClang, RefusesHostCodeOnTheDevice) {
-    expectRefusedAtTheMarks("refused_on_device");
+    expectRefusedAtTheMarks("refused_on_device.cu");
 }
 
 TEST_F(SidesWithClang, RefusesWrongCallsAndLaunches) {
-    expectRefusedAtTheMarks("refused_on_host");
+    expectRefusedAtTheMarks("refused_on_host.cu");
+}
+
+TEST_F(SidesWithClang, SaysWhatToWriteWhereOnlyClangRefuses) {
+    expectRefusedAtTheMarks("refused_by_clang.cu");
 }
 
 TEST_F(SidesWithClang, ReadsTheProgramsHeadersWithItsFlags) {
-    std::filesystem::create_directory(folder / "my: include");
-    app::writeFile(folder / "my: include/k.cuh",
-                   "SIDE int f() { return 1; }\n__global__ void k() { f(); }\n");
-    app::writeFile(folder / "a.cu", "#include <k.cuh>\n");
+    std::filesystem::create_directory(program.folder() / "my: include");
+    program.write("my: include/k.cuh",
+                  "SIDE int f() { return 1; }\n__global__ void k() { f(); }\n");
+    program.write("a.cu", "#include <k.cuh>\n");
     const auto compileWith = [&](const std::string& side) {
-        return compile({"--check", "-MD", "-I", "my: include", "-DSIDE=" + side, "a.cu"});
+        return program.cpuNvcc({"-c", "-MD", "-I", "my: include", "-DSIDE=" + side, "a.cu"});
     };
-    EXPECT_TRUE(has(compileWith("").err, "my: include/k.cuh:2: error: device code calls"));
+    EXPECT_TRUE(has(compileWith("").err, "my: include/k.cuh:2:"));
     EXPECT_EQ(compileWith("__device__").code, 0);
-    EXPECT_FALSE(app::contains(app::readFile(folder / "a.d", 1 << 20), "clang_prelude"));
-}
-
-TEST_F(Sides, SaysOnceThatTheCheckIsOffWithoutClang) {
-    app::writeFile(folder / "a.cu", "void f() {}\n__global__ void k() { f(); }\n");
-    app::writeFile(folder / "b.cu", "");
-    const support::Outcome checked = compile({"--check", "a.cu", "b.cu"}, "no-such-clang");
-    EXPECT_EQ(checked.code, 0);
-    EXPECT_EQ(countOf(checked.err, "is off: clang is not installed"), 1U) << checked.err;
-    EXPECT_TRUE(has(compile({"--check", "b.cu"}, "false").err, "cannot read b.cu"));
-    EXPECT_EQ(compile({"b.cu"}, "no-such-clang").err, "");
 }
 
 }  // namespace

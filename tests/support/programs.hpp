@@ -29,9 +29,4 @@ testing::AssertionResult endsWell(const support::Outcome& outcome);
 testing::AssertionResult refuses(const Arguments& arguments, int exitCode,
                                  const std::string& reason);
 
-// Skipped where clang is not installed; with PRIMER_REQUIRE_CLANG=1, failed.
-#define SKIP_WITHOUT_CLANG()                                                                  \
-    if (support::environmentVariable("PRIMER_REQUIRE_CLANG") != "1" && !support::findClang()) \
-    GTEST_SKIP() << "clang is not installed"
-
 }  // namespace primer::test

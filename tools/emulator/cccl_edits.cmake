@@ -10,9 +10,10 @@ function(primer_edit_cccl header old new)
   file(CONFIGURE OUTPUT "${PRIMER_EMULATOR_DIR}/include/${header}" CONTENT "@text@" @ONLY)
 endfunction()
 
-# cpu-nvcc defines __NVCC__ for programs, but CCCL must know that the compiler is clang.
+# cpu-nvcc defines __NVCC__ for programs, but CCCL must know that the compiler is clang. With -rdc,
+# it must not launch from kernels.
 primer_edit_cccl(cuda/std/__cccl/compiler.h "#if defined(__NVCC__)"
-  "#define CCCL_DISABLE_NVTX\n#define CCCL_DISABLE_NVFP8_SUPPORT\n#if 0")
+  "#define CCCL_DISABLE_NVTX\n#define CCCL_DISABLE_NVFP8_SUPPORT\n#define CUB_DISABLE_CDP\n#if 0")
 
 # clang refuses a __shared__ object with a destructor. nvcc accepts it, and never runs it.
 primer_edit_cccl(cuda/__barrier/barrier_block_scope.h "inline ~barrier()" "inline void __invalidate()")

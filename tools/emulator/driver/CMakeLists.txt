@@ -1,7 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(common "${PROJECT_SOURCE_DIR}/common")
-add_executable(cpu-nvcc ${sources}
-  "${common}/app/output.cpp" "${common}/app/text.cpp")
+add_executable(cpu-nvcc ${sources} "${common}/app/output.cpp" "${common}/app/text.cpp")
 target_include_directories(cpu-nvcc PRIVATE .. "${common}")
 target_link_libraries(cpu-nvcc PRIVATE emulator_ptx primer_support Threads::Threads)
 target_compile_definitions(cpu-nvcc PRIVATE PRIMER_VERSION="${PROJECT_VERSION}"

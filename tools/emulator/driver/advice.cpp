@@ -36,8 +36,7 @@ std::vector<Advice> allAdvice() {
             "CPU only, even if it is constexpr, and so is most of the C++ library.",
             "write __device__ in front of your function, or __host__ __device__ if host code calls "
             "it too. Print with printf, use INT_MAX or FLT_MAX for limits, make random numbers "
-            "with "
-            "cuRAND, and give a kernel a pointer from cudaMalloc in place of a std::vector."),
+            "with cuRAND, and give a kernel a pointer from cudaMalloc in place of a std::vector."),
         refusedByBoth({"reference to __host__ variable"},
                       "device code uses a host variable, which is in the CPU's memory.",
                       "pass its value to the kernel as an argument, or declare it __device__ or "

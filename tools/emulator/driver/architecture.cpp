@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "driver/arguments.hpp"
-#include "driver/text.hpp"
 
 namespace primer::emulator {
 namespace {

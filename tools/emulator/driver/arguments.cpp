@@ -1,251 +1,80 @@
 #include "driver/arguments.hpp"
 
-#include <filesystem>
+#include <algorithm>
 #include <fstream>
-#include <iterator>
+#include <map>
 
-#include "driver/ignored_options.hpp"
-#include "driver/text.hpp"
+#include "driver/options.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
 namespace {
 
-using Names = OptionReader::Names;
-
-Words withOptionsFilesRead(const Words& words, int depth = 0) {
-    Words all;
-    for (OptionReader in(words); !in.done();) {
-        if (!in.option({"--options-file", "-optf"})) {
-            all.push_back(in.take());
-            continue;
-        }
-        for (const std::string& name : in.values()) {
-            std::ifstream file(name);
-            if (!file || std::filesystem::is_directory(name))
-                throw ArgumentError("cannot read the options file " + name);
-            if (depth == 16) throw ArgumentError("the options file " + name + " includes itself");
-            const std::string text(std::istreambuf_iterator<char>(file), {});
-            all = all + withOptionsFilesRead(splitAtSpaces(text), depth + 1);
+class OptionReader {
+public:
+    explicit OptionReader(Arguments& arguments) : arguments_(arguments) {
+        options_.push_back({"-optf --options-file VALUE", [this](const std::string& list) {
+                                for (const std::string& file : splitAtCommas(list)) readFile(file);
+                            }});
+        for (const Option& option : options_) {
+            for (const std::string& name : splitAtSpaces(option.names)) {
+                if (name != "VALUE") byName_[name] = byName_['-' + name] = &option;
+            }
         }
     }
-    return all;
-}
 
-// nvcc gives these to a shell, so -Xcompiler "-Wall,-fopenmp -g" is three flags.
-void appendEach(Words& list, const std::string& prefix, const OptionReader& in) {
-    for (const std::string& item : in.values()) {
-        for (const std::string& word : splitAtSpaces(item)) list.push_back(prefix + word);
-    }
-}
-
-// A path that exists is no list, even if it has a comma.
-Words pathsIn(const OptionReader& in) {
-    std::error_code ignored;
-    return std::filesystem::exists(in.value(), ignored) ? Words{in.value()} : in.values();
-}
-
-void addLibrary(Arguments& arguments, const std::string& name) {
-    for (const std::string emulated :
-         {"cuda", "cudart", "cudadevrt", "culibos", "cublas", "cublasLt", "curand", "nvToolsExt"}) {
-        if (name == emulated || name == emulated + "_static") return;
-    }
-    for (const char* prefix : {"cufft", "cusparse", "cusolver", "cudnn", "cutensor", "cupti", "npp",
-                               "nccl", "nvrtc", "nvjpeg", "nvidia-ml"}) {
-        if (name.rfind(prefix, 0) == 0)
-            throw ArgumentError("the emulator does not support the library " + name);
-    }
-    arguments.inputs.push_back("-l" + name);
-}
-
-bool readSwitch(OptionReader& in, Arguments& arguments) {
-    const auto sets = [&](Names names, bool& setting) {
-        return in.flag(names) && (setting = true);
-    };
-    return sets({"--check"}, arguments.check) || sets({"--profile"}, arguments.profile) ||
-           sets({"--keep-going"}, arguments.keepGoing) ||
-           sets({"-G", "--device-debug"}, arguments.debug) ||
-           sets({"--expt-relaxed-constexpr", "-expt-relaxed-constexpr"},
-                arguments.relaxedConstexpr) ||
-           sets({"-shared", "--shared"}, arguments.shared) ||
-           sets({"-run", "--run"}, arguments.run) ||
-           sets({"-w", "--disable-warnings"}, arguments.quiet) ||
-           sets({"-v", "--verbose"}, arguments.verbose) || sets({"-h", "--help"}, arguments.help) ||
-           sets({"-V", "--version"}, arguments.version);
-}
-
-bool readArithmetic(OptionReader& in, Arguments& arguments) {
-    const auto sets = [&](Names names, auto& setting) {
-        if (!in.option(names)) return false;
-        if (!isOneOf(in.value(), {"true", "false", "1", "0"}))
-            throw ArgumentError(std::string(*names.begin()) + " takes true or false");
-        setting = isOneOf(in.value(), {"true", "1"});
-        return true;
-    };
-    return (in.flag({"--use_fast_math", "-use_fast_math"}) && (arguments.fastMath = true)) ||
-           sets({"--fmad", "-fmad"}, arguments.fusesMultiplyAdds) ||
-           sets({"--ftz", "-ftz"}, arguments.flushing) ||
-           sets({"--prec-div", "-prec-div"}, arguments.preciseDivision) ||
-           sets({"--prec-sqrt", "-prec-sqrt"}, arguments.preciseRoots);
-}
-
-bool readText(OptionReader& in, Arguments& arguments) {
-    const auto sets = [&](Names names, std::string& setting) {
-        if (!in.option(names)) return false;
-        setting = in.value();
-        return true;
-    };
-    return sets({"-std", "--std"}, arguments.standard) ||
-           sets({"-ccbin", "--compiler-bindir"}, arguments.compiler) ||
-           sets({"-MF", "--dependency-output"}, arguments.dependencyFile) ||
-           sets({"-MT", "--dependency-target-name"}, arguments.dependencyTarget) ||
-           sets({"-odir", "--output-directory"}, arguments.outputFolder) ||
-           sets({"-o", "--output-file"}, arguments.output) ||
-           sets({"-x", "--x"}, arguments.language);
-}
-
-bool readProduct(OptionReader& in, Arguments& arguments) {
-    const auto asksFor = [&](Names names, Product product) {
-        if (!in.flag(names)) return false;
-        arguments.product = std::min(arguments.product, product);
-        return true;
-    };
-    if (in.flag({"-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin", "-cuda", "--cuda",
-                 "-optix-ir", "--optix-ir", "-ltoir", "--ltoir"})) {
-        throw ArgumentError("the emulator does not support " + in.value() +
-                            ": it makes no code for a GPU");
-    }
-    if (in.option({"-rdc", "--relocatable-device-code"})) {
-        arguments.relocatable = in.value() == "true";
-        return true;
-    }
-    if (asksFor({"-dc", "--device-c"}, Product::Objects)) {
-        arguments.relocatable = true;
-        return true;
-    }
-    return asksFor({"-E", "--preprocess"}, Product::PreprocessedText) ||
-           asksFor({"-c", "--compile", "-dw", "--device-w"}, Product::Objects) ||
-           asksFor({"-dlink", "--device-link"}, Product::DeviceLink) ||
-           asksFor({"-lib", "--lib"}, Product::Archive);
-}
-
-bool readDependencyFlag(OptionReader& in, Arguments& arguments) {
-    const auto pass = [&](Names names) {
-        if (!in.flag(names)) return false;
-        arguments.dependencyFlags.emplace_back(*names.begin());
-        return true;
-    };
-    if (pass({"-M", "--generate-dependencies"}) ||
-        pass({"-MM", "--generate-nonsystem-dependencies"})) {
-        arguments.product = Product::Dependencies;
-        return true;
-    }
-    return pass({"-MD", "--generate-dependencies-with-compile"}) ||
-           pass({"-MMD", "--generate-nonsystem-dependencies-with-compile"}) ||
-           pass({"-MP", "--generate-dependency-targets"});
-}
-
-bool readPreprocessorFlag(OptionReader& in, Arguments& arguments) {
-    Words& flags = arguments.preprocessorFlags;
-    const auto pass = [&](Names names) {
-        if (!in.option(names)) return false;
-        const std::string flag(*names.begin());
-        for (const std::string& value : pathsIn(in)) {
-            // The emulator's headers come first already, and -isystem would move them back.
-            std::error_code ignored;
-            if (std::filesystem::equivalent(value, support::emulatorFolder() / "include", ignored))
+    // A value may be the next word, follow an equals sign, or follow a one-letter name.
+    void read(const Words& words) {
+        for (size_t at = 0; at < words.size(); ++at) {
+            const std::string& word = words[at];
+            const bool isLast = at + 1 == words.size();
+            if (word == "-O" && (isLast || !isOneOf(words[at + 1], {"0", "1", "2", "3"}))) continue;
+            const std::string name = nameIn(word);
+            if (name.empty()) {
+                (word.empty() || word[0] == '-' ? unknown : arguments_.inputs).push_back(word);
                 continue;
-            flags.insert(flags.end(), {flag, value});
+            }
+            std::string value = word;
+            if (takesValue(name) && word != name) {
+                value = word.substr(name.size() + (word[name.size()] == '=' ? 1 : 0));
+            } else if (takesValue(name)) {
+                if (isLast) throw ArgumentError(word + " needs a value");
+                value = words[++at];
+            }
+            if (byName_.at(name)->action) byName_.at(name)->action(value);
         }
-        return true;
-    };
-    if (in.option({"-default-stream", "--default-stream"})) {
-        if (in.value() == "per-thread") flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
-        return true;
     }
-    return pass({"-I", "--include-path"}) || pass({"-D", "--define-macro"}) ||
-           pass({"-U", "--undefine-macro"}) || pass({"-isystem", "--system-include"}) ||
-           pass({"-include", "--pre-include"});
-}
 
-bool readCompilerFlag(OptionReader& in, Arguments& arguments) {
-    Words& flags = arguments.compilerFlags;
-    if (in.flag({"-g", "--debug"})) {
-        flags.emplace_back("-g");
-    } else if (in.flag({"-pg"})) {
-        flags.emplace_back("-pg");
-    } else if (in.flag({"-Wno-deprecated-declarations", "--Wno-deprecated-declarations"})) {
-        flags.emplace_back("-Wno-deprecated-declarations");
-    } else if (in.option({"-ftemplate-depth", "--ftemplate-depth"})) {
-        flags.push_back("-ftemplate-depth=" + in.value());
-    } else if (in.option({"-Xcompiler", "--compiler-options"})) {
-        appendEach(flags, "", in);
-    } else if (in.numberOption("-m") || in.option({"--machine"})) {
-        if (in.value() != "64") throw ArgumentError("the emulator builds only for 64 bits (-m64)");
-    } else {
-        return false;
-    }
-    return true;
-}
-
-bool readLinkerFlag(OptionReader& in, Arguments& arguments) {
-    if (in.option({"-Xlinker", "--linker-options"})) {
-        appendEach(arguments.linkerFlags, "-Wl,", in);
-    } else if (in.option({"-L", "--library-path"})) {
-        for (const std::string& path : pathsIn(in)) arguments.linkerFlags.push_back("-L" + path);
-    } else if (in.option({"-l", "--library"})) {
-        for (const std::string& name : in.values()) addLibrary(arguments, name);
-    } else {
-        return false;
-    }
-    return true;
-}
-
-bool readRequest(OptionReader& in, Arguments& arguments) {
-    if (in.option({"-run-args", "--run-args"})) {
-        appendEach(arguments.runArguments, "", in);
-    } else if (in.option({"-arch", "--gpu-architecture"})) {
-        arguments.targets.insert(in.value());
-    } else if (in.option({"-gencode", "--generate-code"})) {
-        for (const std::string& part : in.values()) {
-            if (part.rfind("arch=", 0) == 0) arguments.targets.insert(part.substr(5));
-        }
-    } else if (in.flag({"-arch-ls", "--list-gpu-arch"})) {
-        arguments.architecturesToList = "compute";
-    } else if (in.flag({"-code-ls", "--list-gpu-code"})) {
-        arguments.architecturesToList = "sm";
-    } else {
-        return false;
-    }
-    return true;
-}
-
-void readOptions(const Words& words, Arguments& arguments) {
     Words unknown;
-    bool forwardsUnknown = false;
-    for (OptionReader in(words); !in.done();) {
-        // Whole names come before -l and -o, which would take -lib or -objtemp for their own.
-        if (skipIgnoredOption(in) || readSwitch(in, arguments) || readProduct(in, arguments) ||
-            readDependencyFlag(in, arguments) || readPreprocessorFlag(in, arguments) ||
-            readCompilerFlag(in, arguments) || readRequest(in, arguments) ||
-            readArithmetic(in, arguments) || readText(in, arguments) ||
-            readLinkerFlag(in, arguments))
-            continue;
-        if (in.flag({"-forward-unknown-to-host-compiler", "--forward-unknown-to-host-compiler",
-                     "-forward-unknown-to-host-linker", "--forward-unknown-to-host-linker",
-                     "-forward-unknown-opts", "--forward-unknown-opts"})) {
-            forwardsUnknown = true;
-            continue;
-        }
-        const std::string& word = in.take();
-        (word.empty() || word[0] == '-' ? unknown : arguments.inputs).push_back(word);
+
+private:
+    bool takesValue(const std::string& name) const {
+        return byName_.count(name) > 0 && contains(byName_.at(name)->names, " VALUE");
     }
-    if (!unknown.empty() && !forwardsUnknown) {
-        throw ArgumentError("unknown option '" + unknown.front() +
-                            "'; give the host compiler's options with -Xcompiler");
+
+    // Whole names come first, or -l would take -lib for its own. Empty if there is no such option.
+    std::string nameIn(const std::string& word) const {
+        if (byName_.count(word) > 0) return word;
+        if (std::string name = word.substr(0, word.find('=')); takesValue(name)) return name;
+        // These two take numbers, so -march=native is not theirs.
+        const std::string letter = word.substr(0, 2);
+        const bool isNumber = word.find_first_not_of("0123456789", 2) == std::string::npos;
+        return takesValue(letter) && (isNumber || !isOneOf(letter, {"-m", "-t"})) ? letter : "";
     }
-    arguments.compilerFlags = arguments.compilerFlags + unknown;
-}
+
+    void readFile(const std::string& file) {
+        if (!std::ifstream(file) || std::filesystem::is_directory(file))
+            throw ArgumentError("cannot read the options file " + file);
+        if (++depth_ > 16) throw ArgumentError("the options file " + file + " includes itself");
+        read(splitAtSpaces(contentOf(file)));
+        --depth_;
+    }
+
+    Arguments& arguments_;
+    std::vector<Option> options_ = optionsFor(arguments_);
+    std::map<std::string, const Option*> byName_;
+    int depth_ = 0;
+};
 
 void requireSoundOptions(const Arguments& arguments) {
     if (arguments.keepGoing && !arguments.check) throw ArgumentError("--keep-going needs --check");
@@ -278,7 +107,13 @@ Arguments parseArguments(Words words) {
         words.erase(split, words.end());
         arguments.flagsForCommand = words;
     }
-    readOptions(withOptionsFilesRead(words), arguments);
+    OptionReader reader(arguments);
+    reader.read(words);
+    if (!reader.unknown.empty() && !arguments.forwardsUnknown) {
+        throw ArgumentError("unknown option '" + reader.unknown.front() +
+                            "'; give the host compiler's options with -Xcompiler");
+    }
+    arguments.compilerFlags = arguments.compilerFlags + reader.unknown;
     // The emulator's headers need C++11.
     if (arguments.standard == "c++03") arguments.standard = "c++11";
     arguments.architecture = chooseArchitecture(arguments.targets);

@@ -3,12 +3,11 @@
 
 #include <optional>
 #include <set>
-#include <stdexcept>
 #include <string>
 
 #include "app/errors.hpp"
 #include "driver/architecture.hpp"
-#include "driver/words.hpp"
+#include "driver/text.hpp"
 
 namespace primer::emulator {
 
@@ -35,6 +34,7 @@ struct Arguments {
     std::string dependencyTarget;
     std::string compiler;
     std::string standard = "c++17";
+    std::string optimisation = "2";   // of host code
     std::string language;             // of -x; empty if each file's name decides
     std::string architecturesToList;  // "compute" or "sm"
     std::optional<bool> flushing;     // --ftz. If these three are not given, fastMath decides.
@@ -43,6 +43,7 @@ struct Arguments {
     bool fastMath = false;
     bool fusesMultiplyAdds = true;
     bool calledAsNvcc = false;
+    bool forwardsUnknown = false;
     bool shared = false;
     bool debug = false;
     bool check = false;

@@ -1,14 +1,13 @@
 #include "driver/as_nvcc.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 #include <iostream>
 
-#include "driver/toolkit_folder.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -46,6 +45,36 @@ void pointBuildToolsAt(const std::filesystem::path& toolkit) {
 }
 
 }  // namespace
+
+std::filesystem::path toolkitFolder() {
+    namespace fs = std::filesystem;
+    fs::path toolkit = support::emulatorFolder();
+    if (toolkit.string().find_first_of(" \t:;'\"\\$#&()") == std::string::npos) return toolkit;
+
+    const fs::path links = "/tmp/cuda-primer-" + std::to_string(getuid());
+    mkdir(links.c_str(), S_IRWXU);
+    struct stat facts{};
+    if (lstat(links.c_str(), &facts) != 0 || !S_ISDIR(facts.st_mode) || facts.st_uid != getuid() ||
+        (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+        throw std::runtime_error("--as-nvcc needs " + links.string() +
+                                 " to be a folder that only you can change");
+    }
+    fs::path link = links / std::to_string(std::hash<std::string>()(toolkit));
+    std::error_code error;
+    fs::create_directory_symlink(toolkit, link, error);
+    if (error && error != std::errc::file_exists)
+        throw std::system_error(error, "cannot create " + link.string());
+    return link;
+}
+
+std::string nvccSettingsText(std::set<std::string> targets) {
+    std::string text =
+        fill("#$ TOP={0}\n#$ PATH={1}\n#$ INCLUDES=-I{0}/include\n#$ LIBRARIES=-L{0}/lib64\n",
+             toolkitFolder(), support::environmentVariable("PATH"));
+    if (targets.empty()) targets.insert("compute_80");
+    for (const std::string& target : targets) text += "#$ TARGET=-arch " + target + '\n';
+    return text;
+}
 
 int runAsNvcc(const Arguments& arguments) {
     pointBuildToolsAt(toolkitFolder());

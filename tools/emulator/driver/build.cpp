@@ -1,15 +1,13 @@
 #include "driver/build.hpp"
 
-#include <filesystem>
 #include <optional>
 
+#include "driver/as_nvcc.hpp"
 #include "driver/cuda_file.hpp"
 #include "driver/instrumentation.hpp"
-#include "driver/nvcc_identity.hpp"
 #include "driver/output_kinds.hpp"
 #include "driver/precompiled_header.hpp"
-#include "driver/text.hpp"
-#include "support/process.hpp"
+#include "support/installation.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -45,7 +43,7 @@ public:
         requireSafeOutputs();
         if (arguments_.product == Product::DeviceLink) {
             // Device code is linked along with the host's, so this object has nothing to hold.
-            tools_.step({compiler_.program, "-c", "-x", "c", "/dev/null", "-o", wholeOutput()});
+            tools_.step({tools_.compiler, "-c", "-x", "c", "/dev/null", "-o", wholeOutput()});
             return 0;
         }
         Words built;
@@ -111,7 +109,7 @@ private:
     const Clang& clang() { return clang_ ? *clang_ : clang_.emplace(tools_); }
 
     Words hostCompilerFor(Language language) const {
-        return Words{compiler_.program} + tools_.hostDefaults() +
+        return Words{tools_.compiler} + tools_.hostDefaults() +
                (language == Language::C ? Words{"-x", "c"}
                                         : Words{"-x", "c++", "-std=" + arguments_.standard}) +
                arguments_.compilerFlags + tools_.preprocessorFlags();
@@ -134,7 +132,7 @@ private:
                      const std::string& object) const {
         tools_.step(hostCompilerFor(language) +
                     tools_.dependencyFlags(object, tools_.dependencyFileFor(object)) +
-                    (arguments_.check ? instrumentationFlags(compiler_) : Words{}) +
+                    (arguments_.check ? instrumentationFlags(tools_.gccVersion) : Words{}) +
                     Words{"-c", source, "-o", object});
         if (arguments_.check) tools_.step(redirectLibraryCalls(object));
     }
@@ -152,16 +150,17 @@ private:
     // Our folder of libraries comes first, so this libcudart_static is the emulator.
     int linkAndRun(const Words& built) const {
         const std::string linked = tools_.scratch / "program";
-        const Words flags = Words{"-o", linked, libraryFolderFlag(arguments_.calledAsNvcc)} +
+        const fs::path home = arguments_.calledAsNvcc ? toolkitFolder() : support::emulatorFolder();
+        const Words flags = Words{"-o", linked, "-L" + (home / "lib64").string()} +
                             arguments_.compilerFlags + arguments_.linkerFlags + built +
                             Words{"-lcudart_static", "-pthread"} +
-                            (compiler_.gccVersion == 8 ? Words{"-lstdc++fs"} : Words{});
+                            flagsIf(tools_.gccVersion == 8, "-lstdc++fs");
         // gold takes less than half the time. If it is missing or has anything to say, the usual
         // linker decides.
         const support::Outcome quick =
-            tools_.capture(Words{compiler_.program, "-fuse-ld=gold"} + flags);
+            tools_.capture(Words{tools_.compiler, "-fuse-ld=gold"} + flags);
         if (!quick.succeeded() || !quick.out.empty() || !quick.err.empty())
-            tools_.step(Words{compiler_.program} + flags);
+            tools_.step(Words{tools_.compiler} + flags);
         const std::string program = wholeOutput();
         app::writeFile(program, contentOf(linked));
         letReadersRun(program);
@@ -171,7 +170,6 @@ private:
 
     const Arguments& arguments_;
     Toolchain tools_;
-    const HostCompiler& compiler_ = tools_.compiler;
     std::optional<Clang> clang_;
 };
 
@@ -194,11 +192,7 @@ void requireSoundFiles(const Arguments& arguments) {
 
 int build(const Arguments& arguments) {
     requireSoundFiles(arguments);
-    try {
-        return Builder(arguments).run();
-    } catch (const StepFailed&) {
-        return 1;
-    }
+    return Builder(arguments).run();
 }
 
 }  // namespace primer::emulator

@@ -5,7 +5,7 @@
 
 namespace primer::emulator {
 
-// Returns the exit code. Throws ArgumentError and SourceError.
+// Returns the exit code. Throws ArgumentError and BuildError.
 int build(const Arguments& arguments);
 
 }  // namespace primer::emulator

@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include "driver/instrumentation.hpp"
-#include "driver/text.hpp"
 #include "support/installation.hpp"
-#include "support/process.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -26,65 +24,75 @@ Words flagsThatClangKnows(const Words& program, const Words& flags) {
     return known;
 }
 
+// Makes clang use the host compiler's C++ library, and not the newest one that it can see.
+Words flagsForSameLibraries(const Toolchain& tools) {
+    const std::filesystem::path libgcc = tools.askCompiler("-print-libgcc-file-name");
+    const std::string root = tools.gccVersion == 0 ? "" : tools.askCompiler("-print-sysroot");
+    Words flags{"--target=" + tools.askCompiler("-dumpmachine")};
+    if (libgcc.filename() == "libgcc.a") {
+        // omp.h is there too. It gives the attribute malloc an argument, which clang refuses.
+        const std::string folder = libgcc.parent_path();
+        flags = flags + Words{"--gcc-install-dir=" + folder, "-idirafter" + folder + "/include",
+                              "-D__malloc__(...)=__malloc__"};
+    }
+    if (!root.empty()) flags.push_back("--sysroot=" + root);
+    return flags;
+}
+
 }  // namespace
 
 Clang::Clang(const Toolchain& tools) : tools_(tools) {
     const std::filesystem::path program = support::requireClang();
     folder_ = program.parent_path();
     program_ = Words{program, "--driver-mode=g++", "--no-default-config", "-Qunused-arguments"} +
-               flagsForSameLibraries(tools.compiler);
+               flagsForSameLibraries(tools);
     hostFlags_ = flagsThatClangKnows(program_, arguments_.compilerFlags);
 }
 
 Words Clang::forEitherSide() const {
-    Words flags =
-        splitAtSpaces(
-            // No part of a CUDA Toolkit, even if one is installed.
-            "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent --no-offload-new-driver "
-            "-Xclang -target-sdk-version=12.3 -D__CUDACC__ "
-            // nvcc accepts these.
-            "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal "
-            "-Wno-non-pod-varargs -Wno-vla-cxx-extension -Wno-unknown-warning-option "
-            "-Xclang -fcuda-allow-variadic-functions -fno-strict-return -fno-finite-loops "
-            "-ffp-contract=off "
-            "-fno-discard-value-names") +
-        Words{"-std=" + arguments_.standard,
-              "--cuda-gpu-arch=" + arguments_.architecture.nameForClang(),
-              std::string("--cuda-feature=") + kPtxVersion,
-              "-cuid=" + std::to_string(std::hash<std::string>()(commandLine(arguments_.inputs) +
-                                                                 arguments_.output))};
-    const auto add = [&](bool isWanted, const char* words) {
-        if (isWanted) flags = flags + splitAtSpaces(words);
-    };
-    add(isatty(STDERR_FILENO) != 0, "-fcolor-diagnostics");
-    add(arguments_.relaxedConstexpr, "-D__CUDACC_RELAXED_CONSTEXPR__");
-    add(arguments_.relocatable, "-fgpu-rdc -D__CUDACC_RDC__");
-    add(arguments_.check, "-DPRIMER_EMULATOR_CHECK");
-    add(arguments_.keepGoing, "-DPRIMER_EMULATOR_KEEP_GOING");
-    add(arguments_.profile, "-DPRIMER_EMULATOR_PROFILE");
-    return flags + tools_.preprocessorFlags();
+    const char* const fixed =
+        // No part of a CUDA Toolkit, even if one is installed.
+        "-x cuda -nocudainc -nocudalib --cuda-path=/nonexistent --no-offload-new-driver "
+        "-Xclang -target-sdk-version=12.3 -D__CUDACC__ "
+        // nvcc accepts these.
+        "-Wno-c++11-narrowing -Wno-register -Wno-reserved-user-defined-literal "
+        "-Wno-non-pod-varargs -Wno-vla-cxx-extension -Wno-unknown-warning-option "
+        "-Xclang -fcuda-allow-variadic-functions -fno-strict-return -fno-finite-loops "
+        "-Xclang -no-enable-noundef-analysis "
+        // The edits in ir/ fuse multiply-adds, and need the variables' names.
+        "-ffp-contract=off -fno-discard-value-names";
+    // Under -rdc, both sides add this to static names. Only -Xclang takes it to the host's.
+    const size_t id = std::hash<std::string>()(commandLine(arguments_.inputs) + arguments_.output);
+    return splitAtSpaces(fixed) +
+           Words{"-std=" + arguments_.standard, fill("-cuid={0}", id),
+                 fill("-Xclang=-cuid={0}", id),
+                 "--cuda-gpu-arch=" + arguments_.architecture.nameForClang(),
+                 fill("--cuda-feature={0}", kPtxVersion)} +
+           flagsIf(isatty(STDERR_FILENO) != 0, "-fcolor-diagnostics") +
+           flagsIf(arguments_.relaxedConstexpr, "-D__CUDACC_RELAXED_CONSTEXPR__") +
+           flagsIf(arguments_.relocatable, "-fgpu-rdc -D__CUDACC_RDC__") +
+           flagsIf(arguments_.check, "-DPRIMER_EMULATOR_CHECK") +
+           flagsIf(arguments_.keepGoing, "-DPRIMER_EMULATOR_KEEP_GOING") +
+           flagsIf(arguments_.profile, "-DPRIMER_EMULATOR_PROFILE") + tools_.preprocessorFlags();
 }
 
 // The host's reading gives the warnings. -O2 asks for code that can be optimised later.
 Words Clang::forDevice() const {
-    Words flags = splitAtSpaces(
+    const char* const fixed =
         "--cuda-device-only -w -O2 -fwrapv -fno-strict-aliasing -fno-strict-float-cast-overflow "
-        "-fno-delete-null-pointer-checks -Xclang -no-enable-noundef-analysis "
-        "-Xclang -disable-lifetime-markers -U__CUDA_ARCH__");
-    flags.push_back("-D__CUDA_ARCH__=" + std::to_string(10 * arguments_.architecture.number));
-    const auto add = [&](bool isWanted, const char* words) {
-        if (isWanted) flags = flags + splitAtSpaces(words);
-    };
-    add(!arguments_.debug, "-gline-tables-only");
-    add(arguments_.debug, "-g --cuda-noopt-device-debug");
-    add(arguments_.fastMath, "-D__USE_FAST_MATH__");
-    add(arguments_.flushesToZero(), "-D__CUDA_FTZ -fgpu-flush-denormals-to-zero");
-    add(arguments_.check,
-        "-Xclang -fsanitize=array-bounds,signed-integer-overflow "
-        "-Xclang -fsanitize-recover=array-bounds,signed-integer-overflow");
+        "-fno-delete-null-pointer-checks -Xclang -disable-lifetime-markers -U__CUDA_ARCH__";
+    Words flags =
+        splitAtSpaces(fixed) +
+        splitAtSpaces(arguments_.debug ? "-g --cuda-noopt-device-debug" : "-gline-tables-only") +
+        flagsIf(arguments_.fastMath, "-D__USE_FAST_MATH__") +
+        flagsIf(arguments_.flushesToZero(), "-D__CUDA_FTZ -fgpu-flush-denormals-to-zero") +
+        flagsIf(arguments_.check,
+                "-Xclang -fsanitize=array-bounds,signed-integer-overflow "
+                "-Xclang -fsanitize-recover=array-bounds,signed-integer-overflow");
+    flags.push_back(fill("-D__CUDA_ARCH__={0}0", arguments_.architecture.number));
     // Both sides must read the same text.
     for (const std::string& flag : hostFlags_) {
-        add(flag == "-fopenmp", "-D_OPENMP=201511");
+        if (flag == "-fopenmp") flags.emplace_back("-D_OPENMP=201511");
         if (flag.size() > 2 && (isOneOf(flag.substr(0, 2), {"-D", "-U", "-I", "-m"}) ||
                                 startsWith(flag, "-std=") || contains(flag, "signed-char")))
             flags.push_back(flag);
@@ -98,7 +106,7 @@ Words Clang::forHost() const {
 
 Words Clang::forHostObject() const {
     return program_ + tools_.hostDefaults() + hostFlags_ +
-           (arguments_.watched() ? instrumentationFlagsForClang() : Words{});
+           (arguments_.watched() ? instrumentationFlags(0) : Words{});
 }
 
 }  // namespace primer::emulator

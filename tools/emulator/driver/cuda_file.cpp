@@ -24,10 +24,7 @@ public:
         support::Outcome reading = readBothSides(strictness_, {});
         if (!reading.succeeded()) reading = readWithRemedies(reading);
         std::cerr << reading.err;
-        if (!reading.succeeded()) {
-            std::cerr << adviceOn(reading.err);
-            throw StepFailed{};
-        }
+        if (!reading.succeeded()) throw BuildError(adviceOn(reading.err));
         if (!rules_.empty() && contentOf(deviceRules_) != contentOf(rules_))
             std::ofstream(rules_, std::ios::app) << contentOf(deviceRules_);
 
@@ -43,7 +40,7 @@ public:
             const Words parts{tools_.scratch / "host.o", tools_.scratch / "stand-ins.o"};
             compileIr(host.text(), parts[0]);
             compileIr(device.standIns, parts[1]);
-            tools_.step(Words{tools_.compiler.program, "-r", "-nostdlib", "-o", object_} + parts);
+            tools_.step(Words{tools_.compiler, "-r", "-nostdlib", "-o", object_} + parts);
         }
         if (tools_.arguments.watched()) tools_.step(redirectLibraryCalls(object_));
     }
@@ -55,14 +52,9 @@ private:
     }
 
     support::Outcome read(const Words& side, const Words& flags) const {
-        const Words toIr{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source_};
-        const std::filesystem::path header = precompiledHeaderFor(side);
-        support::Outcome outcome = tools_.capture(withRuntimeHeader(side, header) + flags + toIr);
-        if (outcome.succeeded() || header.empty() || !isAboutPrecompiledHeader(outcome.err))
-            return outcome;
-        std::error_code isReadOnly;
-        std::filesystem::remove(header, isReadOnly);
-        return tools_.capture(withRuntimeHeader(side) + flags + toIr);
+        return runWithRuntimeHeader(
+            tools_, side,
+            flags + Words{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source_});
     }
 
     // The two run side by side. Most messages would be the same, so one side's are returned.
@@ -83,8 +75,7 @@ private:
     // nvcc accepts more than clang. Only a file that clang refuses pays for these.
     support::Outcome readWithRemedies(support::Outcome refusal) const {
         // Only with -fgpu-rdc does clang take an `extern __shared__` that is no array.
-        const Words flags =
-            contains(refusal.err, "cannot be 'extern'") ? Words{"-fgpu-rdc"} : Words{};
+        const Words flags = flagsIf(contains(refusal.err, "cannot be 'extern'"), "-fgpu-rdc");
         const Words edited = editFiles(refusal.err);
         if (!flags.empty() || !edited.empty()) refusal = readBothSides(strictness_ + flags, edited);
 
@@ -118,9 +109,8 @@ private:
     const Clang& clang_;
     std::string source_;
     std::string object_;
-    Words strictness_ = tools_.arguments.relaxedConstexpr
-                            ? Words{}
-                            : Words{"-Xclang", "-fno-cuda-host-device-constexpr"};
+    Words strictness_ =
+        flagsIf(!tools_.arguments.relaxedConstexpr, "-Xclang -fno-cuda-host-device-constexpr");
     std::string hostCode_ = tools_.scratch / "host.ll";
     std::string deviceCode_ = tools_.scratch / "device.ll";
     std::string rules_ = tools_.dependencyFileFor(object_);

@@ -5,7 +5,7 @@
 
 namespace primer::emulator {
 
-// Throws SourceError and StepFailed.
+// Throws a BuildError.
 void compileCuda(const Toolchain& tools, const Clang& clang, const std::string& source,
                  const std::string& object);
 

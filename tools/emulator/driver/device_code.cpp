@@ -1,7 +1,5 @@
 #include "driver/device_code.hpp"
 
-#include <cstdlib>
-
 #include "driver/ir/passes.hpp"
 #include "driver/ir/places.hpp"
 
@@ -19,6 +17,20 @@ constexpr const char* kPassesThatKeepAccesses =
 constexpr const char* kOptimiserFlags =
     "-S -vectorize-slp=false -vectorize-loops=false -jump-threading-threshold=0 "
     "-simplifycfg-max-small-block-size=-1";
+
+// With -rdc, clang renames a static variable when host code first uses it. The kernels that came
+// before are left with the old name.
+std::string withOneNameForEachStatic(std::string code) {
+    if (!contains(code, "__static__")) return code;
+    for (const std::string& line : linesOf(code)) {
+        const std::string name = line.substr(0, line.find(' '));
+        const std::string old = name.substr(0, name.find("__static__")) + ' ';
+        if (name[0] != '@' || !contains(name, "__static__")) continue;
+        replaceFirst(code, old + "= external", "; no longer");
+        while (contains(code, old)) replaceFirst(code, old, name + ' ');
+    }
+    return code;
+}
 
 // Takes back what keepEveryAccess() added.
 std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>& locations) {
@@ -40,11 +52,12 @@ std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>
 class DeviceBuild {
 public:
     DeviceBuild(const Toolchain& tools, const Clang& clang, const std::string& code)
-        : tools_(tools), clang_(clang), module_(code) {}
+        : tools_(tools), clang_(clang), module_(withOneNameForEachStatic(code)) {}
 
     DeviceCode run() {
         ir::dropUnreachableFunctions(module_, arguments_.relocatable);
-        ir::refuseAsNvccDoes(module_, arguments_.relaxedConstexpr);
+        const std::string refusals = ir::whatNvccRefuses(module_, arguments_.relaxedConstexpr);
+        if (!refusals.empty()) throw BuildError(refusals);
         if (module_.functions.empty()) return {emitPtx(), ""};
         if (arguments_.check) {
             ir::markEndsOfKernels(module_);
@@ -87,12 +100,14 @@ private:
         return contains(app::join(module_.globals, "\n"), "@llvm.memcpy.");
     }
 
+    // Each tool verifies the code once as it reads it. Warnings, such as that a loop was not
+    // unrolled, are of no use to the program's author.
     std::string runTool(const char* name, const Words& flags) const {
+        const std::string input = tools_.scratchFile("device.ll", module_.text());
         const std::string output = tools_.scratch / "device.out";
-        // Each tool still verifies the code once, as it reads it.
-        tools_.step(Words{clang_.tool(name), tools_.scratchFile("device.ll", module_.text()), "-o",
-                          output, "-disable-verify"} +
-                    flags);
+        const support::Outcome outcome = tools_.capture(
+            Words{clang_.tool(name), input, "-o", output, "-disable-verify"} + flags);
+        if (!outcome.succeeded()) throw BuildError(outcome.err);
         return contentOf(output);
     }
 
@@ -104,17 +119,14 @@ private:
     // --use_fast_math divides more roughly than --prec-div=false does.
     std::string emitPtx() const {
         const bool isFast = arguments_.fastMath;
-        const char* division = arguments_.preciseDivision.value_or(!isFast) ? "2"
-                               : isFast                                     ? "0"
-                                                                            : "1";
-        const char* root = arguments_.preciseRoots.value_or(!isFast) ? "1" : "0";
-        return runTool(
-            "llc",
-            {arguments_.debug ? "-O0" : "-O1", "-mcpu=" + arguments_.architecture.nameForClang(),
-             std::string("-mattr=") + kPtxVersion, "-enable-tail-merge=false",
-             "-disable-early-taildup", "-disable-tail-duplicate", "-tail-dup-placement=false",
-             "-nvptx-fma-level=0", std::string("-nvptx-prec-divf32=") + division,
-             std::string("-nvptx-prec-sqrtf32=") + root});
+        const int division = arguments_.preciseDivision.value_or(!isFast) ? 2 : isFast ? 0 : 1;
+        const std::string flags = fill(
+            "-O{0} -mcpu={1} -mattr={2} -nvptx-prec-divf32={3} -nvptx-prec-sqrtf32={4} "
+            "-nvptx-fma-level=0 -enable-tail-merge=false -disable-early-taildup "
+            "-disable-tail-duplicate -tail-dup-placement=false",
+            arguments_.debug ? 0 : 1, arguments_.architecture.nameForClang(), kPtxVersion, division,
+            arguments_.preciseRoots.value_or(!isFast) ? 1 : 0);
+        return runTool("llc", splitAtSpaces(flags));
     }
 
     const Toolchain& tools_;

@@ -10,7 +10,7 @@ struct DeviceCode {
     std::string standIns;  // with -G, the IR of the native code that gdb sees
 };
 
-// Throws SourceError and StepFailed.
+// Throws a BuildError.
 DeviceCode compileDevice(const Toolchain& tools, const Clang& clang, const std::string& code);
 
 }  // namespace primer::emulator

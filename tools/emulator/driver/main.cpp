@@ -3,8 +3,7 @@
 #include "driver/arguments.hpp"
 #include "driver/as_nvcc.hpp"
 #include "driver/build.hpp"
-#include "driver/ir/places.hpp"
-#include "driver/nvcc_identity.hpp"
+#include "driver/toolchain.hpp"
 
 namespace {
 
@@ -26,10 +25,10 @@ Usage: cpu-nvcc [OPTIONS] FILE...
   -v            Show each command
   --version     Show the version
 
-As with nvcc: -o -odir -c -dc -dlink -lib -E -I -D -U -g -std -l -L -x -w -run -Xcompiler
+As with nvcc: -o -odir -c -dc -dlink -lib -E -I -D -U -g -O -std -l -L -x -w -run -Xcompiler
               -Xlinker -M -MD -MF --default-stream --options-file -arch -gencode -rdc
               --use_fast_math --fmad --ftz --prec-div --prec-sqrt, and lists such as -Ia,b
-Accepted and ignored: -O -lineinfo -t -m64, and other tuning for a real GPU
+Accepted and ignored: -lineinfo -t -m64, and other tuning for a real GPU
 
 The built program reads these from its environment:
   PRIMER_FAULTS_JSON=FILE    Save the faults as JSON; PRIMER_PROFILE_JSON saves the profile
@@ -46,10 +45,10 @@ int carryOut(const primer::emulator::Arguments& arguments) {
     if (arguments.help) {
         std::cout << kHelp;
     } else if (arguments.version) {
-        std::cout << (arguments.calledAsNvcc ? nvccVersionText()
+        std::cout << (arguments.calledAsNvcc ? kNvccVersion
                                              : "cpu-nvcc (CUDA Primer) " PRIMER_VERSION "\n");
     } else if (!arguments.architecturesToList.empty()) {
-        std::cout << architectureName(arguments.architecturesToList) << '\n';
+        std::cout << arguments.architecturesToList << "_80\n";
     } else if (!arguments.command.empty()) {
         return runAsNvcc(arguments);
     } else {
@@ -66,14 +65,11 @@ int main(int argc, char** argv) {
     using namespace primer::emulator;
     try {
         return carryOut(parseArguments({argv + 1, argv + argc}));
-    } catch (const SourceError& error) {
+    } catch (const BuildError& error) {
         std::cerr << error.what();
         return 1;
-    } catch (const ArgumentError& error) {
-        std::cerr << "cpu-nvcc: " << error.what() << '\n';
-        return 2;
     } catch (const std::exception& error) {
         std::cerr << "cpu-nvcc: " << error.what() << '\n';
-        return 1;
+        return dynamic_cast<const ArgumentError*>(&error) != nullptr ? 2 : 1;
     }
 }

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "driver/text.hpp"
+#include <algorithm>
+
 #include "support/installation.hpp"
-#include "support/process.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -23,51 +23,41 @@ bool affectsHeader(const std::string& flag) {
     if (startsWith(flag, "-I") || startsWith(flag, "-i"))
         return contains(flag, support::emulatorFolder().string());
     return flag != "-w" && flag != "-fcolor-diagnostics" && !startsWith(flag, "-W") &&
-           !startsWith(flag, "-cuid=");
-}
-
-Words flagsThatAffectHeader(const Words& command) {
-    Words kept;
-    for (size_t at = 0; at < command.size(); ++at) {
-        std::string flag = command[at];
-        if (isOneOf(flag, {"-D", "-I", "-isystem", "-include"}) && at + 1 < command.size())
-            flag += command[++at];
-        if (affectsHeader(flag)) kept.push_back(flag);
-    }
-    return kept;
+           !contains(flag, "-cuid=");
 }
 
 }  // namespace
 
-std::filesystem::path precompiledHeaderFor(const Words& command) {
-    namespace fs = std::filesystem;
-    const Words making = flagsThatAffectHeader(command);
-    const fs::path folder = support::emulatorFolder() / "precompiled";
-    fs::path header = folder / std::to_string(std::hash<std::string>()(commandLine(making)));
-    if (access(header.c_str(), R_OK) == 0) return header;
-
-    // clang writes under another name and then renames, so two builds may do this at once.
-    std::error_code ignored;
-    fs::create_directory(folder, ignored);
-    const Words output{"-w", "-S",  "-Xclang", "-emit-pch", "-fpch-instantiate-templates",
-                       "-o", header};
-    if (access(folder.c_str(), W_OK) != 0 ||
-        !support::run({making + output + Words{runtimeHeader()}}).succeeded())
-        return {};
-    return header;
-}
-
-bool isAboutPrecompiledHeader(const std::string& errors) {
-    return contains(errors, "precompiled ") || contains(errors, "PCH file") ||
-           contains(errors, "AST file");
-}
-
-Words withRuntimeHeader(Words command, const std::filesystem::path& precompiled) {
-    const Words flags = precompiled.empty()
-                            ? Words{"-include", runtimeHeader()}
-                            : Words{"-Xclang", "-include-pch", "-Xclang", precompiled};
-    command.insert(command.begin() + 1, flags.begin(), flags.end());
+Words withRuntimeHeader(Words command) {
+    command.insert(command.begin() + 1, "-include" + runtimeHeader());
     return command;
+}
+
+support::Outcome runWithRuntimeHeader(const Toolchain& tools, const Words& side,
+                                      const Words& rest) {
+    Words making;
+    std::copy_if(side.begin(), side.end(), std::back_inserter(making), affectsHeader);
+    const std::filesystem::path folder = support::emulatorFolder() / "precompiled";
+    const std::string header =
+        folder / std::to_string(std::hash<std::string>()(commandLine(making)));
+    std::error_code isReadOnly;
+    std::filesystem::create_directory(folder, isReadOnly);
+    // clang writes under another name and then renames, so two builds may do this at once.
+    if (access(header.c_str(), R_OK) != 0 && access(folder.c_str(), W_OK) == 0) {
+        support::run({making +
+                      splitAtSpaces("-w -S -Xclang -emit-pch -fpch-instantiate-templates") +
+                      Words{"-o", header, runtimeHeader()}});
+    }
+    if (access(header.c_str(), R_OK) == 0) {
+        support::Outcome outcome =
+            tools.capture(side + Words{"-Xclang", "-include-pch", "-Xclang", header} + rest);
+        // clang refuses the header if one of its sources has changed.
+        const bool isStale = contains(outcome.err, "precompiled ") ||
+                             contains(outcome.err, "PCH file") || contains(outcome.err, "AST file");
+        if (outcome.succeeded() || !isStale) return outcome;
+        std::filesystem::remove(header, isReadOnly);
+    }
+    return tools.capture(withRuntimeHeader(side) + rest);
 }
 
 }  // namespace primer::emulator

@@ -2,20 +2,15 @@
 // makes of them is kept in the emulator's folder, once for each set of flags.
 #pragma once
 
-#include <filesystem>
-
-#include "driver/words.hpp"
+#include "driver/toolchain.hpp"
 
 namespace primer::emulator {
 
-// The header for clang's `command`, which it makes if need be. Empty if that cannot be done, as in
-// a folder that is read-only.
-std::filesystem::path precompiledHeaderFor(const Words& command);
+// Makes clang's `command` read cuda_runtime.h first, as text.
+Words withRuntimeHeader(Words command);
 
-// Whether clang refused the header, because one of its sources has changed.
-bool isAboutPrecompiledHeader(const std::string& errors);
-
-// Makes `command` read cuda_runtime.h first, from `precompiled` unless that is empty.
-Words withRuntimeHeader(Words command, const std::filesystem::path& precompiled = {});
+// Runs `side + rest` with that header precompiled for `side`. It reads the text where that cannot
+// be done, as in a folder that is read-only.
+support::Outcome runWithRuntimeHeader(const Toolchain& tools, const Words& side, const Words& rest);
 
 }  // namespace primer::emulator

@@ -5,7 +5,7 @@
 
 namespace primer::emulator {
 
-// Throws a SourceError. If the code is `relocatable`, other files may define what it lacks. Then
+// Throws a BuildError. If the code is `relocatable`, other files may define what it lacks. Then
 // the result is assembly for the host's object, with which the host's linker looks for those.
 std::string checkPtx(const std::string& text, bool relocatable);
 

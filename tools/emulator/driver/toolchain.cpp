@@ -4,7 +4,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "driver/nvcc_identity.hpp"
+#include "driver/as_nvcc.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -17,9 +17,23 @@ void announce(const Arguments& arguments, const Words& command) {
 
 }  // namespace
 
+Toolchain::Toolchain(const Arguments& given)
+    : arguments(given),
+      compiler(given.compiler.empty() ? support::hostCompiler() : given.compiler) {
+    if (std::filesystem::is_directory(compiler)) compiler += "/g++";
+    const support::Outcome version = support::run({{compiler, "--version"}});
+    if (!version.succeeded()) throw std::runtime_error("no working C++ compiler: " + version.err);
+    if (!contains(version.out, "clang"))
+        gccVersion = std::atoi(askCompiler("-dumpversion").c_str());
+}
+
+std::string Toolchain::askCompiler(const char* question) const {
+    return app::trimmed(support::run({{compiler, question}}).out);
+}
+
 void Toolchain::step(const Words& command) const {
     announce(arguments, command);
-    if (support::runAttached(command) != 0) throw StepFailed{};
+    if (support::runAttached(command) != 0) throw BuildError("");
 }
 
 support::Outcome Toolchain::capture(const Words& command) const {
@@ -34,24 +48,25 @@ std::string Toolchain::scratchFile(const std::string& name, const std::string& c
     return file;
 }
 
+// nvcc does not optimise host code unless it is asked to, so programs rely on overflow that wraps.
 // The student's own flags come after these, so that they win. But the calls that CUDA 13 removed
 // only get a warning, also in a project that makes warnings errors.
 Words Toolchain::hostDefaults() const {
     const bool optimise = !arguments.debug && !arguments.watched();
-    return Words{optimise ? "-O2" : "-O0",
-                 "-gdwarf-4",
-                 arguments.debug ? "-g" : "-g1",
-                 "-fno-strict-aliasing",
-                 "-U_FORTIFY_SOURCE",
-                 "-Wno-error=deprecated-declarations"} +
-           (arguments.quiet ? Words{"-w"} : Words{});
+    return Words{optimise ? "-O" + arguments.optimisation : "-O0", "-gdwarf-4",
+                 arguments.debug ? "-g" : "-g1"} +
+           splitAtSpaces(
+               "-fwrapv -fno-strict-aliasing -fno-delete-null-pointer-checks -U_FORTIFY_SOURCE "
+               "-Wno-error=deprecated-declarations") +
+           flagsIf(arguments.quiet, "-w");
 }
 
 // Our headers come before any real toolkit's that a Makefile names.
 Words Toolchain::preprocessorFlags() const {
-    const std::filesystem::path emulator = support::emulatorFolder();
-    return Words{"-I", emulator / "include", "-isystem", emulator / "cccl", "-DPRIMER_EMULATOR"} +
-           nvccMacros(arguments.architecture.number) + arguments.preprocessorFlags;
+    const std::string emulator = support::emulatorFolder();
+    return Words{"-I" + emulator + "/include", "-isystem" + emulator + "/cccl", "-DPRIMER_EMULATOR",
+                 fill("-D__CUDA_ARCH_LIST__={0}0", arguments.architecture.number)} +
+           splitAtSpaces(kNvccMacros) + arguments.preprocessorFlags;
 }
 
 std::string Toolchain::dependencyFileFor(const std::string& object) const {

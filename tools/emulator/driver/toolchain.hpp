@@ -1,26 +1,29 @@
 // Runs the steps of a build, with the flags that all of them share.
 #pragma once
 
-#include <filesystem>
-
 #include "driver/arguments.hpp"
-#include "driver/host_compiler.hpp"
 #include "support/process.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace primer::emulator {
 
-struct StepFailed {};  // the step has printed its own message
+// A reason to refuse a program, ready to be printed. It is empty if a step has printed its own.
+struct BuildError : std::runtime_error {
+    using runtime_error::runtime_error;
+};
 
 struct Toolchain {
-    explicit Toolchain(const Arguments& given)
-        : arguments(given), compiler(findHostCompiler(given.compiler)) {}
+    // Throws if the host compiler does not run.
+    explicit Toolchain(const Arguments& given);
 
-    // Throws StepFailed.
+    // Throws a BuildError.
     void step(const Words& command) const;
 
     // A step whose messages are returned, and not shown.
     support::Outcome capture(const Words& command) const;
+
+    // What the host compiler prints for a flag such as -dumpversion.
+    std::string askCompiler(const char* question) const;
 
     // Returns its path.
     std::string scratchFile(const std::string& name, const std::string& content) const;
@@ -35,7 +38,8 @@ struct Toolchain {
     Words dependencyFlags(const std::string& object, const std::string& file) const;
 
     const Arguments& arguments;
-    HostCompiler compiler;
+    std::string compiler;  // it compiles .cpp files, and links
+    int gccVersion = 0;    // 0 if that is clang
     support::ScratchFolder scratch;
 };
 

@@ -1,7 +1,5 @@
 #include "engine/modules.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cstring>
 #include <deque>
@@ -161,16 +159,6 @@ std::vector<Symbol> functionsWithAddresses() {
         }
     }
     return functions;
-}
-
-// clang adds a suffix to a static name that the host must find.
-std::string demangled(const std::string& symbol) {
-    const std::string name = symbol.substr(
-        0, std::min({symbol.find("__static__"), symbol.find("__intern__"), symbol.find("_$_")}));
-    if (name.rfind("_Z", 0) != 0) return name;
-    const std::unique_ptr<char, void (*)(void*)> text(
-        abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-    return text ? text.get() : name;
 }
 
 std::string shortName(const std::string& symbol) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/names.hpp"
 #include "ptx/module.hpp"
 
 namespace primer::emulator {
@@ -45,8 +46,7 @@ uint64_t addressOfSymbol(const Symbol& symbol);
 // Those that a call through a pointer may reach.
 std::vector<Symbol> functionsWithAddresses();
 
-// "void ops::scale<4>(float*, int)", and "scale".
-std::string demangled(const std::string& symbol);
+// "scale" for the symbol of ops::scale<4>(float*, int).
 std::string shortName(const std::string& symbol);
 
 }  // namespace primer::emulator

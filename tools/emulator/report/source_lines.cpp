@@ -54,14 +54,6 @@ std::vector<SourceLine> askAddr2line(const std::vector<Site>& sites) {
 
 }  // namespace
 
-bool isProgramsOwn(const std::string& file) {
-    const auto libraryFolders = {"/include/c++/", "/lib/clang/", "/cuda-primer/emulator/",
-                                 "/include/cccl/"};
-    return file[0] != '?' && file.rfind("/usr/include/", 0) != 0 &&
-           std::none_of(libraryFolders.begin(), libraryFolders.end(),
-                        [&](const char* folder) { return file.find(folder) != std::string::npos; });
-}
-
 std::string SourceLine::text() const {
     return file.empty() ? "(line unknown: it is a library's, or binutils' addr2line is missing)"
                         : file + ":" + std::to_string(line);

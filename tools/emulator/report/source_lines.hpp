@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/names.hpp"
 #include "model/text.hpp"
 
 namespace primer::emulator {
@@ -14,8 +15,6 @@ struct SourceLine {
 
     std::string text() const;
 };
-
-bool isProgramsOwn(const std::string& file);
 
 // For each site, the innermost line that is the program's own and not a library's.
 std::vector<SourceLine> sourceLines(const std::vector<Site>& sites);

@@ -12,80 +12,60 @@ unsigned long alignmentOf(const std::string& argument) {
     return contains(argument, "align ") ? std::stoul(between(argument, "align ", " ")) : 1;
 }
 
-// Writes the accesses of one copy. A local variable is read and written a word at a time, so that
-// LLVM can still give each of its fields a register.
-class Copier {
-public:
-    Copier(Function& function, Instructions& list, unsigned location, unsigned long width)
-        : function_(function), list_(list), location_(location), width_(width) {}
-
-    std::string load(const std::string& base, unsigned long offset, bool isLocal) {
-        if (!isLocal || width_ <= 4) return add("load " + type() + at(base, offset, width_));
+// One end of a copy. A local variable is read and written a word at a time, so that LLVM can still
+// give each of its fields a register.
+struct CopyEnd {
+    std::string load(Builder& out, unsigned long offset) const {
+        if (!isLocal || width <= 4) return out.add("load {0}, {1}", type(), at(out, offset, width));
         std::string vector = "poison";
-        for (unsigned long word = 0; word < width_ / 4; ++word) {
-            const std::string value = add("load i32" + at(base, offset + 4 * word, 4));
-            vector = add(app::format("insertelement %s %s, i32 %s, i32 %lu", type().c_str(),
-                                     vector.c_str(), value.c_str(), word));
+        for (unsigned long word = 0; word < width / 4; ++word) {
+            const std::string value = out.add("load i32, {0}", at(out, offset + 4 * word, 4));
+            vector =
+                out.add("insertelement {0} {1}, i32 {2}, i32 {3}", type(), vector, value, word);
         }
         return vector;
     }
 
-    void store(const std::string& value, const std::string& base, unsigned long offset,
-               bool isLocal) {
-        const std::string whole = type() + ' ' + value;
-        if (!isLocal || width_ <= 4) {
-            list_.emplace_back("store " + whole + at(base, offset, width_), location_);
-            return;
-        }
-        for (unsigned long word = 0; word < width_ / 4; ++word) {
+    void store(Builder& out, unsigned long offset, const std::string& value) const {
+        if (!isLocal || width <= 4)
+            return out.emit("store {0} {1}, {2}", type(), value, at(out, offset, width));
+        for (unsigned long word = 0; word < width / 4; ++word) {
             const std::string part =
-                add("extractelement " + whole + ", i32 " + std::to_string(word));
-            list_.emplace_back("store i32 " + part + at(base, offset + 4 * word, 4), location_);
+                out.add("extractelement {0} {1}, i32 {2}", type(), value, word);
+            out.emit("store i32 {0}, {1}", part, at(out, offset + 4 * word, 4));
         }
-    }
-
-private:
-    std::string add(const std::string& expression) {
-        return function_.append(list_, expression, location_);
     }
 
     std::string type() const {
-        return width_ > 4 ? app::format("<%lu x i32>", width_ / 4)
-                          : app::format("i%lu", 8 * width_);
+        return width > 4 ? fill("<{0} x i32>", width / 4) : fill("i{0}", 8 * width);
     }
 
-    std::string at(const std::string& base, unsigned long offset, unsigned long alignment) {
-        return ", ptr " + add("getelementptr i8, ptr " + base + ", i64 " + std::to_string(offset)) +
-               ", align " + std::to_string(alignment);
+    std::string at(Builder& out, unsigned long offset, unsigned long alignment) const {
+        const std::string address = out.add("getelementptr i8, ptr {0}, i64 {1}", base, offset);
+        return fill("ptr {0}, align {1}", address, alignment);
     }
 
-    Function& function_;
-    Instructions& list_;
-    unsigned location_;
-    unsigned long width_;
+    std::string base;
+    bool isLocal;
+    unsigned long width;
 };
 
-bool widen(const Instruction& call, const Definitions& definitions, Function& function,
-           Instructions& list) {
+bool widen(const Instruction& call, const Definitions& definitions, Builder& out) {
     if (call.callee() != "@llvm.memcpy.p0.p0.i64") return false;
     const Words arguments = call.arguments();
-    const std::string to = valueIn(arguments[0]);
-    const std::string from = valueIn(arguments[1]);
-    const bool toLocal = definitions.isLocal(to);
-    const bool fromLocal = definitions.isLocal(from);
     const unsigned long bytes = std::strtoul(valueIn(arguments[2]).c_str(), nullptr, 10);
-    if (bytes == 0 || (toLocal && fromLocal) || valueIn(arguments[3]) != "false") return false;
-
     unsigned long width =
         std::min({alignmentOf(arguments[0]), alignmentOf(arguments[1]), kWidestAccess});
     while (bytes % width != 0) width /= 2;
-    if (width == 1 || bytes / width > kMostAccesses) return false;
-    Copier copier(function, list, call.location, width);
+    const CopyEnd to{valueIn(arguments[0]), definitions.isLocal(valueIn(arguments[0])), width};
+    const CopyEnd from{valueIn(arguments[1]), definitions.isLocal(valueIn(arguments[1])), width};
+    if (bytes == 0 || width == 1 || bytes / width > kMostAccesses || (to.isLocal && from.isLocal) ||
+        valueIn(arguments[3]) != "false")
+        return false;
+
     Words values;
-    for (unsigned long offset = 0; offset < bytes; offset += width)
-        values.push_back(copier.load(from, offset, fromLocal));
-    for (unsigned long offset = 0; offset < bytes; offset += width)
-        copier.store(values[offset / width], to, offset, toLocal);
+    for (unsigned long at = 0; at < bytes; at += width) values.push_back(from.load(out, at));
+    for (unsigned long at = 0; at < bytes; at += width) to.store(out, at, values[at / width]);
     return true;
 }
 
@@ -94,11 +74,7 @@ bool widen(const Instruction& call, const Definitions& definitions, Function& fu
 void widenCopies(Module& module) {
     for (Function& function : module.functions) {
         const Definitions definitions(function);
-        Instructions body;
-        for (const Instruction& instruction : function.body) {
-            if (!widen(instruction, definitions, function, body)) body.push_back(instruction);
-        }
-        function.body = std::move(body);
+        rewrite(function, [&](auto& each, auto& out) { return widen(each, definitions, out); });
     }
 }
 

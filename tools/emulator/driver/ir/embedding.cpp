@@ -20,8 +20,7 @@ void embedPtx(Module& module, const std::string& ptx) {
         usesOpenMp = usesOpenMp || contains(line, " @__kmpc_");
         if (contains(line, "section \".nv_fatbin\"") ||
             contains(line, "section \"__nv_relfatbin\"")) {
-            line = namesIn(line, '@').front() + " = private constant [" +
-                   std::to_string(ptx.size() + 1) + " x i8] c" + ir::quoted(ptx + '\0');
+            line = namesIn(line, '@').front() + stringConstant(ptx);
         } else if (startsWith(line, "@llvm.global_ctors ")) {
             // The constructor of a global variable may launch a kernel.
             replaceFirst(line, "65535, ptr @__cuda_module_ctor", "65534, ptr @__cuda_module_ctor");

@@ -29,7 +29,7 @@ std::map<std::string, const char*> hooksByFunction(const Module& module, const P
         if (startsWith(line, "declare ")) consider(line, false);
     }
     for (const Function& function : module.functions) {
-        if (isLibraryFile(places.of(function).file)) consider(function.header, true);
+        if (!places.isOwn(function)) consider(function.header, true);
     }
     return hooks;
 }
@@ -54,33 +54,28 @@ bool isCastToVoid(const Place& place, Places& places) {
 void noteIn(Function& function, const std::map<std::string, const char*>& hooks, Places& places) {
     std::set<std::string> used;
     for (const Instruction& user : function.body) {
-        for (std::string& value : namesIn(app::join(user.operands, ","), '%'))
-            used.insert(std::move(value));
+        for (std::string& value : user.uses()) used.insert(std::move(value));
     }
     std::map<std::string, Instruction> atLabel;  // an invoke ends its block
-    Instructions body;
-    for (const Instruction& each : function.body) {
-        body.push_back(each);
-        if (const auto note = atLabel.find(each.result); note != atLabel.end())
-            body.push_back(note->second);
+    rewrite(function, [&](const Instruction& each, Builder& out) {
+        Instruction& kept = out.body.emplace_back(each);
+        if (atLabel.count(each.result) > 0) out.body.push_back(atLabel.at(each.result));
         const auto hook = hooks.find(each.callee());
         if (hook == hooks.end() || used.count(each.result) > 0 ||
             isCastToVoid(places.of(each.location), places))
-            continue;
+            return true;
+        const Instruction note(fill("call void {0}()", hook->second), each.location);
         if (hook->first == "@cudaGetLastError") {
-            body.back().result.clear();
-            replaceFirst(body.back().operands[0], "i32 @cudaGetLastError",
-                         std::string("void ") + kDiscardLastError);
-            continue;
-        }
-        const Instruction note(std::string("call void ") + hook->second + "()", each.location);
-        if (each.opcode == "invoke") {
+            kept.result.clear();
+            replaceFirst(kept.operands[0], "i32 " + hook->first,
+                         fill("void {0}", kDiscardLastError));
+        } else if (each.opcode == "invoke") {
             atLabel.emplace(between(each.operands[0], " to label ", " "), note);
         } else {
-            body.push_back(note);
+            out.body.push_back(note);
         }
-    }
-    function.body = std::move(body);
+        return true;
+    });
 }
 
 }  // namespace
@@ -89,8 +84,7 @@ void noteIgnoredResults(Module& module) {
     Places places(module);
     const std::map<std::string, const char*> hooks = hooksByFunction(module, places);
     for (Function& function : module.functions) {
-        const std::string file = places.of(function).file;
-        if (!file.empty() && !isLibraryFile(file)) noteIn(function, hooks, places);
+        if (places.isOwn(function)) noteIn(function, hooks, places);
     }
     for (const std::string hook : {kResultIgnored, kLibraryResultIgnored, kDiscardLastError})
         module.declare("declare void " + hook + "()");

@@ -62,7 +62,7 @@ std::set<const Instruction*> suspectLoads(const Function& function,
     std::set<const Instruction*> suspects;
     for (const Instruction& user : function.body) {
         if (user.opcode == "getelementptr" || user.opcode[0] == '#') continue;
-        for (const std::string& value : namesIn(app::join(user.operands, ","), '%')) {
+        for (const std::string& value : user.uses()) {
             const Instruction* source = definitions.find(definitions.baseOf(value));
             if (source == nullptr) continue;
             if (firstLoads.count(source) > 0 && needsItsOperands(user)) suspects.insert(source);
@@ -82,48 +82,37 @@ void watchUnset(Module& module, Function& function) {
         const std::string name = sourceNameOf(*variable, definitions);
         if (!name.empty()) names[load] = names[variable] = name;
     }
-    Instructions body;
-    for (const Instruction& each : function.body) {
-        body.push_back(each);
-        if (names.count(&each) == 0) continue;
+    rewrite(function, [&](const Instruction& each, Builder& out) {
+        if (names.count(&each) == 0) return false;
+        out.body.push_back(each);
         if (each.opcode == "alloca") {
-            body.emplace_back("call void @primer_mark_unset(ptr " + each.result + ", " +
-                              sizeOf(each) + ')');
-            continue;
+            out.emit("call void @primer_mark_unset(ptr {0}, {1})", each.result, sizeOf(each));
+            return true;
         }
-        const bool isWide = isOneOf(each.type(), {"i64", "double"});
-        const std::string type = isWide ? "i64" : "i32";
-        const std::string bits = function.append(
-            body, "bitcast " + each.type() + ' ' + each.result + " to " + type, each.location);
-        const std::string unset = function.append(
-            body, "icmp eq " + type + ' ' + bits + ", u0xCBCBCBCB" + (isWide ? "CBCBCBCB" : ""),
-            each.location);
-        body.emplace_back("call void @primer_require_set(i1 " + unset + ", ptr " +
-                              module.addString(names[&each]) + ')',
-                          each.location);
-    }
-    function.body = std::move(body);
+        const size_t width = isOneOf(each.type(), {"i64", "double"}) ? 64 : 32;
+        const std::string bits =
+            out.add("bitcast {0} {1} to i{2}", each.type(), each.result, width);
+        const std::string unset =
+            out.add("icmp eq i{0} {1}, u0xCBCBCBCB{2}", width, bits, width == 64 ? "CBCBCBCB" : "");
+        out.emit("call void @primer_require_set(i1 {0}, ptr {1})", unset,
+                 module.addString(names[&each]));
+        return true;
+    });
 }
 
 void watchArrays(Module& module, Function& function) {
     const Definitions definitions(function);
-    Instructions body;
-    for (const Instruction& each : function.body) {
+    rewrite(function, [&](const Instruction& each, Builder& out) {
         // With these, two variables could share their memory.
-        if (startsWith(each.callee(), "@llvm.lifetime.")) continue;
-        const bool isAggregate =
-            each.opcode == "alloca" && contains("[%", each.type().substr(0, 1));
-        const std::string name = isAggregate ? sourceNameOf(each, definitions) : "";
-        if (name.empty()) {
-            body.push_back(each);
-            continue;
-        }
-        const std::string memory =
-            function.append(body, "alloca " + app::join(each.operands, ", "), 0);
-        body.emplace_back(each.result + " = call ptr @__primer_local(ptr " + memory + ", " +
-                          sizeOf(each) + ", ptr " + module.addString(name) + ')');
-    }
-    function.body = std::move(body);
+        if (startsWith(each.callee(), "@llvm.lifetime.")) return true;
+        if (each.opcode != "alloca" || !contains("[%", each.type().substr(0, 1))) return false;
+        const std::string name = sourceNameOf(each, definitions);
+        if (name.empty()) return false;
+        const std::string memory = out.add("alloca {0}", app::join(each.operands, ", "));
+        out.emit("{0} = call ptr @__primer_local(ptr {1}, {2}, ptr {3})", each.result, memory,
+                 sizeOf(each), module.addString(name));
+        return true;
+    });
 }
 
 }  // namespace
@@ -131,7 +120,7 @@ void watchArrays(Module& module, Function& function) {
 void watchUnsetLocals(Module& module) {
     const Places places(module);
     for (Function& function : module.functions) {
-        if (!isLibraryFile(places.of(function).file)) watchUnset(module, function);
+        if (places.isOwn(function)) watchUnset(module, function);
     }
     module.declare("declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)");
     module.declare("declare void @__primer_unset(ptr) nounwind");

@@ -6,6 +6,8 @@
 namespace primer::emulator::ir {
 namespace {
 
+size_t freshNumber = 0;  // for the names of new values
+
 void readBodyLine(Function& function, const std::string& line, std::string& pending) {
     // A switch, an invoke and a landingpad take several lines.
     if ((startsWith(line, "   ") && !startsWith(line, "    #dbg_")) || startsWith(line, "  ]")) {
@@ -84,6 +86,11 @@ std::string quoted(std::string_view text) {
     return result + '"';
 }
 
+std::string stringConstant(const std::string& content) {
+    return fill(" = private constant [{0} x i8] c{1}", content.size() + 1,
+                ir::quoted(content + '\0'));
+}
+
 std::string unquoted(std::string_view text) {
     std::string result;
     for (size_t at = 0; at < text.size(); ++at) {
@@ -153,12 +160,17 @@ Words Instruction::arguments() const {
     return split(call.substr(name.size() + 1, call.size() - name.size() - 2), ',');
 }
 
-std::string Function::append(Instructions& list, const std::string& expression, unsigned location) {
-    // Names that an earlier edit left are told apart by the function's size then.
-    std::string fresh =
-        "%primer." + std::to_string(body.size()) + '.' + std::to_string(freshNames++) + '_';
-    list.emplace_back(fresh + " = " + expression, location);
-    return fresh;
+std::string Builder::freshName() {
+    return fill("%primer.{0}_", freshNumber++);
+}
+
+void rewrite(Function& function, const std::function<bool(const Instruction&, Builder&)>& edit) {
+    Builder builder;
+    for (const Instruction& instruction : function.body) {
+        builder.location = instruction.location;
+        if (!edit(instruction, builder)) builder.body.push_back(instruction);
+    }
+    function.body = std::move(builder.body);
 }
 
 Module::Module(std::string_view text) {
@@ -202,10 +214,8 @@ void Module::declare(const std::string& declaration) {
 }
 
 std::string Module::addString(const std::string& content) {
-    std::string name =
-        "@primer_string_" + std::to_string(nodes.size()) + '_' + std::to_string(globals.size());
-    globals.push_back(name + " = private constant [" + std::to_string(content.size() + 1) +
-                      " x i8] c" + ir::quoted(content + '\0'));
+    std::string name = fill("@primer_string_{0}", freshNumber++);
+    globals.push_back(name + stringConstant(content));
     return name;
 }
 

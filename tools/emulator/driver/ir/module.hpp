@@ -2,6 +2,7 @@
 // with LLVM's own library would tie cpu-nvcc to one version of it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -12,6 +13,22 @@
 
 namespace primer::emulator::ir {
 
+// Splits a list, except within brackets and quotes.
+Words split(std::string_view list, char separator);
+
+// "%p" for "ptr noundef align 4 %p".
+std::string valueIn(std::string_view operand);
+
+// The names in `text` that start with `sigil`: % for a function's own, and @ for the module's.
+Words namesIn(std::string_view text, char sigil);
+
+// A string in quotes, as IR writes it, and the reverse.
+std::string quoted(std::string_view text);
+std::string unquoted(std::string_view text);
+
+// What follows the name of a global that holds this C string.
+std::string stringConstant(const std::string& content);
+
 // In `%sum = fadd float %a, %b, !dbg !7`, the operands are "float %a" and "%b".
 struct Instruction {
     // A block's label is an instruction too, with the opcode "label" and the block as its result.
@@ -21,6 +38,9 @@ struct Instruction {
 
     std::string type(size_t operand = 0) const;  // "float"
     std::string value(size_t operand) const;     // "%a"
+
+    // The function's values that it uses.
+    Words uses() const { return namesIn(app::join(operands, ","), '%'); }
 
     bool isAccess() const { return opcode == "load" || opcode == "store"; }
     std::string address() const { return value(1); }  // of an access
@@ -39,14 +59,10 @@ struct Instruction {
 using Instructions = std::vector<Instruction>;
 
 struct Function {
-    // Adds an instruction to `list`, and returns the fresh name of its result.
-    std::string append(Instructions& list, const std::string& expression, unsigned location);
-
     std::string name;    // with its @
     std::string header;  // define ... {
     Instructions body;
     bool isKernel = false;
-    size_t freshNames = 0;
 };
 
 struct Module {
@@ -84,17 +100,29 @@ private:
     std::set<std::string> copiedParameters_;
 };
 
-// Splits a list, except within brackets and quotes.
-Words split(std::string_view list, char separator);
+// Takes the instructions that stand for one old instruction. They get its location.
+struct Builder {
+    // The arguments are those of fill().
+    template <typename... Values>
+    void emit(std::string_view pattern, const Values&... values) {
+        body.emplace_back(fill(pattern, values...), location);
+    }
 
-// "%p" for "ptr noundef align 4 %p".
-std::string valueIn(std::string_view operand);
+    // The same for an instruction with a result. Returns the result's name.
+    template <typename... Values>
+    std::string add(std::string_view pattern, const Values&... values) {
+        emit("{0} = {1}", freshName(), fill(pattern, values...));
+        return body.back().result;
+    }
 
-// The names in `text` that start with `sigil`: % for a function's own, and @ for the module's.
-Words namesIn(std::string_view text, char sigil);
+    static std::string freshName();
 
-// A string in quotes, as IR writes it, and the reverse.
-std::string quoted(std::string_view text);
-std::string unquoted(std::string_view text);
+    Instructions body;
+    unsigned location = 0;
+};
+
+// Calls `edit` for each instruction. Where it returns false, the instruction is kept, behind
+// whatever `edit` has emitted.
+void rewrite(Function& function, const std::function<bool(const Instruction&, Builder&)>& edit);
 
 }  // namespace primer::emulator::ir

@@ -19,24 +19,36 @@ struct Product {
 
 class Fuser {
 public:
-    explicit Fuser(Function& function) : function_(function), definitions_(function) {
+    explicit Fuser(const Function& function) : definitions_(function) {
         for (const Instruction& user : function.body) {
             if (isOneOf(user.opcode, {"fneg", "bitcast", "insertvalue", "extractvalue"}) ||
                 user.opcode[0] == '#')
                 continue;
-            for (const std::string& value : namesIn(app::join(user.operands, ","), '%')) {
+            for (const std::string& value : user.uses()) {
                 const std::optional<Product> product = productIn(value);
                 if (product && !isFloatSum(user)) neededAlone_.insert(product->multiply);
             }
         }
     }
 
-    Instructions fused() {
-        Instructions body;
-        for (const Instruction& instruction : function_.body) {
-            if (!isFloatSum(instruction) || !fuse(instruction, body)) body.push_back(instruction);
-        }
-        return body;
+    bool fuse(const Instruction& sum, Builder& out) const {
+        if (!isFloatSum(sum)) return false;
+        const bool takesLeft = fusable(sum, 0).has_value();
+        const std::optional<Product> product = fusable(sum, takesLeft ? 0 : 1);
+        if (!product) return false;
+
+        const std::string type = sum.type();
+        const auto negatedIf = [&](bool negate, const std::string& value) {
+            return negate ? out.add("fneg {0} {1}", type, value) : value;
+        };
+        const bool subtracts = sum.opcode == "fsub";
+        const std::string factor =
+            negatedIf(product->isNegated != (subtracts && !takesLeft), product->multiply->value(0));
+        const std::string addend = negatedIf(subtracts && takesLeft, sum.value(takesLeft ? 1 : 0));
+        const int bits = type == "half" ? 16 : type == "float" ? 32 : 64;
+        out.emit("{0} = call {1} @llvm.fma.f{2}({1} {3}, {1} {4}, {1} {5})", sum.result, type, bits,
+                 factor, product->multiply->value(1), addend);
+        return true;
     }
 
 private:
@@ -86,34 +98,6 @@ private:
         return product;
     }
 
-    bool fuse(const Instruction& sum, Instructions& body) {
-        const std::optional<Product> left = fusable(sum, 0);
-        const std::optional<Product> right = fusable(sum, 1);
-        if (!left && !right) return false;
-        const bool takesLeft = left.has_value();
-        const Product product = takesLeft ? *left : *right;
-        const bool subtracts = sum.opcode == "fsub";
-
-        const std::string type = sum.type();
-        const auto operand = [&](const std::string& value, bool negate) {
-            const std::string typed = type + ' ' + value;
-            return negate ? type + ' ' + function_.append(body, "fneg " + typed, sum.location)
-                          : typed;
-        };
-        const Words operands{
-            operand(product.multiply->value(0), product.isNegated != (subtracts && !takesLeft)),
-            operand(product.multiply->value(1), false),
-            operand(sum.value(takesLeft ? 1 : 0), subtracts && takesLeft)};
-        body.emplace_back(sum.result + " = call " + type + " @llvm.fma." +
-                              (type == "half"    ? "f16("
-                               : type == "float" ? "f32("
-                                                 : "f64(") +
-                              app::join(operands, ", ") + ')',
-                          sum.location);
-        return true;
-    }
-
-    Function& function_;
     Definitions definitions_;
     std::set<const Instruction*> neededAlone_;  // products that are stored, say. nvcc fuses none.
 };
@@ -124,7 +108,10 @@ void fuseMultiplyAdds(Module& module) {
     module.declare("declare half @llvm.fma.f16(half, half, half)");
     module.declare("declare float @llvm.fma.f32(float, float, float)");
     module.declare("declare double @llvm.fma.f64(double, double, double)");
-    for (Function& function : module.functions) function.body = Fuser(function).fused();
+    for (Function& function : module.functions) {
+        const Fuser fuser(function);
+        rewrite(function, [&](auto& each, auto& out) { return fuser.fuse(each, out); });
+    }
 }
 
 }  // namespace primer::emulator::ir

@@ -3,25 +3,37 @@
 namespace primer::emulator::ir {
 namespace {
 
-using app::format;
-
-// {N} is the line's number, and {L} its location. The nop keeps a breakpoint out of the loop.
-constexpr const char* kStandInLine = R"(line{N}:
-  call void asm sideeffect "nop", ""(), !dbg !{L}
-  br label %wait{N}, !dbg !{L}
-stop{N}:
-  call void @llvm.debugtrap(), !dbg !{L}
-  br label %wait{N}, !dbg !{L}
-call{N}:
-  %callee{N} = inttoptr i64 %command{N} to ptr, !dbg !{L}
-  call void %callee{N}(), !dbg !{L}
-  br label %wait{N}, !dbg !{L}
-wait{N}:
-  %command{N} = call i64 @__primer_debug_wait(), !dbg !{L}
-  switch i64 %command{N}, label %call{N} [ {CASES} ], !dbg !{L}
+// {0} is the line's number, {1} its location, and {2} the commands that it takes. The nop keeps a
+// breakpoint out of the loop.
+constexpr const char* kStandInLine = R"(line{0}:
+  call void asm sideeffect "nop", ""(), !dbg !{1}
+  br label %wait{0}, !dbg !{1}
+stop{0}:
+  call void @llvm.debugtrap(), !dbg !{1}
+  br label %wait{0}, !dbg !{1}
+call{0}:
+  %callee{0} = inttoptr i64 %command{0} to ptr, !dbg !{1}
+  call void %callee{0}(), !dbg !{1}
+  br label %wait{0}, !dbg !{1}
+wait{0}:
+  %command{0} = call i64 @__primer_debug_wait(), !dbg !{1}
+  switch i64 %command{0}, label %call{0} [ {2} ], !dbg !{1}
 )";
 
-constexpr const char* kStandInDeclarations = R"(
+constexpr const char* kStandInEntry = R"(define internal void @symbol{0}() #0 !dbg {1} {
+  %variables = alloca ptr
+  %first = load ptr, ptr @__primer_debug_variables
+  store ptr %first, ptr %variables
+)";
+
+// llvm.used makes the optimiser keep the pointers that only gdb reads.
+constexpr const char* kModuleEnd = R"(
+define internal void @register() {
+{0}  ret void
+}
+@llvm.used = appending global [{1} x ptr] [{2}]
+!llvm.dbg.cu = !{!{3}}
+!llvm.module.flags = !{{4}}
 @__primer_debug_variables = external global ptr
 @__primer_debug_indices = external global [4 x [3 x i32]]
 @llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 65534, ptr @register, ptr null}]
@@ -31,24 +43,12 @@ declare void @llvm.debugtrap()
 attributes #0 = { noinline optnone uwtable "frame-pointer"="all" }
 )";
 
-std::string withAll(std::string text, std::string_view from, std::string_view to) {
-    for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-        text.replace(at, from.size(), to);
-    return text;
-}
-
-std::string symbolName(uint64_t symbol) {
-    return "@symbol" + std::to_string(symbol);
-}
-
 std::string codeOfLine(size_t index, const StandIn::Line& line) {
     std::string cases =
-        format("i64 %lu, label %%leave i64 %lu, label %%stop{N}", kLeaveStandIn, kStopInStandIn);
+        fill("i64 {0}, label %leave i64 {1}, label %stop{2}", kLeaveStandIn, kStopInStandIn, index);
     for (const size_t next : line.successors)
-        cases += format(" i64 %lu, label %%line%zu", StandIn::commandFor(next), next);
-    const std::string code = withAll(kStandInLine, "{CASES}", cases);
-    return withAll(withAll(code, "{N}", std::to_string(index)), "{L}",
-                   std::to_string(line.location));
+        cases += fill(" i64 {0}, label %line{1}", StandIn::commandFor(next), next);
+    return fill(kStandInLine, index, line.location, cases);
 }
 
 }  // namespace
@@ -70,34 +70,29 @@ NativeModule::NativeModule(const Module& device)
 // gdb finds the n-th local variable by way of __primer_debug_variables[n].
 void NativeModule::addFunction(uint64_t symbol, const StandIn& standIn) {
     registerSymbol(symbol);
-    code_ += "define internal void " + symbolName(symbol) + "() #0 !dbg " + standIn.description +
-             " {\n"
-             "  %variables = alloca ptr\n"
-             "  %first = load ptr, ptr @__primer_debug_variables\n"
-             "  store ptr %first, ptr %variables\n";
+    code_ += fill(kStandInEntry, symbol, standIn.description);
     for (size_t i = 0; i < standIn.locals.size(); ++i) {
-        const StandIn::Local& local = standIn.locals[i];
-        code_ += format(
-            "  #dbg_declare(ptr %%variables, %s, "
-            "!DIExpression(DW_OP_deref, DW_OP_plus_uconst, %zu, DW_OP_deref%s), %s)\n",
-            local.variable.c_str(), 8 * i, local.isIndirect ? ", DW_OP_deref" : "",
-            local.location.c_str());
+        const Words& local = standIn.locals[i];
+        code_ += fill(
+            "  #dbg_declare(ptr %variables, {0}, "
+            "!DIExpression(DW_OP_deref, DW_OP_plus_uconst, {1}, DW_OP_deref{2}), {3})\n",
+            local[1], 8 * i, contains(local[2], "DW_OP_deref") ? ", DW_OP_deref" : "", local[3]);
     }
     code_ += "  br label %line0\n";
     for (size_t i = 0; i < standIn.lines.size(); ++i) code_ += codeOfLine(i, standIn.lines[i]);
-    code_ += format("leave:\n  ret void, !dbg !%u\n}\n", standIn.lines.back().location);
+    code_ += fill("leave:\n  ret void, !dbg !{0}\n}\n", standIn.lines.back().location);
 }
 
 void NativeModule::addVariable(uint64_t symbol, const std::string& description) {
     registerSymbol(symbol);
-    addPointer(symbolName(symbol), description, "null");
+    addPointer(fill("@symbol{0}", symbol), description, "null");
 }
 
 std::string NativeModule::describe(const std::string& name, const std::string& type) {
     return addNode(
-        format("distinct !DIGlobalVariable(name: \"%s\", scope: !%u, type: %s, isLocal: true, "
-               "isDefinition: true)",
-               name.c_str(), unit_, type.c_str()));
+        fill("distinct !DIGlobalVariable(name: \"{0}\", scope: !{1}, type: {2}, isLocal: true, "
+             "isDefinition: true)",
+             name, unit_, type));
 }
 
 std::string NativeModule::finish() {
@@ -107,14 +102,9 @@ std::string NativeModule::finish() {
     replaceFirst(unit, ", globals: " + between(unit, ", globals: ", ","), "");
     replaceFirst(unit, ", producer: ", ", globals: " + variables + ", producer: ");
 
-    code_ += kStandInDeclarations;
-    code_ += "define internal void @register() {\n" + registrations_ + "  ret void\n}\n";
-    // The optimiser must keep the pointers that only gdb reads.
-    code_ += format("@llvm.used = appending global [%zu x ptr] [%s]\n", pointers_.size(),
-                    app::join(pointers_, ", ").c_str());
-    code_ += format("!llvm.dbg.cu = !{!%u}\n!llvm.module.flags = !{%s}\n", unit_, version.c_str());
-    for (const auto& [number, node] : nodes_)
-        code_ += '!' + std::to_string(number) + " = " + node + '\n';
+    code_ += fill(kModuleEnd, registrations_, pointers_.size(), app::join(pointers_, ", "), unit_,
+                  version);
+    for (const auto& [number, node] : nodes_) code_ += fill("!{0} = {1}\n", number, node);
     return code_;
 }
 
@@ -134,27 +124,23 @@ void NativeModule::addPointer(const std::string& name, const std::string& descri
 }
 
 void NativeModule::addBuiltInVariables() {
-    Words members;
-    for (const char axis : {'x', 'y', 'z'}) {
-        members.push_back(format(
-            "!DIDerivedType(tag: DW_TAG_member, name: \"%c\", size: 32, offset: %d, baseType: "
-            "!DIBasicType(name: \"unsigned int\", size: 32, encoding: DW_ATE_unsigned))",
-            axis, 32 * (axis - 'x')));
-    }
-    const std::string type =
-        addNode("!DICompositeType(tag: DW_TAG_structure_type, size: 96, elements: !{" +
-                app::join(members, ", ") + "})");
+    const char* const member =
+        "!DIDerivedType(tag: DW_TAG_member, name: \"{0}\", size: 32, offset: {1}, baseType: "
+        "!DIBasicType(name: \"unsigned int\", size: 32, encoding: DW_ATE_unsigned))";
+    const std::string type = addNode(
+        fill("!DICompositeType(tag: DW_TAG_structure_type, size: 96, elements: !{{0}, {1}, {2}})",
+             fill(member, "x", 0), fill(member, "y", 32), fill(member, "z", 64)));
     int index = 0;
     for (const std::string name : {"threadIdx", "blockIdx", "blockDim", "gridDim"}) {
         addPointer(
             '@' + name, describe(name, type),
-            format("getelementptr ([3 x i32], ptr @__primer_debug_indices, i32 %d)", index++));
+            fill("getelementptr ([3 x i32], ptr @__primer_debug_indices, i32 {0})", index++));
     }
 }
 
 void NativeModule::registerSymbol(uint64_t symbol) {
-    registrations_ += format("  call void @__primer_debug_register(i64 %lu, ptr %s)\n", symbol,
-                             symbolName(symbol).c_str());
+    registrations_ +=
+        fill("  call void @__primer_debug_register(i64 {0}, ptr @symbol{0})\n", symbol);
 }
 
 }  // namespace primer::emulator::ir

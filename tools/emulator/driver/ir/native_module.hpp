@@ -11,12 +11,6 @@ namespace primer::emulator::ir {
 
 // What the stand-in for one device function needs to know. Strings such as "!12" name nodes.
 struct StandIn {
-    struct Local {
-        std::string variable;
-        std::string location;
-        bool isIndirect;  // its address holds another address
-    };
-
     // Consecutive instructions of one line and one scope.
     struct Line {
         unsigned location;
@@ -27,7 +21,7 @@ struct StandIn {
     static uint64_t commandFor(size_t index) { return kStopInStandIn + 1 + index; }
 
     std::string description;
-    std::vector<Local> locals{};
+    std::vector<Words> locals{};  // the four operands of each #dbg_declare
     std::vector<Line> lines{};
 };
 

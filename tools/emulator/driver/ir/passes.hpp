@@ -10,8 +10,8 @@ namespace primer::emulator::ir {
 // Leaves the functions that a kernel, a variable or (if `relocatable`) another file can reach.
 void dropUnreachableFunctions(Module& module, bool relocatable);
 
-// Throws a SourceError for what nvcc refuses and clang lets through.
-void refuseAsNvccDoes(const Module& module, bool relaxedConstexpr);
+// A message for each thing that nvcc refuses and clang lets through.
+std::string whatNvccRefuses(const Module& module, bool relaxedConstexpr);
 
 // Calls __primer_reached_end() at each kernel's closing brace, but not at a `return`.
 void markEndsOfKernels(Module& module);

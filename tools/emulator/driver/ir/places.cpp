@@ -1,19 +1,8 @@
 #include "driver/ir/places.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
-#include "support/installation.hpp"
-
-namespace primer::emulator {
-
-bool isLibraryFile(const std::string& file) {
-    static const std::string kEmulator = support::emulatorFolder();
-    return startsWith(file, kEmulator) || startsWith(file, "/usr/include/") ||
-           contains(file, "/lib/clang/") || contains(file, "/include/c++/");
-}
-
-namespace ir {
+namespace primer::emulator::ir {
 namespace {
 
 unsigned numberAfter(const std::string& node, std::string_view key) {
@@ -47,6 +36,11 @@ Place Places::of(const Function& function) const {
     return of(numberAfter(function.header, "!dbg !"));
 }
 
+bool Places::isOwn(const Function& function) const {
+    const std::string file = of(function).file;
+    return !file.empty() && isProgramsOwn(file);
+}
+
 const Words& Places::linesIn(const std::string& file) {
     const auto [entry, isNew] = files_.try_emplace(file);
     if (isNew) entry->second = linesOf(contentOf(file));
@@ -62,20 +56,16 @@ std::string numberLocations(Module& module) {
     const Places places(module);
     std::string directives;
     for (auto& [number, node] : module.nodes) {
-        const bool isFunction = startsWith(node, "distinct !DISubprogram(");
-        if (!isFunction && !contains(node, "!DILocation(")) continue;
+        if (!startsWith(node, "distinct !DISubprogram(") && !contains(node, "!DILocation("))
+            continue;
         const Place place = places.of(number);
-        const std::string name = std::to_string(number);
-        directives += app::format(".location %u \"%s\" %u %u\n", number, place.file.c_str(),
-                                  place.line, place.inlinedAt);
-        replaceFirst(node, "line: " + std::to_string(place.line), "line: " + name);
-        if (isFunction) {
-            replaceFirst(node, "scopeLine: " + std::to_string(numberAfter(node, "scopeLine: ")),
-                         "scopeLine: " + name);
-        }
+        directives += fill(".location {0} \"{1}\" {2} {3}\n", number, place.file, place.line,
+                           place.inlinedAt);
+        for (const char* key : {"line: ", "scopeLine: "})
+            replaceFirst(node, fill("{0}{1}", key, numberAfter(node, key)),
+                         fill("{0}{1}", key, number));
     }
     return directives;
 }
 
-}  // namespace ir
-}  // namespace primer::emulator
+}  // namespace primer::emulator::ir

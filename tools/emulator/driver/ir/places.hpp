@@ -1,21 +1,10 @@
 // Where in the source each instruction came from.
 #pragma once
 
-#include <stdexcept>
-
 #include "driver/ir/module.hpp"
+#include "model/names.hpp"
 
-namespace primer::emulator {
-
-// A reason to refuse a program, with its file and line in front.
-struct SourceError : std::runtime_error {
-    using runtime_error::runtime_error;
-};
-
-// Whether a file is a header of the emulator, CCCL, clang or the system.
-bool isLibraryFile(const std::string& file);
-
-namespace ir {
+namespace primer::emulator::ir {
 
 struct Place {
     std::string text() const;  // as a message shows it
@@ -34,6 +23,9 @@ public:
     Place of(unsigned node) const;
     Place of(const Function& function) const;
 
+    // Whether the program's author wrote it, and not a library's or the compiler.
+    bool isOwn(const Function& function) const;
+
     // The line of source text. Empty if the file cannot be read.
     std::string lineAt(const Place& place);
     const Words& linesIn(const std::string& file);
@@ -47,5 +39,4 @@ private:
 // its node's, and returns the directives that ptx/parser.hpp describes.
 std::string numberLocations(Module& module);
 
-}  // namespace ir
-}  // namespace primer::emulator
+}  // namespace primer::emulator::ir

@@ -35,7 +35,7 @@ public:
 
     std::string find() {
         for (const Function& function : module_.functions) {
-            if (isLibraryFile(places_.of(function).file)) continue;
+            if (!places_.isOwn(function)) continue;
             checkLambda(function);
             const Definitions definitions(function);
             for (const Instruction& each : function.body) {
@@ -129,9 +129,8 @@ private:
 
 }  // namespace
 
-void refuseAsNvccDoes(const Module& module, bool relaxedConstexpr) {
-    const std::string messages = Refusals(module, relaxedConstexpr).find();
-    if (!messages.empty()) throw SourceError(messages);
+std::string whatNvccRefuses(const Module& module, bool relaxedConstexpr) {
+    return Refusals(module, relaxedConstexpr).find();
 }
 
 }  // namespace primer::emulator::ir

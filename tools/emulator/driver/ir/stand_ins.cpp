@@ -15,25 +15,23 @@ namespace {
 
 Instruction debugInstruction(const char* kind, uint64_t number,
                              const std::string& address = "null") {
-    return Instruction(app::format(
-        "call void asm sideeffect \"primer.debug.%s $0, $1;\", \"l,l\"(i64 %lu, ptr %s)", kind,
-        number, address.c_str()));
+    return Instruction(
+        fill(R"(call void asm sideeffect "primer.debug.{0} $0, $1;", "l,l"(i64 {1}, ptr {2}))",
+             kind, number, address));
 }
 
 // clang does not describe an extern __shared__ array. IR has its type, but not a sign.
 std::string typeOfDynamicShared(const std::string& line) {
-    static const std::map<std::string, std::string> kTypes{
-        {"i8", "\"char\", size: 8, encoding: DW_ATE_signed_char"},
-        {"i16", "\"short\", size: 16, encoding: DW_ATE_signed"},
-        {"i32", "\"int\", size: 32, encoding: DW_ATE_signed"},
-        {"i64", "\"long\", size: 64, encoding: DW_ATE_signed"},
-        {"float", "\"float\", size: 32, encoding: DW_ATE_float"},
-        {"double", "\"double\", size: 64, encoding: DW_ATE_float"}};
+    static const std::map<std::string, std::pair<const char*, int>> kTypes{
+        {"i8", {"char", 8}},   {"i16", {"short", 16}},   {"i32", {"int", 32}},
+        {"i64", {"long", 64}}, {"float", {"float", 32}}, {"double", {"double", 64}}};
     const auto element = kTypes.find(between(line, "addrspace(3) global [0 x ", "]"));
     if (element == kTypes.end()) return "";
-    return "!DICompositeType(tag: DW_TAG_array_type, elements: !{!DISubrange(count: -1)}, "
-           "baseType: !DIBasicType(name: " +
-           element->second + "))";
+    const auto [name, bits] = element->second;
+    return fill(
+        "!DICompositeType(tag: DW_TAG_array_type, elements: !{!DISubrange(count: -1)}, "
+        "baseType: !DIBasicType(name: \"{0}\", size: {1}, encoding: DW_ATE_{2}))",
+        name, bits, element->first[0] == 'i' ? "signed" : "float");
 }
 
 // Works out which line may follow which, from the blocks that hold them.
@@ -82,8 +80,7 @@ public:
             if (line[0] == '@') addGlobal(line);
         }
         for (Function& function : device_.functions) {
-            const std::string file = places_.of(function).file;
-            if (!file.empty() && !isLibraryFile(file)) addFunction(function);
+            if (places_.isOwn(function)) addFunction(function);
         }
         return native_.finish();
     }
@@ -102,7 +99,7 @@ private:
         if (expression.empty() || contains(line, " = private ")) return "";
         const std::string variable =
             between(device_.nodes.at(std::stoul(expression)), "var: !", ",");
-        return isLibraryFile(places_.of(std::stoul(variable)).file) ? "" : '!' + variable;
+        return isProgramsOwn(places_.of(std::stoul(variable)).file) ? '!' + variable : "";
     }
 
     void addGlobal(const std::string& line) {
@@ -146,7 +143,7 @@ private:
             const Instruction* source = definitions.find(address);
             if (source != nullptr && source->opcode != "alloca") continue;
             announcements.push_back(debugInstruction("local", standIn.locals.size(), address));
-            standIn.locals.push_back({parts[1], parts[3], contains(parts[2], "DW_OP_deref")});
+            standIn.locals.push_back(parts);
         }
     }
 
@@ -166,10 +163,9 @@ private:
         entry.push_back(debugInstruction("enter", symbol));
 
         LineGraph graph(standIn.lines);
-        Instructions body;
         std::string block;
         std::string previous;
-        for (const Instruction& each : function.body) {
+        rewrite(function, [&](const Instruction& each, Builder& out) {
             if (each.opcode == "label") {
                 block = each.result;
                 previous.clear();
@@ -177,22 +173,19 @@ private:
             const std::string place = lineAndScopeOf(each);
             if (!place.empty() && place != std::exchange(previous, place)) {
                 // The first line comes after the arguments have been stored.
-                if (standIn.lines.empty()) {
-                    body.insert(body.end(), entry.begin(), entry.end());
-                } else {
-                    body.push_back(
-                        debugInstruction("line", StandIn::commandFor(standIn.lines.size())));
-                }
+                const size_t index = standIn.lines.size();
+                if (index == 0) out.body.insert(out.body.end(), entry.begin(), entry.end());
+                if (index > 0)
+                    out.body.push_back(debugInstruction("line", StandIn::commandFor(index)));
                 graph.addLine(each.location, block);
             }
-            if (each.opcode == "ret") body.push_back(debugInstruction("line", kLeaveStandIn));
-            if (isOneOf(each.opcode, {"br", "switch"}))
-                graph.addBranch(block, namesIn(each.text(), '%'));
-            body.push_back(each);
-        }
+            if (each.opcode == "ret" && !standIn.lines.empty())
+                out.body.push_back(debugInstruction("line", kLeaveStandIn));
+            if (isOneOf(each.opcode, {"br", "switch"})) graph.addBranch(block, each.uses());
+            return false;
+        });
         if (standIn.lines.empty()) return;
         graph.joinBlocks();
-        function.body = std::move(body);
         native_.addFunction(symbol, standIn);
     }
 
@@ -202,21 +195,14 @@ private:
     std::map<std::string, Global> globals_;
 };
 
-void leaveOnlyLines(Module& module) {
-    for (auto& [number, node] : module.nodes)
-        replaceFirst(node, "emissionKind: FullDebug", "emissionKind: DebugDirectivesOnly");
-    const auto isRecord = [](const Instruction& each) { return each.opcode[0] == '#'; };
-    for (Function& function : module.functions) {
-        Instructions& body = function.body;
-        body.erase(std::remove_if(body.begin(), body.end(), isRecord), body.end());
-    }
-}
-
 }  // namespace
 
 std::string addStandIns(Module& module) {
     std::string native = StandIns(module).run();
-    leaveOnlyLines(module);
+    for (auto& [number, node] : module.nodes)
+        replaceFirst(node, "emissionKind: FullDebug", "emissionKind: DebugDirectivesOnly");
+    for (Function& function : module.functions)
+        rewrite(function, [](const Instruction& each, Builder&) { return each.opcode[0] == '#'; });
     return native;
 }
 
