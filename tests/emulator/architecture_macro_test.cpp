@@ -1,6 +1,4 @@
 // __CUDA_ARCH__. The programs in cases/correct/arch_*.cu hold the results to those of a GPU.
-#include <map>
-
 #include "student_program.hpp"
 
 namespace primer::test {
@@ -9,7 +7,7 @@ namespace {
 TEST(CudaArch, FollowsTheNewestArchitectureThatTheDeviceRuns) {
     const StudentProgram program;
     program.write("a.cu", "__CUDA_ARCH__\n");
-    const std::map<Arguments, std::string> cases{
+    const std::vector<std::pair<Arguments, std::string>> cases{
         {{"-arch=native"}, "800"},
         {{"-arch", "sm_35"}, "350"},
         {{"-arch=sm_90a"}, "900"},

@@ -94,7 +94,7 @@ void dropUnrollWithoutLoop(Tokens& tokens, size_t at) {
 }
 
 // `__shared__ T a[4];` becomes a typedef, an Unconstructed of that type, and a reference to its
-// value.
+// value. That reference is a constant, so a lambda does not copy what it names.
 void leaveUnconstructed(Tokens& tokens, size_t at) {
     std::vector<size_t> names;
     size_t end = at;
@@ -132,8 +132,6 @@ std::set<size_t> linesOfSharedObjects(const std::string& errors, const std::stri
 
 std::string withSpellingsForClang(const std::string& source,
                                   const std::set<size_t>& sharedObjectLines) {
-    // A lambda that captures by value would copy what a reference names.
-    const bool mayUseReferences = !contains(source, "[=");
     size_t line = 1;
     Tokens tokens = tokensOf(source);
     for (size_t at = 1; at + 3 < tokens.size(); ++at) {
@@ -141,7 +139,7 @@ std::string withSpellingsForClang(const std::string& source,
         std::string& text = tokens[at].text;
         const std::string passed = before + tokens[at - 1].space;
         line += static_cast<size_t>(std::count(passed.begin(), passed.end(), '\n'));
-        if (text == "__shared__" && mayUseReferences && sharedObjectLines.count(line) > 0)
+        if (text == "__shared__" && sharedObjectLines.count(line) > 0)
             leaveUnconstructed(tokens, at);
         if (text == "<" || text == ">") joinLaunchBrackets(tokens, at);
         if (isOneOf(text, {"asm", "__asm", "__asm__"})) doublePercentSigns(tokens, at);
