@@ -65,10 +65,9 @@ struct Job {
         runningCallback = operation.get();
         machine().isCallbackRunning = true;
         machine().mutex.unlock();
-        {
-            const Watched watched;
-            callback.function(status);
-        }
+        const int depth = std::exchange(Unwatched::depth, 0);  // this is the program's own code
+        callback.function(status);
+        Unwatched::depth = depth;
         machine().mutex.lock();
         machine().isCallbackRunning = false;
         runningCallback = nullptr;

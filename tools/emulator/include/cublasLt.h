@@ -116,29 +116,22 @@ cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* prefer
     cublasStatus_t Name##Destroy(Name##_t object);                                                       \
     cublasStatus_t Name##SetAttribute(Name##_t object, Attribute number, const void* value, size_t bytes); \
     cublasStatus_t Name##GetAttribute(Name##_t object, Attribute number, void* value, size_t bytes, size_t* written);
-// clang-format on
 PRIMER_LT_FUNCTIONS(cublasLtMatrixLayout, cublasLtMatrixLayoutAttribute_t)
 PRIMER_LT_FUNCTIONS(cublasLtMatmulDesc, cublasLtMatmulDescAttributes_t)
 PRIMER_LT_FUNCTIONS(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_t)
 
-cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle,
-                                              cublasLtMatmulDesc_t description,
-                                              cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
-                                              cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d,
-                                              cublasLtMatmulPreference_t preference, int wanted,
-                                              cublasLtMatmulHeuristicResult_t results[],
-                                              int* found);
-
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description,
-                              const void* alpha, const void* a, cublasLtMatrixLayout_t aLayout,
-                              const void* b, cublasLtMatrixLayout_t bLayout, const void* beta,
-                              const void* c, cublasLtMatrixLayout_t cLayout, void* d,
-                              cublasLtMatrixLayout_t dLayout, const cublasLtMatmulAlgo_t* algorithm,
-                              void* workspace, size_t workspaceBytes, cudaStream_t stream);
+#define PRIMER_LT_HEURISTIC cublasLtHandle_t handle, cublasLtMatmulDesc_t description, \
+    cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b, cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d, \
+    cublasLtMatmulPreference_t preference, int wanted, cublasLtMatmulHeuristicResult_t results[], int* found
+#define PRIMER_LT_MATMUL cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const void* alpha, \
+    const void* a, cublasLtMatrixLayout_t aLayout, const void* b, cublasLtMatrixLayout_t bLayout, const void* beta, \
+    const void* c, cublasLtMatrixLayout_t cLayout, void* d, cublasLtMatrixLayout_t dLayout, \
+    const cublasLtMatmulAlgo_t* /*algorithm*/, void* /*workspace*/, size_t /*workspaceBytes*/, cudaStream_t stream
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(PRIMER_LT_HEURISTIC);
+cublasStatus_t cublasLtMatmul(PRIMER_LT_MATMUL);
 
 }  // extern "C"
 
-// clang-format off
 PRIMER_NO(LtMatmulAlgoCapGetAttribute) PRIMER_NO(LtMatmulAlgoCheck) PRIMER_NO(LtMatmulAlgoGetIds)
 PRIMER_NO(LtMatmulAlgoConfigGetAttribute) PRIMER_NO(LtMatmulAlgoConfigSetAttribute)
 PRIMER_NO(LtMatmulAlgoInit) PRIMER_NO(LtMatmulDescInit) PRIMER_NO(LtMatmulPreferenceInit)

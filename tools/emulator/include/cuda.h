@@ -4,7 +4,6 @@
 #include <cuda_runtime.h>
 #include <stdint.h>
 
-// NOLINTBEGIN(readability-identifier-naming)
 using CUdevice = int;
 using CUcontext = struct CUctx_st*;
 
@@ -15,4 +14,3 @@ using CUcontext = struct CUctx_st*;
 #define cuCtxCreate PRIMER_DRIVER_API
 #define cuDeviceGet PRIMER_DRIVER_API
 #define cuInit PRIMER_DRIVER_API
-// NOLINTEND(readability-identifier-naming)

@@ -7,7 +7,6 @@
 // Programs test this to learn whether the real header was included.
 #define CURAND_H_
 
-// NOLINTBEGIN(readability-identifier-naming)
 enum curandStatus {
     CURAND_STATUS_SUCCESS = 0,
     CURAND_STATUS_VERSION_MISMATCH = 100,
@@ -87,4 +86,3 @@ PRIMER_MISSING_FUNCTION(curandStatus_t, curandGetDirectionVectors32)
 PRIMER_MISSING_FUNCTION(curandStatus_t, curandGetDirectionVectors64)
 PRIMER_MISSING_FUNCTION(curandStatus_t, curandGetVersion)
 PRIMER_MISSING_FUNCTION(curandStatus_t, curandSetQuasiRandomGeneratorDimensions)
-// NOLINTEND(readability-identifier-naming)

@@ -1,7 +1,6 @@
 // Stands in for the CUDA Toolkit's header of the same name: the element types of its libraries.
 #pragma once
 
-// NOLINTBEGIN(readability-identifier-naming)
 enum cudaDataType {
     CUDA_R_32F = 0,
     CUDA_R_64F = 1,
@@ -20,4 +19,3 @@ enum cudaDataType {
     CUDA_R_8F_E5M2 = 29
 };
 using cudaDataType_t = cudaDataType;
-// NOLINTEND(readability-identifier-naming)

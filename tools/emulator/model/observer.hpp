@@ -156,18 +156,6 @@ public:
     static inline thread_local int depth = 0;
 };
 
-// Watches again while we call the program: for a callback.
-class Watched {
-public:
-    Watched() { Unwatched::depth = 0; }
-    ~Watched() { Unwatched::depth = depth_; }
-    Watched(const Watched&) = delete;
-    Watched& operator=(const Watched&) = delete;
-
-private:
-    int depth_ = Unwatched::depth;
-};
-
 template <typename Kind, typename Event, typename... Details>
 void notify(Event Kind::* event, Details&&... details) {
     if (!isObserved()) return;

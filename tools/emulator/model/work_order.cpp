@@ -2,10 +2,6 @@
 
 namespace primer::emulator {
 
-Stream WorkOrder::newStream(Stream::Kind kind, int device, Site createdAt) {
-    return {{++lastStream_, kind, device, createdAt}};
-}
-
 void WorkOrder::enqueue(Stream& stream, const std::shared_ptr<Operation>& operation) {
     if (unfinishedCount_ == kMaxUnfinished) hostWaits(Clock(oldestOutside({})->clock));
 
@@ -35,17 +31,6 @@ void WorkOrder::enqueue(Stream& stream, const std::shared_ptr<Operation>& operat
     device.all.merge(clock);
     for (Clock* each : {&clock, &device.legacy, &device.blocking, &device.all}) dropFinished(*each);
     operation->clock = clock;
-}
-
-Clock WorkOrder::workOf(const Stream& stream) const {
-    const auto device = devices_.find(stream.identity.device);
-    const bool isLegacy = stream.identity.kind == Stream::Kind::Legacy;
-    return isLegacy && device != devices_.end() ? device->second.blocking : stream.clock;
-}
-
-Clock WorkOrder::workOf(int device) const {
-    const auto found = devices_.find(device);
-    return found == devices_.end() ? Clock() : found->second.all;
 }
 
 void WorkOrder::hostWaits(const Clock& clock) {

@@ -17,14 +17,19 @@ public:
     // A GPU's queues are finite too: when they are full, the host waits for the oldest operation.
     static constexpr size_t kMaxUnfinished = 4096;
 
-    Stream newStream(Stream::Kind kind, int device, Site createdAt = nullptr);
+    Stream newStream(Stream::Kind kind, int device, Site createdAt = nullptr) {
+        return {{++lastStream_, kind, device, createdAt}};
+    }
 
     // Gives the operation its place in the stream, and its clock.
     void enqueue(Stream& stream, const std::shared_ptr<Operation>& operation);
 
     // What the host waits for when it synchronises with a stream or a device.
-    Clock workOf(const Stream& stream) const;
-    Clock workOf(int device) const;
+    Clock workOf(const Stream& stream) {
+        const bool isLegacy = stream.identity.kind == Stream::Kind::Legacy;
+        return isLegacy ? devices_[stream.identity.device].blocking : stream.clock;
+    }
+    Clock workOf(int device) { return devices_[device].all; }
 
     void hostWaits(const Clock& clock);
 

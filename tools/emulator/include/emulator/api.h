@@ -38,7 +38,8 @@ cudaError_t cudaProfilerStart();
 cudaError_t cudaProfilerStop();
 
 // Kernels
-// NOLINTNEXTLINE(bugprone-reserved-identifier): clang turns <<<>>> into a call of this.
+// clang turns <<<>>> into a call of this.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0,
                                      cudaStream_t stream = nullptr);
 #define PRIMER_LAUNCH \

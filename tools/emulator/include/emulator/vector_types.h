@@ -14,7 +14,6 @@
     PRIMER_HOST_DEVICE name##2 make_##name##2(T x, T y) { return {x, y}; }                \
     PRIMER_HOST_DEVICE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }        \
     PRIMER_HOST_DEVICE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
-// clang-format on
 
 PRIMER_VECTOR_TYPES(char, signed char)
 PRIMER_VECTOR_TYPES(uchar, unsigned char)
@@ -30,16 +29,14 @@ PRIMER_VECTOR_TYPES(float, float)
 PRIMER_VECTOR_TYPES(double, double)
 
 // CUDA 13's names for four 64-bit numbers say their alignment.
-// clang-format off
 #define PRIMER_ALIGNED(name, T, bytes)                          \
     struct alignas(bytes) name##4_##bytes##a { T x, y, z, w; }; \
     PRIMER_HOST_DEVICE name##4_##bytes##a make_##name##4_##bytes##a(T x, T y, T z, T w) { return {x, y, z, w}; }
 #define PRIMER_WIDE(name, T) PRIMER_ALIGNED(name, T, 16) PRIMER_ALIGNED(name, T, 32)
 PRIMER_WIDE(long, long) PRIMER_WIDE(ulong, unsigned long) PRIMER_WIDE(double, double)
 PRIMER_WIDE(longlong, long long) PRIMER_WIDE(ulonglong, unsigned long long)
-    // clang-format on
 
-    struct dim3 {
+struct dim3 {
     unsigned x, y, z;
 
     PRIMER_HOST_DEVICE constexpr dim3(unsigned vx = 1, unsigned vy = 1, unsigned vz = 1)
@@ -51,4 +48,5 @@ PRIMER_WIDE(longlong, long long) PRIMER_WIDE(ulonglong, unsigned long long)
     template <typename T, typename = typename T::IsBuiltInVariable>
     PRIMER_DEVICE dim3(const T& v) : x(v.x), y(v.y), z(v.z) {}
 };
+// clang-format on
 // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)

@@ -250,13 +250,7 @@ PRIMER_LT_OBJECT(cublasLtMatmulDesc, cublasLtMatmulDescAttributes_t, liveMatmuls
 PRIMER_LT_OBJECT(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_t, livePreferences)
 
 // The emulator has one algorithm, which needs no workspace.
-cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle,
-                                              cublasLtMatmulDesc_t description,
-                                              cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
-                                              cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d,
-                                              cublasLtMatmulPreference_t preference, int wanted,
-                                              cublasLtMatmulHeuristicResult_t results[],
-                                              int* found) {
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(PRIMER_LT_HEURISTIC) {
     return serveBlas(reinterpret_cast<cublasHandle_t>(handle), [&](BlasCall& blas) {
         requireLive(livePreferences.find(preference));
         requireValid(wanted > 0, "No algorithm was asked for.", "ask for at least one.");
@@ -266,13 +260,7 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t handle,
     });
 }
 
-cublasStatus_t cublasLtMatmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description,
-                              const void* alpha, const void* a, cublasLtMatrixLayout_t aLayout,
-                              const void* b, cublasLtMatrixLayout_t bLayout, const void* beta,
-                              const void* c, cublasLtMatrixLayout_t cLayout, void* d,
-                              cublasLtMatrixLayout_t dLayout,
-                              const cublasLtMatmulAlgo_t* /*algorithm*/, void* /*workspace*/,
-                              size_t /*workspaceBytes*/, cudaStream_t stream) {
+cublasStatus_t cublasLtMatmul(PRIMER_LT_MATMUL) {
     return serveBlas(reinterpret_cast<cublasHandle_t>(handle), [&](BlasCall& blas) {
         const Matmul& matmul = requireLive(liveMatmuls.find(description));
         Product product =

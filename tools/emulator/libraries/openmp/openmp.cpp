@@ -11,7 +11,8 @@
 
 #include "model/fault.hpp"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-reserved-identifier,
+// readability-identifier-naming)
 using Index = unsigned long long;
 extern "C" {
 int omp_get_thread_num();
@@ -192,4 +193,5 @@ Task* __kmpc_omp_task_alloc(void*, int, int, size_t bytes, size_t sharedBytes,
 }
 
 }  // extern "C"
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+// NOLINTEND(bugprone-macro-parentheses, bugprone-reserved-identifier,
+// readability-identifier-naming)
