@@ -83,10 +83,17 @@ TEST(Emulator, FailsABadAccessAsAGpuDoesAndPointsToTheChecker) {
         __global__ void readShared(int* p, int index) { extern __shared__ int s[]; *p = s[index]; }
         __global__ void call(void (*function)()) { function(); }
         void onHost() {}
+        #line 1 "/usr/include/library.h"
+        namespace cub {
+        __global__ void kernel(int* p) { *p = 1; }
+        __attribute__((noinline)) void algorithm() { kernel<<<1, 1>>>(nullptr); }
+        }
+        #line 100 "a.cu"
         int main(int, char** argv) {
             const std::string kind = argv[1];
             char* good;
             cudaMalloc(&good, 8);
+            if (kind == "library") cub::algorithm();
             if (kind == "null") write<<<1, 1>>>(nullptr);
             if (kind == "wild") write<<<1, 1>>>((int*)0x123456789000);
             if (kind == "host") write<<<1, 1>>>(new int);
@@ -104,10 +111,9 @@ TEST(Emulator, FailsABadAccessAsAGpuDoesAndPointsToTheChecker) {
         const support::Outcome outcome = program.run({"./a.out", kind});
         EXPECT_EQ(outcome.out, "cudaSuccess " + error) << kind;
         EXPECT_EQ(outcome.code, 1) << kind;
-        if (kind == "null") {
-            EXPECT_TRUE(has(outcome.err, "--check"));
-        }
     }
+    EXPECT_TRUE(has(program.run({"./a.out", "null"}).err, "--check"));
+    EXPECT_TRUE(has(program.run({"./a.out", "library"}).err, "a.cu:104: error: illegal memory"));
 }
 
 TEST(Emulator, LosesARacyCountersUpdatesAndGivesKernelsAHeap) {

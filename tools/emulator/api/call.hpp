@@ -68,7 +68,7 @@ private:
     MachineLock lock_;
 
 public:
-    const Caller caller;
+    Caller caller;
     Device& device;
     const Kernel* launchedKernel = nullptr;
 };

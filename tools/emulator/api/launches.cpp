@@ -6,6 +6,7 @@
 #include "api/capture.hpp"
 #include "emulator/checks.h"
 #include "engine/kernels.hpp"
+#include "model/call_chains.hpp"
 #include "model/fault.hpp"
 
 using namespace primer::emulator;
@@ -102,6 +103,10 @@ void launchFunction(Call& call, const Launch& launch, const void* kernel, void**
     require(stream.identity.device == call.device.number, "The stream belongs to another device.",
             "select the stream's device with cudaSetDevice before the launch.",
             cudaErrorInvalidResourceHandle);
+    // A plain run saves time by keeping no chain of callers, but a library's launch needs one.
+    const std::string& name = grid.kernel->signature;
+    if (!isObserved() && std::min(name.find("cub::"), name.find("thrust::")) < name.size())
+        call.caller.site = callChains().capture(call.caller.site);
     call.submit(stream, grid);
 }
 
