@@ -56,7 +56,7 @@ __device__ double halfTurnsOf(double angle) {
 }
 
 // clang-format off
-#define COMPARE(name, onGpu, inDoubles) print(name, [] __device__(float x, [[maybe_unused]] float y) { onGpu; }, [] __device__(double x, [[maybe_unused]] double y) { return inDoubles; })
+#define COMPARE(name, onGpu, inDoubles) print(name, [] __device__(float x, float y) { (void)y; onGpu; }, [] __device__(double x, double y) { (void)y; return inDoubles; })
 #define PTX(opcode, inDoubles) COMPARE(opcode, asm(opcode ".f32 %0, %0;" : "+f"(x)); return x, inDoubles)
 #define PTX2(opcode, inDoubles) COMPARE(opcode, asm(opcode ".f32 %0, %0, %1;" : "+f"(x) : "f"(y)); return x, inDoubles)
 #define MATHS(name) COMPARE(#name "f", return name##f(x), name(x))

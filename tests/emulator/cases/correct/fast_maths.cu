@@ -36,7 +36,8 @@ __global__ void flush(Table table, const float* in) {
 
 int main() {
     float* in = managed<float>(12);
-    const float values[] = {1e-40F, 2e38F, 2, 1234567, 1e-6F, 2e-38F, 1e-40F, -1e-40F, 1.5e-38F, 0.75F, 9.5F, -13.5F};
+    const float values[] = {1e-40F, 2e38F,   2,        1234567, 1e-6F, 2e-38F,
+                            1e-40F, -1e-40F, 1.5e-38F, 0.75F,   9.5F,  -13.5F};
     memcpy(in, values, sizeof(values));
     const Table table(1);
     compute<<<1, 1>>>(table, in);
