@@ -1,7 +1,8 @@
 // Every row of faults.def: its test, and its line in the manual.
 //
 // A program in mistakes/ makes the mistake that its argument names, so one build serves many
-// tests. A marked line gives the name, and the id of the fault that must be reported there.
+// tests. A marked line gives the name, and the id of the fault that must be reported there. A
+// comment at the end may give words that the report says, or never says.
 #include <map>
 #include <regex>
 #include <set>
@@ -34,8 +35,7 @@ std::vector<Mistake> mistakesIn(const std::string& source) {
     return mistakes;
 }
 
-// Returns each mistake's report, by name.
-std::map<std::string, std::string> expectEachReported(const std::string& file) {
+void expectEachReported(const std::string& file, size_t count) {
     const std::string source = app::readFile(kTestFolder + "mistakes/" + file, 1 << 20);
     const StudentProgram program(source, {"--check"});
     const auto run = [&](const std::string& name) {
@@ -50,32 +50,44 @@ std::map<std::string, std::string> expectEachReported(const std::string& file) {
         const support::Outcome outcome = run(mistake.name);
         SCOPED_TRACE(mistake.name + ": " + outcome.err);
         const emulator::FaultRow& row = rowOf(emulator::faultWithId(mistake.id).value());
-        EXPECT_EQ(outcome.code, row.severity == emulator::Severity::Error ? 1 : 0);
+        const bool isError = row.severity == emulator::Severity::Error;
+        EXPECT_EQ(outcome.code, isError ? 1 : 0);
+        const std::string start = "a.cu:" + std::to_string(mistake.line) + (isError ? ": error: " : ": warning: ");
+        EXPECT_TRUE(app::startsWith(outcome.err, start + row.title));
         const app::Json faults = program.faults();
-        const app::Json first = faults.empty() ? app::Json::object() : faults[0];
-        EXPECT_EQ(first.value("id", ""), mistake.id);
-        EXPECT_EQ(first.value("file", ""), "a.cu");
-        EXPECT_EQ(first.value("line", 0), mistake.line);
+        EXPECT_EQ(faults.empty() ? "" : faults[0].at("id"), mistake.id);
+        if (app::contains(mistake.id, "race") || app::contains(mistake.id, "missing-wait")) {
+            EXPECT_TRUE(std::regex_search(outcome.err, std::regex(R"(a\.cu:\d+: .* the same place)")));
+        }
         reports[mistake.name] = outcome.err;
     }
-    return reports;
+    EXPECT_EQ(reports.size(), count);
+
+    const std::regex words(R"(\n// (\w+) (never )?says (.*))");
+    for (std::sregex_iterator each(source.begin(), source.end(), words), end; each != end; ++each) {
+        const std::string& report = reports.at(each->str(1));
+        EXPECT_NE(app::contains(report, each->str(3)), (*each)[2].matched) << each->str() << "\n" << report;
+    }
 }
 
-TEST(Faults, InKernelsAreReportedAtTheirLinesWithFittingAdvice) {
-    const auto reports = expectEachReported("kernels.cu");
-    EXPECT_TRUE(has(reports.at("inWarp"), "__syncwarp()"));
-    EXPECT_TRUE(has(reports.at("otherPair"), "__syncthreads()"));
-    for (const char* name : {"twoValues", "noRelease"})
-        EXPECT_EQ(countOf(reports.at(name), "__sync"), 0U) << reports.at(name);
-    EXPECT_TRUE(has(reports.at("pastLocal"), "byte 16 of the thread's own `first`"));
+TEST(Faults, OfAFirstCourseAreReportedAtTheirLinesWithFittingAdvice) {
+    expectEachReported("classics.cu", 38);
 }
 
-TEST(Faults, WithModernFeaturesAreReportedAtTheirLines) {
-    EXPECT_EQ(expectEachReported("modern.cu").size(), 26U);
+TEST(Faults, WithMemoryOrderAndArithmeticAreReported) {
+    expectEachReported("kernels.cu", 35);
+}
+
+TEST(Faults, InHostCodeAreReported) {
+    expectEachReported("host.cu", 25);
+}
+
+TEST(Faults, WithModernFeaturesAreReported) {
+    expectEachReported("modern.cu", 28);
 }
 
 TEST(LibraryFaults, AreReportedAtTheProgramsOwnLines) {
-    EXPECT_EQ(expectEachReported("libraries.cu").size(), 6U);
+    expectEachReported("libraries.cu", 8);
 }
 
 std::set<std::string> allIds() {
@@ -97,6 +109,17 @@ TEST(Faults, EachHasATest) {
         }
     }
     EXPECT_EQ(tested, allIds());
+}
+
+TEST(Faults, EachHasItsLineInTheManual) {
+    const std::string manual = app::readFile(PRIMER_SOURCE_DIR "/docs/checker.md", 1 << 20);
+    const size_t start = manual.find("## What it reports");
+    const std::string tables = manual.substr(start, manual.find("\n## ", start) - start);
+    const std::regex id("(?:\n\\| |`, )`([a-z]+(?:-[a-z]+)+)(?=`)");
+    std::set<std::string> listed;
+    for (std::sregex_iterator each(tables.begin(), tables.end(), id), end; each != end; ++each)
+        listed.insert(each->str(1));
+    EXPECT_EQ(listed, allIds());
 }
 
 }  // namespace

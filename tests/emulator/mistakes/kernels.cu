@@ -4,8 +4,8 @@
 #include <cuda_pipeline.h>
 #include <mma.h>
 
+#include <cassert>
 #include <cstdio>
-#include <cstdlib>
 #include <string>
 
 // clang-format off
@@ -148,6 +148,19 @@ __global__ void toHalf(half* out, float value) {
     out[1] = __float2half(-INFINITY);
 }
 
+__global__ void sumHalves(half* out, float each) {
+    half2 sums = __float2half2_rn(0);
+    for (int i = 0; i < 100; ++i) sums = __hadd2(sums, __floats2half2_rn(each, 1));  // largeSum half-overflow
+    *out = __low2half(sums);
+}
+
+// An infinity is no mistake yet. The NaN that it leads to passes through more arithmetic.
+__global__ void softmax(float* out, float score) {
+    const float weight = expf(score);
+    const float share = weight / (weight + 1);  // largeScore nan-reaches-global-memory
+    *out = 2 * share + 1;
+}
+
 __global__ void divide(int* out, int divisor) {
     *out = 7 / divisor;  // zeroDivisor integer-division-by-zero
 }
@@ -171,44 +184,31 @@ __global__ void say(const char* text) {
     printf("%s", text != nullptr ? text : "");  // hostText illegal-memory-access
 }
 
+// The first call is right, and has all the sizes that a GPU knows.
+__global__ void format(int mistake) {
+    printf("%hd %ld %llu %*d %.2f %%\n", short{1}, 2L, 3ULL, 3, 4, 5.0);
+    if (mistake == 1) printf("%zu\n", sizeof(int));  // sizeFormat unsupported-printf-format
+    if (mistake == 2) printf("%.*f\n", 2, 1.0);  // starPrecision unsupported-printf-format
+    if (mistake == 3) printf("%hhd\n", static_cast<signed char>(1));  // byteFormat unsupported-printf-format
+#define FORMATS "%d%d%d%d%d%d%d%d"
+#define VALUES 1, 2, 3, 4, 5, 6, 7, 8
+    printf(FORMATS FORMATS FORMATS FORMATS "\n", VALUES, VALUES, VALUES, VALUES);
+    if (mistake == 4) printf(FORMATS FORMATS FORMATS FORMATS "%d\n", VALUES, VALUES, VALUES, VALUES, 9);  // manyValues unsupported-printf-format
+}
+
+// The compiler makes these constants, and leaves their zeros out.
+__global__ void readZeros(int index) {
+    const int mostlyZeros[8] = {1};
+    const char* text = index > 0 ? "" : "text";
+    assert(mostlyZeros[index] == 0 && text[0] == 0);
+}
+
 __global__ void greet() {
     printf("hello\n");
 }
 
 __global__ void writeSurface(cudaSurfaceObject_t surface) {
     surf2Dwrite(1, surface, 0, 0);  // noSurface invalid-surface
-}
-
-void captureUpload(int* to, const int* from, cudaStream_t stream) {
-    cudaMemcpyAsync(to, from, 16, cudaMemcpyHostToDevice, stream);  // freedSource graph-uses-freed-host-memory
-}
-
-void captureLocalUpload(int* to, cudaStream_t stream) {
-    const int local[4] = {};
-    cudaMemcpyAsync(to, local, 16, cudaMemcpyHostToDevice, stream);  // localSource graph-uses-freed-host-memory
-}
-
-// The second round's graph may get the address that the first one's had.
-void uploadByGraph(int* to, int* unrelated, bool freesEarly, bool usesLocal) {
-    cudaStream_t stream;
-    cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-    for (int round = 0; round < 2; ++round) {
-        const int local[4] = {};
-        int* heap = static_cast<int*>(calloc(8, sizeof(int)));
-        cudaGraph_t graph;
-        cudaGraphExec_t executable;
-        cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
-        captureUpload(to, heap + 4, stream);
-        captureUpload(to, local, stream);
-        if (usesLocal) captureLocalUpload(to, stream);
-        divide<<<1, 1>>>(unrelated, 1);
-        cudaStreamEndCapture(stream, &graph);
-        cudaGraphInstantiate(&executable, graph);
-        if (freesEarly) free(heap);
-        cudaGraphLaunch(executable, stream);
-        cudaStreamSynchronize(stream);
-        free(heap);
-    }
 }
 
 void askForFastAccumulation() {
@@ -247,14 +247,15 @@ int main(int /*argc*/, char** argv) {
     takeRoots<<<1, 32>>>(reinterpret_cast<float*>(out), -4, is("negativeRoot"));
     sumRatios<<<1, 32>>>(reinterpret_cast<double*>(zeros()), is("zeroByZero") ? 0 : 1);
     toHalf<<<1, 1>>>(reinterpret_cast<half*>(out), is("tooLarge") ? 65520 : 65519);
+    sumHalves<<<1, 1>>>(reinterpret_cast<half*>(out), is("largeSum") ? 700 : 600);
+    softmax<<<1, 1>>>(reinterpret_cast<float*>(out), is("largeScore") ? 100 : 80);
+    format<<<1, 1>>>(is("sizeFormat") + 2 * is("starPrecision") + 3 * is("byteFormat") + 4 * is("manyValues"));
+    readZeros<<<1, 1>>>(7);
     divide<<<1, 1>>>(out, !is("zeroDivisor"));
     addAtomically<<<1, 1>>>(out, is("localAtomic"));
     callIfGiven<<<1, 1>>>(out, is("hostFunction") ? one : nullptr);
     waitFor<<<1, 1>>>(zeros(), is("neverSet"));
     say<<<1, 1>>>(is("hostText") ? argv[0] : nullptr);
-    int* uploaded = zeros();
-    cudaDeviceSynchronize();
-    uploadByGraph(uploaded, out, is("freedSource"), is("localSource"));
     if (is("noSurface")) writeSurface<<<1, 1>>>(0);
     if (is("fastAccumulation")) askForFastAccumulation();
     if (is("notLaunched")) reinterpret_cast<void (*)()>(reinterpret_cast<void*>(greet))();  // notLaunched kernel-called-without-a-launch
@@ -265,5 +266,15 @@ int main(int /*argc*/, char** argv) {
     fillFrom<<<1, 1>>>(out, false, 0);
     greet<<<1, 1>>>();  // noWait kernel-output-lost
     if (!is("noWait")) cudaDeviceSynchronize();
+    return cudaGetLastError();
 }
 // clang-format on
+
+// inWarp says __syncwarp()
+// inWarp never says __syncthreads
+// otherPair says __syncthreads()
+// twoValues never says __sync
+// noRelease never says __sync
+// pastLocal says byte 16 of the thread's own `first`
+// sizeFormat says %z
+// manyValues says at most 32 arguments

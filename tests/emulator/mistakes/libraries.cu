@@ -1,6 +1,7 @@
 // Mistakes that show inside CUB, Thrust and libcu++. The report must name the program's own line.
 #include <cooperative_groups.h>
 #include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
 
 #include <cub/block/block_load.cuh>
@@ -37,14 +38,14 @@ __global__ void sortTile(int* keys, int count) {
 }
 
 // One warp fills a tile for the other, round after round.
-__global__ void handOver(int* out, bool refillsEarly) {
+__global__ void handOver(int* out, bool refillsEarly, bool skipsBarrier) {
     __shared__ cuda::barrier<cuda::thread_scope_block> full, empty;
     __shared__ int tile[32];
     if (threadIdx.x == 0) init(&full, 64), init(&empty, 64);
-    __syncthreads();
+    if (!skipsBarrier) __syncthreads();
     for (int round = 0; round < 3; ++round) {
         if (threadIdx.x < 32) tile[threadIdx.x] = round;  // refilledEarly race-on-shared-memory
-        full.arrive_and_wait();
+        full.arrive_and_wait();  // initNotAwaited mbarrier-used-before-init
         if (threadIdx.x >= 32) out[threadIdx.x] = tile[63 - threadIdx.x];
         if (!refillsEarly) empty.arrive_and_wait();
     }
@@ -80,17 +81,20 @@ int main(int /*argc*/, char** argv) {
 
     sumTwice<<<1, 100>>>(out, is("storageReused"));
     sortTile<<<1, 64>>>(keys.data().get(), 200 + is("pastTile"));
-    handOver<<<1, 64>>>(out, is("refilledEarly"));
+    handOver<<<1, 64>>>(out, is("refilledEarly"), is("initNotAwaited"));
     copyInStages<<<1, 64>>>(in, out, is("stageNotAwaited"));
 
     void* scratch = nullptr;
     size_t bytes = 0;
     cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, kCount);
     cudaMalloc(&scratch, bytes);
-    cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, is("halfScanned") ? kCount / 2 : kCount);
+    cub::DeviceScan::InclusiveSum(scratch, bytes, in, is("shortOutput") ? keys.data().get() : out, is("halfScanned") ? kCount / 2 : kCount);  // shortOutput out-of-bounds-global-write
     static int onHost[kCount];
     const int* sums = is("hostInput") ? onHost : out;
     const int total = thrust::reduce(thrust::device, sums, sums + kCount);  // halfScanned read-of-uninitialised-global-memory, hostInput host-pointer-used-in-a-kernel
     return total == kCount / 2 * (kCount + 1) ? 0 : 2;
 }
 // clang-format on
+
+// initNotAwaited says __syncthreads()
+// shortOutput says a.cu:77, which holds 800 bytes

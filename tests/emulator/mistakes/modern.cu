@@ -25,21 +25,21 @@ __global__ void storeSameTile(float* out) {
     wmma::store_matrix_sync(out, sums, 16, wmma::mem_row_major);  // sameTile race-on-global-memory
 }
 
-__global__ void copyAndRead(int* values, int groupsLeft, int neighbour) {
+__global__ void copyAndRead(int* values, int groupsLeft, int neighbour, bool commits = true) {
     __shared__ int tile[64];
     __pipeline_memcpy_async(&tile[threadIdx.x], &values[threadIdx.x], sizeof(int));  // noBarrier race-on-shared-memory
-    __pipeline_commit();
+    if (commits) __pipeline_commit();
     __pipeline_wait_prior(groupsLeft);
-    values[threadIdx.x] = tile[threadIdx.x ^ neighbour];  // wrongGroup asynchronous-copy-not-waited-for
+    values[threadIdx.x] = tile[threadIdx.x ^ neighbour];  // wrongGroup asynchronous-copy-not-waited-for, noCommit asynchronous-copy-not-waited-for
 }
 
-__global__ void loadMatrix(int* out, int rowStride, bool converts) {
+__global__ void loadMatrix(int* out, int rowStride, int source) {
     __shared__ __align__(16) half tile[256];
     for (int i = threadIdx.x; i < 128; i += 32) tile[i] = 1;
     __syncthreads();
     const half* row = &tile[threadIdx.x % 8 * rowStride];
-    const uint32_t address = converts ? __cvta_generic_to_shared(row) : 0xfff00000;
-    asm("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(out[threadIdx.x]) : "r"(address));  // oddRows misaligned-access, notShared not-a-shared-address, unsetRows read-of-uninitialised-shared-memory
+    const uint32_t address = source == 0 ? __cvta_generic_to_shared(row) : source == 1 ? reinterpret_cast<uintptr_t>(row) : 0xfff00000;
+    asm("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(out[threadIdx.x]) : "r"(address));  // oddRows misaligned-access, castAddress not-a-shared-address, notShared not-a-shared-address, unsetRows read-of-uninitialised-shared-memory
 }
 
 __global__ void exchange(int* values, bool syncs, unsigned blocksThatStay) {
@@ -135,16 +135,23 @@ int main(int /*argc*/, char** argv) {
     cudaMemset(other, 0, 64);
     auto* halves = reinterpret_cast<half*>(values);
 
+    loadTile<<<1, 32>>>(halves, 16, 0);
+    copyAndRead<<<1, 64>>>(values, 0, 0);
+    loadMatrix<<<1, 32>>>(values, 8, 0);
+    launchExchange(values, true, 2);
+    sumOverTile<<<1, 32>>>(values);
     if (mistake == "stride") loadTile<<<1, 32>>>(halves, 20, 0);
     if (mistake == "perLane") loadTile<<<1, 32>>>(halves, 16, 8);
     if (mistake == "halfWarp") loadTile<<<1, 16>>>(halves, 16, 0);
     if (mistake == "pastEnd") loadTile<<<1, 32>>>(halves, 64, 0);
     if (mistake == "sameTile") storeSameTile<<<1, 64>>>(reinterpret_cast<float*>(values));
     if (mistake == "wrongGroup") copyAndRead<<<1, 64>>>(values, 1, 0);
+    if (mistake == "noCommit") copyAndRead<<<1, 64>>>(values, 0, 0, false);
     if (mistake == "noBarrier") copyAndRead<<<1, 64>>>(values, 0, 32);
-    if (mistake == "oddRows") loadMatrix<<<1, 32>>>(values, 12, true);
-    if (mistake == "notShared") loadMatrix<<<1, 32>>>(values, 8, false);
-    if (mistake == "unsetRows") loadMatrix<<<1, 32>>>(values, 32, true);
+    if (mistake == "oddRows") loadMatrix<<<1, 32>>>(values, 12, 0);
+    if (mistake == "castAddress") loadMatrix<<<1, 32>>>(values, 8, 1);
+    if (mistake == "notShared") loadMatrix<<<1, 32>>>(values, 8, 2);
+    if (mistake == "unsetRows") loadMatrix<<<1, 32>>>(values, 32, 0);
     if (mistake == "noGridSync") launchExchange(values, false, 2);
     if (mistake == "earlyReturn") launchExchange(values, true, 1);
     if (mistake == "ordinaryLaunch") exchange<<<2, 32>>>(values, true, 2);
@@ -163,3 +170,8 @@ int main(int /*argc*/, char** argv) {
     return runGraph(mistake, values);
 }
 // clang-format on
+
+// sameTile says its own tile
+// wrongGroup says has not waited for its group
+// noCommit says has not even committed it
+// noGridSync says grid.sync()

@@ -54,7 +54,7 @@ private:
     void reportPending() {
         for (const Pending& each : std::exchange(pending_, {})) {
             reportAndContinue(each.fault);
-            if (!isKeepingGoing()) break;
+            if (!isKeepingGoing) break;
         }
     }
 

@@ -24,40 +24,41 @@ bool lanesPairUp(const Request& request) {
 
 // The most different words that these lanes want from any one bank.
 unsigned passesFor(const Request& request, unsigned lanes) {
-    std::array<std::array<uintptr_t, kLanes>, kBanks> words;
+    std::array<PerLane<uintptr_t>, kBanks> words;
     std::array<uint8_t, kBanks> counts{};
+    // A wide access is aligned, so its other words conflict just as its first one does.
     forEachLane(lanes, [&](unsigned lane) {
-        const auto first = reinterpret_cast<uintptr_t>(request.addresses[lane]);
-        for (uintptr_t word = first / kBankBytes; word * kBankBytes < first + request.access.bytes;
-             ++word) {
-            uintptr_t* inBank = words[word % kBanks].data();
-            uint8_t& count = counts[word % kBanks];
-            if (std::find(inBank, inBank + count, word) == inBank + count) inBank[count++] = word;
-        }
+        const uintptr_t word = reinterpret_cast<uintptr_t>(request.addresses[lane]) / kBankBytes;
+        uintptr_t* inBank = words[word % kBanks].data();
+        uint8_t& count = counts[word % kBanks];
+        if (std::find(inBank, inBank + count, word) == inBank + count) inBank[count++] = word;
     });
     return *std::max_element(counts.begin(), counts.end());
 }
 
 }  // namespace
 
-Sectors::Sectors(const Request& request) {
-    const uint64_t valueBytes = (uint64_t{1} << std::min<unsigned>(request.access.bytes, 32)) - 1;
-    forEachLane(request.lanes, [&](unsigned lane) {
-        const auto address = reinterpret_cast<uintptr_t>(request.addresses[lane]);
-        const uint64_t used = valueBytes << address % kSectorBytes;
-        add(address / kSectorBytes, static_cast<uint32_t>(used));
-        if (used >> kSectorBytes != 0) add(address / kSectorBytes + 1, used >> kSectorBytes);
-    });
+Instruction instructionOf(const Request& request) {
+    if (request.access.kind == Access::Kind::Read)
+        return isShared(request) ? SharedLoad : GlobalLoad;
+    if (request.access.kind == Access::Kind::Write)
+        return isShared(request) ? SharedStore : GlobalStore;
+    return isShared(request) ? SharedAtomic : GlobalAtomic;
 }
 
-void Sectors::add(uintptr_t number, uint32_t usedBytes) {
-    // From the back, because a lane most often shares a sector with the lane before it.
-    for (unsigned i = size_; i-- > 0;) {
-        if (sectors_[i].number != number) continue;
-        sectors_[i].usedBytes |= usedBytes;
-        return;
-    }
-    sectors_[size_++] = {number, usedBytes};
+unsigned findSectors(const Request& request, PerLane<Sector>& sectors) {
+    const uint64_t valueBytes = (uint64_t{1} << std::min<unsigned>(request.access.bytes, 32)) - 1;
+    unsigned count = 0;
+    forEachLane(request.lanes, [&](unsigned lane) {
+        const auto address = reinterpret_cast<uintptr_t>(request.addresses[lane]);
+        // From the back, because a lane most often shares a sector with the lane before it.
+        unsigned end = count;
+        while (end > 0 && sectors[end - 1].number != address / kSectorBytes) --end;
+        Sector& sector =
+            end > 0 ? sectors[end - 1] : sectors[count++] = {address / kSectorBytes, 0};
+        sector.usedBytes |= valueBytes << address % kSectorBytes;
+    });
+    return count;
 }
 
 unsigned lanesServedTogether(const Request& request) {

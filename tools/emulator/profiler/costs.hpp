@@ -1,7 +1,8 @@
-// What one request costs a GPU.
+// What one request costs a GPU. The profiler sees only those whose `region` is set.
 #pragma once
 
-#include "profiler/requests.hpp"
+#include "model/access.hpp"
+#include "profiler/counts.hpp"
 
 namespace primer::emulator {
 
@@ -9,26 +10,19 @@ constexpr unsigned kSectorBytes = 32;
 constexpr unsigned kBankBytes = 4;
 constexpr unsigned kBanks = 32;
 
+inline bool isShared(const Request& request) {
+    return request.region->space == Space::Shared;
+}
+
+Instruction instructionOf(const Request& request);
+
 struct Sector {
     uintptr_t number;    // its address, divided by its size
     uint32_t usedBytes;  // one bit for each
 };
 
-// The different 32-byte pieces of global memory that a request touches.
-class Sectors {
-public:
-    explicit Sectors(const Request& request);
-
-    const Sector* begin() const { return sectors_.data(); }
-    const Sector* end() const { return begin() + size_; }
-    unsigned size() const { return size_; }
-
-private:
-    void add(uintptr_t number, uint32_t usedBytes);
-
-    std::array<Sector, 2 * kLanes> sectors_;  // a misaligned value may lie across two
-    unsigned size_ = 0;
-};
+// Lists the different 32-byte pieces of global memory that it touches, and returns their number.
+unsigned findSectors(const Request& request, PerLane<Sector>& sectors);
 
 // Shared memory serves 128 bytes at a time, so wide accesses go by halves or quarters of a warp.
 unsigned lanesServedTogether(const Request& request);

@@ -2,12 +2,26 @@
 // does.
 #pragma once
 
-#include <algorithm>
 #include <deque>
 
-#include "profiler/requests.hpp"
+#include "profiler/costs.hpp"
 
 namespace primer::emulator {
+
+// How far the first lane of `later` is from the same lane of `earlier`.
+inline ptrdiff_t distanceBetween(const Request& earlier, const Request& later) {
+    return later.access.address - earlier.addresses[firstLane(later.lanes)];
+}
+
+// Whether each lane of `later` is that far from its place in `earlier`.
+inline bool isShiftOf(const Request& earlier, const Request& later) {
+    bool isShift = (later.lanes & ~earlier.lanes) == 0;
+    const ptrdiff_t distance = distanceBetween(earlier, later);
+    forEachLane(later.lanes, [&](unsigned lane) {
+        isShift = isShift && later.addresses[lane] - earlier.addresses[lane] == distance;
+    });
+    return isShift;
+}
 
 // nvcc does not load a value again while a register still holds it.
 class Registers {
@@ -20,9 +34,12 @@ public:
         if (request.access.kind == Access::Kind::Atomic ||
             request.access.manner != Access::Manner::Plain)
             return false;
-        if (std::any_of(held.begin(), held.end(),
-                        [&](const Request& earlier) { return covers(earlier, request); }))
-            return true;
+        for (const Request& earlier : held) {
+            const ptrdiff_t offset = distanceBetween(earlier, request);
+            if (offset >= 0 && offset + request.access.bytes <= earlier.access.bytes &&
+                isShiftOf(earlier, request))
+                return true;
+        }
         held.push_front(request);
         if (held.size() > kHeld) held.pop_back();
         return false;
@@ -34,12 +51,6 @@ public:
 
 private:
     static constexpr size_t kHeld = 16;
-
-    static bool covers(const Request& earlier, const Request& later) {
-        const ptrdiff_t offset = distanceBetween(earlier, later);
-        return offset >= 0 && offset + later.access.bytes <= earlier.access.bytes &&
-               isShiftOf(earlier, later);
-    }
 
     std::array<std::deque<Request>, 2> held_;
 };
@@ -53,10 +64,8 @@ public:
         const unsigned second = firstLane(request.lanes) + 1;
         if (second == kLanes || !hasLane(request.lanes, second)) return 0;
         const ptrdiff_t stride = request.addresses[second] - request.access.address;
-        return (stride == 8 || stride == 16) &&
-                       stride > static_cast<ptrdiff_t>(request.access.bytes)
-                   ? stride
-                   : 0;
+        const bool isPart = stride > static_cast<ptrdiff_t>(request.access.bytes);
+        return isPart && (stride == 8 || stride == 16) ? stride : 0;
     }
 
     // Call it with a warp's requests in order. If this one and a recent one may be members of the

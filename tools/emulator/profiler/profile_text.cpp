@@ -1,79 +1,20 @@
 #include <algorithm>
 
-#include "profiler/printers.hpp"
+#include "profiler/profile.hpp"
 #include "profiler/wording.hpp"
 
 namespace primer::emulator {
 namespace {
 
+using std::to_string;
+
 std::string padding(const std::string& text, size_t width) {
     return std::string(width - std::min(width, text.size()), ' ');
 }
 
-std::string labelled(const std::string& label, const std::string& text) {
-    return "  " + label + padding(label, 16) + text + "\n";
-}
-
-std::string headingOf(const KernelProfile& kernel) {
-    const uint64_t launches = kernel.counts.launches;
-    return "Kernel " + kernel.name + ": " + countText(launches, "launch") +
-           (launches == 1 ? " of " : ", the largest of ") +
-           countText(volumeOf(kernel.largest.blocks), "block") + " with " +
-           countText(volumeOf(kernel.largest.threads), "thread") + "\n";
-}
-
-std::string occupancyText(const Occupancy& occupancy) {
-    const std::string limit =
-        occupancy.percent < 100 ? std::string(", limited by ") + occupancy.limitedBy : "";
-    return "at most " + decimalText(occupancy.percent, 0) + "%" + limit + " (" +
-           countText(occupancy.blocks, "block") + " per multiprocessor); registers are not known";
-}
-
-// What the kernel does not use is left out.
-std::string summaryOf(const KernelProfile& kernel) {
-    const Counts& counts = kernel.counts;
-    std::string text;
-    if (const Tally global = counts.sum(movesSectors); global.requests > 0) {
-        text += labelled("Global memory",
-                         countText(global.requests, "request") + ", " +
-                             decimalText(ratio(global.sectors, global.requests)) +
-                             " sectors per request, " +
-                             percentText(ratio(global.usedBytes, counts.bytesMoved())) +
-                             " of the fetched bytes used");
-        text += labelled(
-            "Reuse", countText(counts.bytesMoved(), "byte") + " moved for " +
-                         countText(counts.distinctBytes, "distinct byte") + " (" +
-                         decimalText(ratio(counts.bytesMoved(), counts.distinctBytes)) + " times)");
-    }
-    if (const Tally shared = counts.sum(usesBanks); shared.requests > 0) {
-        const uint64_t inAtomics = counts.sum(Instruction::SharedAtomic).bankConflicts;
-        text += labelled(
-            "Shared memory",
-            countText(shared.requests, "request") + ", " +
-                countText(counts.bankConflicts(), "bank conflict") +
-                (inAtomics > 0 ? ", and " + std::to_string(inAtomics) + " in atomics" : ""));
-    }
-    if (const Tally all = counts.sum(usesMemory); all.requests > 0) {
-        text += labelled("Divergence", decimalText(ratio(all.lanes, all.requests)) +
-                                           " of 32 lanes active per request");
-    }
-    if (const Tally atomics = counts.sum(isAtomic); atomics.requests > 0) {
-        text += labelled("Atomics",
-                         std::to_string(counts.sum(Instruction::GlobalAtomic).lanes) + " global, " +
-                             std::to_string(counts.sum(Instruction::SharedAtomic).lanes) +
-                             " shared; " + std::to_string(atomics.collisions) +
-                             " collide with another lane on one address");
-    }
-    const uint64_t barriers = counts.sum(Instruction::Barrier).requests;
-    const uint64_t shuffles = counts.sum(Instruction::Shuffle).requests;
-    if (barriers + shuffles > 0) {
-        text += labelled("Cooperation", countText(barriers, "barrier") + " and " +
-                                            countText(shuffles, "shuffle") +
-                                            ", counted once for each warp");
-    }
-    if (counts.tensorProducts > 0)
-        text += labelled("Tensor cores", countText(counts.tensorProducts, "product"));
-    return text + labelled("Occupancy", occupancyText(kernel.occupancy));
+// 0 if the key is missing.
+uint64_t countIn(const Json& json, const char* key) {
+    return json.value(key, uint64_t{0});
 }
 
 using Cells = std::array<std::string, 7>;
@@ -86,62 +27,107 @@ std::string tableRow(const std::string& instruction, const Cells& cells, const s
     return row + "  " + line + "\n";
 }
 
-Cells cellsFor(Instruction instruction, const Tally& tally) {
-    Cells cells{std::to_string(tally.requests)};
-    if (usesMemory(instruction)) cells[1] = decimalText(ratio(tally.lanes, tally.requests));
-    if (movesSectors(instruction)) {
-        cells[2] = std::to_string(tally.sectors);
-        cells[3] = decimalText(ratio(tally.sectors, tally.requests));
-        cells[4] = percentText(ratio(tally.usedBytes, tally.sectors * kSectorBytes));
-    }
-    if (usesBanks(instruction)) {
-        cells[3] = decimalText(ratio(tally.bankConflicts, tally.requests));
-        cells[5] = std::to_string(tally.bankConflicts);
-    }
-    if (isAtomic(instruction)) cells[6] = std::to_string(tally.collisions);
-    return cells;
+std::string placeText(const Json& json) {
+    return SourceLine{json.at("file"), json.at("line")}.text();
 }
 
-std::string tableOf(const Counts& counts) {
-    if (counts.lines.empty()) return "";
+std::string tableOf(const Json& lines) {
+    if (lines.empty()) return "";
     std::string text = tableRow(
         "instruction",
         {"requests", "lanes", "sectors", "per request", "used", "conflicts", "collisions"}, "line");
-    for (const auto& [key, line] : counts.lines) {
-        text += tableRow(nameOf(key.instruction), cellsFor(key.instruction, line.all),
-                         key.place.text());
+    for (const Json& line : lines) {
+        const auto count = [&](const char* key) {
+            return line.contains(key) ? line[key].dump() : "";
+        };
+        const auto perRequest = [&](const char* key) {
+            const double each = ratio(countIn(line, key), countIn(line, "requests"));
+            return line.contains(key) ? decimalText(each) : "";
+        };
+        const uint64_t bytes = countIn(line, "sectors") * kSectorBytes;
+        const char* conflicts =
+            line.contains("collisions") ? "atomic_bank_conflicts" : "bank_conflicts";
+        text += tableRow(line["access"],
+                         {count("requests"), perRequest("active_lanes"), count("sectors"),
+                          perRequest(bytes > 0 ? "sectors" : conflicts),
+                          bytes > 0 ? percentText(ratio(countIn(line, "bytes_used"), bytes)) : "",
+                          count(conflicts), count("collisions")},
+                         placeText(line));
     }
     return "\n" + text;
 }
 
-std::string findingsText(const std::vector<Finding>& findings) {
-    if (findings.empty()) return "No findings: these counts show no large waste.\n";
-    std::string text = "Findings, largest first:\n";
-    int number = 0;
-    for (const Finding& finding : findings) {
-        text += std::to_string(++number) + ". " + finding.place.text() + ", in " + finding.kernel +
-                "\n   " + finding.what + "\n   Usual fix: " + finding.fix +
-                "\n   Lesson: samples/" + finding.lesson + "\n";
-    }
+}  // namespace
+
+std::string summaryAsText(const Json& kernel) {
+    const auto count = [&](const char* key) { return countIn(kernel, key); };
+    const auto counted = [&](const char* key, const char* noun) {
+        return countText(count(key), noun);
+    };
+    const auto figure = [&](const char* key) {
+        return kernel[key].is_null() ? 0 : kernel[key].get<double>();
+    };
+    const Json& occupancy = kernel["occupancy"];
+    std::string text = "Kernel " + kernel.value("name", "") + ": " + counted("launches", "launch") +
+                       (count("launches") == 1 ? " of " : ", the largest of ") +
+                       countText(occupancy["blocks"], "block") + " with " +
+                       countText(occupancy["threads_per_block"], "thread") + "\n";
+    // What the kernel does not use is left out.
+    const auto add = [&](uint64_t uses, const std::string& label, const std::string& words) {
+        if (uses > 0) text += "  " + label + padding(label, 16) + words + "\n";
+    };
+    const uint64_t global = count("global_load_requests") + count("global_store_requests");
+    add(global, "Global memory",
+        countText(global, "request") + ", " + decimalText(figure("sectors_per_request")) +
+            " sectors per request, " + decimalText(figure("bytes_used_percent"), 0) +
+            "% of the fetched bytes used");
+    add(global, "Reuse",
+        counted("bytes_moved", "byte") + " moved for " +
+            counted("distinct_bytes", "distinct byte") + " (" +
+            decimalText(ratio(count("bytes_moved"), count("distinct_bytes"))) + " times)");
+    const uint64_t inAtomics = count("atomic_bank_conflicts");
+    add(count("shared_requests"), "Shared memory",
+        counted("shared_requests", "request") + ", " +
+            counted("shared_bank_conflicts", "bank conflict") +
+            (inAtomics > 0 ? ", and " + to_string(inAtomics) + " in atomics" : ""));
+    add(count("requests"), "Divergence",
+        decimalText(figure("active_lanes_per_request")) + " of 32 lanes active per request");
+    add(count("global_atomics") + count("shared_atomics"), "Atomics",
+        to_string(count("global_atomics")) + " global, " + to_string(count("shared_atomics")) +
+            " shared; " + to_string(count("atomic_collisions")) +
+            " collide with another lane on one address");
+    add(count("barriers") + count("shuffles"), "Cooperation",
+        counted("barriers", "barrier") + " and " + counted("shuffles", "shuffle") +
+            ", counted once for each warp");
+    add(count("tensor_core_products"), "Tensor cores", counted("tensor_core_products", "product"));
+    const double percent = occupancy["percent"];
+    add(1, "Occupancy",
+        "at most " + decimalText(percent, 0) + "%" +
+            (percent < 100 ? ", limited by " + occupancy.value("limited_by", "") : "") + " (" +
+            countText(occupancy["blocks_per_multiprocessor"], "block") +
+            " per multiprocessor); registers are not known");
     return text;
 }
 
-}  // namespace
-
-std::string summaryAsText(const KernelProfile& kernel) {
-    return headingOf(kernel) + summaryOf(kernel);
-}
-
-std::string profileAsText(const Profile& profile) {
+std::string profileAsText(const Json& profile) {
     std::string text = "Profile: counts from a model of a GPU, not times\n";
-    if (profile.kernels.empty()) return text + "No kernel was launched.\n";
-    for (const KernelProfile& kernel : profile.kernels)
-        text += "\n" + summaryAsText(kernel) + tableOf(kernel.counts);
-    const Counts& total = profile.total;
-    return text + "\nIn all: " + countText(total.sum(Instruction::GlobalLoad).sectors, "sector") +
-           " loaded, " + std::to_string(total.sum(Instruction::GlobalStore).sectors) + " stored, " +
-           countText(total.bankConflicts(), "bank conflict") + ".\n" +
-           findingsText(profile.findings);
+    if (profile["kernels"].empty()) return text + "No kernel was launched.\n";
+    for (const Json& kernel : profile["kernels"])
+        text += "\n" + summaryAsText(kernel) + tableOf(kernel["lines"]);
+    text += "\nIn all: " + countText(profile["global_load_sectors"], "sector") + " loaded, " +
+            profile["global_store_sectors"].dump() + " stored, " +
+            countText(profile["shared_bank_conflicts"], "bank conflict") + ".\n";
+    if (profile["findings"].empty())
+        return text + "No findings: these counts show no large waste.\n";
+    text += "Findings, largest first:\n";
+    int number = 0;
+    for (const Json& finding : profile["findings"]) {
+        text += to_string(++number) + ". " + placeText(finding) + ", in " +
+                finding.value("kernel", "") + "\n   " + finding.value("text", "") +
+                "\n   Usual fix: " + finding.value("fix", "") +
+                "\n   Lesson: " + finding.value("lesson", "") + "\n";
+    }
+    return text;
 }
 
 }  // namespace primer::emulator

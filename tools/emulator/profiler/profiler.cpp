@@ -6,7 +6,6 @@
 #include "model/fault.hpp"
 #include "model/traffic.hpp"
 #include "profiler/page/page.hpp"
-#include "profiler/printers.hpp"
 #include "profiler/request_counter.hpp"
 #include "ptx/program.hpp"
 #include "report/activity.hpp"
@@ -16,8 +15,9 @@ namespace {
 
 class Profiler final : public WarpObserver {
 public:
-    // `page` is null if none is wanted.
-    explicit Profiler(PageRecords* page) : page_(page) {}
+    Profiler() {
+        if (pathNamedBy(kPageVariable) != nullptr) addObserver(page_ = new Page);
+    }
 
     void countOnlyOnRequest() {
         isOnRequest_ = true;
@@ -31,7 +31,7 @@ public:
         isCounting_ = true;
     }
 
-    Profile endSection() {
+    Json endSection() {
         isCounting_ = !isOnRequest_;
         return profileOf(kernelsFrom(sectionStart_));
     }
@@ -45,20 +45,19 @@ public:
         KernelCounts*& counts = countsOf_[grid.kernel];
         if (counts == nullptr) counts = &kernels_.emplace_back(KernelCounts{grid.kernel});
         kernel_ = counts;
-        ++kernel_->launches;
-        const LaunchShape shape{grid.blocks, grid.threads, grid.dynamicSharedBytes,
-                                current.operation->caller.site};
-        if (shape.threadCount() > kernel_->largest.threadCount()) kernel_->largest = shape;
-        counter_.beginLaunch(*kernel_);
-        if (page_ == nullptr) return;
-        sample_ = &page_->samples[kernel_];
-        sample_->beginLaunch();
+        ++counts->launches;
+        counter_.beginLaunch();
+        if (volumeOf(grid.blocks) * volumeOf(grid.threads) <=
+            counts->blocks * counts->threadsPerBlock)
+            return;
+        counts->blocks = volumeOf(grid.blocks);
+        counts->threadsPerBlock = volumeOf(grid.threads);
+        counts->dynamicSharedBytes = grid.dynamicSharedBytes;
+        counts->launchedAt = current.operation->caller.site;
     }
 
     void blockBegan() override {
-        if (!isCounting_) return;
         counter_.beginBlock();
-        if (sample_ != nullptr) sample_->beginBlock();
         warpsAtBarrier_ = 0;
     }
 
@@ -66,7 +65,7 @@ public:
     void reachedBarrier(Lanes /*lanes*/, Site site) override {
         if (!isCounting_) return;
         const unsigned warp = 1U << running_->warp();
-        if ((warpsAtBarrier_ & warp) == 0) countOnce(site, Instruction::Barrier);
+        if ((warpsAtBarrier_ & warp) == 0) countOnce(site, BlockBarrier);
         warpsAtBarrier_ |= warp;
     }
 
@@ -79,7 +78,7 @@ public:
         if (!isCounting_) return;
         if (instruction.cost == ptx::Cost::Tensor) ++kernel_->tensorProducts;
         if (instruction.cost == ptx::Cost::Shuffle && instruction.opcode->name == "shfl")
-            countOnce(instruction.site, Instruction::Shuffle);
+            countOnce(instruction.site, WarpShuffle);
     }
 
     void accessed(const Request& request) override {
@@ -99,24 +98,17 @@ public:
         });
     }
 
-    void faultReported(const Fault& fault) override {
-        if (page_ == nullptr) return;
-        page_->faults.emplace_back(fault);
-        if (sample_ != nullptr && fault.thread && !fault.callers.empty())
-            sample_->addFault(fault.callers.front(), *fault.thread);
-    }
-
     // The counts so far explain nothing, so only the page is written, for the fault's sake.
     void programStopped() override {
-        if (page_ != nullptr) writePage(kernelsFrom(0), *page_);
+        if (page_ != nullptr) page_->write(kernelsFrom(0));
     }
 
     void programEnded() override {
-        if (page_ != nullptr) writePage(kernelsFrom(0), *page_);
-        const Profile profile = profileOf(kernelsFrom(0));
+        programStopped();
+        const Json profile = profileOf(kernelsFrom(0));
         std::fflush(stdout);
         if (!isOnRequest_) std::fprintf(stderr, "\n%s", profileAsText(profile).c_str());
-        writeJsonFile("PRIMER_PROFILE_JSON", profileAsJson(profile));
+        writeJsonFile("PRIMER_PROFILE_JSON", profile);
     }
 
 private:
@@ -133,8 +125,9 @@ private:
     }
 
     void count(const Request& request) {
-        const Tally cost = counter_.count(request, running_->warp());
-        if (sample_ != nullptr) sample_->add(request, cost.steps, *running_);
+        const uint64_t steps = counter_.count(request, running_->warp(), *kernel_);
+        if (page_ != nullptr)
+            page_->sampleOf(*kernel_).add(request, steps, *running_, kernel_->launches);
     }
 
     std::deque<KernelCounts> kernels_;  // in the order of their first launches
@@ -143,9 +136,7 @@ private:
     bool isOnRequest_ = false;
     bool isCounting_ = true;
 
-    PageRecords* page_;
-    AccessSample* sample_ = nullptr;  // the running kernel's part of them
-
+    Page* page_ = nullptr;  // if one is wanted
     const Running* running_ = nullptr;
     KernelCounts* kernel_ = nullptr;
     RequestCounter counter_;
@@ -164,13 +155,7 @@ Profiler& requireProfiler() {
 bool enableCounters() {
     if (isProfiled()) return true;
     const Unwatched unwatched;
-    PageRecords* page = nullptr;
-    if (pathNamedBy(kPageVariable) != nullptr) {
-        page = new PageRecords;
-        addObserver(&page->streams);
-    }
-    profiler = new Profiler(page);
-    addObserverFirst(profiler);
+    addObserverFirst(profiler = new Profiler);
     enableActivityReport();
     return true;
 }
@@ -187,8 +172,8 @@ PrintedProfile profileDuring(const std::function<void()>& work) {
     requireProfiler().beginSection();
     work();
     const Unwatched unwatched;
-    const Profile profile = profiler->endSection();
-    return {profileAsText(profile), jsonText(profileAsJson(profile))};
+    const Json profile = profiler->endSection();
+    return {profileAsText(profile), jsonText(profile)};
 }
 
 }  // namespace primer::emulator

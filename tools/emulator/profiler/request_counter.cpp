@@ -6,6 +6,11 @@
 namespace primer::emulator {
 namespace {
 
+// From the first active lane to the last, with the idle ones between them.
+unsigned spanOf(Lanes lanes) {
+    return kLanes - __builtin_clz(lanes) - firstLane(lanes);
+}
+
 // If the lanes used neighbouring values. Smaller values count as words, so that a few bytes which
 // lie across the edge of a sector do not look like a stride.
 unsigned fewestSectorsFor(const Request& request) {
@@ -21,20 +26,14 @@ bool hasShortStride(const Request& request) {
            kLongestRun * gaps;
 }
 
+// Whether the block's busy threads could have filled fewer warps. Two usual patterns cannot: one
+// lane that acts for its warp, and the last steps of a tree, where the first warp runs out of work.
+bool isSparse(Lanes lanes, unsigned warp) {
+    const unsigned count = countLanes(lanes);
+    return count > 1 && count <= kLanes / 2 && (warp > 0 || count < spanOf(lanes));
+}
+
 }  // namespace
-
-Instruction instructionOf(const Request& request) {
-    if (request.access.kind == Access::Kind::Read)
-        return isShared(request) ? Instruction::SharedLoad : Instruction::GlobalLoad;
-    if (request.access.kind == Access::Kind::Write)
-        return isShared(request) ? Instruction::SharedStore : Instruction::GlobalStore;
-    return isShared(request) ? Instruction::SharedAtomic : Instruction::GlobalAtomic;
-}
-
-void RequestCounter::beginLaunch(KernelCounts& kernel) {
-    kernel_ = &kernel;
-    touchedByLaunch_.clear();
-}
 
 void RequestCounter::beginBlock() {
     loadedByBlock_.clear();
@@ -42,81 +41,66 @@ void RequestCounter::beginBlock() {
     warp_ = kNoWarp;
 }
 
-Tally RequestCounter::count(const Request& request, unsigned warp) {
+uint64_t RequestCounter::count(const Request& request, unsigned warp, KernelCounts& kernel) {
     if (std::exchange(warp_, warp) != warp) {
         registers_.clear();
         vectorMembers_.clear();
     }
     const Instruction instruction = instructionOf(request);
     Tally tally{1, countLanes(request.lanes)};
-    if (isAtomic(instruction)) tally.collisions = collisionsOf(request);
-    if (usesBanks(instruction)) {
-        countPasses(request, tally);
-    } else if (movesSectors(instruction)) {
-        countSectors(request, tally);
+    if (isShared(request)) {
+        tally.extraPasses = tally.bankConflicts = bankConflictsOf(request);
+        tally.steps = 1 + tally.bankConflicts;
+    } else if (instruction == GlobalAtomic) {
+        tally.steps = tally.lanes;
+        forEachLane(request.lanes, [&](unsigned lane) {
+            if (!updatedByBlock_.insert(request.addresses[lane]).second) ++tally.repeatedAtomics;
+        });
     } else {
-        countGlobalAtomics(request, tally);
+        countSectors(request, tally);
     }
-    if (isSparse(request) && !isAtomic(instruction)) {
-        const uint64_t steps = tally.steps - tally.bankConflicts - tally.scatteredSectors;
-        tally.idleSteps = ratio(steps * (kLanes - tally.lanes), kLanes);
+    if (request.access.kind == Access::Kind::Atomic) {
+        tally.collisions = collisionsOf(request);
+    } else if (isSparse(request.lanes, warp)) {
+        const uint64_t steps = tally.steps - tally.extraPasses - tally.scatteredSectors;
+        tally.idleLaneSteps = steps * (kLanes - tally.lanes);
     }
 
-    SiteCounts& site = kernel_->sites[{request.access.site, instruction}];
+    SiteCounts& site = kernel.sites[{request.access.site, instruction}];
     (registers_.absorb(request) ? site.repeated : site.fresh).add(tally);
     if (VectorMembers::vectorBytesOf(request) != 0) ++site.vectorLikeRequests;
-    if (const Site partner = vectorMembers_.partnerOf(request)) {
-        site.hasVectorPartner = true;
-        kernel_->sites[{partner, instruction}].hasVectorPartner = true;
-    }
-    return tally;
+    if (const Site partner = vectorMembers_.partnerOf(request))
+        site.hasVectorPartner = kernel.sites[{partner, instruction}].hasVectorPartner = true;
+    return tally.steps;
 }
 
 void RequestCounter::countSectors(const Request& request, Tally& tally) {
-    const Sectors sectors(request);
-    for (const Sector& sector : sectors) {
-        tally.usedBytes += __builtin_popcount(sector.usedBytes);
-        kernel_->distinctBytes +=
-            __builtin_popcount(sector.usedBytes & ~touchedByLaunch_.add(sector));
-    }
-    tally.steps = tally.sectors = sectors.size();
+    PerLane<Sector> sectors;
+    tally.steps = tally.sectors = findSectors(request, sectors);
     // A tile for the tensor cores has its own layout, which the program cannot choose.
-    if (request.access.manner != Access::Manner::Tile && sectors.size() > fewestSectorsFor(request))
-        tally.scatteredSectors = sectors.size() - fewestSectorsFor(request);
-    if (request.access.kind == Access::Kind::Read) countReuse(request, sectors, tally);
-}
-
-void RequestCounter::countReuse(const Request& request, const Sectors& sectors, Tally& tally) {
-    BlockLoads& loads = kernel_->blockLoads;
-    loads.requestedBytes += tally.lanes * request.access.bytes;
+    if (request.access.manner != Access::Manner::Tile && tally.sectors > fewestSectorsFor(request))
+        tally.scatteredSectors = tally.sectors - fewestSectorsFor(request);
     // Strided lanes come back to their sectors too, but shared memory is not their fix.
     const bool isStrided = 2 * tally.scatteredSectors >= tally.sectors;
-    for (const Sector& sector : sectors) {
-        const uint32_t before = loadedByBlock_.add(sector);
-        loads.distinctBytes += __builtin_popcount(sector.usedBytes & ~before);
-        if (before == 0) ++loads.distinctSectors;
+    for (size_t i = 0; i < tally.sectors; ++i) {
+        const Sector sector = sectors[i];
+        // Returns the sector's bytes that had been touched before.
+        const auto touch = [&](Footprint& pages) {
+            uint32_t& touched =
+                pages[sector.number / kSectorsPerPage][sector.number % kSectorsPerPage];
+            return std::exchange(touched, touched | sector.usedBytes);
+        };
+        tally.usedBytes += __builtin_popcount(sector.usedBytes);
+        tally.distinctBytes += __builtin_popcount(sector.usedBytes & ~touch(touchedByLaunch_));
+        if (request.access.writes()) continue;
+        const uint32_t before = touch(loadedByBlock_);
+        tally.bytesNewToBlock += __builtin_popcount(sector.usedBytes & ~before);
+        if (before == 0) ++tally.sectorsNewToBlock;
         if (before != 0 && !isStrided) ++tally.reloadedSectors;
     }
+    if (request.access.writes()) return;
+    tally.loadedBytes = tally.lanes * request.access.bytes;
     if (hasShortStride(request)) tally.shortStrideSectors = tally.scatteredSectors;
-}
-
-void RequestCounter::countGlobalAtomics(const Request& request, Tally& tally) {
-    tally.steps = tally.lanes;
-    forEachLane(request.lanes, [&](unsigned lane) {
-        if (!updatedByBlock_.insert(request.addresses[lane]).second) ++tally.repeatedAtomics;
-    });
-}
-
-void RequestCounter::countPasses(const Request& request, Tally& tally) {
-    tally.bankConflicts = bankConflictsOf(request);
-    tally.steps = 1 + tally.bankConflicts;
-}
-
-// Whether the block's busy threads could have filled fewer warps. Two usual patterns cannot: one
-// lane that acts for its warp, and the last steps of a tree, where the first warp runs out of work.
-bool RequestCounter::isSparse(const Request& request) const {
-    const unsigned lanes = countLanes(request.lanes);
-    return lanes > 1 && lanes <= kLanes / 2 && (warp_ > 0 || lanes < spanOf(request.lanes));
 }
 
 }  // namespace primer::emulator

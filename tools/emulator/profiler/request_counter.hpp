@@ -1,35 +1,31 @@
 // Adds each request to its kernel's counts. Some counts depend on the requests before it.
 #pragma once
 
+#include <unordered_map>
 #include <unordered_set>
 
-#include "profiler/footprint.hpp"
-#include "profiler/kernel_counts.hpp"
 #include "profiler/optimiser.hpp"
 
 namespace primer::emulator {
 
-Instruction instructionOf(const Request& request);
-
 class RequestCounter {
 public:
-    void beginLaunch(KernelCounts& kernel);
+    void beginLaunch() { touchedByLaunch_.clear(); }
     void beginBlock();
     void passBarrier() { warp_ = kNoWarp; }
 
-    // Returns what this request alone costs.
-    Tally count(const Request& request, unsigned warp);
+    // Returns the steps of this request alone.
+    uint64_t count(const Request& request, unsigned warp, KernelCounts& kernel);
 
 private:
     static constexpr unsigned kNoWarp = kMaxWarps;
+    static constexpr size_t kSectorsPerPage = 32;
+
+    // The bytes of global memory that have been touched: one bit for each, by page and sector.
+    using Footprint = std::unordered_map<uintptr_t, std::array<uint32_t, kSectorsPerPage>>;
 
     void countSectors(const Request& request, Tally& tally);
-    void countReuse(const Request& request, const Sectors& sectors, Tally& tally);
-    void countGlobalAtomics(const Request& request, Tally& tally);
-    void countPasses(const Request& request, Tally& tally);
-    bool isSparse(const Request& request) const;
 
-    KernelCounts* kernel_ = nullptr;
     Footprint touchedByLaunch_;
     Footprint loadedByBlock_;
     std::unordered_set<const char*> updatedByBlock_;  // with atomics

@@ -9,10 +9,6 @@ namespace {
 
 constexpr const char* kActivityVariable = "PRIMER_ACTIVITY_JSON";
 
-bool needsFreeing(const Region& region) {
-    return region.origin == Region::Origin::Allocation || region.origin == Region::Origin::Heap;
-}
-
 Json describeShape(const Activity::Shape& shape) {
     return {{"grid", {shape.grid.x, shape.grid.y, shape.grid.z}},
             {"block", {shape.block.x, shape.block.y, shape.block.z}}};
@@ -42,27 +38,6 @@ public:
 };
 
 }  // namespace
-
-void Activity::allocated(Region& region) {
-    if (needsFreeing(region)) ++unfreedAllocations;
-}
-
-void Activity::released(const Region& region) {
-    if (needsFreeing(region)) --unfreedAllocations;
-}
-
-void Activity::launchRefused(const Launch& launch, const Refusal& refusal) {
-    if (refused) return;
-    refused = {{launch.grid, launch.block},
-               refusal.cause.pieces.front().words,
-               refusal.fix.pieces.front().words};
-}
-
-void Activity::launchBegan(const Running& current) {
-    ++launches;
-    const Shape shape{current.grid->blocks, current.grid->threads};
-    if (!largest || shape.threads() > largest->threads()) largest = shape;
-}
 
 void enableActivityReport() {
     static bool isEnabled = false;

@@ -24,10 +24,21 @@ public:
         std::string fix;
     };
 
-    void allocated(Region& region) override;
-    void released(const Region& region) override;
-    void launchRefused(const Launch& launch, const Refusal& refusal) override;
-    void launchBegan(const Running& current) override;
+    void allocated(Region& region) override { unfreedAllocations += needsFreeing(region); }
+    void released(const Region& region) override { unfreedAllocations -= needsFreeing(region); }
+
+    void launchRefused(const Launch& launch, const Refusal& why) override {
+        if (!refused)
+            refused = {
+                {launch.grid, launch.block}, why.cause.pieces[0].words, why.fix.pieces[0].words};
+    }
+
+    void launchBegan(const Running& current) override {
+        ++launches;
+        const Shape shape{current.grid->blocks, current.grid->threads};
+        if (!largest || shape.threads() > largest->threads()) largest = shape;
+    }
+
     void accessed(const Request& request) override { traffic.add(request); }
 
     uint64_t launches = 0;
@@ -35,6 +46,11 @@ public:
     Traffic traffic;
     std::optional<Shape> largest;
     std::optional<RefusedLaunch> refused;  // the first
+
+private:
+    static bool needsFreeing(const Region& region) {
+        return region.origin == Region::Origin::Allocation || region.origin == Region::Origin::Heap;
+    }
 };
 
 // The totals are written at exit, if PRIMER_ACTIVITY_JSON names a file.

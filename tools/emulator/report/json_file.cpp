@@ -4,24 +4,18 @@
 #include <set>
 
 namespace primer::emulator {
-namespace {
-
-// Never destroyed, because reports are written after the program's static destructors.
-std::set<std::string>& failedVariables() {
-    static auto& variables = *new std::set<std::string>;
-    return variables;
-}
-
-}  // namespace
 
 void writeTextFile(const char* variable, const app::FileKind& kind, const std::string& text) {
+    // Never destroyed, because reports are written after the program's static destructors.
+    static auto& failedVariables = *new std::set<std::string>;
     const char* path = pathNamedBy(variable);
-    if (path == nullptr || failedVariables().count(variable) > 0) return;
+    if (path == nullptr || failedVariables.count(variable) > 0) return;
     try {
         app::requireSafeOutput(path, kind);
         app::writeFile(path, text);
     } catch (const std::runtime_error& error) {
-        failedVariables().insert(variable);
+        failedVariables.insert(variable);
+        someFileWasNotWritten = true;
         std::fprintf(stderr, "error: %s: %s\n", variable, error.what());
     }
 }
@@ -34,10 +28,6 @@ void writeJsonFile(const char* variable, const Json& json) {
     writeTextFile(variable,
                   app::kindBySignature("an earlier report of this kind", {"{\n  \"schema\":"}, key),
                   jsonText(json));
-}
-
-bool someFileWasNotWritten() {
-    return !failedVariables().empty();
 }
 
 }  // namespace primer::emulator

@@ -6,10 +6,15 @@
 #include <string>
 
 #include "app/output.hpp"
+#include "report/source_lines.hpp"
 
 namespace primer::emulator {
 
 using Json = nlohmann::ordered_json;
+
+inline void to_json(Json& json, const SourceLine& place) {  // NOLINT(readability-identifier-naming)
+    json = {{"file", place.file}, {"line", place.line}};
+}
 
 // File names need not be UTF-8, and must not make a report fail.
 inline std::string jsonText(const Json& json, int indent = 2) {
@@ -26,6 +31,6 @@ inline const char* pathNamedBy(const char* variable) {
 void writeTextFile(const char* variable, const app::FileKind& kind, const std::string& text);
 void writeJsonFile(const char* variable, const Json& json);
 
-bool someFileWasNotWritten();
+inline bool someFileWasNotWritten = false;
 
 }  // namespace primer::emulator

@@ -3,63 +3,43 @@
 #include "report/json_file.hpp"
 
 namespace primer::emulator {
-namespace {
 
-const char* severityOf(const LocatedFault& fault) {
-    return fault.isError ? "error" : "warning";
-}
-
-}  // namespace
-
-LocatedFault::LocatedFault(const Fault& fault)
-    : kind(fault.kind), isError(rowOf(fault.kind).severity == Severity::Error) {
+Json faultAsJson(const Fault& fault) {
     // A library's kernel may have no line of the program's, but its launch has.
     std::vector<Site> callers = fault.callers;
     if (fault.thread) callers.push_back(fault.thread->operation->caller.site);
-    place = bestLineOf(firstOwnOf(callers));
+    const SourceLine place = bestLineOf(firstOwnOf(callers));
+    std::vector<SourceLine> related;
     const auto spell = [&](const Text& text) {
         std::string words;
-        for (const Text::Piece& piece : text.pieces) {
-            if (piece.site != nullptr) related.push_back(bestLineOf(piece.site));
-            words += piece.site != nullptr ? related.back().text() : piece.words;
-        }
+        for (const Text::Piece& piece : text.pieces)
+            words += piece.site != nullptr ? related.emplace_back(bestLineOf(piece.site)).text()
+                                           : piece.words;
         return words;
     };
-    for (const Text& detail : fault.details) details.push_back(spell(detail));
-    fix = spell(fault.fix);
-    if (!fault.thread) return;
-    const Running& who = *fault.thread;
-    kernel = who.grid->kernel->name;
-    thread = spell("in kernel " + kernel + ", " + describeThread(*who.grid, who.block, who.thread) +
-                   ", launched at " + lineOf(who.operation->caller.site));
-}
+    std::vector<std::string> details(fault.details.size());
+    std::transform(fault.details.begin(), fault.details.end(), details.begin(), spell);
+    const std::string fix = spell(fault.fix);
 
-std::string faultAsText(const LocatedFault& fault) {
-    std::string text =
-        fault.place.text() + ": " + severityOf(fault) + ": " + rowOf(fault.kind).title + "\n";
-    if (!fault.thread.empty()) text += "  " + fault.thread + "\n";
-    for (const std::string& detail : fault.details) text += "  " + detail + "\n";
-    return text + "  Usual fix: " + fault.fix + "\n";
-}
-
-void writeFaultsAsJson(const std::vector<LocatedFault>& faults) {
-    Json list = Json::array();
-    for (const LocatedFault& fault : faults) {
-        Json related = Json::array();
-        for (const SourceLine& line : fault.related)
-            related.push_back({{"file", line.file}, {"line", line.line}});
-        list.push_back({{"id", rowOf(fault.kind).id},
-                        {"severity", severityOf(fault)},
-                        {"file", fault.place.file},
-                        {"line", fault.place.line},
-                        {"title", rowOf(fault.kind).title},
-                        {"kernel", fault.kernel.empty() ? Json() : Json(fault.kernel)},
-                        {"details", fault.details},
-                        {"fix", fault.fix},
-                        {"related", related},
-                        {"text", faultAsText(fault)}});
+    const FaultRow& row = rowOf(fault.kind);
+    const char* severity = row.severity == Severity::Error ? "error" : "warning";
+    std::string text = place.text() + ": " + severity + ": " + row.title + "\n";
+    if (const std::optional<Running>& who = fault.thread) {
+        text += spell("  in kernel " + who->grid->kernel->name + ", " +
+                      describeThread(*who->grid, who->block, who->thread) + ", launched at " +
+                      lineOf(who->operation->caller.site) + "\n");
     }
-    writeJsonFile("PRIMER_FAULTS_JSON", {{"schema", 1}, {"faults", list}});
+    for (const std::string& detail : details) text += "  " + detail + "\n";
+    return {{"id", row.id},
+            {"severity", severity},
+            {"file", place.file},
+            {"line", place.line},
+            {"title", row.title},
+            {"kernel", fault.thread ? Json(fault.thread->grid->kernel->name) : Json()},
+            {"details", details},
+            {"fix", fix},
+            {"related", related},
+            {"text", text + "  Usual fix: " + fix + "\n"}};
 }
 
 }  // namespace primer::emulator

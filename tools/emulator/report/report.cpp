@@ -22,7 +22,6 @@
 namespace primer::emulator {
 namespace {
 
-bool keepsGoing = false;
 size_t errorCount = 0;  // of those that make the program fail
 
 // Several cores may crash at once. The first to get here keeps the lock until the program ends.
@@ -31,17 +30,13 @@ std::recursive_mutex& reportMutex() {
     return mutex;
 }
 
-std::vector<LocatedFault>& reported() {
-    static auto& faults = *new std::vector<LocatedFault>;
+Json& reported() {
+    static auto& faults = *new Json(Json::value_t::array);
     return faults;
 }
 
-bool isRepeat(const LocatedFault& fault) {
-    return !fault.place.file.empty() &&
-           std::any_of(reported().begin(), reported().end(), [&](const LocatedFault& earlier) {
-               return earlier.kind == fault.kind && earlier.place.line == fault.place.line &&
-                      earlier.place.file == fault.place.file;
-           });
+void writeFaults() {
+    writeJsonFile("PRIMER_FAULTS_JSON", {{"schema", 1}, {"faults", reported()}});
 }
 
 void flushProgramOutput() {
@@ -49,57 +44,36 @@ void flushProgramOutput() {
     std::fflush(nullptr);
 }
 
-void print(const LocatedFault& fault) {
-    hideProgress();
-    flushProgramOutput();
-    std::fputs(faultAsText(fault).c_str(), stderr);
-    reported().push_back(fault);
-    writeFaultsAsJson(reported());  // now, because the program may crash next
-}
-
 [[noreturn]] void endProgram() {
     flushProgramOutput();
     _exit(1);
-}
-
-void warnOfUnshownOutput() {
-    if (launchWithUnshownOutput() == nullptr) return;
-    reportAndContinue({FaultId::KernelOutputLost,
-                       {launchWithUnshownOutput()},
-                       {"The kernel called printf, but the program ended without waiting for it. "
-                        "On a GPU, the output may never appear."},
-                       "call cudaDeviceSynchronize() after the launch."});
 }
 
 // This runs after the program's static destructors, which may still call CUDA.
 __attribute__((destructor)) void finishReports() {
     const Unwatched unwatched;
     notify(&Observer::programEnded);
-    warnOfUnshownOutput();
-    if (reported().empty()) writeFaultsAsJson({});
-    if (errorCount == 0 && !someFileWasNotWritten()) return;
+    if (const Site launch = launchWithUnshownOutput()) {
+        reportAndContinue({FaultId::KernelOutputLost,
+                           {launch},
+                           {"The kernel called printf, but the program ended without waiting for "
+                            "it. On a GPU, the output may never appear."},
+                           "call cudaDeviceSynchronize() after the launch."});
+    }
+    if (reported().empty()) writeFaults();
+    if (errorCount == 0 && !someFileWasNotWritten) return;
     flushProgramOutput();
-    if (keepsGoing && errorCount > 0) {
+    if (isKeepingGoing && errorCount > 0) {
         std::fprintf(stderr, "The checker found %zu fault%s.\n", errorCount,
                      errorCount == 1 ? "" : "s");
     }
     endProgram();
 }
 
-void stopInDebugger(const Fault& fault) {
-    if (!isBeingDebugged()) return;
-    if (fault.thread && stopInGpuThread != nullptr && stopInGpuThread(*fault.thread)) return;
-    std::raise(SIGTRAP);
-}
-
 }  // namespace
 
 bool keepGoing() {
-    return keepsGoing = true;
-}
-
-bool isKeepingGoing() {
-    return keepsGoing;
+    return isKeepingGoing = true;
 }
 
 std::vector<Site> callersFrom(Site site) {
@@ -120,17 +94,28 @@ Site firstOwnOf(const std::vector<Site>& callers) {
 void reportAndContinue(const Fault& fault) {
     const Unwatched unwatched;
     const std::lock_guard lock(reportMutex());
-    const LocatedFault located(fault);
-    if (isRepeat(located)) return;
-    print(located);
-    errorCount += located.isError ? 1 : 0;
+    const Json json = faultAsJson(fault);
+    const auto isSame = [&](const Json& earlier) {
+        return earlier["id"] == json["id"] && earlier["line"] == json["line"] &&
+               earlier["file"] == json["file"];
+    };
+    if (json["line"] != 0 && std::any_of(reported().begin(), reported().end(), isSame)) return;
+    hideProgress();
+    flushProgramOutput();
+    std::fputs(json.value("text", "").c_str(), stderr);
+    reported().push_back(json);
+    writeFaults();  // now, because the program may crash next
     notify(&Observer::faultReported, fault);
-    if (located.isError) stopInDebugger(fault);
+    if (rowOf(fault.kind).severity != Severity::Error) return;
+    ++errorCount;
+    if (isBeingDebugged() &&
+        !(fault.thread && stopInGpuThread != nullptr && stopInGpuThread(*fault.thread)))
+        std::raise(SIGTRAP);
 }
 
 void report(const Fault& fault) {
     const bool isError = rowOf(fault.kind).severity == Severity::Error;
-    if (isError && !keepsGoing && isObserved()) reportAndEnd(fault);
+    if (isError && !isKeepingGoing && isObserved()) reportAndEnd(fault);
     if (isError) notify(&Observer::errorFound);
     reportAndContinue(fault);
 }
@@ -142,7 +127,7 @@ void reportAndEnd(const Fault& fault) {
     flushDeviceOutput();
     notify(&Observer::errorFound);
     reportAndContinue(fault);
-    if (keepsGoing) std::fputs("The program cannot go on after this fault.\n", stderr);
+    if (isKeepingGoing) std::fputs("The program cannot go on after this fault.\n", stderr);
     notify(&Observer::programStopped);
     endProgram();
 }

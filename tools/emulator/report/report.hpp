@@ -5,7 +5,7 @@
 
 namespace primer::emulator {
 
-bool isKeepingGoing();
+inline bool isKeepingGoing = false;
 
 // Prints the fault and goes on, even without --keep-going. The program's exit code will be 1.
 void reportAndContinue(const Fault& fault);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "model/names.hpp"
@@ -14,6 +15,9 @@ struct SourceLine {
     int line = 0;
 
     std::string text() const;
+    bool operator<(const SourceLine& other) const {
+        return std::tie(file, line) < std::tie(other.file, other.line);
+    }
 };
 
 // For each site, the innermost line that is the program's own and not a library's.

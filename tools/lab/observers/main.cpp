@@ -56,10 +56,9 @@ public:
     }
 
     void faultReported(const Fault& fault) override {
-        const LocatedFault located(fault);
-        if (!located.isError) return;
+        if (rowOf(fault.kind).severity != Severity::Error) return;
         report_.faults.push_back(
-            {rowOf(fault.kind).id, rowOf(fault.kind).title, faultAsText(located)});
+            {rowOf(fault.kind).id, rowOf(fault.kind).title, faultAsText(fault)});
         save();
     }
 

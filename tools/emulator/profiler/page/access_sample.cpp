@@ -3,103 +3,194 @@
 #include <algorithm>
 #include <cstring>
 
-#include "profiler/request_counter.hpp"
-
 namespace primer::emulator {
 namespace {
 
 constexpr size_t kMostArraysPerKernel = 16;
+constexpr size_t kMostRequestsPerSite = 128;
+constexpr size_t kMostElementsPerArray = 16384;
 
-std::optional<size_t> argumentInto(const Region& region, const Grid& grid) {
-    const std::vector<Kernel::Parameter>& parameters = grid.kernel->parameters;
-    for (size_t i = 0; i < parameters.size(); ++i) {
+size_t warpsOf(dim3 threads) {
+    return (volumeOf(threads) + kLanes - 1) / kLanes;
+}
+
+template <typename Xyz>
+Json describeXyz(Xyz value) {
+    return Json::array({value.x, value.y, value.z});
+}
+
+// The first of the kernel's parameters that points into the region, counted from 1; or else 0.
+size_t argumentInto(const Region& region, const Grid& grid) {
+    size_t number = 0;
+    for (const auto& [offset, bytes] : grid.kernel->parameters) {
+        ++number;
         const char* pointer = nullptr;
-        if (parameters[i].bytes != sizeof(pointer)) continue;
-        std::memcpy(static_cast<void*>(&pointer), grid.arguments.data() + parameters[i].offset,
-                    sizeof(pointer));
-        if (region.holds(pointer, 1)) return i;
+        if (bytes != sizeof(pointer)) continue;
+        std::memcpy(static_cast<void*>(&pointer), grid.arguments.data() + offset, sizeof(pointer));
+        if (region.holds(pointer, 1)) return number;
     }
-    return std::nullopt;
+    return 0;
 }
 
 }  // namespace
 
-std::optional<size_t> AccessSample::arrayOf(const Request& request, const Grid& grid,
+std::optional<size_t> AccessSample::arrayOf(const Sampled& sampled, const Grid& grid,
                                             size_t mostArrays) {
-    const Region* region = request.region;
-    for (size_t i = 0; i < arrays.size(); ++i) {
-        if (arrays[i].region.start == region->start && arrays[i].region.bytes == region->bytes)
+    const Access& access = sampled.request.access;
+    Region region = *sampled.request.region;
+    for (size_t i = 0; i < arrays_.size(); ++i) {
+        if (arrays_[i].region.start == region.start && arrays_[i].region.bytes == region.bytes)
             return i;
     }
-    if (arrays.size() >= mostArrays) return std::nullopt;
+    if (arrays_.size() >= mostArrays) return std::nullopt;
 
+    region.shadow.reset();  // or the checker's records would outlive the array
     // A vector's members are the elements that a reader has in mind.
-    const size_t elementBytes = request.access.bytes == 16 ? 4 : request.access.bytes;
-    const size_t element = region->holds(request.access.address, 1)
-                               ? region->offsetOf(request.access.address) / elementBytes
-                               : 0;
-    arrays.push_back({*region, argumentInto(*region, grid), launch_, grid.blocks, grid.threads,
-                      elementBytes, element - element % kMostElementsPerArray});
-    arrays.back().region.shadow.reset();  // or the checker's records would outlive the array
-    return arrays.size() - 1;
+    const size_t elementBytes = access.bytes == 16 ? 4 : access.bytes;
+    size_t first =
+        region.holds(access.address, 1) ? region.offsetOf(access.address) / elementBytes : 0;
+    first -= first % kMostElementsPerArray;
+    const Json json{
+        {"argument", argumentInto(region, grid)},
+        {"isShared", region.space == Space::Shared},
+        {"bytes", region.bytes},
+        {"misalignment", reinterpret_cast<uintptr_t>(region.start) % (size_t{kBanks} * kBankBytes)},
+        {"pitch", region.pitch},
+        {"elementBytes", elementBytes},
+        {"firstElement", first},
+        {"blocks", describeXyz(grid.blocks)},
+        {"threads", describeXyz(grid.threads)}};
+    arrays_.push_back({region, sampled.id.first, elementBytes, first, json});
+    return arrays_.size() - 1;
 }
 
-void AccessSample::markElements(ArraySample& array, const Request& request,
-                                const Running& current) {
-    auto& touches = request.access.kind == Access::Kind::Read ? array.loads : array.stores;
+void AccessSample::markElements(Array& array, const Request& request, const Running& warp) {
+    std::vector<Touch>& touches = request.access.writes() ? array.stores : array.loads;
     const size_t firstByte = array.firstElement * array.elementBytes;
     const size_t elements = std::min(kMostElementsPerArray,
                                      array.region.bytes / array.elementBytes - array.firstElement);
     forEachLane(request.lanes, [&](unsigned lane) {
         const size_t offset = array.region.offsetOf(request.addresses[lane]) - firstByte;
         if (offset >= elements * array.elementBytes) return;
-        if (touches.empty()) touches.resize(elements);
+        if (touches.empty()) ++listCount;
+        touches.resize(elements);
         for (size_t i = offset / array.elementBytes;
              i < elements && i * array.elementBytes < offset + request.access.bytes; ++i) {
-            ArraySample::Touch& touch = touches[i];
-            if (touch.times == 0) {
-                touch.block = static_cast<uint32_t>(current.block);
-                touch.thread = static_cast<uint16_t>(current.warp() * kLanes + lane);
-            }
+            Touch& touch = touches[i];
+            if (touch.times == 0)
+                touch = {static_cast<uint32_t>(warp.block),
+                         static_cast<uint16_t>(warp.thread + lane)};
             if (touch.times < UINT16_MAX) ++touch.times;
         }
     });
 }
 
-void AccessSample::add(const Request& request, uint64_t steps, const Running& current) {
-    const Grid& grid = *current.grid;
+void AccessSample::add(const Request& request, uint64_t steps, const Running& warp,
+                       uint64_t launch) {
+    const Grid& grid = *warp.grid;
     const KernelCounts::Key key{request.access.site, instructionOf(request)};
-    SiteSample& site = sites[key];
-    if (site.firstBlock == 0) site.firstBlock = block_;
-    if (std::exchange(site.latestBlock, block_) != block_) site.iterations = {};
-    const uint32_t iteration = site.iterations[current.warp()]++;
-    const std::optional<size_t> array = arrayOf(request, grid, kMostArraysPerKernel);
-    latest_ = {request,
-               key,
-               array.value_or(0),
-               launch_,
-               coordinatesOf(current.block, grid.blocks),
-               grid.threads,
-               current.warp(),
-               iteration,
-               steps};
+    const BlockId id{launch, warp.turn};
+    SiteSample& site = sites_[key];
+    if (std::exchange(site.latestBlock, id) != id) site.iterations = {};
+    const uint32_t iteration = site.iterations[warp.warp()]++;
+    const uint3 block = coordinatesOf(warp.block, grid.blocks);
+    latest_ = {request, key, 0, id, block, grid.threads, warp.warp(), iteration, steps};
+    const std::optional<size_t> array = arrayOf(latest_, grid, kMostArraysPerKernel);
     if (!array) return;
+    latest_.array = *array;
     // Each block has its own shared memory, so one block stands for all.
-    if (arrays[*array].launch == launch_ && (!isShared(request) || block_ == firstBlockOfLaunch_))
-        markElements(arrays[*array], request, current);
+    if (arrays_[*array].launch == launch && (!isShared(request) || warp.turn == 0))
+        markElements(arrays_[*array], request, warp);
 
-    if (site.firstBlock == block_ && iteration < kMostRequestsPerSite / warpsOf(grid.threads))
-        site.requests.push_back(*latest_);
+    if ((site.ofFirstBlock.empty() || site.ofFirstBlock.front().id == id) &&
+        iteration < kMostRequestsPerSite / warpsOf(grid.threads) &&
+        site.ofFirstBlock.size() < kMostRequestsPerSite)
+        site.ofFirstBlock.push_back(latest_);
     if (!site.costliest || steps > site.costliest->steps) site.costliest = latest_;
 }
 
-void AccessSample::addFault(Site site, const Running& thread) {
-    if (!latest_ || latest_->key.first != site || latest_->warp != thread.warp() ||
-        !hasLane(latest_->request.lanes, thread.lane()))
-        return;
-    RequestSample& fault = faults.emplace_back(*latest_);
-    fault.array = arrayOf(fault.request, *thread.grid, SIZE_MAX).value_or(0);
-    fault.faultyLane = thread.lane();
+void AccessSample::noteFault(const Fault& fault, bool isReported) {
+    if (!fault.thread || fault.callers.empty()) return;
+    const Running& thread = *fault.thread;
+    const std::tuple who{fault.callers.front(), thread.turn, thread.thread};
+    if (latest_.key.first == fault.callers.front() && latest_.id.second == thread.turn &&
+        latest_.warp == thread.warp() && hasLane(latest_.request.lanes, thread.lane())) {
+        latest_.array = arrayOf(latest_, *thread.grid, SIZE_MAX).value_or(0);
+        suspects_.emplace(who, latest_).first->second.faultyLane = thread.lane();
+    }
+    if (!isReported) return;
+    if (auto found = suspects_.extract(who))
+        sites_[found.mapped().key].faulty.push_back(found.mapped());
+}
+
+Json AccessSample::describe(const Sampled& sampled) const {
+    const Request& request = sampled.request;
+    Json json{{"array", sampled.array},
+              {"launch", sampled.id.first},
+              {"block", describeXyz(sampled.block)},
+              {"threads", describeXyz(sampled.threads)},
+              {"warp", sampled.warp},
+              {"iteration", sampled.iteration},
+              {"steps", sampled.steps},
+              {"bytes", request.access.bytes},
+              {"together", lanesServedTogether(request)}};
+    if (sampled.faultyLane) json["faultyLane"] = *sampled.faultyLane;
+    const char* start = arrays_[sampled.array].region.start;
+    Json& offsets = json["offsets"];
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+        offsets.push_back(hasLane(request.lanes, lane) ? Json(request.addresses[lane] - start)
+                                                       : Json());
+    return json;
+}
+
+Json AccessSample::describeAccesses(const KernelCounts& counts, size_t requestsPerSite) const {
+    Json accesses = Json::array();
+    for (const auto& [key, site] : sites_) {
+        // With too little room, the warps lose their last iterations.
+        const size_t iterations = site.ofFirstBlock.empty()
+                                      ? 0
+                                      : std::min(requestsPerSite, kMostRequestsPerSite) /
+                                            warpsOf(site.ofFirstBlock.front().threads);
+        std::map<std::tuple<BlockId, unsigned, uint32_t>, const Sampled*> shown;
+        const auto show = [&](const Sampled& each) {
+            shown[{each.id, each.warp, each.iteration}] = &each;
+        };
+        for (const Sampled& each : site.ofFirstBlock) {
+            if (each.iteration < iterations) show(each);
+        }
+        if (site.costliest) show(*site.costliest);
+        std::for_each(site.faulty.begin(), site.faulty.end(), show);
+        if (shown.empty()) continue;
+        Json& access = accesses.emplace_back(placeOf(key.first));
+        access["kind"] = nameOf(key.second);
+        access["steps"] = counts.sites.at(key).total().steps;
+        access["wholeIterations"] = iterations;  // those that have every warp of the first block
+        for (const auto& [order, each] : shown) access["requests"].push_back(describe(*each));
+    }
+    return accesses;
+}
+
+Json AccessSample::describeArrays(size_t elementsPerList) const {
+    // Block, thread and times for each element, as "0 5 1 0 6 1 ". So many JSON values would take
+    // longer to make than a small program takes to run.
+    const auto describeTouches = [&](const std::vector<Touch>& touches) {
+        std::string text;
+        for (size_t i = 0; i < std::min(touches.size(), elementsPerList); ++i) {
+            const auto [block, thread, times] = touches[i];
+            for (const uint32_t value : {block, uint32_t{thread}, uint32_t{times}})
+                text.append(std::to_string(value)) += ' ';
+        }
+        return text;
+    };
+    Json list = Json::array();
+    for (const Array& array : arrays_) {
+        Json& json = list.emplace_back(array.json);
+        if (array.region.name != nullptr) json["name"] = array.region.name;
+        json["allocated"] = placeOf(array.region.allocatedAt);
+        json["loads"] = describeTouches(array.loads);
+        json["stores"] = describeTouches(array.stores);
+    }
+    return list;
 }
 
 }  // namespace primer::emulator

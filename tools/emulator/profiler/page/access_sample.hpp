@@ -6,87 +6,73 @@
 #include <optional>
 #include <vector>
 
-#include "profiler/kernel_counts.hpp"
-#include "profiler/requests.hpp"
+#include "model/fault.hpp"
+#include "profiler/profile.hpp"
 
 namespace primer::emulator {
 
-constexpr size_t kMostRequestsPerSite = 128;
-constexpr size_t kMostElementsPerArray = 16384;
+class AccessSample {
+public:
+    void add(const Request& request, uint64_t steps, const Running& warp, uint64_t launch);
 
-inline size_t warpsOf(dim3 threads) {
-    return (volumeOf(threads) + kLanes - 1) / kLanes;
-}
+    // Keeps the latest request, if it has the faulty access. It is drawn if the fault is reported.
+    void noteFault(const Fault& fault, bool isReported);
 
-// Who used a stretch of an array, in the first launch that used it at all.
-struct ArraySample {
+    Json describeAccesses(const KernelCounts& counts, size_t requestsPerSite) const;
+    Json describeArrays(size_t elementsPerList) const;
+
+    size_t siteCount() const { return sites_.size(); }
+    size_t listCount = 0;  // of the arrays' loads and stores
+
+private:
     struct Touch {
         uint32_t block = 0;  // and the thread: the first that touched the element
         uint16_t thread = 0;
         uint16_t times = 0;
     };
 
-    Region region;
-    std::optional<size_t> argument;  // the kernel's parameter that points into it
-    uint64_t launch;
-    dim3 blocks;
-    dim3 threads;
-    size_t elementBytes;
-    size_t firstElement;
-    std::vector<Touch> loads{};
-    std::vector<Touch> stores{};  // atomics too
-};
+    // Who used a stretch of an array, in the first launch that used it at all.
+    struct Array {
+        Region region;
+        uint64_t launch;
+        size_t elementBytes;
+        size_t firstElement;
+        Json json;
+        std::vector<Touch> loads{};
+        std::vector<Touch> stores{};  // atomics too
+    };
 
-struct RequestSample {
-    Request request;  // its regions may be gone
-    KernelCounts::Key key;
-    size_t array;  // an index into the kernel's arrays
-    uint64_t launch;
-    uint3 block;
-    dim3 threads;
-    unsigned warp;
-    uint32_t iteration;  // how many requests the warp had made at this site before
-    uint64_t steps;
-    std::optional<unsigned> faultyLane{};
-};
+    using BlockId = std::pair<uint64_t, uint64_t>;  // its launch, and its turn there
 
-// The requests of the first block that came here, and the costliest of all.
-struct SiteSample {
-    std::vector<RequestSample> requests;
-    std::optional<RequestSample> costliest;
+    struct Sampled {
+        Request request;  // its regions may be gone
+        KernelCounts::Key key;
+        size_t array;  // an index into arrays_
+        BlockId id;
+        uint3 block;
+        dim3 threads;
+        unsigned warp;
+        uint32_t iteration;  // how many requests the warp had made at this site before
+        uint64_t steps;
+        std::optional<unsigned> faultyLane{};
+    };
 
-    uint64_t firstBlock = 0;  // as numbered by AccessSample
-    uint64_t latestBlock = 0;
-    std::array<uint32_t, kMaxWarps> iterations{};  // of the latest block's warps
-};
+    struct SiteSample {
+        std::vector<Sampled> ofFirstBlock;
+        std::optional<Sampled> costliest;
+        std::vector<Sampled> faulty;
+        BlockId latestBlock;
+        std::array<uint32_t, kMaxWarps> iterations{};  // of that block's warps
+    };
 
-class AccessSample {
-public:
-    void beginLaunch() {
-        ++launch_;
-        firstBlockOfLaunch_ = block_ + 1;
-    }
-    void beginBlock() {
-        ++block_;
-        latest_.reset();
-    }
+    std::optional<size_t> arrayOf(const Sampled& sampled, const Grid& grid, size_t mostArrays);
+    void markElements(Array& array, const Request& request, const Running& warp);
+    Json describe(const Sampled& sampled) const;
 
-    void add(const Request& request, uint64_t steps, const Running& current);
-    // Keeps the latest request, if it has the thread's access at `site`.
-    void addFault(Site site, const Running& thread);
-
-    std::deque<ArraySample> arrays;
-    std::map<KernelCounts::Key, SiteSample> sites;
-    std::vector<RequestSample> faults;
-
-private:
-    std::optional<size_t> arrayOf(const Request& request, const Grid& grid, size_t mostArrays);
-    void markElements(ArraySample& array, const Request& request, const Running& current);
-
-    std::optional<RequestSample> latest_;  // of the running block
-    uint64_t launch_ = 0;
-    uint64_t block_ = 0;  // counts on from one launch to the next
-    uint64_t firstBlockOfLaunch_ = 0;
+    std::deque<Array> arrays_;
+    std::map<KernelCounts::Key, SiteSample> sites_;
+    Sampled latest_{};
+    std::map<std::tuple<Site, uint64_t, unsigned>, Sampled> suspects_;  // by turn and thread
 };
 
 }  // namespace primer::emulator

@@ -2,23 +2,42 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
+#include "model/observer.hpp"
 #include "profiler/page/access_sample.hpp"
 #include "profiler/page/stream_log.hpp"
-#include "report/printers.hpp"
 
 namespace primer::emulator {
 
 constexpr const char* kPageVariable = "PRIMER_PROFILE_HTML";
 
-// What the page needs beyond the counts.
-struct PageRecords {
-    std::map<const KernelCounts*, AccessSample> samples;
-    StreamLog streams;
-    std::vector<LocatedFault> faults;
+// Keeps what the page needs beyond the counts.
+class Page final : public Observer {
+public:
+    AccessSample& sampleOf(const KernelCounts& kernel) { return *(latest_ = &samples_[&kernel]); }
+    void write(const std::vector<const KernelCounts*>& kernels);
+
+    void allocated(Region& region) override { hostSites_.insert(region.allocatedAt); }
+    void operationBegan(const std::shared_ptr<Operation>& operation, bool hostWillWait) override;
+    void hostWaited(bool /*explicitly*/) override { streams_.addHostWait(); }
+    void faultSuspected(const Fault& fault) override;
+    void faultReported(const Fault& fault) override;
+
+private:
+    Json describe(const std::vector<const KernelCounts*>& kernels, const Json& profile,
+                  unsigned halvings);
+
+    std::map<const KernelCounts*, AccessSample> samples_;
+    AccessSample* latest_ = nullptr;
+    StreamLog streams_;
+    std::vector<Json> faults_;
+    std::set<Site> hostSites_;
 };
 
-void writePage(const std::vector<const KernelCounts*>& kernels, const PageRecords& records);
+// source_text.cpp: for each file that holds one of `places`, its name and [number, text] for each
+// of its lines. If the files are too long for that, only the lines around the places are kept.
+Json sourceTextAround(const std::vector<SourceLine>& places);
 
 }  // namespace primer::emulator

@@ -1,9 +1,9 @@
-#include "profiler/page/source_text.hpp"
-
 #include <filesystem>
 #include <fstream>
 #include <map>
 #include <set>
+
+#include "profiler/page/page.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -42,9 +42,7 @@ Json sourceTextAround(const std::vector<SourceLine>& places) {
             keptBytes += text.size() + 1;
             kept.push_back(Json::array({number, text}));
         }
-        Json& described = files.emplace_back();
-        described["name"] = name;
-        described["lines"] = std::move(kept);
+        files.push_back({{"name", name}, {"lines", kept}});
     }
     return files;
 }

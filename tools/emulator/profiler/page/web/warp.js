@@ -11,17 +11,10 @@ const MEMORY_TOP = 124;
 
 const middleOf = (column) => LEFT + (column + 0.5) * COLUMN;
 
-// A fault stops the run before the later lanes have had their turn.
-const hasNotRun = (request, lane) => request.offsets[lane] === null && lane > (request.faultyLane ?? LANES);
-
 function drawLanes(request, array) {
   const lanes = request.offsets.map((offset, lane) => {
     const style = offset === null ? "idle" : lane === request.faultyLane ? "fault" : "useful";
-    const doing = hasNotRun(request, lane)
-      ? "had not run yet"
-      : offset === null
-        ? "is idle"
-        : `uses element ${Math.floor(offset / array.elementBytes)}`;
+    const doing = offset === null ? "is idle" : `uses element ${Math.floor(offset / array.elementBytes)}`;
     const thread = coordinatesText(request.warp * LANES + lane, request.threads);
     return svg(
       "g",
@@ -90,7 +83,7 @@ function drawSectors(request, array) {
   const key = [
     ["useful", "bytes that a lane uses"],
     ["unused", "bytes fetched for nothing"],
-    ["idle", request.faultyLane === undefined ? "idle lane" : "idle, or had not run yet"],
+    ["idle", "idle lane"],
   ];
   const fetched = sectors.length * SECTOR_BYTES;
   const verdict =
@@ -129,7 +122,7 @@ function drawBanks(request, array) {
   const key = [
     ["useful", "lane that is served at once"],
     ["waste", "lane that waits for its bank"],
-    ["idle", request.faultyLane === undefined ? "idle lane" : "idle, or had not run yet"],
+    ["idle", "idle lane"],
   ];
   const conflicts = passes.filter((pass) => pass.isConflict).length;
   const verdict =
