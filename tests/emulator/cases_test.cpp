@@ -79,8 +79,13 @@ struct AccessCase : Case {};
 
 TEST_P(CorrectCase, PrintsWhatTheGpuPrintedAndGetsNoReport) {
     for (const char* mode : {"-O2", "--check"}) {
-        const support::Outcome outcome = buildAndRun(mode);
+        support::Outcome outcome = buildAndRun(mode);
         EXPECT_EQ(outcome.out, sibling(".out")) << mode;
+        // A case that tries edge values says so, and may be warned of what they give.
+        if (app::contains(sibling(".cu"), "// Makes NaNs and infinities on purpose.")) {
+            const std::regex warning(".*warning: (NaN reaches|result too large).*\n(  .*\n)*");
+            outcome.err = std::regex_replace(outcome.err, warning, "");
+        }
         EXPECT_EQ(outcome.err, "") << mode;
         EXPECT_EQ(outcome.code, 0) << mode;
     }

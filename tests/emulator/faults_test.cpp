@@ -52,12 +52,14 @@ void expectEachReported(const std::string& file, size_t count) {
         const emulator::FaultRow& row = rowOf(emulator::faultWithId(mistake.id).value());
         const bool isError = row.severity == emulator::Severity::Error;
         EXPECT_EQ(outcome.code, isError ? 1 : 0);
-        const std::string start = "a.cu:" + std::to_string(mistake.line) + (isError ? ": error: " : ": warning: ");
+        const std::string start =
+            "a.cu:" + std::to_string(mistake.line) + (isError ? ": error: " : ": warning: ");
         EXPECT_TRUE(app::startsWith(outcome.err, start + row.title));
         const app::Json faults = program.faults();
         EXPECT_EQ(faults.empty() ? "" : faults[0].at("id"), mistake.id);
         if (app::contains(mistake.id, "race") || app::contains(mistake.id, "missing-wait")) {
-            EXPECT_TRUE(std::regex_search(outcome.err, std::regex(R"(a\.cu:\d+: .* the same place)")));
+            EXPECT_TRUE(
+                std::regex_search(outcome.err, std::regex(R"(a\.cu:\d+: .* the same place)")));
         }
         reports[mistake.name] = outcome.err;
     }
@@ -66,7 +68,8 @@ void expectEachReported(const std::string& file, size_t count) {
     const std::regex words(R"(\n// (\w+) (never )?says (.*))");
     for (std::sregex_iterator each(source.begin(), source.end(), words), end; each != end; ++each) {
         const std::string& report = reports.at(each->str(1));
-        EXPECT_NE(app::contains(report, each->str(3)), (*each)[2].matched) << each->str() << "\n" << report;
+        EXPECT_NE(app::contains(report, each->str(3)), (*each)[2].matched) << each->str() << "\n"
+                                                                           << report;
     }
 }
 

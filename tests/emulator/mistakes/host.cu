@@ -30,7 +30,7 @@ cudaStream_t newStream(unsigned flags = cudaStreamDefault) {
 __constant__ int table[4];
 
 __global__ void fill(int* values) {
-    values[threadIdx.x] = table[0];  // overlap missing-wait-between-streams
+    values[threadIdx.x] = table[0] + threadIdx.x;  // overlap missing-wait-between-streams
 }
 
 __global__ void copyOne(const int* from, int* to) {
@@ -160,7 +160,7 @@ int main(int /*argc*/, char** argv) {
     const int sum = useDeviceMemory() + shareWithKernels();
     useTwoStreams();
     useGraphs();
-    return sum + useEvents() == 3 ? 0 : 2;
+    return sum + useEvents() == 129 ? 0 : 2;
 }
 // clang-format on
 

@@ -146,8 +146,12 @@ extern "C" unsigned __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* 
                                                cudaStream_t* stream) {
     if (pushedCount == 0) {
         const Unwatched unwatched;
+        // The caller is the kernel's stub, whose line is that of the kernel.
+        std::vector<Site> callers = hostCallers();
+        const auto stub = std::find(callers.begin(), callers.end(), __builtin_return_address(0));
+        if (stub != callers.end()) callers.erase(stub);
         reportAndEnd({FaultId::KernelCalledWithoutLaunch,
-                      callersFrom(nullptr),
+                      callers,
                       {"The kernel was called without <<<blocks, threads>>>."},
                       "put the launch's sizes between the kernel's name and its arguments."});
     }

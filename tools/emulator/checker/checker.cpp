@@ -17,6 +17,7 @@ bool enableChecker() {
     addPendingCopies(timeline);
     addBarrierChecks();
     addHostChecks(timeline);
+    addUnsetValues();
     addErrorChecks();
     addGraphChecks();
     addWarnings();

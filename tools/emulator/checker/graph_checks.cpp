@@ -51,30 +51,27 @@ public:
     }
 
     void captureEnded(const Graph& graph) override {
-        for (const auto& launch : launches) check(*launch, graph);
+        for (const auto& launch : launches) {
+            for (const Graph::Node& node : graph.nodes) check(*launch, node);
+        }
         captureBegan(nullptr);
     }
 
 private:
-    static void check(const Operation& launch, const Graph& graph) {
-        const std::set<const Region*> used = regionsOf(launch.work);
-        for (const Graph::Node& node : graph.nodes) {
-            if (!node.work) continue;
-            for (const Region* region : regionsOf(*node.work)) {
-                if (used.count(region) == 0 || !faults::isFirst(launch.caller.site)) continue;
-                report(
-                    {FaultId::LaunchEscapesCapture,
-                     {launch.caller.site},
-                     {"The kernel " + std::get<Grid>(launch.work).kernel->name +
-                          " is launched in the default stream during the capture that began "
-                          "at " +
-                          lineOf(captureSite) +
-                          ". So it runs once, now, and is not part of the graph.",
-                      lineOf(node.caller.site) + ": the graph uses " + region->title() + " too."},
-                     "give the launch the captured stream as its fourth value: <<<blocks, "
-                     "threads, 0, stream>>>. If it is meant to run once, move it out of the "
-                     "capture."});
-            }
+    static void check(const Operation& launch, const Graph::Node& node) {
+        const std::set<const Region*> inGraph =
+            node.work ? regionsOf(*node.work) : std::set<const Region*>();
+        for (const Region* region : regionsOf(launch.work)) {
+            if (inGraph.count(region) == 0 || !faults::isFirst(launch.caller.site)) continue;
+            report(
+                {FaultId::LaunchEscapesCapture,
+                 {launch.caller.site},
+                 {"The kernel " + std::get<Grid>(launch.work).kernel->name +
+                      " is launched in the default stream during the capture that began at " +
+                      lineOf(captureSite) + ". So it runs once, now, and is not part of the graph.",
+                  lineOf(node.caller.site) + ": the graph uses " + region->title() + " too."},
+                 "give the launch the captured stream as its fourth value: <<<blocks, threads, 0, "
+                 "stream>>>. If it is meant to run once, move it out of the capture."});
         }
     }
 

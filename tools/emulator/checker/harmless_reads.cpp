@@ -1,9 +1,9 @@
-#include "checker/harmless_reads.hpp"
-
+// Instructions that rightly read what has no value. Each answer is worked out once.
 #include <algorithm>
 #include <cstring>
 #include <unordered_map>
 
+#include "checker/checks.hpp"
 #include "ptx/program.hpp"
 #include "report/source_lines.hpp"
 
@@ -36,6 +36,8 @@ bool copiesStruct(const ptx::Instruction& load, const ptx::Function& function) {
 
 }  // namespace
 
+// In a tile that is only partly full, CUB and Thrust move and shuffle every item, and then drop
+// those past the end.
 bool isInCub(Site site) {
     static auto& known = *new std::unordered_map<Site, bool>;
     const auto [answer, isNew] = known.try_emplace(site);
@@ -48,6 +50,7 @@ bool isInCub(Site site) {
     return answer->second;
 }
 
+// A load that is one of several that only move a struct may be moving its padding.
 bool isPartOfStructCopy(Site load, const Kernel& kernel) {
     static auto& known = *new std::unordered_map<Site, bool>;
     const auto [answer, isNew] = known.try_emplace(load);

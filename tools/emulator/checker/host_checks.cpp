@@ -1,10 +1,10 @@
-#include <algorithm>
-#include <cstring>
+// Host code, copies, fills and callbacks: whether their memory is theirs to use, and at that time.
 #include <optional>
 #include <utility>
 
 #include "checker/checks.hpp"
-#include "checker/unwritten_copies.hpp"
+#include "checker/faults.hpp"
+#include "checker/shadow.hpp"
 #include "model/device.hpp"
 #include "model/memory.hpp"
 #include "model/settings.hpp"
@@ -18,13 +18,6 @@ public:
 
     explicit HostChecks(Timeline& timeline) : timeline_(timeline) {}
 
-    void allocated(Region& region) override {
-        const bool hasValues =
-            region.space == Space::Pinned || region.origin == Region::Origin::Variable;
-        region.shadow = std::make_shared<Shadow>(region.bytes, hasValues);
-        if (!hasValues) std::memset(region.start, kFreshByte, region.bytes);
-    }
-
     void usedFreedMemory(const Region& region, Site site) override {
         const Access access{region.start, 1, Kind::Read, Access::Manner::Bulk, site};
         faults::reportAccess(FaultId::UseAfterFree, access, region, {});
@@ -36,26 +29,32 @@ public:
         if (std::holds_alternative<RecordEvent>(work) || std::holds_alternative<WaitForEvent>(work))
             return;
         timeline_.begin(operation);
-        if (const auto* copy = std::get_if<Copy>(&work)) {
-            Region* from = transfer(*operation, copy->from, copy->box, Kind::Read, hostWillWait);
-            Region* to = transfer(*operation, copy->to, copy->box, Kind::Write, hostWillWait);
-            unwritten_.follow(*copy, to, from, operation->caller);
-        } else if (const auto* fill = std::get_if<Fill>(&work)) {
-            overwrite(*operation, fill->to, fill->box, hostWillWait);
-        } else if (const auto* routine = std::get_if<Routine>(&work)) {
-            for (const Routine::Area& area : routine->reads) {
-                if (Region* from =
-                        transfer(*operation, area.rows, area.box, Kind::Read, hostWillWait))
-                    requireWritten(area, *from, operation->caller);
+        const auto use = [&](const Routine::Area& area, Kind kind, bool isOver) {
+            Region* region = memory().find(area.rows.start);
+            for (size_t row = 0; region != nullptr && row < area.box.height * area.box.depth;
+                 ++row) {
+                const Access access{area.rows.row(area.box, row), area.box.width, kind,
+                                    Access::Manner::Bulk, operation->caller.site};
+                checkOrder(access, *region, operation.get());
+                if (!isOver) leaveRecords(access, *region, *operation);
             }
-            for (const Routine::Area& area : routine->writes)
-                overwrite(*operation, area.rows, area.box, hostWillWait);
+        };
+        const auto allOf = [](const void* address) {
+            const Region& region = *memory().find(address);
+            return Routine::Area{{region.start}, {region.bytes}};
+        };
+        if (const auto* copy = std::get_if<Copy>(&work)) {
+            use({copy->from, copy->box}, Kind::Read, hostWillWait);
+            use({copy->to, copy->box}, Kind::Write, hostWillWait);
+        } else if (const auto* fill = std::get_if<Fill>(&work)) {
+            use({fill->to, fill->box}, Kind::Write, hostWillWait);
+        } else if (const auto* routine = std::get_if<Routine>(&work)) {
+            for (const Routine::Area& area : routine->reads) use(area, Kind::Read, hostWillWait);
+            for (const Routine::Area& area : routine->writes) use(area, Kind::Write, hostWillWait);
         } else if (const auto* allocate = std::get_if<Allocate>(&work)) {
-            const Region& region = *memory().find(allocate->address);
-            transfer(*operation, {region.start}, {region.bytes}, Kind::Write, false);
+            use(allOf(allocate->address), Kind::Write, false);
         } else if (const auto* release = std::get_if<Release>(&work)) {
-            const Region& region = *memory().find(release->address);
-            transfer(*operation, {region.start}, {region.bytes}, Kind::Write, true);
+            use(allOf(release->address), Kind::Write, true);
         }
     }
 
@@ -66,24 +65,11 @@ public:
         const MachineLock lock;
         if (peek_ && peek_->address == access.address && access.kind == Kind::Atomic) peek_.reset();
         if (peek_ && peek_->address != access.address) reportPeek();
-        if (region != nullptr && !isUsable(access, *region)) return;
-        if (region != nullptr) {
-            // Another thread may be working for the callback, as OpenMP's do.
-            if (callback != nullptr || !machine().isCallbackRunning)
-                checkOrder(access, *region, callback);
-            if (callback != nullptr) leaveRecords(access, *region, *callback);
-            if (access.writes())
-                shadowOf(*region).markSet(region->offsetOf(access.address), access.bytes);
-        }
-        // A bulk copy or a struct's assignment moves bytes, and does not use them.
-        if (access.writes() || access.manner != Access::Manner::Plain || access.bytes > 8) return;
-        if (region == nullptr || region->space == Space::Pinned) {
-            unwritten_.checkHostRead(access);
-        } else if (access.bytes >= 4 && !hasLostThreads &&
-                   looksFresh(access.address, access.bytes) &&
-                   isUnwritten(*region, region->offsetOf(access.address))) {
-            faults::reportAccess(FaultId::UninitialisedGlobal, access, *region, {});
-        }
+        if (region == nullptr || !isUsable(access, *region)) return;
+        // Another thread may be working for the callback, as OpenMP's do.
+        if (callback != nullptr || !machine().isCallbackRunning)
+            checkOrder(access, *region, callback);
+        if (callback != nullptr) leaveRecords(access, *region, *callback);
     }
 
 private:
@@ -111,26 +97,6 @@ private:
         if (!AddressSpace::isMapped(region, access.address, access.bytes))
             stop("The program cannot go on after this fault.\n");
         return false;
-    }
-
-    // One side of a copy or a fill. Returns its region, which is null for ordinary memory.
-    Region* transfer(const Operation& operation, const Rows& rows, const Box& box, Kind kind,
-                     bool hostWillWait) {
-        Region* region = memory().find(rows.start);
-        for (size_t row = 0; region != nullptr && row < box.height * box.depth; ++row) {
-            const Access access{rows.row(box, row), box.width, kind, Access::Manner::Bulk,
-                                operation.caller.site};
-            checkOrder(access, *region, &operation);
-            if (!hostWillWait) leaveRecords(access, *region, operation);
-        }
-        return region;
-    }
-
-    void overwrite(const Operation& operation, const Rows& rows, const Box& box,
-                   bool hostWillWait) {
-        Region* region = transfer(operation, rows, box, Kind::Write, hostWillWait);
-        for (size_t row = 0; region != nullptr && row < box.height * box.depth; ++row)
-            shadowOf(*region).markSet(region->offsetOf(rows.row(box, row)), box.width);
     }
 
     // `later` is the operation that makes the access, or null for the host's own code.
@@ -188,7 +154,6 @@ private:
     }
 
     Timeline& timeline_;
-    UnwrittenCopies unwritten_;
     std::optional<Peek> peek_;
 };
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "checker/checks.hpp"
-#include "checker/harmless_reads.hpp"
 #include "checker/races.hpp"
 #include "model/device.hpp"
 #include "model/memory.hpp"

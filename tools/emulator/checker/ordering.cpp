@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "model/mbarrier.hpp"
+
 namespace primer::emulator {
 namespace {
 
@@ -72,6 +74,7 @@ void Ordering::blockBegan(uint64_t number) {
     clearViews();
     ofBlock_ = {};
     if (!releasedInBlock_.empty()) releasedInBlock_.clear();
+    if (!arrivals_.empty()) arrivals_.clear();
 }
 
 void Ordering::barrierPassed(uint32_t warps) {
@@ -119,12 +122,24 @@ void Ordering::release(unsigned warp, const Request& request, Lanes lanes, bool 
     view.clock = upTo(view.clock, view.blockFence);
     view.acquired = now_;
     forEachLocation(request, lanes, [&](uintptr_t location) {
-        releasedInBlock_[location].merge(view);
+        const bool arrives = request.access.manner == Access::Manner::Barrier;
+        (arrives ? arrivalsAt(location) : releasedInBlock_[location]).merge(view);
         if (!isShared) releasedOnDevice_[location] = now_;
     });
 }
 
+// An mbarrier releases what its arrivals bring only when their phase is complete.
+Ordering::View& Ordering::arrivalsAt(uintptr_t location) {
+    auto& [seen, view] = arrivals_[location];
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const uint64_t phase = reinterpret_cast<const Mbarrier*>(location * 8)->phase;
+    if (std::exchange(seen, phase) != phase) releasedInBlock_[location].merge(view);
+    return view;
+}
+
 void Ordering::acquire(unsigned warp, const Request& request, Lanes lanes) {
+    if (request.access.manner == Access::Manner::Barrier)
+        forEachLocation(request, lanes, [&](uintptr_t location) { arrivalsAt(location); });
     if (releasedInBlock_.empty() && releasedOnDevice_.empty()) return;
     View released;
     forEachLocation(request, lanes, [&](uintptr_t location) {

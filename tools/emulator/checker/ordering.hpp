@@ -94,6 +94,7 @@ private:
     View viewWithOwnAccesses(uint32_t warps, Lanes lanes);
     void setViews(uint32_t warps, Lanes lanes, const View& view);
     void clearViews();
+    View& arrivalsAt(uintptr_t location);
 
     Time now_ = 0;
     Time horizon_ = 0;
@@ -112,6 +113,7 @@ private:
     // By location.
     std::unordered_map<uintptr_t, View> releasedInBlock_;
     std::unordered_map<uintptr_t, Time> releasedOnDevice_;
+    std::unordered_map<uintptr_t, std::pair<uint64_t, View>> arrivals_;  // with the latest phase
 };
 
 }  // namespace primer::emulator

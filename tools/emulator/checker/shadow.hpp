@@ -13,10 +13,6 @@
 
 namespace primer::emulator {
 
-inline bool looksFresh(const char* address, size_t bytes) {
-    return std::all_of(address, address + bytes, [](char byte) { return byte == kFreshByte; });
-}
-
 // One record for each cell of a region. They cost no memory until the first is stored.
 struct Records {
     Record operator[](size_t cell) const { return cells ? cells.get()[cell] : Record(); }

@@ -1,7 +1,6 @@
 // The way from a hook in host code to the observers.
 #pragma once
 
-#include "checker/unwritten_copies.hpp"
 #include "model/memory.hpp"
 #include "model/observer.hpp"
 
@@ -10,6 +9,9 @@
 
 namespace primer::emulator {
 
+// Host code's reads of ordinary memory matter only where a copy put bytes that had no value.
+inline AddressRange unsetOnHost;
+
 void observe(const Access& access);
 
 // Most accesses have nothing to do with CUDA, so this test is inlined into each hook.
@@ -17,7 +19,8 @@ __attribute__((always_inline)) inline void watch(const void* address, size_t byt
                                                  Access::Kind kind, Site site,
                                                  Access::Manner manner = Access::Manner::Plain) {
     if (Memory::reserved.holds(address) || Memory::registered.holds(address) ||
-        (kind == Access::Kind::Read && bytes > 0 && mayBeUnwritten(address)))
+        (kind == Access::Kind::Read && bytes > 0 && unsetOnHost.holds(address) &&
+         *static_cast<const char*>(address) == kFreshByte))
         observe({static_cast<const char*>(address), bytes, kind, manner, site});
 }
 

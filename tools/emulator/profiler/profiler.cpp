@@ -25,15 +25,15 @@ public:
     }
 
     // A kernel that has run before gets new counts.
-    void beginSection() {
+    PrintedProfile profileOfSection(const std::function<void()>& work) {
         countsOf_.clear();
-        sectionStart_ = kernels_.size();
+        const size_t first = kernels_.size();
         isCounting_ = true;
-    }
-
-    Json endSection() {
+        work();
+        const Unwatched unwatched;
         isCounting_ = !isOnRequest_;
-        return profileOf(kernelsFrom(sectionStart_));
+        const Json profile = profileOf(kernelsFrom(first));
+        return {profileAsText(profile), jsonText(profile)};
     }
 
     bool wantsEveryInstruction() const override { return isCounting_; }
@@ -132,7 +132,6 @@ private:
 
     std::deque<KernelCounts> kernels_;  // in the order of their first launches
     std::map<const Kernel*, KernelCounts*> countsOf_;
-    size_t sectionStart_ = 0;
     bool isOnRequest_ = false;
     bool isCounting_ = true;
 
@@ -169,11 +168,7 @@ void profileOnlyOnRequest() {
 }
 
 PrintedProfile profileDuring(const std::function<void()>& work) {
-    requireProfiler().beginSection();
-    work();
-    const Unwatched unwatched;
-    const Json profile = profiler->endSection();
-    return {profileAsText(profile), jsonText(profile)};
+    return requireProfiler().profileOfSection(work);
 }
 
 }  // namespace primer::emulator

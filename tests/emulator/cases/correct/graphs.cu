@@ -108,7 +108,7 @@ void duringCapture(const char* name, const std::function<cudaError_t()>& call) {
         cudaGetLastError();
         cudaStreamBeginCapture(
             first, variant == 2 ? cudaStreamCaptureModeRelaxed : cudaStreamCaptureModeGlobal);
-        apply<<<1, 32, 0, first>>>(values, {1, 0});
+        apply<<<1, 32, 0, first>>>(nullptr, {1, 0});  // this graph never runs
         const cudaError_t error = call();
         cudaStreamCaptureStatus status;
         cudaStreamIsCapturing(first, &status);

@@ -1,23 +1,10 @@
-// An mbarrier is eight bytes of shared memory that count arrivals. cuda::barrier is built on it.
+// The mbarrier instructions, on which cuda::barrier is built.
 #include "engine/actions/memory.hpp"
 #include "engine/actions/memory_options.hpp"
+#include "model/mbarrier.hpp"
 
 namespace primer::emulator::actions {
 namespace {
-
-// PTX leaves the layout open.
-struct Mbarrier {
-    uint64_t pending : 21;
-    uint64_t expected : 21;
-    uint64_t phase : 22;  // how many have completed
-
-    void arrive(uint64_t count) {
-        pending -= count;
-        if (pending != 0) return;
-        pending = expected;
-        ++phase;
-    }
-};
 
 // Calls visit(barrier, lane) for each lane. The address follows the instruction's destinations.
 template <typename Visit>

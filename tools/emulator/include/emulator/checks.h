@@ -39,15 +39,19 @@ void reportIgnoredErrors();
 }  // namespace primer
 
 #ifdef PRIMER_EMULATOR_CHECK
-template <typename T, typename = typename std::enable_if<std::is_floating_point<T>::value>::type>
-PRIMER_INLINE cudaError_t cudaMemset(void* to, T value, size_t bytes) {
-    primer::emulator::noteFloatFill(static_cast<double>(value));
-    return cudaMemset(to, static_cast<int>(value), bytes);
+// Macros, because with an overload a program could not pass cudaMemset to a template.
+#define cudaMemset(...) cudaMemsetWatched(__VA_ARGS__)
+#define cudaMemsetAsync(...) cudaMemsetAsyncWatched(__VA_ARGS__)
+
+template <typename T>
+PRIMER_INLINE cudaError_t cudaMemsetWatched(void* to, T value, size_t bytes) {
+    if (std::is_floating_point<T>::value) primer::emulator::noteFloatFill(double(value));
+    return (cudaMemset)(to, int(value), bytes);
 }
-template <typename T, typename = typename std::enable_if<std::is_floating_point<T>::value>::type>
-PRIMER_INLINE cudaError_t cudaMemsetAsync(void* to, T value, size_t bytes,
-                                          cudaStream_t stream = nullptr) {
-    primer::emulator::noteFloatFill(static_cast<double>(value));
-    return cudaMemsetAsync(to, static_cast<int>(value), bytes, stream);
+template <typename T>
+PRIMER_INLINE cudaError_t cudaMemsetAsyncWatched(void* to, T value, size_t bytes,
+                                                 cudaStream_t stream = nullptr) {
+    if (std::is_floating_point<T>::value) primer::emulator::noteFloatFill(double(value));
+    return (cudaMemsetAsync)(to, int(value), bytes, stream);
 }
 #endif

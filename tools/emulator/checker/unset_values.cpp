@@ -1,0 +1,188 @@
+// Follows which bytes have a value through allocations, copies, fills and host code.
+//
+// Copying device memory that was never written is harmless: think of a struct's padding, or a list
+// that is only partly filled. It is a fault when host code then reads those bytes.
+#include <cstring>
+#include <map>
+
+#include "checker/checks.hpp"
+#include "checker/faults.hpp"
+#include "checker/shadow.hpp"
+#include "hooks/watch.hpp"
+#include "model/device.hpp"
+
+namespace primer::emulator {
+namespace {
+
+bool looksFresh(const char* address, size_t bytes) {
+    return std::all_of(address, address + bytes, [](char byte) { return byte == kFreshByte; });
+}
+
+// Calls visit(row, first, length, isUnset) for each run of bytes in each row of the area.
+template <typename Visit>
+void forEachRun(const Routine::Area& area, Visit visit) {
+    Region* region = memory().find(area.rows.start);
+    const size_t width = area.box.width;
+    const bool mayHaveGaps = region != nullptr && !shadowOf(*region).isAllSet;
+    for (size_t number = 0; number < area.box.height * area.box.depth; ++number) {
+        const char* row = area.rows.row(area.box, number);
+        size_t done = 0;
+        for (size_t at = 0; mayHaveGaps && at < width; ++at) {
+            const void* fresh = std::memchr(row + at, kFreshByte, width - at);
+            if (fresh == nullptr) break;
+            const size_t first = static_cast<const char*>(fresh) - row;
+            for (at = first; at < width && isUnwritten(*region, region->offsetOf(row + at));) ++at;
+            // A library such as fread can fill managed memory unseen, and a byte may match by
+            // chance.
+            if (at - first < (region->space == Space::Managed ? 4U : 1U)) continue;
+            visit(number, done, first - done, false);
+            visit(number, first, at - first, true);
+            done = at;
+        }
+        visit(number, done, width - done, false);
+    }
+}
+
+void markSet(const Routine::Area& area) {
+    Region* region = memory().find(area.rows.start);
+    for (size_t row = 0; region != nullptr && row < area.box.height * area.box.depth; ++row)
+        shadowOf(*region).markSet(region->offsetOf(area.rows.row(area.box, row)), area.box.width);
+}
+
+// A library's work uses every value that it reads, so there the fault is immediate.
+void requireSet(const Routine::Area& area, const Caller& caller) {
+    forEachRun(area, [&](size_t row, size_t first, size_t length, bool isUnset) {
+        // No element is a single byte.
+        if (!isUnset || length == 1 || hasLostThreads || !faults::isFirst(caller.site)) return;
+        const Region& region = *memory().find(area.rows.start);
+        const size_t byte = region.offsetOf(area.rows.row(area.box, row) + first);
+        report(
+            {FaultId::UninitialisedGlobal,
+             callersFrom(caller.site),
+             {caller.function + (" reads byte " + std::to_string(byte) + " of " + region.title()) +
+              ", which nothing has written. New memory is not zero."},
+             "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded and "
+             "counted bytes, not elements."});
+    });
+}
+
+class UnsetValues final : public Observer {
+public:
+    void allocated(Region& region) override {
+        const bool hasValues =
+            region.space == Space::Pinned || region.origin == Region::Origin::Variable;
+        region.shadow = std::make_shared<Shadow>(region.bytes, hasValues);
+        if (!hasValues) std::memset(region.start, kFreshByte, region.bytes);
+    }
+
+    void operationBegan(const std::shared_ptr<Operation>& operation, bool /*waits*/) override {
+        if (const auto* copy = std::get_if<Copy>(&operation->work))
+            follow(*copy, operation->caller);
+        if (const auto* fill = std::get_if<Fill>(&operation->work)) markSet({fill->to, fill->box});
+        if (const auto* routine = std::get_if<Routine>(&operation->work)) {
+            for (const Routine::Area& area : routine->reads) requireSet(area, operation->caller);
+            for (const Routine::Area& area : routine->writes) markSet(area);
+        }
+    }
+
+    void hostAccessed(const Access& access, Region* region,
+                      const Operation* /*callback*/) override {
+        // A bulk copy or a struct's assignment moves bytes, and does not use them.
+        const bool mayUseUnset =
+            !access.writes() && access.manner == Access::Manner::Plain && access.bytes <= 8;
+        const bool isManaged = region != nullptr && region->space == Space::Managed;
+        if (region != nullptr && !(region->isLive() && region->isVisibleToHost() &&
+                                   region->holds(access.address, access.bytes)))
+            return;
+        if (mayUseUnset ? hasLostThreads || !looksFresh(access.address, access.bytes)
+                        : !(isManaged && access.writes()))
+            return;
+        const MachineLock lock;
+        if (!isManaged) {
+            checkReadOfCopy(access);
+        } else if (access.writes()) {
+            shadowOf(*region).markSet(region->offsetOf(access.address), access.bytes);
+        } else if (access.bytes >= 4 && isUnwritten(*region, region->offsetOf(access.address))) {
+            faults::reportAccess(FaultId::UninitialisedGlobal, access, *region, {});
+        }
+    }
+
+private:
+    // Where a copy has put bytes with no value in the host's memory.
+    struct Landing {
+        std::vector<bool> isUnset;
+        Caller caller;
+        Region source;
+    };
+
+    void follow(const Copy& copy, const Caller& caller) {
+        const char* start = copy.to.start;
+        const size_t span =
+            copy.to.row(copy.box, copy.box.height * copy.box.depth - 1) + copy.box.width - start;
+        Region* to = memory().find(start);
+        const bool isToHost = to == nullptr || to->space == Space::Pinned;
+        std::vector<bool> landed;
+        forEachRun({copy.from, copy.box},
+                   [&](size_t row, size_t first, size_t length, bool isUnset) {
+                       const char* target = copy.to.row(copy.box, row) + first;
+                       if (!isToHost && !isUnset)
+                           shadowOf(*to).markSet(to->offsetOf(target), length);
+                       if (!isToHost || !isUnset) return;
+                       landed.resize(span);
+                       std::fill_n(landed.begin() + (target - start), length, true);
+                   });
+        if (!isToHost) return;
+
+        // The copy replaces the landings that it overlaps.
+        auto overlap = landings_.lower_bound(start);
+        if (overlap != landings_.begin() && endOf(*std::prev(overlap)) > start) --overlap;
+        landings_.erase(overlap, landings_.lower_bound(start + span));
+        if (!landed.empty()) {
+            landings_[start] = {std::move(landed), caller, *memory().find(copy.from.start)};
+            landings_[start].source.shadow.reset();
+        }
+        const char* first = landings_.empty() ? nullptr : landings_.begin()->first;
+        const size_t bytes = landings_.empty() ? 0 : endOf(*landings_.rbegin()) - first;
+        unsetOnHost = {reinterpret_cast<uintptr_t>(first), bytes};
+    }
+
+    static const char* endOf(const std::pair<const char* const, Landing>& entry) {
+        return entry.first + entry.second.isUnset.size();
+    }
+
+    void checkReadOfCopy(const Access& access) const {
+        const auto after = landings_.upper_bound(access.address);
+        if (after == landings_.begin()) return;
+        const auto& [start, landing] = *std::prev(after);
+        const size_t offset = access.address - start;
+        // The host may have stored a small value since then that matches by chance.
+        for (size_t at = offset; at < offset + (access.bytes < 4 ? 8 : access.bytes); ++at) {
+            if (at >= landing.isUnset.size() || !landing.isUnset[at] || start[at] != kFreshByte)
+                return;
+        }
+        if (!faults::isFirst(landing.caller.site)) return;
+        const std::vector<Site> reader = callersFrom(access.site);
+        Fault fault{
+            FaultId::UninitialisedCopy,
+            {landing.caller.site},
+            {landing.caller.function +
+                 (" copies bytes that nothing has written from " + landing.source.title()) + ".",
+             lineOf(firstOwnOf(reader)) + ": host code then reads one of them, in element " +
+                 std::to_string(offset / access.bytes) + " of the copy."},
+            "check that the kernel writes every element that the host uses. Round the number "
+            "of blocks up, as (n + threads - 1) / threads, and check the kernel's index."};
+        fault.callers.insert(fault.callers.end(), reader.begin(), reader.end());
+        report(landing.source.pitch != 0 ? faults::pitchAdvice(landing.source).addedTo(fault)
+                                         : fault);
+    }
+
+    std::map<const char*, Landing> landings_;  // by start; none overlap
+};
+
+}  // namespace
+
+void addUnsetValues() {
+    addObserver(new UnsetValues);
+}
+
+}  // namespace primer::emulator
