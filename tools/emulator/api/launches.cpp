@@ -3,6 +3,8 @@
 // sizes, and calls cudaLaunchKernel.
 #include "api/launches.hpp"
 
+#include <algorithm>
+
 #include "api/capture.hpp"
 #include "emulator/checks.h"
 #include "engine/kernels.hpp"
