@@ -78,7 +78,7 @@ TEST(Faults, OfAFirstCourseAreReportedAtTheirLinesWithFittingAdvice) {
 }
 
 TEST(Faults, WithMemoryOrderAndArithmeticAreReported) {
-    expectEachReported("kernels.cu", 35);
+    expectEachReported("kernels.cu", 38);
 }
 
 TEST(Faults, InHostCodeAreReported) {

@@ -38,9 +38,9 @@ __global__ void fillFrom(int* out, bool usesTable, int first) {
 }
 
 __global__ void storeInOnePlace(int* out, bool differ) {
-    __shared__ int chosen;
-    chosen = differ ? threadIdx.x : 7;  // twoValues race-on-shared-memory
-    out[threadIdx.x] = chosen;
+    __shared__ int2 chosen;
+    chosen = make_int2(1, differ ? threadIdx.x : 7);  // twoValues race-on-shared-memory
+    out[threadIdx.x] = chosen.y;
 }
 
 // Each lane is the first to read its own element, and its neighbour is the second.
@@ -154,6 +154,19 @@ __global__ void sumHalves(half* out, float each) {
     *out = __low2half(sums);
 }
 
+__global__ void addHalf(half* total, float each) {
+    atomicAdd(total, __float2half(each));  // largeTotal half-overflow
+}
+
+__global__ void narrowRatio(float* out, double both) {
+    *out = both / both;  // narrowedNan nan-reaches-global-memory
+}
+
+// Once the launch is over, or after long enough, a race that was held back is reported.
+__global__ void raceAndLoop(int* out, bool races) {
+    do out[races ? 0 : threadIdx.x] = threadIdx.x; while (races);  // raceInLoop race-on-global-memory
+}
+
 // An infinity is no mistake yet. The NaN that it leads to passes through more arithmetic.
 __global__ void softmax(float* out, float score) {
     const float weight = expf(score);
@@ -248,6 +261,9 @@ int main(int /*argc*/, char** argv) {
     sumRatios<<<1, 32>>>(reinterpret_cast<double*>(zeros()), is("zeroByZero") ? 0 : 1);
     toHalf<<<1, 1>>>(reinterpret_cast<half*>(out), is("tooLarge") ? 65520 : 65519);
     sumHalves<<<1, 1>>>(reinterpret_cast<half*>(out), is("largeSum") ? 700 : 600);
+    addHalf<<<1, 32>>>(reinterpret_cast<half*>(zeros()), is("largeTotal") ? 4000 : 2000);
+    narrowRatio<<<1, 1>>>(reinterpret_cast<float*>(out), is("narrowedNan") ? 0 : 1);
+    raceAndLoop<<<1, 2>>>(out, is("raceInLoop"));
     softmax<<<1, 1>>>(reinterpret_cast<float*>(out), is("largeScore") ? 100 : 80);
     format<<<1, 1>>>(is("sizeFormat") + 2 * is("starPrecision") + 3 * is("byteFormat") + 4 * is("manyValues"));
     readZeros<<<1, 1>>>(7);

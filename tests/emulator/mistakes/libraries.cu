@@ -60,11 +60,11 @@ __global__ void copyInStages(const int* in, int* out, bool skipsWait) {
     for (int used = 0, fetched = 0; used < 3; ++used) {
         for (; fetched < 3 && fetched < used + 2; ++fetched) {
             pipeline.producer_acquire();
-            cuda::memcpy_async(block, tiles[fetched % 2], in + 64 * fetched, sizeof(tiles[0]), pipeline);
+            cuda::memcpy_async(block, tiles[fetched % 2], in + 64 * fetched, sizeof(tiles[0]), pipeline);  // stageNotAwaited race-on-shared-memory
             pipeline.producer_commit();
         }
         if (!skipsWait) pipeline.consumer_wait();
-        sum += tiles[used % 2][63 - threadIdx.x];  // stageNotAwaited race-on-shared-memory
+        sum += tiles[used % 2][63 - threadIdx.x];
         pipeline.consumer_release();
     }
     out[threadIdx.x] = sum;
@@ -96,5 +96,6 @@ int main(int /*argc*/, char** argv) {
 }
 // clang-format on
 
+// stageNotAwaited says wait for the copy
 // initNotAwaited says __syncthreads()
 // shortOutput says a.cu:77, which holds 800 bytes

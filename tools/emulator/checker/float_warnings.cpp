@@ -10,12 +10,15 @@ namespace primer::emulator {
 namespace {
 
 // A store has no type, and many integers look like some NaN. So this knows only the NaNs that a
-// GPU makes: 0x7fff as a half, 0x7fffffff as a float, and 0xfff8 and then zeros as a double.
+// GPU makes. They start with 0x7fff in a half or a float, 0xfff80000 in a double, and 0xffc00000 in
+// a float that was such a double.
 bool holdsMadeNan(const char* value, size_t bytes) {
     for (size_t end = std::min<size_t>(bytes, 4); end > 1 && end <= bytes; end += 4) {
-        uint16_t top = 0;
-        std::memcpy(&top, value + end - 2, sizeof(top));
-        if (top == 0x7fff || (end % 8 == 0 && (top & 0x7fff) == 0x7ff8)) return true;
+        uint32_t word = 0;
+        std::memcpy(&word, value + end - std::min<size_t>(end, 4), std::min<size_t>(end, 4));
+        if (word >> (end == 2 ? 0 : 16) == 0x7fff || word == 0xffc00000 ||
+            (end % 8 == 0 && word << 1 == 0xfff00000))
+            return true;
     }
     return false;
 }

@@ -90,6 +90,10 @@ std::string RaceFinder::adviceOn(const Conflict& conflict, Reach reach) const {
         advice =
             "several threads run the same store on this element, so give each an element of its "
             "own: check the index.";
+    } else if (access.manner == Access::Manner::Async && access.writes()) {
+        return "wait for the copy before any thread reads its data, and let all threads finish "
+               "reading before the next copy starts. Each of the two needs a barrier or a "
+               "pipeline.";
     } else if (reach == BetweenBlocks) {
         advice = warp_->grid->isCooperative ? "put grid.sync() between them."
                                             : "blocks cannot wait for each other, so use two "

@@ -73,12 +73,13 @@ void RaceFinder::recordAll(Lanes lanes) {
     const unsigned shift = shadow.shift;
 
     for (size_t part = 0, parts = request_->access.bytes >> shift; part < parts; ++part) {
-        forEachLane(lanes, [&](unsigned lane) {
+        for (Lanes rest = lanes; rest != 0; rest &= rest - 1) {
+            const unsigned lane = firstLane(rest);
             const size_t cell = (static_cast<size_t>(addresses[lane] - start) >> shift) + part;
             const Record now = first.inLane(lane);
             if (hasMore || (writes != nullptr && !order.isBefore(writes[cell], now)) ||
                 (reads != nullptr && !order.isBefore(reads[cell], now)))
-                examineCell(lane, cell, order);
+                examineCell(lane, cell);
 
             // An earlier reader that is still unordered stays, since a later write is most likely
             // to conflict with that one. The same goes for atomics.
@@ -90,7 +91,7 @@ void RaceFinder::recordAll(Lanes lanes) {
                 if (seconds == nullptr) seconds = shadow.change(shadow.secondLanes, first.time());
                 seconds[cell] = now;
             }
-        });
+        }
     }
 }
 
@@ -101,7 +102,8 @@ bool RaceFinder::mayReplace(size_t cell, Record slot, unsigned thread) {
     return true;
 }
 
-void RaceFinder::examineCell(unsigned lane, size_t cell, const QuickOrder& order) {
+void RaceFinder::examineCell(unsigned lane, size_t cell) {
+    const QuickOrder order = ordering_.quickOrder(first_.warp(), region_->space == Space::Shared);
     Shadow& shadow = *region_->shadow;
     const Access::Kind kind = request_->access.kind;
     bool isRepeat = false;  // then the earlier store has been held against the reads already

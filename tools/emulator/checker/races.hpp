@@ -48,7 +48,7 @@ private:
     template <Access::Kind kind>
     void recordAll(Lanes lanes);
     __attribute__((noinline)) bool mayReplace(size_t cell, Record slot, unsigned thread);
-    __attribute__((noinline)) void examineCell(unsigned lane, size_t cell, const QuickOrder& order);
+    __attribute__((noinline)) void examineCell(unsigned lane, size_t cell);
     void beforeAtomics(Lanes lanes);
 
     // Returns whether the access only stores again what another thread has stored.

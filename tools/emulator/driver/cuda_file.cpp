@@ -31,7 +31,10 @@ public:
         const DeviceCode device = compileDevice(tools_, clang_, contentOf(deviceCode_));
         const std::string symbols = checkPtx(device.ptx, tools_.arguments.relocatable);
         ir::Module host(contentOf(hostCode_));
-        if (tools_.arguments.check) ir::noteIgnoredResults(host);
+        if (tools_.arguments.check) {
+            ir::noteIgnoredResults(host);
+            ir::watchHostArrays(host);
+        }
         ir::embedPtx(host, device.ptx);
         host.globals.push_back("module asm " + ir::quoted(symbols));
         if (device.standIns.empty()) {

@@ -132,4 +132,23 @@ void watchLocalArrays(Module& module) {
     for (Function& function : module.functions) watchArrays(module, function);
 }
 
+// Before LLVM 21, ThreadSanitizer asks whether an element's address escapes, and not the array's.
+// It cannot see through a `freeze`.
+void watchHostArrays(Module& module) {
+    const Places places(module);
+    for (Function& function : module.functions) {
+        if (!places.isOwn(function)) continue;
+        const Definitions definitions(function);
+        rewrite(function, [&](const Instruction& each, Builder& out) {
+            if (each.opcode != "load" || definitions.baseOf(each.address()) == each.address() ||
+                !definitions.isLocal(each.address()))
+                return false;
+            Instruction load = each;
+            load.operands[1] = "ptr " + out.add("freeze ptr {0}", each.address());
+            out.body.push_back(load);
+            return true;
+        });
+    }
+}
+
 }  // namespace primer::emulator::ir

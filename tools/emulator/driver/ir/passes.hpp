@@ -49,6 +49,9 @@ void watchLocalArrays(Module& module);
 // Tells the checker of each call of CUDA, cuBLAS or cuRAND whose result nothing reads.
 void noteIgnoredResults(Module& module);
 
+// Lets the checker see reads of local arrays and structs, which a cudaMemcpy may have filled.
+void watchHostArrays(Module& module);
+
 // Puts the PTX where clang left room for it, and registers it before the program's own code runs.
 void embedPtx(Module& module, const std::string& ptx);
 

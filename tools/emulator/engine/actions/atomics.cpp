@@ -1,5 +1,6 @@
 #include "engine/actions/memory.hpp"
 #include "engine/actions/memory_options.hpp"
+#include "engine/arithmetic/actions.hpp"
 #include "engine/arithmetic/floats.hpp"
 #include "engine/locate.hpp"
 
@@ -101,6 +102,10 @@ void updateAs(Step& step, Update update) {
             hasChanged = hasChanged || result != old;
             return result;
         });
+        if (modifiers.result != scalar::Number::Half || !isObserved()) return;
+        const double terms[] = {decode(modifiers.result, olds[lane]),
+                                decode(modifiers.result, operand)};
+        noteResult(step, lane, modifiers.result, *address, terms, 2);
     });
     if (first > 0) {
         hasChanged ? step.warp->block.sawProgress() : notePoll(step, request);
