@@ -11,7 +11,7 @@ namespace primer::emulator {
 
 // "f(int)" for "_Z1fi". clang adds a suffix to a static name that the host must find.
 inline std::string demangled(const std::string& symbol) {
-    const std::string name = symbol.substr(
+    std::string name = symbol.substr(
         0, std::min({symbol.find("__static__"), symbol.find("__intern__"), symbol.find("_$_")}));
     if (name.rfind("_Z", 0) != 0) return name;
     const std::unique_ptr<char, void (*)(void*)> text(
