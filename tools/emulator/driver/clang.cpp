@@ -79,7 +79,8 @@ Words Clang::forEitherSide() const {
 // The host's reading gives the warnings. -O2 asks for code that can be optimised later.
 Words Clang::forDevice() const {
     const char* const fixed =
-        "--cuda-device-only -w -O2 -fwrapv -fno-strict-aliasing -fno-strict-float-cast-overflow "
+        "--cuda-device-only -w -O2 -fwrapv -fno-strict-float-cast-overflow "
+        "-Xclang -new-struct-path-tbaa "  // for ir/casts.cpp
         "-fno-delete-null-pointer-checks -Xclang -disable-lifetime-markers -U__CUDA_ARCH__";
     Words flags =
         splitAtSpaces(fixed) +

@@ -59,6 +59,7 @@ public:
         const std::string refusals = ir::whatNvccRefuses(module_, arguments_.relaxedConstexpr);
         if (!refusals.empty()) throw BuildError(refusals);
         if (module_.functions.empty()) return {emitPtx(), ""};
+        ir::trustCasts(module_);
         if (arguments_.check) {
             ir::markEndsOfKernels(module_);
             ir::watchUnsetLocals(module_);

@@ -1,9 +1,6 @@
 #include "engine/actions.hpp"
 
-#include "engine/actions/library.hpp"
-#include "engine/actions/memory.hpp"
-#include "engine/actions/threads.hpp"
-#include "libraries/actions.hpp"
+#include "engine/actions.hpp"
 
 namespace primer::emulator {
 

@@ -1,7 +1,7 @@
-// The last column of ptx/instructions.def.
+// The last column of ptx/instructions.def, by the file that defines each action.
 #pragma once
 
-#include "ptx/program.hpp"
+#include "engine/engine.hpp"
 
 namespace primer::emulator {
 
@@ -10,4 +10,73 @@ ptx::Action actionFor(const ptx::Form& form, const ptx::Opcode& opcode);
 // The same for a row of ptx/arithmetic.def or ptx/tensor_cores.def, which are compiled apart.
 ptx::Action arithmeticAction(ptrdiff_t row, const ptx::Opcode& opcode);
 
+namespace actions {
+
+// loads_and_stores.cpp
+ptx::Action load(const ptx::Opcode& opcode);
+void loadArgument(Step& step);
+ptx::Action store(const ptx::Opcode& opcode);
+ptx::Action convertAddress(const ptx::Opcode& opcode);
+void testAddressSpace(Step& step);
+void doNothing(Step& step);
+
+// atomics.cpp
+ptx::Action atomic(const ptx::Opcode& opcode);
+ptx::Action memoryFence(const ptx::Opcode& opcode);
+
+// async_copies.cpp
+void copyAsync(Step& step);
+void commitCopies(Step& step);
+void waitForCopies(Step& step);
+
+// mbarrier.cpp
+void initialiseMbarrier(Step& step);
+void arriveAtMbarrier(Step& step);
+void arriveAfterCopies(Step& step);
+void testMbarrier(Step& step);
+
+// special_registers.cpp
+ptx::Action threadIndex(const ptx::Opcode& opcode);
+ptx::Action launchShape(const ptx::Opcode& opcode);
+ptx::Action laneRegister(const ptx::Opcode& opcode);
+void blockRegister(Step& step);
+void readClock(Step& step);
+void frameAddress(Step& step);
+void argumentsAddress(Step& step);
+
+// cooperation.cpp
+ptx::Action barrier(const ptx::Opcode& opcode);
+void gridBarrier(Step& step);
+void isGridCooperative(Step& step);
+ptx::Action shuffle(const ptx::Opcode& opcode);
+ptx::Action vote(const ptx::Opcode& opcode);
+void match(Step& step);
+void reduceLanes(Step& step);
+void activeMask(Step& step);
+void sleepBriefly(Step& step);
+
+// printing.cpp
+void print(Step& step);
+
+// library.cpp: the rest of the C library, and what cpu-nvcc adds to a watched program.
+void allocate(Step& step);
+void release(Step& step);
+void failAssertion(Step& step);
+void trap(Step& step);
+
+void declareLocal(Step& step);
+void useUnsetLocal(Step& step);
+void indexOutside(Step& step);
+
+template <Hazard::Kind kind>
+void notice(Step& step) {
+    notify(&WarpObserver::noticed, Hazard{kind, step.site(), step.lanes});
+}
+
+// ../libraries: textures, surfaces and cuRAND.
+void readTexture(Step& step);
+void useSurface(Step& step);
+void skipXorwow(Step& step);
+
+}  // namespace actions
 }  // namespace primer::emulator

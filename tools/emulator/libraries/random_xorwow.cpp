@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "emulator/random_numbers.h"
-#include "libraries/actions.hpp"
+#include "engine/actions.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "api/textures.hpp"
+#include "engine/actions.hpp"
 #include "engine/engine.hpp"
-#include "libraries/actions.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -1,8 +1,8 @@
 // A kernel's reads of a texture: which texels a coordinate means, and with which weights.
 #include <map>
 
+#include "engine/actions.hpp"
 #include "engine/engine.hpp"
-#include "libraries/actions.hpp"
 #include "libraries/texel_values.hpp"
 
 namespace primer::emulator {

@@ -1,4 +1,4 @@
-#include "ptx/control_flow.hpp"
+#include "ptx/passes.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -2,10 +2,8 @@
 
 #include <cstring>
 
-#include "ptx/control_flow.hpp"
-#include "ptx/hoisting.hpp"
 #include "ptx/operands.hpp"
-#include "ptx/registers.hpp"
+#include "ptx/passes.hpp"
 
 namespace primer::emulator::ptx {
 namespace {

@@ -1,4 +1,4 @@
-#include "ptx/hoisting.hpp"
+#include "ptx/passes.hpp"
 
 #include <algorithm>
 

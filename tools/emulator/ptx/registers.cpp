@@ -1,4 +1,4 @@
-#include "ptx/registers.hpp"
+#include "ptx/passes.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -13,6 +13,9 @@ void dropUnreachableFunctions(Module& module, bool relocatable);
 // A message for each thing that nvcc refuses and clang lets through.
 std::string whatNvccRefuses(const Module& module, bool relaxedConstexpr);
 
+// Gives each access the alignment of its type, as nvcc does.
+void trustCasts(Module& module);
+
 // Calls __primer_reached_end() at each kernel's closing brace, but not at a `return`.
 void markEndsOfKernels(Module& module);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/actions/memory.hpp"
+#include "engine/actions.hpp"
 #include "engine/addresses.hpp"
 #include "engine/engine.hpp"
 

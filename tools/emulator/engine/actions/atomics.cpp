@@ -1,4 +1,4 @@
-#include "engine/actions/memory.hpp"
+#include "engine/actions.hpp"
 #include "engine/actions/memory_options.hpp"
 #include "engine/arithmetic/actions.hpp"
 #include "engine/arithmetic/floats.hpp"

@@ -1,7 +1,7 @@
 // Barriers, shuffles and votes. The last operand of a shuffle or a vote is each lane's mask.
 #include <algorithm>
 
-#include "engine/actions/threads.hpp"
+#include "engine/actions.hpp"
 #include "engine/block.hpp"
 
 namespace primer::emulator::actions {

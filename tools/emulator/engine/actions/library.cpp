@@ -1,4 +1,4 @@
-#include "engine/actions/library.hpp"
+#include "engine/actions.hpp"
 
 #include <cstdio>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "engine/actions/memory.hpp"
+#include "engine/actions.hpp"
 #include "engine/actions/memory_options.hpp"
 #include "engine/locate.hpp"
 

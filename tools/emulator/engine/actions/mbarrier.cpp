@@ -1,7 +1,7 @@
 // The mbarrier instructions, on which cuda::barrier is built.
-#include "engine/actions/memory.hpp"
-#include "engine/actions/memory_options.hpp"
 #include "model/mbarrier.hpp"
+#include "engine/actions.hpp"
+#include "engine/actions/memory_options.hpp"
 
 namespace primer::emulator::actions {
 namespace {

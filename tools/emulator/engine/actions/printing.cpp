@@ -2,7 +2,7 @@
 // size.
 #include <cstdio>
 
-#include "engine/actions/library.hpp"
+#include "engine/actions.hpp"
 #include "model/device_output.hpp"
 
 namespace primer::emulator::actions {

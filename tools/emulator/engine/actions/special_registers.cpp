@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "engine/actions/threads.hpp"
+#include "engine/actions.hpp"
 #include "engine/addresses.hpp"
 #include "engine/block.hpp"
 #include "model/device.hpp"

@@ -1,9 +1,7 @@
-// A function as basic blocks, and the order in which a warp's lanes should take them.
+// What the decoder does to a function's basic blocks, in this order.
 #pragma once
 
-#include <vector>
-
-#include "ptx/program.hpp"
+#include "ptx/decoder.hpp"
 
 namespace primer::emulator::ptx {
 
@@ -19,5 +17,13 @@ struct BasicBlock {
 // wait where the paths join. `jump` is an unconditional branch, for a loop that needs a last block.
 std::vector<BasicBlock> inReconvergenceOrder(std::vector<BasicBlock> blocks,
                                              const Instruction& jump);
+
+// Much of what a thread works out, such as its arguments, is the same for the whole launch. This
+// moves those instructions to the launch's prologue, and makes constants of their results.
+void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, Linker& linker);
+
+// PTX uses a new register for nearly every value. Sharing them keeps a warp in the CPU's cache.
+// Turns each of the `count` virtual registers into an offset, and returns the bytes that they take.
+size_t allocateRegisters(std::vector<BasicBlock>& blocks, size_t count);
 
 }  // namespace primer::emulator::ptx
