@@ -1,5 +1,6 @@
 // Flags: --use_fast_math
 // What the flag changes: denormal floats, large divisors and the special cases of some functions.
+// Makes NaNs and infinities on purpose.
 #include <cuda_fp16.h>
 
 #include "digest.cuh"

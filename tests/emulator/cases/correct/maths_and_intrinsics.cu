@@ -1,4 +1,5 @@
 // The maths functions and intrinsics whose results are exact, and the overloads of the others.
+// Makes NaNs and infinities on purpose.
 #include <cuda_fp16.h>
 #include <mma.h>
 

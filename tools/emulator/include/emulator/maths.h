@@ -61,7 +61,11 @@ PRIMER_UNARY(fabs, PRIMER_PTX1(float, "f", "abs.ftz.f32", "f"), return __builtin
 PRIMER_BUILTIN(fabs)
 #endif
 PRIMER_BUILTIN(sqrt) PRIMER_BUILTIN(floor) PRIMER_BUILTIN(ceil) PRIMER_BUILTIN(trunc)
-PRIMER_BUILTIN(rint) PRIMER_BUILTIN(nearbyint) PRIMER_BUILTIN2(fmin) PRIMER_BUILTIN2(fmax) PRIMER_BUILTIN2(copysign)
+PRIMER_BUILTIN(rint) PRIMER_BUILTIN(nearbyint) PRIMER_BUILTIN2(fmin) PRIMER_BUILTIN2(fmax)
+// The builtin would go through abs and neg, which change a NaN and obey --ftz.
+#define PRIMER_COPYSIGN(type, letter) asm("copysign" type " %0, %1, %0;" : "+" letter(a) : letter(b)); return a
+PRIMER_BINARY(copysign, PRIMER_COPYSIGN(".f32", "f"), PRIMER_COPYSIGN(".f64", "d"))
+#undef PRIMER_COPYSIGN
 PRIMER_ROW(expm1) PRIMER_ROW(log1p) PRIMER_ROW(logb) PRIMER_ROW(cbrt) PRIMER_ROW(rcbrt) PRIMER_ROW(round)
 PRIMER_ROW(asin) PRIMER_ROW(acos) PRIMER_ROW(atan) PRIMER_ROW(sinpi) PRIMER_ROW(cospi)
 PRIMER_ROW(sinh) PRIMER_ROW(cosh) PRIMER_ROW(asinh) PRIMER_ROW(acosh) PRIMER_ROW(atanh)
