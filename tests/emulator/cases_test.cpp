@@ -73,6 +73,7 @@ struct ReportedCase : Case {
 };
 
 struct CorrectCase : Case {};
+struct PlainCase : Case {};
 struct FaultyCase : ReportedCase {};
 struct WarnedCase : ReportedCase {};
 struct AccessCase : Case {};
@@ -89,6 +90,12 @@ TEST_P(CorrectCase, PrintsWhatTheGpuPrintedAndGetsNoReport) {
         EXPECT_EQ(outcome.err, "") << mode;
         EXPECT_EQ(outcome.code, 0) << mode;
     }
+}
+
+TEST_P(PlainCase, PrintsWhatTheGpuPrinted) {
+    const support::Outcome outcome = buildAndRun("-O2");
+    EXPECT_EQ(outcome.out, sibling(".out"));
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
 TEST_P(FaultyCase, IsReportedAtAMarkedLineWithItsCause) {
@@ -123,6 +130,7 @@ TEST_P(AccessCase, MatchesNsightCompute) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Emulator, CorrectCase, testing::ValuesIn(casesIn("correct")), caseName);
+INSTANTIATE_TEST_SUITE_P(Emulator, PlainCase, testing::ValuesIn(casesIn("plain")), caseName);
 INSTANTIATE_TEST_SUITE_P(Emulator, FaultyCase, testing::ValuesIn(casesIn("faulty")), caseName);
 INSTANTIATE_TEST_SUITE_P(Emulator, WarnedCase, testing::ValuesIn(casesIn("warned")), caseName);
 INSTANTIATE_TEST_SUITE_P(Emulator, AccessCase, testing::ValuesIn(casesIn("access")), caseName);

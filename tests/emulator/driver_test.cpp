@@ -164,6 +164,7 @@ TEST(CpuNvcc, RefusesBadCommandLinesAndKeepsTheSource) {
     EXPECT_TRUE(refuses({"cpu-nvcc", "-lm,cufft"}, 2, "library cufft"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-arch=80"}, 2, "not an architecture"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "--fmad=no"}, 2, "true or false"));
+    EXPECT_TRUE(refuses({"cpu-nvcc", "-march=native"}, 2, "unknown option '-march=native'"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-m32"}, 2, "64 bits"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-shared"}, 2, "does not support -shared"));
     EXPECT_TRUE(refuses({"cpu-nvcc", "-optf", "gone"}, 2, "cannot read the options file gone"));

@@ -145,6 +145,23 @@ TEST(Checker, LetsTheLastBlockResetItsTicketCounter) {
     EXPECT_EQ(outcome.code, 0) << outcome.err;
 }
 
+TEST(Checker, AcceptsAHostThatAddsByCompareAndSwapWhileAKernelSpinsAndAllocates) {
+    const support::Outcome outcome = runSource(R"(__managed__ int total;
+__global__ void work() {
+    for (const long long end = clock64() + 1000; clock64() < end;) {}
+    atomicAdd_system(&total, new char[8] != nullptr);
+}
+int main() {
+    work<<<40, 1024>>>();
+    for (int seen = total; !__sync_bool_compare_and_swap(&total, seen, seen + 40);) seen = total;
+    cudaDeviceSynchronize();
+    printf("%d", total);
+})",
+                                               {"--check"});
+    EXPECT_EQ(outcome.out, "41000") << outcome.err;
+    EXPECT_EQ(outcome.code, 0);
+}
+
 TEST(Checker, KnowsThatManagedMemoryStartsUninitialised) {
     EXPECT_TRUE(has(runSource(R"(__global__ void k(int* p) { p[threadIdx.x] += 1; }
         int main() { int* p; cudaMallocManaged(&p, 8); p[0] = 0xa7a7a7a7; k<<<1, 2>>>(p); })",

@@ -25,8 +25,8 @@ struct Registering {
 extern "C" {
 
 // The linker defines these if the program has __managed__ variables.
-extern char __start_managed[] __attribute__((weak));
-extern char __stop_managed[] __attribute__((weak));
+extern char __start_primer_managed[] __attribute__((weak));
+extern char __stop_primer_managed[] __attribute__((weak));
 
 EmbeddedModule* __cudaRegisterFatBinary(const FatbinWrapper* wrapper) {
     const Registering registering;
@@ -41,7 +41,8 @@ int __cudaRegisterFunction(EmbeddedModule* module, const void* stub, const char*
 
 void __cudaRegisterVar(EmbeddedModule* module, char* onHost, const char* name) {
     const Registering registering;
-    addVariable(*module, name, onHost, onHost >= __start_managed && onHost < __stop_managed);
+    addVariable(*module, name, onHost,
+                onHost >= __start_primer_managed && onHost < __stop_primer_managed);
 }
 
 void __cudaRegisterFatBinaryEnd(EmbeddedModule* module) {

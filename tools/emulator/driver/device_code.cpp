@@ -108,7 +108,8 @@ private:
         const std::string output = tools_.scratch / "device.out";
         const support::Outcome outcome = tools_.capture(
             Words{clang_.tool(name), input, "-o", output, "-disable-verify"} + flags);
-        if (!outcome.succeeded()) throw BuildError(outcome.err);
+        if (!outcome.succeeded())
+            throw BuildError(outcome.err.substr(0, outcome.err.find("PLEASE submit")));
         return contentOf(output);
     }
 
@@ -124,7 +125,9 @@ private:
         const std::string flags = fill(
             "-O{0} -mcpu={1} -mattr={2} -nvptx-prec-divf32={3} -nvptx-prec-sqrtf32={4} "
             "-nvptx-fma-level=0 -enable-tail-merge=false -disable-early-taildup "
-            "-disable-tail-duplicate -tail-dup-placement=false",
+            "-disable-tail-duplicate -tail-dup-placement=false "
+            // No library has these functions for __int128.
+            "-expand-div-rem-bits=64 -expand-fp-convert-bits=64",
             arguments_.debug ? 0 : 1, arguments_.architecture.nameForClang(), kPtxVersion, division,
             arguments_.preciseRoots.value_or(!isFast) ? 1 : 0);
         return runTool("llc", splitAtSpaces(flags));

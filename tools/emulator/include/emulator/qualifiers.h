@@ -20,7 +20,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((device, section("managed")))
+#define __managed__ __attribute__((device, section("primer_managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __cluster_dims__(...) PRIMER_MISSING("the emulator does not support clusters")
