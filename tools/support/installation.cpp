@@ -89,7 +89,8 @@ fs::path requireClang() {
     if (!fs::exists(found))
         fail(found.empty() ? "clang is not installed" : "there is no " + found.string());
     fs::path program = fs::canonical(found);
-    if (versionOfClangIn(program.parent_path()) < kOldestClang)
+    if (program.filename().string().find("clang") == std::string::npos ||
+        versionOfClangIn(program.parent_path()) < kOldestClang)
         fail(found.string() + " is too old, or is not clang");
     for (const std::string tool : {"opt", "llc"}) {
         if (!fs::exists(program.parent_path() / tool))
