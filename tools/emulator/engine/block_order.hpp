@@ -1,7 +1,7 @@
 // The order in which blocks and warps run: by number, or as PRIMER_SHUFFLE's seed decides.
 #pragma once
 
-#include <cstdint>
+#include <numeric>
 #include <optional>
 #include <random>
 #include <vector>
@@ -12,12 +12,25 @@ class Warp;
 
 class BlockOrder {
 public:
-    BlockOrder(uint64_t blocks, std::optional<uint64_t> seed);
+    // A stride that shares no factor with the count visits every block once, and needs no table.
+    BlockOrder(uint64_t blocks, std::optional<uint64_t> seed) : blocks_(blocks) {
+        if (!seed) return;
+        std::mt19937_64& random = random_.emplace(*seed);
+        first_ = random() % blocks;
+        stride_ = random() % blocks;
+        while (std::gcd(stride_, blocks) != 1) ++stride_;
+    }
 
-    uint64_t blockAt(uint64_t turn) const;
+    uint64_t blockAt(uint64_t turn) const {
+        if (!random_) return turn;
+        return static_cast<uint64_t>((first_ + __uint128_t{turn} * stride_) % blocks_);
+    }
 
-    // Call once for each block, in turn.
-    void shuffle(std::vector<Warp*>& warps);
+    // Once for each block, in turn. std::shuffle's result for a seed differs between libraries.
+    void shuffle(std::vector<Warp*>& warps) {
+        for (size_t i = 1; random_ && i < warps.size(); ++i)
+            std::swap(warps[i], warps[(*random_)() % (i + 1)]);
+    }
 
 private:
     uint64_t blocks_;

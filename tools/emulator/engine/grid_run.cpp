@@ -83,17 +83,20 @@ GridRun::GridRun(const Operation& operation) : launch_(stateFor(operation)) {
 }
 
 bool GridRun::advance(bool isHostWaiting) {
-    const Progress progress(launch_);
-    while (true) {
+    const auto waitsForHost = [](const std::unique_ptr<Block>& block) {
+        return block->state() == Block::State::Polling && block->pollsHostMemory;
+    };
+    showProgressOf(&launch_);
+    bool isPaused = false;
+    while (!isPaused) {
         startAllBlocks();
-        if (main_.waiting.empty() || error() != cudaSuccess) return true;
-        const auto isWaitingForHost = [](const std::unique_ptr<Block>& block) {
-            return block->state() == Block::State::Polling && block->pollsHostMemory;
-        };
+        if (main_.waiting.empty() || error() != cudaSuccess) break;
         resumeWaitingBlocks();
         reportIfEndless(isHostWaiting);
-        if (std::any_of(main_.waiting.begin(), main_.waiting.end(), isWaitingForHost)) return false;
+        isPaused = std::any_of(main_.waiting.begin(), main_.waiting.end(), waitsForHost);
     }
+    showProgressOf(nullptr);
+    return !isPaused;
 }
 
 bool GridRun::canStartBlocks(const Core& core) const {

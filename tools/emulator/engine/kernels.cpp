@@ -12,10 +12,6 @@
 namespace primer::emulator {
 namespace {
 
-size_t alignedUp(size_t bytes, size_t alignment) {
-    return (bytes + alignment - 1) / alignment * alignment;
-}
-
 class KernelLinker final : ptx::Linker {
 public:
     Kernel link(const Symbol& kernel) {
@@ -24,20 +20,20 @@ public:
             const Symbol next = wanted_.back();
             wanted_.pop_back();
             if (next.function->isKernel && next.function != kernel.function) continue;
-            const auto [entry, isNew] = program_.functions.try_emplace(addressOfSymbol(next));
+            const auto [entry, isNew] = program.functions.try_emplace(addressOfSymbol(next));
             if (isNew) entry->second = ptx::decode(*next.module, *next.function, *this);
         }
-        program_.kernel = &program_.functions[addressOfSymbol(kernel)];
+        program.kernel = &program.functions[addressOfSymbol(kernel)];
 
         std::vector<Kernel::Parameter> parameters;
-        for (const ptx::Slot& slot : program_.kernel->parameters)
+        for (const ptx::Slot& slot : program.kernel->parameters)
             parameters.push_back({slot.offset, slot.bytes});
         return {shortName(kernel.function->name),
                 demangled(kernel.function->name),
                 parameters,
                 kernel.function->maxThreads,
                 layOutSharedMemory(),
-                &program_};
+                &program};
     }
 
 private:
@@ -50,25 +46,6 @@ private:
         return actionFor(form, opcode);
     }
 
-    ptx::Operand constant(uint64_t value, bool isWide) override {
-        const uint64_t filling =
-            isWide ? value : uint64_t{static_cast<uint32_t>(value)} * 0x1'0000'0001;
-        PerLane<uint64_t>*& values = constants_[filling];
-        if (values == nullptr) {
-            values = &program_.constants.emplace_back().values;
-            values->fill(filling);
-        }
-        return {reinterpret_cast<uintptr_t>(values), isWide};
-    }
-
-    ptx::Operand newConstant() override {
-        return {reinterpret_cast<uintptr_t>(&program_.constants.emplace_back()), true};
-    }
-
-    void addToPrologue(const ptx::Instruction& instruction) override {
-        program_.prologue.push_back(instruction);
-    }
-
     ptx::Operand addressOf(const ptx::Module& from, const std::string& name) override {
         const Symbol symbol = findSymbol(from, name);
         if (symbol.module == nullptr)
@@ -76,12 +53,12 @@ private:
                  ", which no file of the program defines\n");
         if (symbol.function != nullptr) wanted_.push_back(symbol);
         if (symbol.function != nullptr || symbol.variable->space != ptx::Declaration::Space::Shared)
-            return constant(addressOfSymbol(symbol), true);
+            return program.constant(addressOfSymbol(symbol), true);
         auto use = std::find_if(shared_.begin(), shared_.end(), [&](const SharedUse& each) {
             return each.variable == symbol.variable;
         });
         if (use == shared_.end())
-            use = shared_.insert(use, {symbol.variable, &program_.constants.emplace_back().values});
+            use = shared_.insert(use, {symbol.variable, &program.constants.emplace_back().values});
         return {reinterpret_cast<uintptr_t>(use->address), true};
     }
 
@@ -101,31 +78,29 @@ private:
         const auto isStatic = [](const SharedUse& use) { return !use.variable->isExtern; };
         const auto firstDynamic = std::stable_partition(shared_.begin(), shared_.end(), isStatic);
         const auto addressOfLast = [&] {
-            return SharedTags::join(isObserved() ? program_.shared.size() : 0,
-                                    program_.shared.back().offset);
+            return SharedTags::join(isObserved() ? program.shared.size() : 0,
+                                    program.shared.back().offset);
         };
         size_t end = kFirstSharedOffset;
         size_t staticBytes = 0;
         for (auto use = shared_.begin(); use != firstDynamic; ++use) {
             const ptx::Declaration& variable = *use->variable;
-            end = alignedUp(end, std::max<size_t>(variable.alignment, 16));
-            program_.shared.push_back({shortName(variable.name), end, variable.bytes});
+            end = ptx::roundUp(end, std::max<size_t>(variable.alignment, 16));
+            program.shared.push_back({shortName(variable.name), end, variable.bytes});
             use->address->fill(addressOfLast());
             end += variable.bytes;
-            staticBytes = alignedUp(staticBytes, variable.alignment) + variable.bytes;
+            staticBytes = ptx::roundUp(staticBytes, variable.alignment) + variable.bytes;
         }
-        end = alignedUp(end, 16);
+        end = ptx::roundUp(end, 16);
         for (auto use = firstDynamic; use != shared_.end(); ++use)
-            end = alignedUp(end, use->variable->alignment);
-        program_.shared.push_back({"extern __shared__", end, 0});
+            end = ptx::roundUp(end, use->variable->alignment);
+        program.shared.push_back({"extern __shared__", end, 0});
         for (auto use = firstDynamic; use != shared_.end(); ++use)
             use->address->fill(addressOfLast());
         return staticBytes;
     }
 
-    ptx::Program& program_ = *new ptx::Program;
     std::vector<Symbol> wanted_;
-    std::map<uint64_t, PerLane<uint64_t>*> constants_;
     std::vector<SharedUse> shared_;
     bool hasIndirectCalls_ = false;
 };

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <thread>
 
+#include "engine/launch_state.hpp"
 #include "model/observer.hpp"
 #include "model/settings.hpp"
 
@@ -23,11 +24,9 @@ constexpr const char* kClearLine = "\r\x1b[K";
 // It has a thread of its own, because a single block can take minutes.
 class Display {
 public:
-    // Null if nobody is looking.
-    static Display* instance() {
-        static Display* const display =
-            isatty(STDERR_FILENO) != 0 && !isBeingDebugged() ? new Display : nullptr;
-        return display;
+    Display() {
+        pthread_t thread{};
+        if (pthread_create(&thread, nullptr, refreshForever, this) == 0) pthread_detach(thread);
     }
 
     void follow(const LaunchState* launch) {
@@ -39,11 +38,6 @@ public:
     }
 
 private:
-    Display() {
-        pthread_t thread{};
-        if (pthread_create(&thread, nullptr, refreshForever, this) == 0) pthread_detach(thread);
-    }
-
     static void* refreshForever(void* display) {
         const Unwatched unwatched;
         while (true) {
@@ -79,16 +73,10 @@ private:
 
 }  // namespace
 
-Progress::Progress(const LaunchState& launch) {
-    if (Display* display = Display::instance()) display->follow(&launch);
-}
-
-Progress::~Progress() {
-    hideProgress();
-}
-
-void hideProgress() {
-    if (Display* display = Display::instance()) display->follow(nullptr);
+void showProgressOf(const LaunchState* launch) {
+    static Display* const display =
+        isatty(STDERR_FILENO) != 0 && !isBeingDebugged() ? new Display : nullptr;
+    if (display != nullptr) display->follow(launch);
 }
 
 }  // namespace primer::emulator

@@ -8,10 +8,6 @@
 namespace primer::emulator::ptx {
 namespace {
 
-size_t roundUp(size_t bytes, size_t alignment) {
-    return (bytes + alignment - 1) / alignment * alignment;
-}
-
 struct Known {
     explicit Known(const std::string& text) : opcode(text), form(findForm(opcode)) {}
 
@@ -67,7 +63,7 @@ public:
         Instruction jump = make("bra", {}, 0);
         jump.cost = Cost::Free;
         blocks_ = inReconvergenceOrder(std::move(blocks_), jump);
-        hoistUniformValues(blocks_, registerCount_, linker_);
+        hoistUniformValues(blocks_, registerCount_, linker_.program);
         function_.registerBytes = allocateRegisters(blocks_, registerCount_);
         joinBlocks();
         return std::move(function_);
@@ -80,11 +76,12 @@ private:
     // A call's parameters lie in local memory, beside the local variables.
     void layOutLocalMemory() {
         slots_.resize(definition_.declarations.size());
-        const std::vector<Slot> arguments = argumentLayout(definition_);
+        size_t argumentsEnd = 0;
         for (size_t i = 0; i < slots_.size(); ++i) {
             const Declaration& declared = definition_.declarations[i];
             if (isKernelParameter(i)) {
-                slots_[i] = arguments[i];
+                slots_[i] = {roundUp(argumentsEnd, declared.alignment), declared.bytes};
+                argumentsEnd = slots_[i].offset + declared.bytes;
             } else if (declared.space != Space::Register) {
                 slots_[i] = {function_.localBytes, declared.bytes};
                 function_.localBytes += roundUp(declared.bytes, 16);
@@ -222,7 +219,7 @@ private:
         const bool isDeclared = argument.kind == Kind::Declared;
         if (param != std::string::npos) {
             if (isDeclared && isKernelParameter(argument.number))
-                return {linker_.constant(0, true), offsetOf(argument)};
+                return {linker_.program.constant(0, true), offsetOf(argument)};
             const bool isLocal = !definition_.isKernel ||
                                  (isDeclared && declarationOf(argument).space == Space::Parameter);
             opcode.replace(param, opcode.find('.', param + 1) - param, isLocal ? ".local" : "");
@@ -234,7 +231,8 @@ private:
 
     // A name stands for a register's value, or for a variable's address.
     Address valueOf(const Argument& argument) {
-        if (argument.kind == Kind::Integer) return {linker_.constant(argument.number, true), 0};
+        if (argument.kind == Kind::Integer)
+            return {linker_.program.constant(argument.number, true), 0};
         if (argument.kind == Kind::Symbol)
             return {linker_.addressOf(module_, argument.name), argument.offset};
         if (argument.kind == Kind::Special && argument.name == kCarry) return {carry_, 0};
@@ -251,13 +249,13 @@ private:
         if (address.offset == 0) return address.base;
         const bool isWide = address.base.isWide;
         return compute(isWide ? "add.s64" : "add.s32", isWide,
-                       {address.base, linker_.constant(address.offset, isWide)});
+                       {address.base, linker_.program.constant(address.offset, isWide)});
     }
 
     Operand source(const TypedArgument& typed) {
         const bool isWide = typed.type.isWide();
         if (typed.argument.kind <= Kind::Real)
-            return linker_.constant(bitsOfNumber(typed.argument, typed.type), isWide);
+            return linker_.program.constant(bitsOfNumber(typed.argument, typed.type), isWide);
         Operand operand = sum(valueOf(typed.argument));
         if (operand.isWide != isWide)
             operand = compute(isWide ? "cvt.u64.u32" : "cvt.u32.u64", isWide, {operand});
@@ -298,18 +296,12 @@ private:
         const auto& [opcode, form] = known(text);
         const auto [action, isNew] = actions_.try_emplace(&opcode);
         if (isNew) action->second = linker_.actionOf(*form, opcode);
-        return {action->second,
-                form->flow,
-                form->cost,
-                std::move(operands),
-                destinations,
-                0,
-                {},
-                {},
-                {},
-                &opcode,
-                form,
-                site_};
+        Instruction instruction{action->second, form->flow, form->cost, std::move(operands)};
+        instruction.destinations = destinations;
+        instruction.opcode = &opcode;
+        instruction.form = form;
+        instruction.site = site_;
+        return instruction;
     }
 
     Instruction& emit(const std::string& text, std::vector<Operand> operands,
@@ -383,17 +375,6 @@ private:
 };
 
 }  // namespace
-
-std::vector<Slot> argumentLayout(const Definition& kernel) {
-    std::vector<Slot> slots;
-    size_t end = 0;
-    for (const size_t parameter : kernel.parameters) {
-        const Declaration& declared = kernel.declarations[parameter];
-        slots.push_back({roundUp(end, declared.alignment), declared.bytes});
-        end = slots.back().offset + declared.bytes;
-    }
-    return slots;
-}
 
 Function decode(const Module& module, const Definition& definition, Linker& linker) {
     return Decoder(module, definition, linker).run();

@@ -6,15 +6,16 @@
 
 namespace primer::emulator::ptx {
 
+inline size_t roundUp(size_t bytes, size_t alignment) {
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
 // What decoding needs from outside the function.
 class Linker {
 public:
     virtual ~Linker() = default;
 
     virtual Action actionOf(const Form& form, const Opcode& opcode) = 0;
-    virtual Operand constant(uint64_t value, bool isWide) = 0;
-    virtual Operand newConstant() = 0;
-    virtual void addToPrologue(const Instruction& instruction) = 0;
 
     // A wide constant.
     virtual Operand addressOf(const Module& from, const std::string& symbol) = 0;
@@ -22,10 +23,9 @@ public:
 
     // The function calls through a pointer.
     virtual void needEveryFunctionWithAnAddress() = 0;
-};
 
-// Where each parameter of a kernel lies among its arguments.
-std::vector<Slot> argumentLayout(const Definition& kernel);
+    Program& program = *new Program;  // it lasts as long as its kernel, which is for ever
+};
 
 // The module must have been validated.
 Function decode(const Module& module, const Definition& definition, Linker& linker);

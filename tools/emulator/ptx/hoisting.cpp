@@ -20,7 +20,7 @@ bool dependsOnlyOnOperands(const Opcode& opcode) {
 
 }  // namespace
 
-void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, Linker& linker) {
+void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, Program& program) {
     std::vector<unsigned> writes(registerCount);
     for (const BasicBlock& block : blocks) {
         for (const Instruction& instruction : block.instructions) {
@@ -46,9 +46,9 @@ void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, L
             !dependsOnlyOnOperands(*instruction.opcode))
             return false;
         for (auto each = operands.begin(); each != sources; ++each)
-            constants[each->place] = linker.newConstant().place;
+            constants[each->place] = program.newConstant().place;
         useConstants(instruction);
-        linker.addToPrologue(instruction);
+        program.prologue.push_back(instruction);
         return true;
     };
     for (BasicBlock& block : blocks) {

@@ -1,7 +1,7 @@
 // What the decoder does to a function's basic blocks, in this order.
 #pragma once
 
-#include "ptx/decoder.hpp"
+#include "ptx/program.hpp"
 
 namespace primer::emulator::ptx {
 
@@ -20,7 +20,7 @@ std::vector<BasicBlock> inReconvergenceOrder(std::vector<BasicBlock> blocks,
 
 // Much of what a thread works out, such as its arguments, is the same for the whole launch. This
 // moves those instructions to the launch's prologue, and makes constants of their results.
-void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, Linker& linker);
+void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, Program& program);
 
 // PTX uses a new register for nearly every value. Sharing them keeps a warp in the CPU's cache.
 // Turns each of the `count` virtual registers into an offset, and returns the bytes that they take.

@@ -61,10 +61,10 @@ struct Instruction {
     int64_t offset = 0;  // to add to the first address
 
     // A branch with an operand goes to targets[operand], or to the last if that is too large.
-    std::vector<const Instruction*> targets;
+    std::vector<const Instruction*> targets{};
     // A call's operand is the function's address.
-    std::vector<Slot> arguments;
-    std::vector<Slot> results;
+    std::vector<Slot> arguments{};
+    std::vector<Slot> results{};
 
     const Opcode* opcode = nullptr;
     const Form* form = nullptr;
@@ -93,11 +93,22 @@ struct Program {
         PerLane<uint64_t> values;
     };
 
+    Operand newConstant() { return {reinterpret_cast<uintptr_t>(&constants.emplace_back()), true}; }
+
+    // The same number in every lane.
+    Operand constant(uint64_t value, bool isWide) {
+        const uint64_t filling = isWide ? value : (value & UINT32_MAX) * 0x1'0000'0001;
+        const auto [entry, isNew] = numbers.try_emplace(filling);
+        if (isNew) entry->second.values.fill(filling);
+        return {reinterpret_cast<uintptr_t>(&entry->second), isWide};
+    }
+
     const Function* kernel = nullptr;
     std::map<uint64_t, Function> functions;  // by address
     std::vector<SharedVariable> shared;      // the last is the dynamic shared memory
-    std::deque<Constant> constants;
-    std::vector<Instruction> prologue;  // sets those that depend on the launch
+    std::map<uint64_t, Constant> numbers;
+    std::deque<Constant> constants;     // those that depend on the layout, or on the launch
+    std::vector<Instruction> prologue;  // sets the latter
 };
 
 }  // namespace primer::emulator::ptx

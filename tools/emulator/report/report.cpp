@@ -100,7 +100,7 @@ void reportAndContinue(const Fault& fault) {
                earlier["file"] == json["file"];
     };
     if (json["line"] != 0 && std::any_of(reported().begin(), reported().end(), isSame)) return;
-    hideProgress();
+    showProgressOf(nullptr);
     flushProgramOutput();
     std::fputs(json.value("text", "").c_str(), stderr);
     reported().push_back(json);

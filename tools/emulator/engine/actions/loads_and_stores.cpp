@@ -128,6 +128,7 @@ void transfer(const Step& step, const Placement& placement, size_t length) {
 #pragma GCC unroll 2
     for (const unsigned lane : {0U, kHalfWarp}) {
         T* half = placement.at<T>(lane);
+        if (isDense) __builtin_prefetch(half + 8 * kLanes);  // a later warp usually goes there
         if (!isLoad) copyLanes<kHalfWarp * sizeof(*values)>(half, values + lane);
         if (isLoad && isDense) copyLanes<kHalfWarp * sizeof(*values)>(values + lane, half);
         if (isLoad && !isDense) std::fill_n(values + lane, kHalfWarp, WordFor<T>(*half));
