@@ -44,7 +44,7 @@ public:
     void blockEnded() override {
         reportBadIndex();
         reportEarlyRead();
-        races_.forgetStores();
+        races_.forgetBlock();
     }
 
     void barrierPassed(uint32_t warps) override {

@@ -6,6 +6,7 @@ namespace primer::emulator {
 namespace {
 
 constexpr size_t kMostRequestsWhileHeld = 100'000;
+constexpr size_t kMostDeferredReads = 4096;
 
 Record::Style styleOf(const Access& access) {
     if (access.kind == Access::Kind::Atomic) return Record::Atomic;
@@ -19,6 +20,14 @@ Record::Style styleOf(const Access& access) {
 
 void RaceFinder::record(const Request& request, Region& region, Lanes lanes, const Running& warp) {
     const Access& access = request.access;
+    if (access.writes() && region.space == Space::Shared) {
+        for (size_t i = 0, end = std::exchange(deferredCount_, 0); i < end; ++i) {
+            request_ = &deferred_[i].request;
+            region_ = deferred_[i].region;
+            first_ = deferred_[i].first;
+            recordAll<Access::Kind::Read>(request_->lanes);
+        }
+    }
     request_ = &request;
     region_ = &region;
     warp_ = &warp;
@@ -33,7 +42,7 @@ void RaceFinder::record(const Request& request, Region& region, Lanes lanes, con
                              : lanes;
     if (access.kind == Access::Kind::Read) {
         recentReads_[readCount_++ % recentReads_.size()] = first_;
-        recordAll<Access::Kind::Read>(enough);
+        if (!defer(enough)) recordAll<Access::Kind::Read>(enough);
     } else if (access.kind == Access::Kind::Write) {
         recordAll<Access::Kind::Write>(lanes);
     } else {
@@ -52,8 +61,25 @@ void RaceFinder::record(const Request& request, Region& region, Lanes lanes, con
         ordering_.acquire(warp.warp(), request, lanes);
 }
 
+// A read of a tile that nothing has written since the last barrier matters only if a write comes
+// before the next one. Usually none does, and then the read is never recorded.
+bool RaceFinder::defer(Lanes lanes) {
+    if (region_->space != Space::Shared || deferredCount_ == kMostDeferredReads) return false;
+    const Shadow& shadow = *region_->shadow;
+    const Time barrier = ordering_.quickOrder(first_.warp(), true).barrier;
+    if (std::max(shadow.writes.newest, shadow.updates.newest) >= barrier) return false;
+    if (deferredCount_ == deferred_.size()) deferred_.emplace_back();
+    DeferredRead& read = deferred_[deferredCount_++];
+    read.request.access = request_->access;
+    read.request.lanes = lanes;
+    read.request.addresses = request_->addresses;
+    read.region = region_;
+    read.first = first_;
+    return true;
+}
+
 // The checker spends most of its time here. Often a region has no record that is recent enough to
-// conflict, as when a tile is read after a barrier. Then all that is left is to store the new ones.
+// conflict. Then all that is left is to store the new ones.
 template <Access::Kind kind>
 void RaceFinder::recordAll(Lanes lanes) {
     Shadow& shadow = *region_->shadow;

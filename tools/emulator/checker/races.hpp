@@ -20,8 +20,9 @@ public:
     // Checks the accesses of those lanes against the region's shadow, then records them there.
     void record(const Request& request, Region& region, Lanes lanes, const Running& warp);
 
-    // Call when a block begins, or passes a barrier.
-    void forgetStores() {
+    // Call when a block ends, or passes a barrier.
+    void forgetBlock() {
+        deferredCount_ = 0;
         if (!storers_.empty()) storers_.clear();
     }
 
@@ -40,11 +41,18 @@ private:
         bool earlierWrote;
     };
 
+    struct DeferredRead {
+        Request request;
+        Region* region;
+        Record first;
+    };
+
     struct LastAtomic {
         const void* address;
         Record record;
     };
 
+    bool defer(Lanes lanes);
     template <Access::Kind kind>
     void recordAll(Lanes lanes);
     __attribute__((noinline)) bool mayReplace(size_t cell, Record slot, unsigned thread);
@@ -72,6 +80,8 @@ private:
     const Running* warp_ = nullptr;
     Record first_;  // of lane 0
 
+    std::vector<DeferredRead> deferred_;  // of which only the first are in use
+    size_t deferredCount_ = 0;
     std::array<Record, 4> recentReads_{};
     size_t readCount_ = 0;
     std::array<LastAtomic, kMaxThreads> lastAtomics_{};

@@ -49,3 +49,5 @@ int main() {
     cudaFree(in);
     return cudaGetLastError();
 }
+
+// Makes NaNs and infinities on purpose.

@@ -122,3 +122,5 @@ int main() {
     printf("on the host: %g %g\n", float(half(0.1F) * half(3)),
            float(nv_bfloat16(0.1F) + nv_bfloat16(3)));
 }
+
+// Makes NaNs and infinities on purpose.

@@ -154,3 +154,5 @@ int main() {
     second.print();
     printf("%u %u\n", counters[0], counters[1]);
 }
+
+// Makes NaNs and infinities on purpose.

@@ -126,3 +126,5 @@ int main() {
            max(1, 2));
     return cudaGetLastError();
 }
+
+// Makes NaNs and infinities on purpose.

@@ -147,3 +147,5 @@ int main() {
     instructions<<<WARPS, 32>>>(table);
     table.print();
 }
+
+// Makes NaNs and infinities on purpose.
