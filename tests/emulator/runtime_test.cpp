@@ -122,7 +122,7 @@ TEST(Emulator, LosesARacyCountersUpdatesAndGivesKernelsAHeap) {
         __global__ void count() { ++racy; }
         __global__ void make() { *(kept[threadIdx.x] = (int*)malloc(100 << 10)) = threadIdx.x; }
         __global__ void use() { atomicAdd(&sum, *kept[threadIdx.x]); free(kept[threadIdx.x]); }
-        __global__ void askForTooMuch() { refused = !(kept[0] = (int*)malloc(16 << 20)); }
+        __global__ void askForTooMuch() { refused = malloc(16 << 20) == nullptr; }
         int main() {
             count<<<1, 32>>>();
             for (int round = 0; round < 4; ++round) {  // without free, the heap would run out

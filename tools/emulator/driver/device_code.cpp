@@ -12,11 +12,11 @@ constexpr const char* kPassesThatKeepAccesses =
     "function(instsimplify,simplifycfg,loop-mssa(loop-rotate,licm),loop(loop-unroll-full),sroa,"
     "instsimplify,simplifycfg,early-cse,adce)";
 
-// The last two stop LLVM from copying code into both sides of a branch, which would part the lanes
-// that run it together.
+// LLVM would assume that malloc succeeds. The last two flags stop it from copying code into both
+// sides of a branch, which would part the lanes that run it together.
 constexpr const char* kOptimiserFlags =
-    "-S -vectorize-slp=false -vectorize-loops=false -jump-threading-threshold=0 "
-    "-simplifycfg-max-small-block-size=-1";
+    "-S -disable-builtin=malloc -vectorize-slp=false -vectorize-loops=false "
+    "-jump-threading-threshold=0 -simplifycfg-max-small-block-size=-1";
 
 // With -rdc, clang renames a static variable when host code first uses it. The kernels that came
 // before are left with the old name.
