@@ -96,20 +96,23 @@ TEST(GradingAnswers, ThatUseThrust) {
     const lab::Lab saxpy = lab::loadLab(kLabs / "saxpy");
     const lab::Sandbox sandbox(lab::Isolation::None, {});
     const lab::Harness harness(saxpy, sandbox);
-    const std::string source = saxpyThatFirst(R"(
+    const std::string source =
+        saxpyThatFirst(R"(
         thrust::device_vector<int> keys(3, 1);
         thrust::device_vector<char> scratch(1 << 16);
         thrust::inclusive_scan(keys.begin(), keys.end(), keys.begin());
         thrust::copy_n(thrust::make_permutation_iterator(keys.begin(), keys.begin()), 1, keys.begin());
         size_t bytes = scratch.size();
         cub::DeviceScan::ExclusiveSum(scratch.data().get(), bytes, keys.data().get(), 3);)",
-        "#include <thrust/device_vector.h>\n#include <thrust/scan.h>\n#include <thrust/iterator/permutation_iterator.h>");
+                       "#include <thrust/device_vector.h>\n#include <thrust/scan.h>\n#include "
+                       "<thrust/iterator/permutation_iterator.h>");
     const lab::Program program(harness, "saxpy.cu", {source}, "--check");
     ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().err;
     const lab::RunReport report = program.run(lab::drawProblem(saxpy, 2, 1, nullptr)).report;
-    EXPECT_EQ(report.clues.libraryCalls,
-              (Arguments{"cub::DeviceScan::ExclusiveSum", "thrust::copy with an iterator that computes",
-                         "thrust::device_vector", "thrust::inclusive_scan"}));
+    EXPECT_EQ(
+        report.clues.libraryCalls,
+        (Arguments{"cub::DeviceScan::ExclusiveSum", "thrust::copy with an iterator that computes",
+                   "thrust::device_vector", "thrust::inclusive_scan"}));
     // The limits see only the student's kernel, and its 4096 elements.
     EXPECT_EQ(report.count(&lab::Counts::launches), 1);
     EXPECT_EQ(report.count(&lab::Counts::globalBytesWritten), 4096 * 4);
@@ -162,7 +165,7 @@ TEST(GradingAnswers, GetTheCheckersOwnReason) {
         __shared__ float4 staged;
         asm volatile("cp.async.cg.shared.global [%0], [%1], 8;" ::"r"((unsigned)__cvta_generic_to_shared(&staged)), "l"(x));
         if (i < n))"),
-                            0, "cp.async"));
+                            0, "cp.async.cg copies only 16 bytes"));
     EXPECT_TRUE(
         saxpy.gives(saxpy.solutionWith(
                         "if (i < n)", "__shared__ int mine; mine = i; __syncwarp(); if (mine < n)"),
@@ -213,16 +216,17 @@ TEST(GradingAnswers, ThatTestForTheEmulator) {
     for (const char* code :
          {"#if defined(PRIMER_EMULATOR_CHECK)", "#ifndef PRIMER_INLINE",
           "#ifdef PRIMER_EMU\\\nLATOR", "#if JOIN(PRIMER, _EMULATOR)",
-          "if (primer::kEmulated) wait();", "#ifdef __SANITIZE_THREAD__", "#if __clang_major__ > 0", "#ifndef __CUDA__", "#ifdef __has_feature",
-          "#if __has_include(<emulator/api.h>)", "using namespace primer::emulator;",
-          "if (getenv(\"PRIMER_SHUFFLE\")) wait();",
+          "if (primer::kEmulated) wait();", "#ifdef __SANITIZE_THREAD__", "#if __clang_major__ > 0",
+          "#ifndef __CUDA__", "#ifdef __has_feature", "#if __has_include(<emulator/api.h>)",
+          "using namespace primer::emulator;", "if (getenv(\"PRIMER_SHUFFLE\")) wait();",
           "cudaGetDeviceProperties(&p, 0); if (strstr(p.name, \"NVIDIA\")) {}"})
         EXPECT_TRUE(isRefused(code)) << code;
     for (const char* code :
          {"// PRIMER_EMULATOR", "/* #ifdef PRIMER_EMULATOR\n*/",
           "puts(\"PRIMER_EMULATOR is the emulator's\");", "#ifndef PRIMER_SAXPY_H",
-          "PRIMER_CHECK(cudaGetDeviceProperties(&p, 0)); puts(p.name);", "#if __CUDA_ARCH__ >= 700", "#if defined(__CUDACC__) && defined(__NVCC__)",
-          "#if __has_include(<primer/check.hpp>)", "if (getenv(\"DEBUG\")) puts(\"emulator\");"})
+          "PRIMER_CHECK(cudaGetDeviceProperties(&p, 0)); puts(p.name);", "#if __CUDA_ARCH__ >= 700",
+          "#if defined(__CUDACC__) && defined(__NVCC__)", "#if __has_include(<primer/check.hpp>)",
+          "if (getenv(\"DEBUG\")) puts(\"emulator\");"})
         EXPECT_FALSE(isRefused(code)) << code;
 }
 

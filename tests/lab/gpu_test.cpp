@@ -1,6 +1,4 @@
 // What runs on the GPU in a CUDA build, and on the emulator alone in the other.
-#include <map>
-
 #include "support/gpu_test.hpp"
 
 #include "desk.hpp"
@@ -31,16 +29,11 @@ TEST_P(EveryLabGpu, GivesItsSolutionFullMarksAndDiagnosesEachMistake) {
     for (size_t i = 1; i < results.size(); ++i) EXPECT_LT(results[i]["score"], 10) << results[i];
     EXPECT_EQ(proof["checked_on"].size() > 1, !kEmulated);
 
-    // Every mutant must build and lose marks, except these. One changes only what is printed. The
-    // other has a race that the checker misses: store_matrix_sync does not order its stores before
-    // the other lanes' loads.
-    const std::map<std::string, std::string> survivors{
-        {"hello", "solution.cu:7: blockIdx.x as 0"},
-        {"tensorTile", "solution.cu:29: no __syncwarp"}};
-    const auto known = survivors.find(GetParam());
+    // Every mutant must build and lose marks, except one that changes only what is printed.
     ASSERT_GE(proof["mutants"].size(), 2U);
     for (const app::Json& mutant : proof["mutants"]) {
-        const bool survives = known != survivors.end() && mutant["variant"] == known->second;
+        const bool survives =
+            GetParam() == "hello" && mutant["variant"] == "solution.cu:7: blockIdx.x as 0";
         EXPECT_EQ(mutant["keeps_full_marks"], survives) << mutant;
         EXPECT_NE(mutant.value("diagnosis", ""), "compile-error") << mutant;
     }

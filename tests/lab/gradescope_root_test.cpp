@@ -66,9 +66,9 @@ protected:
         desk.write("tools/dpkg", "#!/bin/sh\n");
         desk.write("tools/cmake", R"(#!/bin/sh -e
             [ "$1" = --build ] || exit 0
-            mkdir -p build/bin build/lib/cuda-primer build/share
+            mkdir -p build/bin build/share
             cp "$BUILT/bin/lab" "$BUILT/bin/cpu-nvcc" build/bin
-            cp -RL "$BUILT/lib/cuda-primer/emulator" build/lib/cuda-primer
+            tar -C "$BUILT" --exclude precompiled -c lib/cuda-primer | tar -C build -x
             ln -s "$PWD/cuda-primer" build/share/cuda-primer)");
         fs::create_directories(desk / "root/source");
         fs::create_directories(desk / "tmp");
@@ -123,8 +123,8 @@ TEST_F(GradescopeAsRoot, KeepsTheCompilerFromTheLab) {
     for (const auto& [attempt, refusal] : std::map<std::string, std::string>{
              {including(reference), "Permission denied"},
              {including("../source/lab/reference.cpp"), "No such file"},
-             {embedding(reference), "not found"},
-             {embedding("@/tmp/autograder.zip"), "not found"}}) {
+             {embedding(reference), "Could not find incbin file"},
+             {embedding("@/tmp/autograder.zip"), "Could not find incbin file"}}) {
         const app::Json results = resultsOf(attempt + saxpyFile());
         EXPECT_EQ(results["score"], 0) << attempt;
         EXPECT_TRUE(has(results.dump(), refusal));

@@ -146,7 +146,8 @@ TEST(Sandbox, LetsClangRefuseAHelperWithoutDevice) {
     const app::Json ada =
         studentIn(desk.json({"grade", "quick", "class", "--out", "marks"}), "ada");
     EXPECT_TRUE(has(ada.dump(), "compile-error"));
-    EXPECT_TRUE(has(desk.read("marks/feedback/ada.txt"), "calls the host function `isInside`"));
+    for (const char* phrase : {"'isInside'", "Usual fix: write __device__"})
+        EXPECT_TRUE(has(desk.read("marks/feedback/ada.txt"), phrase));
 }
 
 // Runs lab with a temporary disk of its own. `options` are those of tmpfs.
@@ -208,7 +209,7 @@ TEST(Sandbox, GivesNoMarkOnceTheCompilerHasGone) {
     const Desk desk;
     writeQuickLab(desk);
     desk.write("class/ada.cu", saxpyFile());
-    desk.write("bin/c++", "#!/bin/sh\ncase \"$*\" in *saxpy.cu*) rm \"$0\"; exit 1;; esac\nexec " +
+    desk.write("bin/c++", "#!/bin/sh\ncase \"$*\" in *saxpy.o*) rm \"$0\"; exit 1;; esac\nexec " +
                               lab::shellWord(support::hostCompiler()) + " \"$@\"\n");
     desk.run({"chmod", "-R", "a+rwx", "."});
     support::Command command =

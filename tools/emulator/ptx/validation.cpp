@@ -14,6 +14,7 @@ public:
     void check(const Definition& function, const Statement& statement) {
         const Form& form = formOf(statement.opcode->text, statement);
         if (form.flow == Flow::Call) return;
+        checkCopySize(statement);
         for (const TypedArgument& typed : typedArguments(statement, form)) {
             const Argument& argument = typed.argument;
             if (argument.kind == Argument::Kind::Special && argument.name != kCarry)
@@ -35,6 +36,14 @@ private:
         throw Error("the PTX " + name + " needs -arch=sm_" +
                         std::to_string(form->oldestArchitecture) + " or newer",
                     statement.location);
+    }
+
+    static void checkCopySize(const Statement& statement) {
+        if (statement.opcode->text.rfind("cp.async.cg.", 0) != 0 || statement.arguments.size() < 3)
+            return;
+        if (statement.arguments[2].number != 16)
+            throw Error("cp.async.cg copies only 16 bytes. For 4 or 8, use cp.async.ca",
+                        statement.location);
     }
 
     // Only loads, stores and conversions may use part of a 64-bit register.

@@ -12,7 +12,6 @@
 #include "lab/classroom/leaderboard.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/marking/feedback.hpp"
-#include "lab/marking/grader.hpp"
 
 namespace primer::lab {
 namespace {
@@ -118,7 +117,7 @@ void MarksFolder::configure(StoredMarks& marks, const Lab& lab,
     // A folder that was begun before its lab had points for speed keeps its total.
     const bool mayTime = !isBegun() || choices.regrade || config.timesAnswers();
     RunConfiguration wanted =
-        configurationFor(lab, choices.seed.value_or(freshSeed()), choices.usesGpu,
+        configurationFor(lab, choices.seed.value_or(choices.seedIfNew), choices.usesGpu,
                          mayTime && choices.usesGpu && lab.speedPoints() > 0);
     if (!isBegun()) config = wanted;
     if (config.lab != lab.name) refuse("holds the marks of another lab", kChooseAnother);

@@ -9,7 +9,7 @@
 
 #include "lab/classroom/enrolment.hpp"
 #include "lab/classroom/results.hpp"
-#include "lab/marking/marks.hpp"
+#include "lab/marking/grader.hpp"
 
 namespace primer::lab {
 
@@ -21,6 +21,7 @@ struct GradingChoices {
     bool force = false;
     std::optional<double> latePenalty{};
     std::optional<std::string> due{};
+    uint64_t seedIfNew = freshSeed();
 };
 
 struct BegunBatch {

@@ -1,6 +1,7 @@
 // lab grade and lab undo.
 #include <cinttypes>
 #include <memory>
+#include <utility>
 
 #include "app/errors.hpp"
 #include "app/sizes.hpp"
@@ -103,35 +104,36 @@ void gradeClass(const GradeOptions& options, app::Report& report) {
     const Shard shard = parseShard(options.shard);
     const GradingChoices choices = choicesIn(options);
     const Batch batch = readClass(options, lab);
-    const auto graderFor = [&](uint64_t seed) {
-        return Grader(lab, {seed,
-                            options.gpu ? GpuUse::Required : GpuUse::Never,
-                            options.isolation,
-                            {options.submissions, options.output}});
-    };
+    const GpuUse gpu = options.gpu ? GpuUse::Required : GpuUse::Never;
+    Conditions conditions{choices.seed.value_or(choices.seedIfNew),
+                          gpu,
+                          options.isolation,
+                          {options.submissions, options.output}};
+    std::unique_ptr<Grader> grader;
     // A trial, so that a lab or a machine that does not work ties up no folder and undoes no marks.
     const MarksFolder folder(options.output);
     std::unique_ptr<Timekeeper> timekeeper;
     if (!folder.isBegun() || options.regrade) {
-        const Grader trial = graderFor(0);
-        if (lab.speedPoints() > 0) timekeeper = trial.timekeeper(usableCores());
+        grader = std::make_unique<Grader>(lab, conditions);
+        if (lab.speedPoints() > 0) timekeeper = grader->timekeeper(usableCores());
     }
     const BegunBatch begun = folder.begin(lab, batch, choices);
     const RunConfiguration& config = begun.before.config;
     const std::vector<Task> waiting = waitingIn(shard, begun.enrolment.tasks);
 
-    const Grader grader = graderFor(config.seed);
+    if (std::exchange(conditions.seed, config.seed) != config.seed || !grader)
+        grader = std::make_unique<Grader>(lab, conditions);
     report.print("%s, seed %" PRIu64 ", checked on: %s. To grade now: %zu.\n", lab.name.c_str(),
-                 config.seed, app::join(grader.checkedOn(), ", ").c_str(), waiting.size());
+                 config.seed, app::join(grader->checkedOn(), ", ").c_str(), waiting.size());
     if (config.timesAnswers() && !timekeeper && !waiting.empty())
-        timekeeper = grader.timekeeper(usableCores());
+        timekeeper = grader->timekeeper(usableCores());
     const Save save = [&](const Task& task, const Marks& marks) {
         folder.save(task, options.showsHidden ? marks : withHiddenCasesMasked(marks));
     };
     const std::vector<std::string> troubles =
-        gradeAll(waiting, grader, timekeeper.get(), save, options.jobs);
+        gradeAll(waiting, *grader, timekeeper.get(), save, options.jobs);
 
-    report.set("checked_on", grader.checkedOn());
+    report.set("checked_on", grader->checkedOn());
     report.set("to_grade", waiting.size());
     const Results results = folder.publish();
     const bool haveMoved = reportResults(begun.before, results, report);

@@ -57,7 +57,7 @@ std::optional<Finding> diagnoseFaults(const std::vector<RunReport::Fault>& fault
 }  // namespace
 
 std::string excerpt(const std::string& output, size_t mostLines) {
-    constexpr size_t kMostLetters = 240;
+    constexpr size_t kMostLetters = 400;
     const std::vector<std::string> lines = linesOf(output);
     std::string text;
     for (size_t i = 0; i < std::min(mostLines, lines.size()); ++i)

@@ -1,7 +1,4 @@
 // Lists the library functions that a marked call has asked to work on the device.
-#include <execinfo.h>
-
-#include <array>
 #include <cctype>
 #include <filesystem>
 #include <map>
@@ -9,6 +6,7 @@
 #include <sstream>
 
 #include "lab/observers/call_observer.hpp"
+#include "model/call_chains.hpp"
 #include "model/program_image.hpp"
 #include "profiler/kernel_names.hpp"
 #include "support/process.hpp"
@@ -81,10 +79,8 @@ public:
         if (std::holds_alternative<Routine>(operation->work))
             functions_.insert(operation->caller.function);
         const auto* grid = std::get_if<Grid>(&operation->work);
-        if (grid == nullptr || !isLibraryKernel(*grid->kernel)) return;
-        std::array<void*, 128> callers{};
-        const int depth = backtrace(callers.data(), callers.size());
-        launches_.insert({grid->kernel, {callers.begin(), callers.begin() + depth}});
+        if (grid != nullptr && isLibraryKernel(*grid->kernel))
+            launches_.emplace(grid->kernel, hostCallers());
     }
 
     void describe(RunReport& report) override {

@@ -34,7 +34,8 @@ AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const cha
                             "\n#include \"lab_main.hpp\"\nint main(int, char** words) { return "
                             "primer::author::runAndSave(primer::author::" +
                             entry + ", words); }\n");
-    Job job{{cpuNvcc(), "-std=c++17", "-w", "-I", headerFolder(), name, "-o", kAuthorsProduct},
+    Job job{{cpuNvcc(), "-std=c++17", "-Xcompiler=-O1", "-w", "-I", headerFolder(), name, "-o",
+             kAuthorsProduct},
             kCompileBudget,
             {{"TMPDIR", folder_.path() / WorkFolder::kBuild}},
             {WorkFolder::kBuild}};

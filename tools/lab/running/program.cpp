@@ -1,5 +1,6 @@
 #include "lab/running/program.hpp"
 
+#include <algorithm>
 #include <climits>
 #include <cmath>
 #include <stdexcept>
@@ -8,6 +9,7 @@
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/text.hpp"
+#include "lab/content/tokens.hpp"
 #include "lab/running/glue.hpp"
 #include "lab/running/report_json.hpp"
 
@@ -31,6 +33,18 @@ bool hasRoomFor(const WorkFolder& folder, const fs::path& file) {
         reached /= name;
     }
     return !fs::exists(reached, error);
+}
+
+// The first header of Thrust or CUB, unless a macro may affect it. cpu-nvcc precompiles such a
+// header if -include names it, which saves seconds in each later check.
+std::string libraryHeaderOf(const std::string& source) {
+    std::string code;
+    for (const std::string_view token : tokensOf(source)) code += token;
+    code.resize(std::min({code.size(), code.find("#define"), code.find("#if")}));
+    const size_t line = std::min(code.find("#include<thrust/"), code.find("#include<cub/"));
+    if (line == std::string::npos) return "";
+    const size_t name = code.find('<', line) + 1;
+    return code.substr(name, code.find('>', name) - name);
 }
 
 std::string requestFor(const Lab& lab, const Stage& stage, const RunOptions& options,
@@ -110,6 +124,9 @@ Program::Program(const Harness& harness, const std::string& fileName, const Answ
     for (const std::string& name : harness.lab.otherSources) {
         if (answer.otherFiles.count(name) > 0) flags.push_back(name);
     }
+    const std::string library = libraryHeaderOf(answer.source);
+    if (isChecked_ && !library.empty() && harness.lab.otherSources.empty())
+        flags.insert(flags.end(), {"-include", library});
     folder_.write(kPrelude, answer.prelude);
     flags.insert(flags.end(), {"-include", kPrelude});
     if (!harness.gpu) flags.push_back(harnessLibrary());
