@@ -1,6 +1,7 @@
 // Answers that are easy to mark wrongly: right ones of an unusual shape, and wrong ones whose
 // values are right or whose cause is hidden.
 #include "lab/marking/answer_text.hpp"
+#include "lab/marking/endings.hpp"
 #include "lab/marking/host_work.hpp"
 #include "marker.hpp"
 
@@ -98,7 +99,7 @@ TEST(GradingAnswers, ThatUseThrust) {
     const lab::Harness harness(saxpy, sandbox);
     const std::string source =
         saxpyThatFirst(R"(
-        thrust::device_vector<int> keys(3, 1);
+        thrust::device_vector<int> keys(270000, 1);
         thrust::device_vector<char> scratch(1 << 16);
         thrust::inclusive_scan(keys.begin(), keys.end(), keys.begin());
         thrust::copy_n(thrust::make_permutation_iterator(keys.begin(), keys.begin()), 1, keys.begin());
@@ -108,7 +109,12 @@ TEST(GradingAnswers, ThatUseThrust) {
                        "<thrust/iterator/permutation_iterator.h>");
     const lab::Program program(harness, "saxpy.cu", {source}, "--check");
     ASSERT_TRUE(program.compilation().succeeded()) << program.compilation().err;
-    const lab::RunReport report = program.run(lab::drawProblem(saxpy, 2, 1, nullptr)).report;
+    // The scan's many blocks wait for each other, so a shuffle must leave them in order.
+    lab::RunOptions shuffled;
+    shuffled.shuffleSeed = 1;
+    const lab::Run run = program.run(lab::drawProblem(saxpy, 2, 1, nullptr), shuffled);
+    ASSERT_TRUE(run.ending.succeeded()) << run.ending.err;
+    const lab::RunReport& report = run.report;
     EXPECT_EQ(
         report.clues.libraryCalls,
         (Arguments{"cub::DeviceScan::ExclusiveSum", "thrust::copy with an iterator that computes",
@@ -124,6 +130,18 @@ TEST(GradingAnswers, ThatUseThrust) {
                     "Host code calls thrust::inclusive_scan"));
     lenient.libraries.emplace_back("thrust::inclusive_scan");
     EXPECT_FALSE(lab::diagnoseLibraryWork(lenient, report));
+}
+
+TEST(CompilersMessages, ShowTheErrorAndTheStudentsOwnLine) {
+    const std::string error = "/lib/scan.h:9:1: error: no such member\n    9 | a.b\n";
+    const std::string own = "mine.cu:7:1: note: requested here\n    7 | scan()\n";
+    lab::Ending ending;
+    ending.code = 1;
+    ending.err =
+        "mine.cu:2:1: warning: unused\n    2 | x;\nmine.cu:1:1: note: declared here\n"
+        "In file included from /lib/all.h:3:\n" +
+        error + "/lib/scan.h:5:1: note: requested here\n    5 | run()\n" + own;
+    EXPECT_EQ(lab::diagnoseCompilation(ending).value_or(lab::Finding{}).evidence, error + own);
 }
 
 TEST(GradingAnswers, ThatPrint) {

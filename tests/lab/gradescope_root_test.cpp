@@ -63,7 +63,7 @@ protected:
         desk.write("root/submission_metadata.json", "{}");
         desk.write("root/results/results.json", "");
         desk.write("tools/bwrap", "#!/bin/sh\nexit 1\n");
-        desk.write("tools/dpkg", "#!/bin/sh\n");
+        desk.write("tools/dpkg", "#!/bin/sh\necho ok installed\n");  // so that apt is not run
         desk.write("tools/cmake", R"(#!/bin/sh -e
             [ "$1" = --build ] || exit 0
             mkdir -p build/bin build/share
@@ -122,7 +122,7 @@ TEST_F(GradescopeAsRoot, KeepsTheCompilerFromTheLab) {
     const std::string reference = "@/root/source/lab/reference.cpp";
     for (const auto& [attempt, refusal] : std::map<std::string, std::string>{
              {including(reference), "Permission denied"},
-             {including("../source/lab/reference.cpp"), "No such file"},
+             {including("../source/lab/reference.cpp"), "file not found"},
              {embedding(reference), "Could not find incbin file"},
              {embedding("@/tmp/autograder.zip"), "Could not find incbin file"}}) {
         const app::Json results = resultsOf(attempt + saxpyFile());

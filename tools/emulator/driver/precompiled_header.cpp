@@ -15,11 +15,12 @@ std::string runtimeHeader() {
 
 // A program's own folders and macros mean nothing to the header.
 bool affectsHeader(const std::string& flag) {
-    if (startsWith(flag, "-D")) {
-        const std::string name = flag.substr(2);
-        return name[0] == '_' || startsWith(name, "NDEBUG") || startsWith(name, "CUDA_API") ||
-               startsWith(name, "PRIMER_EMULATOR");
+    for (const char* start :
+         {"-D_", "-DNDEBUG", "-DCUDA_API", "-DPRIMER_EMULATOR", "-DTHRUST_", "-DCUB_", "-DCCCL_",
+          "-DLIBCUDACXX_", "-includethrust/", "-includecub/"}) {
+        if (startsWith(flag, start)) return true;
     }
+    if (startsWith(flag, "-D")) return false;
     if (startsWith(flag, "-I") || startsWith(flag, "-i"))
         return contains(flag, support::emulatorFolder().string());
     return flag != "-w" && flag != "-fcolor-diagnostics" && !startsWith(flag, "-W") &&
@@ -44,7 +45,7 @@ support::Outcome runWithRuntimeHeader(const Toolchain& tools, const Words& side,
     std::filesystem::create_directory(folder, isReadOnly);
     // clang writes under another name and then renames, so two builds may do this at once.
     if (access(header.c_str(), R_OK) != 0 && access(folder.c_str(), W_OK) == 0) {
-        support::run({making +
+        support::run({withRuntimeHeader(making) +
                       splitAtSpaces("-w -S -Xclang -emit-pch -fpch-instantiate-templates") +
                       Words{"-o", header, runtimeHeader()}});
     }

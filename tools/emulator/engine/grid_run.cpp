@@ -25,9 +25,11 @@ uint64_t mostResidentBlocks(const Grid& grid) {
     return 132 * std::max(1, blockLimitsFor(threads, sharedBytes).least());
 }
 
-std::optional<uint64_t> seedOfNextLaunch() {
+// CUB's scans wait for earlier blocks, and rely on a GPU to have started those first.
+std::optional<uint64_t> seedOfNextLaunch(const Kernel& kernel) {
     const std::optional<uint64_t>& seed = settings().shuffleSeed;
-    if (!seed) return std::nullopt;
+    const auto isIn = [&](const char* library) { return kernel.signature.rfind(library, 0) == 0; };
+    if (!seed || isIn("void cub::") || isIn("void thrust::")) return std::nullopt;
     static std::mt19937_64 seeds(*seed);
     return seeds();
 }
@@ -57,7 +59,7 @@ LaunchState stateFor(const Operation& operation) {
     const Grid& grid = std::get<Grid>(operation.work);
     return {operation,
             grid,
-            {volumeOf(grid.blocks), seedOfNextLaunch()},
+            {volumeOf(grid.blocks), seedOfNextLaunch(*grid.kernel)},
             machine().devices[operation.stream.device].limits[cudaLimitStackSize]};
 }
 

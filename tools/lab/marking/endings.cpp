@@ -54,6 +54,24 @@ std::optional<Finding> diagnoseFaults(const std::vector<RunReport::Fault>& fault
         true};
 }
 
+// Warnings and the insides of a library must not push the error, or the student's own line, out of
+// sight. Only a library's files have absolute paths, and the indented lines quote a file.
+std::string errorsIn(const std::string& messages) {
+    std::string kept;
+    bool isShown = true;
+    bool isOfWarning = false;
+    for (const std::string& line : linesOf(messages)) {
+        if (!app::startsWith(line, " ")) {
+            const bool isNote = app::contains(line, ": note: ");
+            if (!isNote) isOfWarning = app::contains(line, ": warning: ");
+            isShown = !isOfWarning && !app::startsWith(line, "In file included from /") &&
+                      !(isNote && line[0] == '/');
+        }
+        if (isShown) kept += line + "\n";
+    }
+    return kept;
+}
+
 }  // namespace
 
 std::string excerpt(const std::string& output, size_t mostLines) {
@@ -72,16 +90,10 @@ std::optional<Finding> diagnoseCompilation(const Ending& ending) {
     if (ending.succeeded()) return std::nullopt;
     if (std::optional<Finding> overrun = diagnoseOverrun(ending, "The compiler"))
         return Finding{"compile-error", overrun->what};
-    // Warnings must not push the first error out of sight. The linker's errors come last.
-    const std::string& messages = ending.err;
-    const size_t lastWarning = messages.rfind("warning: ", messages.find("error"));
-    const size_t firstError = std::min(messages.find("error: "), messages.find("ld: "));
-    const bool warnsFirst = lastWarning != std::string::npos && firstError != std::string::npos;
     return Finding{
         "compile-error",
         "The file does not compile. Fix the first error first: the others may follow from it.", "",
-        excerpt(messages.substr(warnsFirst ? messages.rfind('\n', firstError) + 1 : 0),
-                kReportLines)};
+        excerpt(errorsIn(ending.err), kReportLines)};
 }
 
 std::vector<std::string> warningsIn(const Ending& compilation) {

@@ -22,7 +22,7 @@ void addBackstops(const Budget& budget, support::Command& command) {
     if (!budget.mapsGpu) {
         command.limits[RLIMIT_DATA] =
             4 * std::max(kGiB, budget.memoryBytes);  // stacks are mostly unused
-        command.limits[RLIMIT_NOFILE] = 64;
+        command.limits[RLIMIT_NOFILE] = 256;         // clang keeps each nested #include open
     }
 }
 
