@@ -2,7 +2,6 @@
 #include <optional>
 
 #include "checker/checks.hpp"
-#include "checker/faults.hpp"
 
 namespace primer::emulator {
 namespace {

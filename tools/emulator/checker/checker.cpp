@@ -12,11 +12,10 @@ bool enableChecker() {
     static bool isEnabled = false;
     if (std::exchange(isEnabled, true)) return true;
     const Unwatched unwatched;
-    static Timeline& timeline = *new Timeline;
-    addKernelChecks(timeline);
-    addPendingCopies(timeline);
+    addKernelChecks();
+    addPendingCopies();
     addBarrierChecks();
-    addHostChecks(timeline);
+    addHostChecks();
     addUnsetValues();
     addErrorChecks();
     addGraphChecks();

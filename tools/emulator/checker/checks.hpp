@@ -1,15 +1,17 @@
 // The observers that make up the checker. Each lives until the program ends.
 #pragma once
 
+#include "checker/faults.hpp"
+#include "checker/shadow.hpp"
 #include "checker/timeline.hpp"
 
 namespace primer::emulator {
 
-void addKernelChecks(Timeline& timeline);   // each GPU thread's loads, stores and shuffles
-void addPendingCopies(Timeline& timeline);  // cp.async
+void addKernelChecks();   // each GPU thread's loads, stores and shuffles
+void addPendingCopies();  // cp.async
 void addBarrierChecks();
-void addHostChecks(Timeline& timeline);  // copies, fills, callbacks and the host's own accesses
-void addErrorChecks();                   // failed calls whose error the program never looks at
+void addHostChecks();   // copies, fills, callbacks and the host's own accesses
+void addErrorChecks();  // failed calls whose error the program never looks at
 void addUnsetValues();
 void addGraphChecks();
 

@@ -29,11 +29,13 @@ public:
     void resetting(int /*device*/) override { wasReset_ = true; }
 
     void errorIgnored(const Failure& failure) override {
-        const bool isKnown = std::any_of(
-            pending_.begin(), pending_.end(),
-            [&](const Pending& each) { return each.fault.callers.front() == failure.caller.site; });
-        if (isKnown || isHarmless(failure)) return;
-        pending_.push_back({faultFor(failure), failure.refusal.error});
+        const auto isHere = [&](const Fault& each) {
+            return each.callers[0] == failure.caller.site;
+        };
+        if (std::any_of(pending_.begin(), pending_.end(), isHere) || isHarmless(failure)) return;
+        if (pending_.empty()) areAllAllocations_ = true;
+        if (failure.refusal.error != cudaErrorMemoryAllocation) areAllAllocations_ = false;
+        pending_.push_back(faultFor(failure));
         if (isBeingDebugged()) reportPending();
     }
 
@@ -43,25 +45,17 @@ public:
 
     // A program can also learn of a failed allocation from its null pointer.
     void programEnded() override {
-        const auto isAllocation = [](const Pending& each) {
-            return each.error == cudaErrorMemoryAllocation;
-        };
-        if (!std::all_of(pending_.begin(), pending_.end(), isAllocation)) reportPending();
+        if (!areAllAllocations_) reportPending();
     }
 
 private:
     // Later failures are mostly the first one's consequences.
     void reportPending() {
-        for (const Pending& each : std::exchange(pending_, {})) {
-            reportAndContinue(each.fault);
+        for (const Fault& each : std::exchange(pending_, {})) {
+            reportAndContinue(each);
             if (!isKeepingGoing) break;
         }
     }
-
-    struct Pending {
-        Fault fault;
-        cudaError_t error;
-    };
 
     // Destructors often run after a cudaDeviceReset that has released everything already.
     bool isHarmless(const Failure& failure) const {
@@ -72,7 +66,8 @@ private:
                failure.refusal.error == cudaErrorPeerAccessAlreadyEnabled;
     }
 
-    std::vector<Pending> pending_;
+    std::vector<Fault> pending_;
+    bool areAllAllocations_ = true;
     bool wasReset_ = false;
 };
 

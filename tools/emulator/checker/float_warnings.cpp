@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "checker/checks.hpp"
-#include "checker/faults.hpp"
 
 namespace primer::emulator {
 namespace {

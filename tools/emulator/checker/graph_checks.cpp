@@ -7,7 +7,6 @@
 #include <set>
 
 #include "checker/checks.hpp"
-#include "checker/faults.hpp"
 #include "model/call_chains.hpp"
 #include "model/graph.hpp"
 #include "model/memory.hpp"
@@ -116,35 +115,30 @@ public:
         }
     }
 
-    void graphLaunched(const Graph& graph, Site site, const void* frame) override {
+    void graphLaunched(const Graph& graph, Site launch, const void* frame) override {
         for (const Graph::Node& node : graph.nodes) {
-            if (const auto* copy = node.work ? std::get_if<Copy>(&*node.work) : nullptr) {
-                check(node, copy->from.start, "from", site, frame);
-                check(node, copy->to.start, "to", site, frame);
+            const auto* copy = node.work ? std::get_if<Copy>(&*node.work) : nullptr;
+            if (copy == nullptr) continue;
+            for (const char* address : {copy->from.start, copy->to.start}) {
+                const Site freedAt = whereFreed(address);
+                if (freedAt == nullptr && !isInReturnedFunction(address, frame)) continue;
+                const Text fate = freedAt != nullptr ? "was freed at " + lineOf(freedAt)
+                                                     : "belonged to a function which has returned";
+                report({FaultId::GraphUsesFreedMemory,
+                        {node.caller.site},
+                        {"The graph copies from or to host memory that " + fate + ".",
+                         lineOf(launch) + ": the graph is launched after that.",
+                         "A graph keeps only the address, and makes the copy at each launch."},
+                        "keep the memory until the graph's last launch has finished. A local array "
+                        "or std::vector ends with its function."});
             }
         }
     }
 
 private:
-    void check(const Graph::Node& node, const char* address, const std::string& direction,
-               Site launch, const void* frame) {
-        std::unique_lock lock(mutex_);
-        const auto used = freedAt_.find(address);
-        const Site freedAt = used != freedAt_.end() ? used->second : nullptr;
-        lock.unlock();
-        if ((freedAt == nullptr && !isInReturnedFunction(address, frame)) ||
-            !faults::isFirst(node.caller.site))
-            return;
-        report({FaultId::GraphUsesFreedMemory,
-                {node.caller.site},
-                {"The graph copies " + direction + " host memory that " +
-                     (freedAt != nullptr ? "was freed at " + lineOf(freedAt)
-                                         : "belonged to a function which has returned") +
-                     ".",
-                 lineOf(launch) + ": the graph is launched after that.",
-                 "A graph keeps only the address, and makes the copy at each launch."},
-                "keep the memory until the graph's last launch has finished. A local array or "
-                "std::vector ends with its function."});
+    Site whereFreed(const void* address) {
+        const std::lock_guard lock(mutex_);
+        return freedAt_.count(address) > 0 ? freedAt_[address] : nullptr;
     }
 
     std::mutex mutex_;                     // any thread may free memory, even during a launch

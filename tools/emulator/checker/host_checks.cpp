@@ -3,8 +3,6 @@
 #include <utility>
 
 #include "checker/checks.hpp"
-#include "checker/faults.hpp"
-#include "checker/shadow.hpp"
 #include "model/device.hpp"
 #include "model/memory.hpp"
 #include "model/settings.hpp"
@@ -15,8 +13,6 @@ namespace {
 class HostChecks final : public Observer {
 public:
     using Kind = Access::Kind;
-
-    explicit HostChecks(Timeline& timeline) : timeline_(timeline) {}
 
     void usedFreedMemory(const Region& region, Site site) override {
         const Access access{region.start, 1, Kind::Read, Access::Manner::Bulk, site};
@@ -105,28 +101,27 @@ private:
         const Time horizon = timeline_.horizonOf(later);
         if (shadow.newest < horizon) return;
         const size_t offset = region.offsetOf(access.address);
-        const Operation* other = nullptr;
-        for (size_t cell = offset >> shadow.shift;
-             other == nullptr && cell <= (offset + access.bytes - 1) >> shadow.shift; ++cell) {
+        const size_t last = (offset + access.bytes - 1) >> shadow.shift;
+        faults::EarlierWork other{};
+        bool isUpdate = false;
+        for (size_t cell = offset >> shadow.shift; other.operation == nullptr && cell <= last;
+             ++cell) {
             shadow.forEachRecord(cell, access.kind, [&](Record earlier, bool wrote) {
-                if (earlier.time() < horizon || other != nullptr) return;
-                other = timeline_.concurrentWith(earlier, later);
-                if (other == nullptr) return;
-                const auto fault = [&] {
-                    return faults::missingWait(access, region, later,
-                                               {other, timeline_.siteOf(earlier).site, wrote});
-                };
-                if (access.isVolatile()) {
-                    // Spinning on a flag in pinned or managed memory is one way to wait.
-                    if (wrote && access.kind != Kind::Write)
-                        machine().order.hostWaits(Clock(other->clock));
-                } else if (earlier.style() == Record::Atomic && later == nullptr &&
-                           !access.writes() && !isBeingDebugged()) {
-                    if (!peek_) peek_ = {access.address, fault()};
-                } else if (faults::isFirst(access.site)) {
-                    report(fault());
-                }
+                if (earlier.time() < horizon || other.operation != nullptr) return;
+                other = {timeline_.concurrentWith(earlier, later), timeline_.siteOf(earlier).site,
+                         wrote};
+                isUpdate = earlier.style() == Record::Atomic;
             });
+        }
+        if (other.operation == nullptr) return;
+        if (access.isVolatile()) {
+            // Spinning on a flag in pinned or managed memory is one way to wait.
+            if (other.wrote && access.kind != Kind::Write)
+                machine().order.hostWaits(Clock(other.operation->clock));
+        } else if (isUpdate && later == nullptr && !access.writes() && !isBeingDebugged()) {
+            if (!peek_) peek_ = {access.address, faults::missingWait(access, region, later, other)};
+        } else if (faults::isFirst(access.site)) {
+            report(faults::missingWait(access, region, later, other));
         }
     }
 
@@ -153,14 +148,14 @@ private:
         }
     }
 
-    Timeline& timeline_;
+    Timeline& timeline_ = lasting<Timeline>();
     std::optional<Peek> peek_;
 };
 
 }  // namespace
 
-void addHostChecks(Timeline& timeline) {
-    addObserver(new HostChecks(timeline));
+void addHostChecks() {
+    addObserver(new HostChecks);
 }
 
 }  // namespace primer::emulator

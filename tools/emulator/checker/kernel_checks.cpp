@@ -11,14 +11,11 @@
 namespace primer::emulator {
 namespace {
 
-// Requests, because a loop whose bound is uninitialised may never reach a barrier.
-constexpr size_t kPatience = 1'000'000;
+// For how many requests a report may be held back. A faulty loop may never reach a barrier.
+constexpr size_t kPatience = 100'000;
 
 class KernelChecks final : public WarpObserver {
 public:
-    explicit KernelChecks(Timeline& timeline)
-        : timeline_(timeline), ordering_(timeline.ordering), races_(timeline) {}
-
     void launchBegan(const Running& current) override {
         running_ = &current;
         hasPassedGridBarrier_ = false;
@@ -98,7 +95,6 @@ private:
         const Region* region;
         Running thread;
         size_t racesBefore;
-        size_t requestsSince = 0;
     };
 
     faults::Where whereIs(unsigned lane) const {
@@ -153,7 +149,8 @@ private:
                 if (*request.addresses[lane] == kFreshByte) checkInitialised(request, region, lane);
             });
         }
-        if (earlyRead_ && ++earlyRead_->requestsSince > kPatience) reportEarlyRead();
+        requestsWhileHeld_ = earlyRead_ || races_.holdsAny() ? requestsWhileHeld_ + 1 : 0;
+        if (requestsWhileHeld_ > kPatience) errorFound();
         races_.record(request, region, lanes, *running_);
     }
 
@@ -224,11 +221,12 @@ private:
         faults::reportHazard(bad.hazard, bad.where);
     }
 
-    Timeline& timeline_;
-    Ordering& ordering_;
+    Timeline& timeline_ = lasting<Timeline>();
+    Ordering& ordering_ = timeline_.ordering;
     RaceFinder races_;
     const Running* running_ = nullptr;
     bool hasPassedGridBarrier_ = false;
+    size_t requestsWhileHeld_ = 0;
     std::optional<BadIndex> badIndex_;
     std::optional<EarlyRead> earlyRead_;
     std::array<std::pair<Site, Record>, kMaxThreads> overflows_{};  // the last of each thread
@@ -236,8 +234,8 @@ private:
 
 }  // namespace
 
-void addKernelChecks(Timeline& timeline) {
-    addObserver(new KernelChecks(timeline));
+void addKernelChecks() {
+    addObserver(new KernelChecks);
 }
 
 }  // namespace primer::emulator

@@ -4,15 +4,12 @@
 #include <vector>
 
 #include "checker/checks.hpp"
-#include "checker/shadow.hpp"
 
 namespace primer::emulator {
 namespace {
 
 class PendingCopies final : public WarpObserver {
 public:
-    explicit PendingCopies(Timeline& timeline) : timeline_(timeline) {}
-
     void launchBegan(const Running& current) override { running_ = &current; }
 
     void asyncCopiesStarted(const Request& writes) override {
@@ -72,7 +69,7 @@ private:
         copies.erase(copies.begin(), copy);
     }
 
-    Timeline& timeline_;
+    Timeline& timeline_ = lasting<Timeline>();
     const Running* running_ = nullptr;
     std::array<std::vector<Copy>, kMaxThreads> threads_;
     size_t count_ = 0;
@@ -80,8 +77,8 @@ private:
 
 }  // namespace
 
-void addPendingCopies(Timeline& timeline) {
-    addObserver(new PendingCopies(timeline));
+void addPendingCopies() {
+    addObserver(new PendingCopies);
 }
 
 }  // namespace primer::emulator

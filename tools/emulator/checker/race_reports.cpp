@@ -71,7 +71,6 @@ void RaceFinder::holdRace(const Conflict& conflict) {
 }
 
 void RaceFinder::reportHeld() {
-    requestsWhileHeld_ = 0;
     for (const auto& [reach, fault] : std::exchange(held_, {})) report(fault);
 }
 

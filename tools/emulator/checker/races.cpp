@@ -5,7 +5,6 @@
 namespace primer::emulator {
 namespace {
 
-constexpr size_t kMostRequestsWhileHeld = 100'000;
 constexpr size_t kMostDeferredReads = 4096;
 
 Record::Style styleOf(const Access& access) {
@@ -34,7 +33,6 @@ void RaceFinder::record(const Request& request, Region& region, Lanes lanes, con
     first_ = {ordering_.now(), warp.thread, timeline_.numberOf(access.site), styleOf(access)};
     Shadow& shadow = *region.shadow;
     if (!shadow.setAside.empty()) shadow.dropSetAsideBefore(timeline_.horizonOf(nullptr));
-    if (!held_.empty() && ++requestsWhileHeld_ > kMostRequestsWhileHeld) reportHeld();
 
     // When all lanes read or update one place, there is room for only two of them.
     const Lanes enough = request.pattern == Request::Pattern::Same

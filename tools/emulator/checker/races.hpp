@@ -7,16 +7,12 @@
 #include <map>
 #include <unordered_map>
 
-#include "checker/faults.hpp"
-#include "checker/shadow.hpp"
-#include "checker/timeline.hpp"
+#include "checker/checks.hpp"
 
 namespace primer::emulator {
 
 class RaceFinder {
 public:
-    explicit RaceFinder(Timeline& timeline) : timeline_(timeline), ordering_(timeline.ordering) {}
-
     // Checks the accesses of those lanes against the region's shadow, then records them there.
     void record(const Request& request, Region& region, Lanes lanes, const Running& warp);
 
@@ -29,6 +25,7 @@ public:
     // The first race to show is often within a warp, while its cause, and so its fix, is a race
     // between warps or blocks. So races are held for a while, and the widest is reported first.
     void reportHeld();
+    bool holdsAny() const { return !held_.empty(); }
 
     size_t count = 0;  // of those found
 
@@ -71,8 +68,8 @@ private:
     Fault faultOf(FaultId kind, const Conflict& conflict, const char* earlierDoes,
                   const faults::Advice& advice) const;
 
-    Timeline& timeline_;
-    Ordering& ordering_;
+    Timeline& timeline_ = lasting<Timeline>();
+    Ordering& ordering_ = timeline_.ordering;
 
     // What is being recorded.
     const Request* request_ = nullptr;
@@ -89,7 +86,6 @@ private:
     // By word, the threads that have all stored one value. Each of them may read it back.
     std::unordered_map<const char*, std::bitset<kMaxThreads>> storers_;
     std::multimap<Reach, Fault> held_;
-    size_t requestsWhileHeld_ = 0;
 };
 
 }  // namespace primer::emulator

@@ -1,4 +1,5 @@
 // All that is needed to read a Record: which operation made it, at which site, and in what order.
+// The checks share one: lasting<Timeline>().
 #pragma once
 
 #include <array>
@@ -9,6 +10,7 @@
 
 #include "checker/ordering.hpp"
 #include "model/device_lines.hpp"
+#include "model/lasting.hpp"
 
 namespace primer::emulator {
 

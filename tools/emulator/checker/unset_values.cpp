@@ -6,8 +6,6 @@
 #include <map>
 
 #include "checker/checks.hpp"
-#include "checker/faults.hpp"
-#include "checker/shadow.hpp"
 #include "hooks/watch.hpp"
 #include "model/device.hpp"
 

@@ -3,7 +3,6 @@
 #include <sstream>
 
 #include "checker/checks.hpp"
-#include "checker/faults.hpp"
 #include "model/device.hpp"
 
 namespace primer::emulator {
@@ -96,21 +95,21 @@ public:
     void resetting(int /*device*/) override { programEnded(); }
 
     void programEnded() override {
-        std::map<Site, Leak> leaks;
+        std::map<Site, std::tuple<std::set<uint64_t>, size_t, size_t>> leaks;
         for (const auto& [region, launchesBefore] : live_) {
-            Leak& leak = leaks[region->allocatedAt];
-            leak.rounds.insert(launchesBefore);
-            ++leak.count;
-            leak.bytes += region->bytes;
+            auto& [rounds, count, bytes] = leaks[region->allocatedAt];
+            rounds.insert(launchesBefore);
+            ++count;
+            bytes += region->bytes;
         }
         for (const auto& [site, leak] : leaks) {
-            if (leak.rounds.size() < kRoundsThatShowALeak && leak.count < kCountThatShowsALeak)
-                continue;
+            const auto& [rounds, count, bytes] = leak;
+            if (rounds.size() < kRoundsThatShowALeak && count < kCountThatShowsALeak) continue;
             report(
                 {FaultId::RepeatedLeak,
                  {site},
-                 {"This line allocated " + std::to_string(leak.count) + " times (" +
-                  std::to_string(leak.bytes) +
+                 {"This line allocated " + std::to_string(count) + " times (" +
+                  std::to_string(bytes) +
                   " bytes in all), and nothing freed them. A longer run would use up the memory."},
                  "free the memory when you are done with it, or allocate it once, outside the "
                  "loop."});
@@ -120,12 +119,6 @@ public:
 private:
     static constexpr size_t kRoundsThatShowALeak = 10;
     static constexpr size_t kCountThatShowsALeak = 100;  // even with no launches between
-
-    struct Leak {
-        std::set<uint64_t> rounds;
-        size_t count = 0;
-        size_t bytes = 0;
-    };
 
     std::map<const Region*, uint64_t> live_;  // with the number of launches before each
     uint64_t launches_ = 0;

@@ -3,40 +3,6 @@
 #include <algorithm>
 
 namespace primer::emulator {
-namespace {
-
-// Whether lanes read in pairs, as neighbours or two apart. That halves the data for the warp.
-bool lanesPairUp(const Request& request) {
-    const auto pairedAt = [&](unsigned distance) {
-        bool paired = true;
-        forEachLane(request.lanes, [&](unsigned lane) {
-            const unsigned other = lane ^ distance;
-            if (hasLane(request.lanes, other) &&
-                request.addresses[lane] != request.addresses[other])
-                paired = false;
-        });
-        return paired;
-    };
-    const bool isLdmatrix =
-        request.access.manner == Access::Manner::Tile && request.access.bytes == 16;
-    return request.access.kind == Access::Kind::Read && !isLdmatrix && (pairedAt(1) || pairedAt(2));
-}
-
-// The most different words that these lanes want from any one bank.
-unsigned passesFor(const Request& request, unsigned lanes) {
-    std::array<PerLane<uintptr_t>, kBanks> words;
-    std::array<uint8_t, kBanks> counts{};
-    // A wide access is aligned, so its other words conflict just as its first one does.
-    forEachLane(lanes, [&](unsigned lane) {
-        const uintptr_t word = reinterpret_cast<uintptr_t>(request.addresses[lane]) / kBankBytes;
-        uintptr_t* inBank = words[word % kBanks].data();
-        uint8_t& count = counts[word % kBanks];
-        if (std::find(inBank, inBank + count, word) == inBank + count) inBank[count++] = word;
-    });
-    return *std::max_element(counts.begin(), counts.end());
-}
-
-}  // namespace
 
 Instruction instructionOf(const Request& request) {
     if (request.access.kind == Access::Kind::Read)
@@ -62,17 +28,38 @@ unsigned findSectors(const Request& request, PerLane<Sector>& sectors) {
 }
 
 unsigned lanesServedTogether(const Request& request) {
-    const unsigned lanes =
-        kBanks * kBankBytes / std::max<unsigned>(request.access.bytes, kBankBytes);
-    return lanes < kLanes && lanesPairUp(request) ? 2 * lanes : lanes;
+    const Access& access = request.access;
+    const unsigned lanes = kBanks * kBankBytes / std::max<unsigned>(access.bytes, kBankBytes);
+    const bool isLdmatrix = access.manner == Access::Manner::Tile && access.bytes == 16;
+    if (lanes == kLanes || access.writes() || isLdmatrix) return lanes;
+    // If lanes read in pairs, as neighbours or two apart, the warp needs only half the data.
+    for (const unsigned distance : {1, 2}) {
+        bool arePaired = true;
+        forEachLane(request.lanes, [&](unsigned lane) {
+            const unsigned other = lane ^ distance;
+            if (hasLane(request.lanes, other) &&
+                request.addresses[lane] != request.addresses[other])
+                arePaired = false;
+        });
+        if (arePaired) return 2 * lanes;
+    }
+    return lanes;
 }
 
 unsigned bankConflictsOf(const Request& request) {
     const unsigned together = lanesServedTogether(request);
     unsigned conflicts = 0;
     for (unsigned first = 0; first < kLanes; first += together) {
-        const unsigned lanes = request.lanes & ~0U >> (kLanes - together) << first;
-        if (lanes != 0) conflicts += passesFor(request, lanes) - 1;
+        std::array<PerLane<uintptr_t>, kBanks> words;  // the different ones of each bank
+        std::array<uint8_t, kBanks> counts{};
+        // A wide access is aligned, so its other words conflict just as its first one does.
+        forEachLane(request.lanes & kAllLanes >> (kLanes - together) << first, [&](unsigned lane) {
+            const auto word = reinterpret_cast<uintptr_t>(request.addresses[lane]) / kBankBytes;
+            uintptr_t* inBank = words[word % kBanks].data();
+            uint8_t& count = counts[word % kBanks];
+            if (std::find(inBank, inBank + count, word) == inBank + count) inBank[count++] = word;
+        });
+        conflicts += std::max<unsigned>(*std::max_element(counts.begin(), counts.end()), 1) - 1;
     }
     return conflicts;
 }

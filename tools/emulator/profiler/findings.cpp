@@ -1,6 +1,5 @@
 // Picks out the few counts that are worth acting on, and says in words what they mean.
 #include "profiler/profile.hpp"
-#include "profiler/wording.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -28,6 +28,9 @@ void addFindings(const std::string& name, const KernelCounts& kernel, const Line
                  Findings& findings);
 
 // profile_text.cpp
+std::string decimalText(double value, int decimals = 1);
+std::string percentText(double share);
+std::string countText(uint64_t count, const std::string& noun);  // "1 block", "2 launches"
 std::string profileAsText(const Json& profile);
 std::string summaryAsText(const Json& kernel);  // without its lines
 

@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <cstdio>
 
 #include "profiler/profile.hpp"
-#include "profiler/wording.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -58,6 +58,21 @@ std::string tableOf(const Json& lines) {
 }
 
 }  // namespace
+
+std::string decimalText(double value, int decimals) {
+    std::array<char, 64> text{};
+    std::snprintf(text.data(), text.size(), "%.*f", decimals, value);
+    return text.data();
+}
+
+std::string percentText(double share) {
+    return decimalText(100 * share, 0) + "%";
+}
+
+std::string countText(uint64_t count, const std::string& noun) {
+    const char* plural = noun.back() == 'h' || noun.back() == 's' ? "es" : "s";
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : plural);
+}
 
 std::string summaryAsText(const Json& kernel) {
     const auto count = [&](const char* key) { return countIn(kernel, key); };

@@ -1,6 +1,4 @@
 // cpu-nvcc --profile: counts what each warp's requests would cost a GPU.
-#include <deque>
-
 #include "emulator/checks.h"
 #include "emulator/profiling.h"
 #include "model/fault.hpp"
@@ -27,12 +25,12 @@ public:
     // A kernel that has run before gets new counts.
     PrintedProfile profileOfSection(const std::function<void()>& work) {
         countsOf_.clear();
-        const size_t first = kernels_.size();
+        const auto first = static_cast<ptrdiff_t>(kernels_.size());
         isCounting_ = true;
         work();
         const Unwatched unwatched;
         isCounting_ = !isOnRequest_;
-        const Json profile = profileOf(kernelsFrom(first));
+        const Json profile = profileOf({kernels_.begin() + first, kernels_.end()});
         return {profileAsText(profile), jsonText(profile)};
     }
 
@@ -43,7 +41,7 @@ public:
         running_ = &current;
         const Grid& grid = *current.grid;
         KernelCounts*& counts = countsOf_[grid.kernel];
-        if (counts == nullptr) counts = &kernels_.emplace_back(KernelCounts{grid.kernel});
+        if (counts == nullptr) kernels_.push_back(counts = new KernelCounts{grid.kernel});
         kernel_ = counts;
         ++counts->launches;
         counter_.beginLaunch();
@@ -100,24 +98,18 @@ public:
 
     // The counts so far explain nothing, so only the page is written, for the fault's sake.
     void programStopped() override {
-        if (page_ != nullptr) page_->write(kernelsFrom(0));
+        if (page_ != nullptr) page_->write(kernels_);
     }
 
     void programEnded() override {
         programStopped();
-        const Json profile = profileOf(kernelsFrom(0));
+        const Json profile = profileOf(kernels_);
         std::fflush(stdout);
         if (!isOnRequest_) std::fprintf(stderr, "\n%s", profileAsText(profile).c_str());
         writeJsonFile("PRIMER_PROFILE_JSON", profile);
     }
 
 private:
-    std::vector<const KernelCounts*> kernelsFrom(size_t first) const {
-        std::vector<const KernelCounts*> kernels;
-        for (size_t i = first; i < kernels_.size(); ++i) kernels.push_back(&kernels_[i]);
-        return kernels;
-    }
-
     void countOnce(Site site, Instruction instruction) {
         Tally& tally = kernel_->sites[{site, instruction}].fresh;
         ++tally.requests;
@@ -130,7 +122,7 @@ private:
             page_->sampleOf(*kernel_).add(request, steps, *running_, kernel_->launches);
     }
 
-    std::deque<KernelCounts> kernels_;  // in the order of their first launches
+    std::vector<const KernelCounts*> kernels_;  // in the order of their first launches
     std::map<const Kernel*, KernelCounts*> countsOf_;
     bool isOnRequest_ = false;
     bool isCounting_ = true;

@@ -17,26 +17,20 @@
 #include "model/observer.hpp"
 #include "model/settings.hpp"
 #include "report/json_file.hpp"
-#include "report/printers.hpp"
 
 namespace primer::emulator {
 namespace {
 
 size_t errorCount = 0;  // of those that make the program fail
 
-// Several cores may crash at once. The first to get here keeps the lock until the program ends.
-std::recursive_mutex& reportMutex() {
-    static auto& mutex = *new std::recursive_mutex;
-    return mutex;
-}
-
-Json& reported() {
-    static auto& faults = *new Json(Json::value_t::array);
-    return faults;
-}
+struct Reports {
+    // Several cores may crash at once. The first to get here keeps the lock until the program ends.
+    std::recursive_mutex mutex;
+    std::vector<Json> faults;
+};
 
 void writeFaults() {
-    writeJsonFile("PRIMER_FAULTS_JSON", {{"schema", 1}, {"faults", reported()}});
+    writeJsonFile("PRIMER_FAULTS_JSON", {{"schema", 1}, {"faults", lasting<Reports>().faults}});
 }
 
 void flushProgramOutput() {
@@ -60,7 +54,7 @@ __attribute__((destructor)) void finishReports() {
                             "it. On a GPU, the output may never appear."},
                            "call cudaDeviceSynchronize() after the launch."});
     }
-    if (reported().empty()) writeFaults();
+    if (lasting<Reports>().faults.empty()) writeFaults();
     if (errorCount == 0 && !someFileWasNotWritten) return;
     flushProgramOutput();
     if (isKeepingGoing && errorCount > 0) {
@@ -84,7 +78,7 @@ std::vector<Site> callersFrom(Site site) {
 }
 
 Site firstOwnOf(const std::vector<Site>& callers) {
-    const std::lock_guard lock(reportMutex());
+    const std::lock_guard lock(lasting<Reports>().mutex);
     const std::vector<SourceLine> lines = sourceLines(callers);
     const auto own = std::find_if(lines.begin(), lines.end(),
                                   [](const SourceLine& line) { return !line.file.empty(); });
@@ -93,17 +87,18 @@ Site firstOwnOf(const std::vector<Site>& callers) {
 
 void reportAndContinue(const Fault& fault) {
     const Unwatched unwatched;
-    const std::lock_guard lock(reportMutex());
+    const std::lock_guard lock(lasting<Reports>().mutex);
+    std::vector<Json>& reported = lasting<Reports>().faults;
     const Json json = faultAsJson(fault);
     const auto isSame = [&](const Json& earlier) {
         return earlier["id"] == json["id"] && earlier["line"] == json["line"] &&
                earlier["file"] == json["file"];
     };
-    if (json["line"] != 0 && std::any_of(reported().begin(), reported().end(), isSame)) return;
+    if (json["line"] != 0 && std::any_of(reported.begin(), reported.end(), isSame)) return;
     showProgressOf(nullptr);
     flushProgramOutput();
     std::fputs(json.value("text", "").c_str(), stderr);
-    reported().push_back(json);
+    reported.push_back(json);
     writeFaults();  // now, because the program may crash next
     notify(&Observer::faultReported, fault);
     if (rowOf(fault.kind).severity != Severity::Error) return;
@@ -122,7 +117,7 @@ void report(const Fault& fault) {
 
 void reportAndEnd(const Fault& fault) {
     const Unwatched unwatched;
-    reportMutex().lock();
+    lasting<Reports>().mutex.lock();
     std::cout.flush();
     flushDeviceOutput();
     notify(&Observer::errorFound);
@@ -133,7 +128,7 @@ void reportAndEnd(const Fault& fault) {
 }
 
 bool hasReportedErrors() {
-    const std::lock_guard lock(reportMutex());
+    const std::lock_guard lock(lasting<Reports>().mutex);
     return errorCount > 0;
 }
 

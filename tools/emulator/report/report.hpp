@@ -1,9 +1,14 @@
-// What the checker needs from the report layer, beyond the functions in model/fault.hpp.
+// What the tools need from the report layer, beyond the functions in model/fault.hpp.
 #pragma once
+
+#include <nlohmann/json.hpp>
 
 #include "model/fault.hpp"
 
 namespace primer::emulator {
+
+// With its lines looked up. docs/checker.md has the keys, of which "text" is the printed report.
+nlohmann::ordered_json faultAsJson(const Fault& fault);
 
 inline bool isKeepingGoing = false;
 

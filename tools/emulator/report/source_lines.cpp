@@ -26,7 +26,7 @@ SourceLine ownLineOf(const DeviceLine* line) {
     return line == nullptr ? SourceLine() : SourceLine{relativeToHere(line->file), line->line};
 }
 
-std::vector<SourceLine> askAddr2line(const std::vector<Site>& sites) {
+void askAddr2line(const std::vector<Site>& sites, std::map<Site, SourceLine>& known) {
     support::Command command{{"addr2line", "--addresses", "--inlines", "-e",
                               std::filesystem::read_symlink("/proc/self/exe")}};
     for (const Site site : sites) {
@@ -36,20 +36,18 @@ std::vector<SourceLine> askAddr2line(const std::vector<Site>& sites) {
         command.arguments.push_back(address.str());
     }
 
-    std::vector<SourceLine> lines;
+    // An address starts each answer. Then come its lines, from the innermost inlined call outwards.
+    size_t answers = 0;
     std::istringstream output(support::run(command).out);
     for (std::string text; std::getline(output, text);) {
         const size_t colon = text.rfind(':');
-        if (colon == std::string::npos) {
-            lines.emplace_back();  // an address starts each answer
-        } else if (!lines.empty() && lines.back().file.empty() && isProgramsOwn(text) &&
-                   std::atoi(text.c_str() + colon + 1) > 0) {
-            lines.back() = {relativeToHere(text.substr(0, colon)),
-                            std::atoi(text.c_str() + colon + 1)};
-        }
+        if (colon == std::string::npos) ++answers;
+        if (colon == std::string::npos || answers == 0 || answers > sites.size()) continue;
+        SourceLine& line = known[sites[answers - 1]];
+        const int number = std::atoi(text.c_str() + colon + 1);
+        if (line.file.empty() && number > 0 && isProgramsOwn(text))
+            line = {relativeToHere(text.substr(0, colon)), number};
     }
-    lines.resize(sites.size());
-    return lines;
 }
 
 }  // namespace
@@ -70,16 +68,11 @@ std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
             if (programImage().whole.holds(call)) unknown.push_back(call);
         }
     }
-    if (!unknown.empty()) {
-        const std::vector<SourceLine> found = askAddr2line(unknown);
-        for (size_t i = 0; i < unknown.size(); ++i) known[unknown[i]] = found[i];
-    }
-    std::vector<SourceLine> lines;
-    lines.reserve(sites.size());
-    for (const Site site : sites) {
-        SourceLine& line = lines.emplace_back();
-        for (const Site call : callChains().expand(site)) {
-            if (line.file.empty()) line = known[call];
+    if (!unknown.empty()) askAddr2line(unknown, known);
+    std::vector<SourceLine> lines(sites.size());
+    for (size_t i = 0; i < sites.size(); ++i) {
+        for (const Site call : callChains().expand(sites[i])) {
+            if (lines[i].file.empty()) lines[i] = known[call];
         }
     }
     return lines;

@@ -9,7 +9,7 @@
 #include "model/memory.hpp"
 #include "profiler/kernel_names.hpp"
 #include "report/activity.hpp"
-#include "report/printers.hpp"
+#include "report/report.hpp"
 
 namespace primer::observers {
 namespace {
@@ -58,7 +58,7 @@ public:
     void faultReported(const Fault& fault) override {
         if (rowOf(fault.kind).severity != Severity::Error) return;
         report_.faults.push_back(
-            {rowOf(fault.kind).id, rowOf(fault.kind).title, faultAsText(fault)});
+            {rowOf(fault.kind).id, rowOf(fault.kind).title, faultAsJson(fault).at("text")});
         save();
     }
 

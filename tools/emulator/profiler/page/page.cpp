@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <string_view>
 
-#include "report/printers.hpp"
+#include "report/report.hpp"
 
 namespace primer::emulator {
 namespace {

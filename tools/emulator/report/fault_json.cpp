@@ -1,6 +1,5 @@
-#include "report/printers.hpp"
-
 #include "report/json_file.hpp"
+#include "report/report.hpp"
 
 namespace primer::emulator {
 
