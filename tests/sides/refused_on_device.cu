@@ -64,7 +64,7 @@ __global__ void usesVariables(float* out) {
 
 __global__ void usesTheHostLibrary(int* out, const std::vector<int>* values) {
     out[0] = rand();                           // REFUSED: make random numbers with cuRAND
-    out[1] = std::min(out[0], 3);              // REFUSED: with no std:: in front
+    out[1] = std::min(out[0], 3);              // REFUSED: own min, with no std::
     out[2] = std::numeric_limits<int>::max();  // REFUSED: INT_MAX
     out[3] = (*values)[0];                     // REFUSED: in place of a std::vector
     std::cout << out[0];                       // REFUSED: Print with printf

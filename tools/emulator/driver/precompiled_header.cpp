@@ -17,7 +17,7 @@ std::string runtimeHeader() {
 bool affectsHeader(const std::string& flag) {
     for (const char* start :
          {"-D_", "-DNDEBUG", "-DCUDA_API", "-DPRIMER_EMULATOR", "-DTHRUST_", "-DCUB_", "-DCCCL_",
-          "-DLIBCUDACXX_", "-includethrust/", "-includecub/"}) {
+          "-DLIBCUDACXX_", "-includethrust/", "-includecub/", "-includecuda/"}) {
         if (startsWith(flag, start)) return true;
     }
     if (startsWith(flag, "-D")) return false;

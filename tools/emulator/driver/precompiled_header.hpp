@@ -1,6 +1,6 @@
 // Reading cuda_runtime.h and <cmath> takes most of a small file's time, on each side. So what clang
 // makes of them is kept in the emulator's folder, once for each set of flags. So is a header of
-// Thrust or CUB that -include names.
+// CCCL that -include names.
 #pragma once
 
 #include "driver/toolchain.hpp"

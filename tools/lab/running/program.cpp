@@ -35,13 +35,14 @@ bool hasRoomFor(const WorkFolder& folder, const fs::path& file) {
     return !fs::exists(reached, error);
 }
 
-// The first header of Thrust or CUB, unless a macro may affect it. cpu-nvcc precompiles such a
-// header if -include names it, which saves seconds in each later check.
+// The first header of Thrust or CUB, or else of libcu++, unless a macro may affect it. cpu-nvcc
+// precompiles such a header if -include names it, which saves seconds in each later check.
 std::string libraryHeaderOf(const std::string& source) {
     std::string code;
     for (const std::string_view token : tokensOf(source)) code += token;
     code.resize(std::min({code.size(), code.find("#define"), code.find("#if")}));
-    const size_t line = std::min(code.find("#include<thrust/"), code.find("#include<cub/"));
+    size_t line = std::min(code.find("#include<thrust/"), code.find("#include<cub/"));
+    if (line == std::string::npos) line = code.find("#include<cuda/");
     if (line == std::string::npos) return "";
     const size_t name = code.find('<', line) + 1;
     return code.substr(name, code.find('>', name) - name);
