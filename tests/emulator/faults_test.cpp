@@ -74,7 +74,7 @@ void expectEachReported(const std::string& file, size_t count) {
 }
 
 TEST(Faults, OfAFirstCourseAreReportedAtTheirLinesWithFittingAdvice) {
-    expectEachReported("classics.cu", 38);
+    expectEachReported("classics.cu", 39);
 }
 
 TEST(Faults, WithMemoryOrderAndArithmeticAreReported) {

@@ -99,7 +99,14 @@ __global__ void smooth(const float* in, float* out, int size) {
     if (i > 0 && i + 1 < size) out[i] = in[i - 1] + in[i + 1] + i;  // inPlace race-on-global-memory
 }
 
-// Here too, but __syncwarp would not be enough.
+// Each block reads its own run of the array, and the last one then writes in the first one's.
+__global__ void overwriteInput(int* values, int* out, unsigned place) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < 100) out[i] = values[i];
+    if (i == 127) values[place] = 1;  // inputOverwritten race-on-global-memory
+}
+
+// As in `smooth`, but __syncwarp would not be enough.
 __global__ void multiplyTiles(const float* in, float* out, bool skipsBarrier) {
     __shared__ float left[16][16], right[16][16];
     const int x = threadIdx.x, y = threadIdx.y;
@@ -234,6 +241,7 @@ int main(int /*argc*/, char** argv) {
     subtractMaximum<<<1 + is("maximumTooSoon"), 32>>>(data + 1, data);
     addUnderLock<<<2, 64>>>(allocate(), is("afterUnlock"));
     smooth<<<4, 64>>>(reals, is("inPlace") ? reals : allocate<float>(), 256);
+    overwriteInput<<<2, 64>>>(allocate(), data, is("inputOverwritten") ? 40 : 100);
     multiplyTiles<<<1, dim3(16, 16)>>>(reals, allocate<float>(), is("tileReused"));
     sumTree<<<1, 64>>>(data, is("partlyFilled") ? 50 : 64, is("lastWarp"));
     readPartOfVector<<<1, 64>>>(data, is("partOfVector"));
@@ -279,6 +287,7 @@ int main(int /*argc*/, char** argv) {
 // clearedInKernel never says __sync
 // inPlace says separate output array
 // inPlace never says __sync
+// inputOverwritten says block (0,0,0), thread (40,0,0) reads
 // tileReused says __syncthreads()
 // tileReused never says __syncwarp
 // lastWarp says __syncwarp()

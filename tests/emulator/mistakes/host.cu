@@ -33,8 +33,8 @@ __global__ void fill(int* values) {
     values[threadIdx.x] = table[0] + threadIdx.x;  // overlap missing-wait-between-streams
 }
 
-__global__ void copyOne(const int* from, int* to) {
-    *to = *from;
+__global__ void copy(const int* from, int* to) {
+    to[threadIdx.x] = from[threadIdx.x];
 }
 
 __global__ void useSharedMemory(int* out) {
@@ -72,12 +72,14 @@ int useDeviceMemory() {
 int shareWithKernels() {
     int *managed, *mapped, *onDevice;
     cudaMallocManaged(&managed, 64 * sizeof(int));
-    managed[0] = 1;
-    copyOne<<<1, 1>>>(managed, managed + 1);
-    if (is("changedInput")) managed[0] = 2;  // changedInput missing-wait-on-the-host
-    if (is("savedTooSoon")) fwrite(managed, sizeof(int), 2, stdout);  // savedTooSoon missing-wait-on-the-host
+    int* output;
+    cudaMallocManaged(&output, 16 * sizeof(int));
+    for (int i = 0; i < 16; ++i) managed[i] = i;
+    copy<<<1, 16>>>(managed, output);
+    managed[is("changedInput") ? 15 : 16] = 2;  // changedInput missing-wait-on-the-host
+    if (is("savedTooSoon")) fwrite(output, sizeof(int), 2, stdout);  // savedTooSoon missing-wait-on-the-host
     cudaDeviceSynchronize();
-    if (is("neverWritten")) return managed[2];  // neverWritten read-of-uninitialised-global-memory
+    if (is("neverWritten")) return managed[20];  // neverWritten read-of-uninitialised-global-memory
 
     cudaHostAlloc(&mapped, 256, cudaHostAllocMapped);
     cudaHostGetDevicePointer(&onDevice, mapped, 0);

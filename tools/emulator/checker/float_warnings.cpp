@@ -34,7 +34,7 @@ public:
         if (hazard.kind != Hazard::Kind::MadeNan) return;
         if (!firstThread_) firstThread_ = running_->thread + firstLane(hazard.lanes);
         forEachLane(hazard.lanes, [&](unsigned lane) {
-            Origins& own = origins_[running_->thread + lane];
+            auto& own = origins_[running_->thread + lane];
             own = {own.first != nullptr ? own.first : hazard.site, hazard.site};
         });
     }
@@ -53,12 +53,6 @@ public:
     }
 
 private:
-    // Where a thread has made a NaN. Which of its NaNs was stored is not known.
-    struct Origins {
-        Site first;
-        Site last;
-    };
-
     void warn(const Access& store, const Region& region, unsigned maker) const {
         const auto [first, last] = origins_[maker];
         if (!faults::isFirst(first)) return;
@@ -78,7 +72,8 @@ private:
 
     const Running* running_ = nullptr;
     std::optional<unsigned> firstThread_;  // of this block, to make a NaN
-    std::array<Origins, kMaxThreads> origins_{};
+    // Where each has made its first NaN and its last. Which of them is stored is not known.
+    std::array<std::pair<Site, Site>, kMaxThreads> origins_{};
 };
 
 }  // namespace

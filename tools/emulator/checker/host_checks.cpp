@@ -59,8 +59,8 @@ public:
 
     void hostAccessed(const Access& access, Region* region, const Operation* callback) override {
         const MachineLock lock;
-        if (peek_ && peek_->address == access.address && access.kind == Kind::Atomic) peek_.reset();
-        if (peek_ && peek_->address != access.address) reportPeek();
+        if (peek_ && peek_->first == access.address && access.kind == Kind::Atomic) peek_.reset();
+        if (peek_ && peek_->first != access.address) reportPeek();
         if (region == nullptr || !isUsable(access, *region)) return;
         // Another thread may be working for the callback, as OpenMP's do.
         if (callback != nullptr || !machine().isCallbackRunning)
@@ -69,15 +69,9 @@ public:
     }
 
 private:
-    // A read of a value that a kernel's atomics change. It is right if it only prepares an atomic.
-    struct Peek {
-        const char* address;
-        Fault fault;
-    };
-
     void reportPeek() {
-        const std::optional<Peek> peek = std::exchange(peek_, std::nullopt);
-        if (peek && faults::isFirst(peek->fault.callers.front())) report(peek->fault);
+        const auto peek = std::exchange(peek_, std::nullopt);
+        if (peek && faults::isFirst(peek->second.callers.front())) report(peek->second);
     }
 
     static bool isUsable(const Access& access, const Region& region) {
@@ -97,9 +91,10 @@ private:
 
     // `later` is the operation that makes the access, or null for the host's own code.
     void checkOrder(const Access& access, Region& region, const Operation* later) {
-        const Shadow& shadow = shadowOf(region);
+        Shadow& shadow = shadowOf(region);
         const Time horizon = timeline_.horizonOf(later);
         if (shadow.newest < horizon) return;
+        shadow.endSweep(0);
         const size_t offset = region.offsetOf(access.address);
         const size_t last = (offset + access.bytes - 1) >> shadow.shift;
         faults::EarlierWork other{};
@@ -119,7 +114,8 @@ private:
             if (other.wrote && access.kind != Kind::Write)
                 machine().order.hostWaits(Clock(other.operation->clock));
         } else if (isUpdate && later == nullptr && !access.writes() && !isBeingDebugged()) {
-            if (!peek_) peek_ = {access.address, faults::missingWait(access, region, later, other)};
+            if (!peek_)
+                peek_.emplace(access.address, faults::missingWait(access, region, later, other));
         } else if (faults::isFirst(access.site)) {
             report(faults::missingWait(access, region, later, other));
         }
@@ -132,6 +128,7 @@ private:
         Shadow& shadow = shadowOf(region);
         const size_t offset = region.offsetOf(access.address);
         const size_t edges = offset | access.bytes;
+        shadow.endSweep(timeline_.horizonOf(nullptr));
         shadow.narrowCellsTo(edges % 4 == 0 ? edges : 4);
         shadow.dropSetAsideBefore(timeline_.horizonOf(nullptr));
         const bool isCallback = std::holds_alternative<Callback>(operation.work);
@@ -149,7 +146,8 @@ private:
     }
 
     Timeline& timeline_ = lasting<Timeline>();
-    std::optional<Peek> peek_;
+    // A read of a value that a kernel's atomics change. It is right if it only prepares an atomic.
+    std::optional<std::pair<const char*, Fault>> peek_;
 };
 
 }  // namespace

@@ -1,5 +1,4 @@
-// Describes work that uses memory which earlier work may still be using, and names the missing
-// wait.
+// Describes work that uses memory which earlier work may still be using, and the missing wait.
 #include "checker/faults.hpp"
 #include "model/device.hpp"
 
@@ -9,11 +8,8 @@ namespace {
 Text nameOf(const Stream::Identity& stream) {
     if (stream.isBranchOfGraph)
         return "a branch of the graph instantiated at " + lineOf(stream.createdAt);
-    if (stream.createdAt != nullptr) {
-        return (stream.kind == Stream::Kind::NonBlocking ? "the non-blocking stream created at "
-                                                         : "the stream created at ") +
-               lineOf(stream.createdAt);
-    }
+    const std::string kind = stream.kind == Stream::Kind::NonBlocking ? "the non-blocking" : "the";
+    if (stream.createdAt != nullptr) return kind + " stream created at " + lineOf(stream.createdAt);
     const std::string name =
         stream.kind == Stream::Kind::Legacy ? "the default stream" : "a host thread's own stream";
     return machine().devices.size() > 1 ? name + " of device " + std::to_string(stream.device)
@@ -21,10 +17,9 @@ Text nameOf(const Stream::Identity& stream) {
 }
 
 std::string nameOf(const Operation& operation) {
-    if (const auto* grid = std::get_if<Grid>(&operation.work))
-        return "the kernel " + std::string(grid->kernel->name);
-    return std::holds_alternative<Callback>(operation.work) ? "a callback"
-                                                            : operation.caller.function;
+    const auto* grid = std::get_if<Grid>(&operation.work);
+    if (grid != nullptr) return "the kernel " + grid->kernel->name;
+    return std::get_if<Callback>(&operation.work) ? "a callback" : operation.caller.function;
 }
 
 // An event in the earlier work's stream shows what the program meant to do.

@@ -21,9 +21,9 @@ void RaceFinder::record(const Request& request, Region& region, Lanes lanes, con
     const Access& access = request.access;
     if (access.writes() && region.space == Space::Shared) {
         for (size_t i = 0, end = std::exchange(deferredCount_, 0); i < end; ++i) {
-            request_ = &deferred_[i].request;
-            region_ = deferred_[i].region;
-            first_ = deferred_[i].first;
+            request_ = &deferred_[i].first;
+            region_ = request_->region;
+            first_ = deferred_[i].second;
             recordAll<Access::Kind::Read>(request_->lanes);
         }
     }
@@ -33,13 +33,14 @@ void RaceFinder::record(const Request& request, Region& region, Lanes lanes, con
     first_ = {ordering_.now(), warp.thread, timeline_.numberOf(access.site), styleOf(access)};
     Shadow& shadow = *region.shadow;
     if (!shadow.setAside.empty()) shadow.dropSetAsideBefore(timeline_.horizonOf(nullptr));
+    if (!access.writes()) recentReads_[readCount_++ % recentReads_.size()] = first_;
+    if (region.space != Space::Shared && addToSweep()) return;
 
     // When all lanes read or update one place, there is room for only two of them.
     const Lanes enough = request.pattern == Request::Pattern::Same
                              ? 1U << firstLane(lanes) | 0x80000000U >> __builtin_clz(lanes)
                              : lanes;
     if (access.kind == Access::Kind::Read) {
-        recentReads_[readCount_++ % recentReads_.size()] = first_;
         if (!defer(enough)) recordAll<Access::Kind::Read>(enough);
     } else if (access.kind == Access::Kind::Write) {
         recordAll<Access::Kind::Write>(lanes);
@@ -59,6 +60,25 @@ void RaceFinder::record(const Request& request, Region& region, Lanes lanes, con
         ordering_.acquire(warp.warp(), request, lanes);
 }
 
+// If it returns false, the region has no sweep any more.
+bool RaceFinder::addToSweep() {
+    const Access& access = request_->access;
+    Shadow& shadow = *region_->shadow;
+    const size_t cell = region_->offsetOf(access.address) >> shadow.shift;
+    const Time horizon = ordering_.quickOrder(0, false).horizon;
+    const bool isRun = request_->pattern == Request::Pattern::Consecutive && !access.writes() &&
+                       access.bytes == shadow.cellBytes() && hasLane(request_->lanes, 0);
+    const bool mayJoin = isRun && !first_.isSignal() && shadow.setAside.empty() &&
+                         !shadow.writes.since(horizon) && !shadow.updates.since(horizon) &&
+                         !shadow.reads.since(horizon);
+    if (!shadow.sweep.empty() && !(mayJoin && cell >= std::get<0>(shadow.sweep.back()) + kLanes))
+        shadow.endSweep(std::min(horizon, timeline_.horizonOf(nullptr)));
+    if (!mayJoin || shadow.reads.since(horizon)) return false;
+    shadow.sweep.emplace_back(cell, request_->lanes, first_);
+    shadow.newest = first_.time();
+    return true;
+}
+
 // A read of a tile that nothing has written since the last barrier matters only if a write comes
 // before the next one. Usually none does, and then the read is never recorded.
 bool RaceFinder::defer(Lanes lanes) {
@@ -67,12 +87,12 @@ bool RaceFinder::defer(Lanes lanes) {
     const Time barrier = ordering_.quickOrder(first_.warp(), true).barrier;
     if (std::max(shadow.writes.newest, shadow.updates.newest) >= barrier) return false;
     if (deferredCount_ == deferred_.size()) deferred_.emplace_back();
-    DeferredRead& read = deferred_[deferredCount_++];
-    read.request.access = request_->access;
-    read.request.lanes = lanes;
-    read.request.addresses = request_->addresses;
+    auto& [read, first] = deferred_[deferredCount_++];
+    read.access = request_->access;
+    read.lanes = lanes;
+    read.addresses = request_->addresses;
     read.region = region_;
-    read.first = first_;
+    first = first_;
     return true;
 }
 
@@ -83,7 +103,10 @@ void RaceFinder::recordAll(Lanes lanes) {
     Shadow& shadow = *region_->shadow;
     const Record first = first_;
     const QuickOrder order = ordering_.quickOrder(first.warp(), region_->space == Space::Shared);
-    Record* const own = shadow.change(shadow.recordsOf(kind), first.time());
+    Records& ofKind = kind == Access::Kind::Read    ? shadow.reads
+                      : kind == Access::Kind::Write ? shadow.writes
+                                                    : shadow.updates;
+    Record* const own = shadow.change(ofKind, first.time());
     const Record* const writes = shadow.writes.since(order.horizon);
     const Record* const reads =
         kind == Access::Kind::Read ? nullptr : shadow.reads.since(order.horizon);
@@ -207,10 +230,9 @@ bool RaceFinder::stylesConflict(const Conflict& conflict) {
     if (conflict.earlierWrote && request_->access.writes()) {
         // The thread that took a counter's last ticket may reset it. If it was not the last, the
         // next atomic finds this write.
-        const LastAtomic& own = lastAtomics_[later.thread()];
-        if (earlier.style() == Record::Atomic &&
-            own.address == request_->addresses[conflict.lane] &&
-            ordering_.isInThisBlock(own.record))
+        const auto& [address, own] = lastAtomics_[later.thread()];
+        if (earlier.style() == Record::Atomic && address == request_->addresses[conflict.lane] &&
+            ordering_.isInThisBlock(own))
             return false;
         return !areSignals || areVolatile;
     }

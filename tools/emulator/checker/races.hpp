@@ -38,17 +38,7 @@ private:
         bool earlierWrote;
     };
 
-    struct DeferredRead {
-        Request request;
-        Region* region;
-        Record first;
-    };
-
-    struct LastAtomic {
-        const void* address;
-        Record record;
-    };
-
+    bool addToSweep();
     bool defer(Lanes lanes);
     template <Access::Kind kind>
     void recordAll(Lanes lanes);
@@ -77,11 +67,11 @@ private:
     const Running* warp_ = nullptr;
     Record first_;  // of lane 0
 
-    std::vector<DeferredRead> deferred_;  // of which only the first are in use
+    std::vector<std::pair<Request, Record>> deferred_;  // of which only the first are in use
     size_t deferredCount_ = 0;
     std::array<Record, 4> recentReads_{};
     size_t readCount_ = 0;
-    std::array<LastAtomic, kMaxThreads> lastAtomics_{};
+    std::array<std::pair<const char*, Record>, kMaxThreads> lastAtomics_{};  // with their addresses
     Record lastSignal_;
     // By word, the threads that have all stored one value. Each of them may read it back.
     std::unordered_map<const char*, std::bitset<kMaxThreads>> storers_;

@@ -14,6 +14,7 @@ void Shadow::create(Records& records) const {
 }
 
 void Shadow::split(unsigned newShift) {
+    endSweep(0);
     const size_t cells = (bytes >> shift) + 1;
     const size_t parts = size_t{1} << (std::exchange(shift, newShift) - newShift);
     const auto splitEach = [&](Records& records) {
@@ -26,6 +27,14 @@ void Shadow::split(unsigned newShift) {
     };
     for (Records* records : {&writes, &reads, &updates, &secondLanes}) splitEach(*records);
     for (auto& [stream, records] : setAside) splitEach(records);
+}
+
+void Shadow::endSweep(Time horizon) {
+    for (const auto& [cell, lanes, first] : std::exchange(sweep, {})) {
+        for (unsigned lane = 0; first.time() >= horizon && lane < kLanes; ++lane) {
+            if (hasLane(lanes, lane)) change(reads, first.time())[cell + lane] = first.inLane(lane);
+        }
+    }
 }
 
 void Shadow::keepAside(size_t cell, Record record, StreamId stream) {

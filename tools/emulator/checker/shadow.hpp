@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "checker/record.hpp"
@@ -26,10 +27,6 @@ struct Records {
 
 struct Shadow {
     Shadow(size_t regionBytes, bool hasValues) : bytes(regionBytes), isAllSet(hasValues) {}
-
-    Records& recordsOf(Access::Kind kind) {
-        return kind == Access::Kind::Read ? reads : kind == Access::Kind::Write ? writes : updates;
-    }
 
     // For storing records of that time.
     Record* change(Records& records, Time time) {
@@ -53,6 +50,9 @@ struct Shadow {
         for (const auto& [stream, records] : setAside)
             visitIfOther(records[cell], records[cell].style() == Record::Atomic);
     }
+
+    // Moves the sweep to `reads`, except for what is older than `horizon`.
+    void endSweep(Time horizon);
 
     void keepAside(size_t cell, Record record, StreamId stream);
     void dropSetAsideBefore(Time horizon);
@@ -78,6 +78,9 @@ struct Shadow {
     Records secondLanes;
     // Reads and atomics that were replaced while their stream's work was unfinished.
     std::map<StreamId, Records> setAside;
+    // Reads that are not in `reads` yet: each of a run of cells beyond the last, by a warp's lanes.
+    // Many kernels read an array just so, and then its records are never needed.
+    std::vector<std::tuple<size_t, Lanes, Record>> sweep;  // the cell and the record are lane 0's
     Time newest = 0;
 
 private:

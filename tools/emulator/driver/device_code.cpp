@@ -126,10 +126,12 @@ private:
             "-O{0} -mcpu={1} -mattr={2} -nvptx-prec-divf32={3} -nvptx-prec-sqrtf32={4} "
             "-nvptx-fma-level=0 -enable-tail-merge=false -disable-early-taildup "
             "-disable-tail-duplicate -tail-dup-placement=false "
+            // An instruction that sinks to a later block loses its line.
+            "-disable-machine-sink={5} "
             // No library has these functions for __int128.
             "-expand-div-rem-bits=64 -expand-fp-convert-bits=64",
             arguments_.debug ? 0 : 1, arguments_.architecture.nameForClang(), kPtxVersion, division,
-            arguments_.preciseRoots.value_or(!isFast) ? 1 : 0);
+            arguments_.preciseRoots.value_or(!isFast) ? 1 : 0, arguments_.check ? 1 : 0);
         return runTool("llc", splitAtSpaces(flags));
     }
 

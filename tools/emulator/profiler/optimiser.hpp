@@ -2,7 +2,7 @@
 // does.
 #pragma once
 
-#include <deque>
+#include <list>
 
 #include "profiler/costs.hpp"
 
@@ -28,9 +28,8 @@ class Registers {
 public:
     // Returns whether the request is a load that nvcc could leave out.
     bool absorb(const Request& request) {
-        std::deque<Request>& held = held_[isShared(request) ? 1 : 0];
-        if (request.access.kind != Access::Kind::Read)
-            held.clear();  // the store may overlap any of them
+        std::list<Request>& held = held_[isShared(request) ? 1 : 0];
+        if (request.access.writes()) held.clear();  // the store may overlap any of them
         if (request.access.kind == Access::Kind::Atomic ||
             request.access.manner != Access::Manner::Plain)
             return false;
@@ -45,14 +44,10 @@ public:
         return false;
     }
 
-    void clear() {
-        for (std::deque<Request>& held : held_) held.clear();
-    }
-
 private:
     static constexpr size_t kHeld = 16;
 
-    std::array<std::deque<Request>, 2> held_;
+    std::array<std::list<Request>, 2> held_;
 };
 
 // nvcc makes one wide access of p[i].x and p[i].y, if the type is aligned as float2 and float4 are.
@@ -85,12 +80,10 @@ public:
         return partner;
     }
 
-    void clear() { recent_.clear(); }
-
 private:
     static constexpr size_t kRecent = 12;
 
-    std::deque<Request> recent_;
+    std::list<Request> recent_;
 };
 
 }  // namespace primer::emulator

@@ -43,8 +43,8 @@ void RequestCounter::beginBlock() {
 
 uint64_t RequestCounter::count(const Request& request, unsigned warp, KernelCounts& kernel) {
     if (std::exchange(warp_, warp) != warp) {
-        registers_.clear();
-        vectorMembers_.clear();
+        registers_ = {};
+        vectorMembers_ = {};
     }
     const Instruction instruction = instructionOf(request);
     Tally tally{1, countLanes(request.lanes)};
