@@ -3,6 +3,7 @@
 #include <cuda_pipeline.h>
 #include <mma.h>
 
+#include <cassert>
 #include <cstdint>
 #include <cuda/atomic>
 #include <string>
@@ -17,6 +18,7 @@ using Sums = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
 __global__ void loadTile(const half* in, int stride, int offsetPerLane) {
     FragmentA a;
     wmma::load_matrix_sync(a, in + threadIdx.x * offsetPerLane, stride);  // stride misaligned-access, perLane divergent-warp-instruction, halfWarp divergent-warp-instruction, pastEnd out-of-bounds-global-read
+    assert(__half2float(a.x[0]) == 0);
 }
 
 __global__ void storeSameTile(float* out) {
