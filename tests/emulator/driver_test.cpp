@@ -106,6 +106,13 @@ int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); })";
         "3");
 }
 
+TEST(CpuNvcc, CompilesCpp20) {
+    const std::string source = R"(#include <string>
+template <typename T> requires(sizeof(T) == 4) __global__ void k(T x) { printf("%d", std::move(x)); }
+int main() { k<<<1, 1>>>(std::stoi("20")); return cudaDeviceSynchronize(); })";
+    EXPECT_EQ(runSource(source, {"-std=c++20"}).out, "20");
+}
+
 // nvcc does not optimise host code by default, so these work on a GPU.
 TEST(CpuNvcc, KeepsHostCodeThatOverflowsOrPassesAnUnsetValue) {
     const std::string source = R"(void ignore(int*) {}

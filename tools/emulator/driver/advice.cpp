@@ -1,8 +1,7 @@
-#include "driver/advice.hpp"
-
+// Notes on clang's errors.
 #include <algorithm>
 
-#include "driver/text.hpp"
+#include "driver/cuda_file.hpp"
 
 namespace primer::emulator {
 namespace {

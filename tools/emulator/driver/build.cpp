@@ -5,7 +5,6 @@
 #include "driver/as_nvcc.hpp"
 #include "driver/cuda_file.hpp"
 #include "driver/instrumentation.hpp"
-#include "driver/output_kinds.hpp"
 #include "driver/precompiled_header.hpp"
 #include "support/installation.hpp"
 
@@ -99,7 +98,7 @@ private:
         if (arguments_.product < Product::Objects) {
             preprocessOnly(source, language, object);
         } else if (language == Language::Cuda) {
-            compileCuda(tools_, clang(), source, object);
+            compileCuda(clang(), source, object);
         } else {
             compileHost(source, language, object);
         }

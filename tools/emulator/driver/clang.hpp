@@ -17,6 +17,8 @@ public:
     // Compiles the host's IR.
     Words forHostObject() const;
 
+    const Toolchain& tools() const { return tools_; }
+
     // "opt" or "llc".
     std::string tool(const char* name) const { return folder_ / name; }
 

@@ -4,12 +4,9 @@
 #include <future>
 #include <iostream>
 
-#include "driver/advice.hpp"
-#include "driver/device_code.hpp"
 #include "driver/instrumentation.hpp"
 #include "driver/ir/passes.hpp"
 #include "driver/precompiled_header.hpp"
-#include "driver/ptx_checks.hpp"
 #include "driver/spellings.hpp"
 
 namespace primer::emulator {
@@ -17,8 +14,8 @@ namespace {
 
 class CudaFile {
 public:
-    CudaFile(const Toolchain& tools, const Clang& clang, std::string source, std::string object)
-        : tools_(tools), clang_(clang), source_(std::move(source)), object_(std::move(object)) {}
+    CudaFile(const Clang& clang, std::string source, std::string object)
+        : clang_(clang), source_(std::move(source)), object_(std::move(object)) {}
 
     void compile() const {
         support::Outcome reading = readBothSides(strictness_, {});
@@ -28,7 +25,7 @@ public:
         if (!rules_.empty() && contentOf(deviceRules_) != contentOf(rules_))
             std::ofstream(rules_, std::ios::app) << contentOf(deviceRules_);
 
-        const DeviceCode device = compileDevice(tools_, clang_, contentOf(deviceCode_));
+        const DeviceCode device = compileDevice(clang_, contentOf(deviceCode_));
         const std::string symbols = checkPtx(device.ptx, tools_.arguments.relocatable);
         ir::Module host(contentOf(hostCode_));
         if (tools_.arguments.check) {
@@ -54,23 +51,18 @@ private:
                     Words{"-w", "-c", tools_.scratchFile("host.ll", code), "-o", object});
     }
 
-    support::Outcome read(const Words& side, const Words& flags) const {
-        return runWithRuntimeHeader(
-            tools_, side,
-            flags + Words{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source_});
-    }
-
     // The two run side by side. Most messages would be the same, so one side's are returned.
     support::Outcome readBothSides(const Words& sharedFlags, const Words& editedFiles) const {
-        std::future<support::Outcome> pending = std::async(std::launch::async, [&] {
-            return read(clang_.forHost() + sharedFlags,
-                        editedFiles + tools_.dependencyFlags(object_, rules_) +
-                            Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
-                                  "-o", hostCode_});
-        });
-        const support::Outcome device = read(
-            clang_.forDevice() + sharedFlags,
-            editedFiles + tools_.dependencyFlags(object_, deviceRules_) + Words{"-o", deviceCode_});
+        const auto read = [&](const Words& side, const std::string& rules, const Words& output) {
+            return runWithRuntimeHeader(
+                tools_, side + sharedFlags,
+                editedFiles + tools_.dependencyFlags(object_, rules) + output +
+                    Words{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source_});
+        };
+        const Words roomForPtx{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null"};
+        auto pending = std::async(std::launch::async, read, clang_.forHost(), rules_,
+                                  roomForPtx + Words{"-o", hostCode_});
+        const support::Outcome device = read(clang_.forDevice(), deviceRules_, {"-o", deviceCode_});
         const support::Outcome host = pending.get();
         return device.succeeded() ? host : device;
     }
@@ -93,11 +85,9 @@ private:
     // The flags that give clang an edited copy of each of the program's files that needs one.
     Words editFiles(const std::string& errors) const {
         Words flags;
-        const std::string ownFiles =
-            tools_
-                .capture(withRuntimeHeader(clang_.forDevice()) + Words{"-MM", "-MT", "x", source_})
-                .out;
-        for (const std::string& file : splitAtSpaces(ownFiles)) {
+        const Words listing =
+            withRuntimeHeader(clang_.forDevice()) + Words{"-MM", "-MT", "x", source_};
+        for (const std::string& file : splitAtSpaces(tools_.capture(listing).out)) {
             const std::string text = contentOf(file);
             const std::string edited =
                 withSpellingsForClang(text, linesOfSharedObjects(errors, file));
@@ -108,8 +98,8 @@ private:
         return flags;
     }
 
-    const Toolchain& tools_;
     const Clang& clang_;
+    const Toolchain& tools_ = clang_.tools();
     std::string source_;
     std::string object_;
     Words strictness_ =
@@ -122,9 +112,8 @@ private:
 
 }  // namespace
 
-void compileCuda(const Toolchain& tools, const Clang& clang, const std::string& source,
-                 const std::string& object) {
-    CudaFile(tools, clang, source, object).compile();
+void compileCuda(const Clang& clang, const std::string& source, const std::string& object) {
+    CudaFile(clang, source, object).compile();
 }
 
 }  // namespace primer::emulator

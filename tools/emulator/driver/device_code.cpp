@@ -1,5 +1,5 @@
-#include "driver/device_code.hpp"
-
+// Runs the edits in ir/ and LLVM's tools on a file's device code.
+#include "driver/cuda_file.hpp"
 #include "driver/ir/passes.hpp"
 #include "driver/ir/places.hpp"
 
@@ -51,8 +51,8 @@ std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>
 
 class DeviceBuild {
 public:
-    DeviceBuild(const Toolchain& tools, const Clang& clang, const std::string& code)
-        : tools_(tools), clang_(clang), module_(withOneNameForEachStatic(code)) {}
+    DeviceBuild(const Clang& clang, const std::string& code)
+        : clang_(clang), module_(withOneNameForEachStatic(code)) {}
 
     DeviceCode run() {
         ir::dropUnreachableFunctions(module_, arguments_.relocatable);
@@ -135,16 +135,16 @@ private:
         return runTool("llc", splitAtSpaces(flags));
     }
 
-    const Toolchain& tools_;
-    const Arguments& arguments_ = tools_.arguments;
     const Clang& clang_;
+    const Toolchain& tools_ = clang_.tools();
+    const Arguments& arguments_ = tools_.arguments;
     ir::Module module_;
 };
 
 }  // namespace
 
-DeviceCode compileDevice(const Toolchain& tools, const Clang& clang, const std::string& code) {
-    return DeviceBuild(tools, clang, code).run();
+DeviceCode compileDevice(const Clang& clang, const std::string& code) {
+    return DeviceBuild(clang, code).run();
 }
 
 }  // namespace primer::emulator

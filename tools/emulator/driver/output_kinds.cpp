@@ -1,6 +1,6 @@
-#include "driver/output_kinds.hpp"
-
 #include <sstream>
+
+#include "driver/build.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -1,9 +1,8 @@
-#include "driver/ptx_checks.hpp"
-
+// The refusals that need the finished PTX.
 #include <algorithm>
 
+#include "driver/cuda_file.hpp"
 #include "driver/ir/places.hpp"
-#include "driver/toolchain.hpp"
 #include "ptx/parser.hpp"
 #include "ptx/validation.hpp"
 
