@@ -95,7 +95,9 @@ std::string unquoted(std::string_view text) {
     std::string result;
     for (size_t at = 0; at < text.size(); ++at) {
         if (text[at] == '"') continue;
-        if (text[at] != '\\' || text[++at] == '\\') {
+        const bool isEscape = text[at] == '\\';
+        if (isEscape) ++at;
+        if (!isEscape || text[at] == '\\') {
             result += text[at];
         } else {
             result += static_cast<char>(std::stoi(std::string(text.substr(at++, 2)), nullptr, 16));
