@@ -16,6 +16,8 @@ inline __device__ int isNeverCalled() { return onHost(1); }                     
 
 // nvcc only warns here.
 __host__ __device__ int onBoth(int x) { return onHost(x); }  // CLANG: inside #ifdef __CUDA_ARCH__
+__constant__ int table[2];
+__global__ void writesConstant() { table[1] = 1; }  // CLANG: warns and makes the kernel fail
 
 // nvcc merges the attributes of a function's declarations.
 struct Counter {

@@ -71,11 +71,11 @@ __global__ void usesTheHostLibrary(int* out, const std::vector<int>* values) {
 }
 
 const int hostTable[] = {1, 2, 3};
-__constant__ int constantTable[3];
+__constant__ int constantValue;
 
 __global__ void usesConstants(int* out) {
     out[0] = hostTable[threadIdx.x];  // REFUSED: the host array `hostTable`
-    constantTable[threadIdx.x] = 1;   // REFUSED: writes to the constant `constantTable`
+    constantValue = 1;                // REFUSED: writes to the constant `constantValue`
 }
 
 template <typename T>

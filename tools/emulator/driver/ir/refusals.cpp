@@ -49,9 +49,10 @@ public:
     }
 
 private:
-    void refuse(const Place& place, const std::string& what, const std::string& fix) {
-        messages_.insert(place.text() + ": error: " + what +
-                         "\n  nvcc refuses this too.\n  Usual fix: " + fix + '\n');
+    void refuse(const Place& place, const std::string& what, const std::string& fix,
+                const char* nvcc = "refuses this too") {
+        messages_.insert(fill("{0}: error: {1}\n  nvcc {2}.\n  Usual fix: {3}\n", place.text(),
+                              what, nvcc, fix));
     }
 
     void refuseCall(const Instruction& call) {
@@ -64,7 +65,8 @@ private:
         if (constants_.count(variable) == 0) return;
         refuse(places_.of(store.location),
                "device code writes to the constant `" + demangled(variable.substr(1)) + '`',
-               "declare it __device__, or set it from the host with cudaMemcpyToSymbol.");
+               "declare it __device__, or set it from the host with cudaMemcpyToSymbol.",
+               "refuses this too, or warns and makes the kernel fail at this line");
     }
 
     // clang quietly gives the device a copy of a const array of the host's.
