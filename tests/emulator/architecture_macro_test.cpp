@@ -22,6 +22,19 @@ TEST(CudaArch, FollowsTheNewestArchitectureThatTheDeviceRuns) {
     }
 }
 
+// CUB and Thrust refuse to run unless the two agree.
+TEST(CudaArch, IsAlsoWhatAKernelReportsAsItsPtxVersion) {
+    const StudentProgram program;
+    program.write("a.cu", R"(__global__ void k() { __syncthreads(); }
+int main() {
+    cudaFuncAttributes attributes;
+    cudaFuncGetAttributes(&attributes, k);
+    printf("%d", attributes.ptxVersion);
+})");
+    for (const std::string number : {"35", "120"})
+        EXPECT_EQ(program.buildAndRun({"-arch=sm_" + number, "a.cu"}).out, number);
+}
+
 TEST(CudaArch, AddsTheDevicesHeadersToTheDependencies) {
     const StudentProgram program;
     program.write("device.cuh", "");

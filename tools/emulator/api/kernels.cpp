@@ -9,7 +9,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
     return serve([&](Call& call) {
         const Kernel& identity = kernelAt(kernel);
         const auto dynamicLimit = static_cast<int>(call.device.dynamicSharedLimit(identity));
-        const int version = 10 * deviceProperties().major;
+        const int version = identity.architecture;
         call.store(attributes, cudaFuncAttributes{identity.staticSharedBytes, identity.maxThreads,
                                                   dynamicLimit, version, version, 32, 0, 0});
     });

@@ -132,7 +132,10 @@ private:
             "-expand-div-rem-bits=64 -expand-fp-convert-bits=64",
             arguments_.debug ? 0 : 1, arguments_.architecture.nameForClang(), kPtxVersion, division,
             arguments_.preciseRoots.value_or(!isFast) ? 1 : 0, arguments_.check ? 1 : 0);
-        return runTool("llc", splitAtSpaces(flags));
+        // CUB asks a kernel for its architecture, and expects exactly the one that -arch gave.
+        std::string ptx = runTool("llc", splitAtSpaces(flags));
+        const size_t digits = ptx.find("sm_", ptx.find(".target")) + 3;
+        return ptx.replace(digits, 2, std::to_string(arguments_.architecture.number));
     }
 
     const Clang& clang_;

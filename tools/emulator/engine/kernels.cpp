@@ -32,6 +32,7 @@ public:
                 demangled(kernel.function->name),
                 parameters,
                 kernel.function->maxThreads,
+                kernel.module->architecture,
                 layOutSharedMemory(),
                 &program};
     }

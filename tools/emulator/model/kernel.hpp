@@ -26,6 +26,7 @@ struct Kernel {
     std::string signature;  // "void ops::scale<4>(float*, int)"
     std::vector<Parameter> parameters;
     int maxThreads;
+    int architecture;          // 80 for sm_80
     size_t staticSharedBytes;  // with those of the functions that it calls
     const ptx::Program* program;
 };

@@ -1,5 +1,6 @@
 #include "ptx/validation.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "ptx/operands.hpp"
@@ -32,7 +33,7 @@ private:
         const std::string name = (opcode[0] == '%' ? "register " : "instruction ") + opcode;
         if (form == nullptr)
             throw Error("the emulator does not support the PTX " + name, statement.location);
-        if (form->oldestArchitecture <= module_.architecture) return *form;
+        if (form->oldestArchitecture <= std::max(module_.architecture, 50)) return *form;
         throw Error("the PTX " + name + " needs -arch=sm_" +
                         std::to_string(form->oldestArchitecture) + " or newer",
                     statement.location);
