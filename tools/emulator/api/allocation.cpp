@@ -27,12 +27,6 @@ Region* place(Call& call, void** pointer, size_t bytes, Space space) {
     return region;
 }
 
-void allocatePinned(Call& call, void** pointer, size_t bytes, unsigned flags) {
-    requireKnownFlags(flags <=
-                      (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
-    allocate(call, pointer, bytes, Space::Pinned);
-}
-
 size_t productOrMost(size_t a, size_t b) {
     size_t product = 0;
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
@@ -120,11 +114,14 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
-    return serve([&](Call& call) { allocatePinned(call, pointer, bytes, 0); });
+    return serve([&](Call& call) { allocate(call, pointer, bytes, Space::Pinned); });
 }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
-    return serve([&](Call& call) { allocatePinned(call, pointer, bytes, flags); });
+    return serve([&](Call& call) {
+        requireKnownFlags(flags < 2 * cudaHostAllocWriteCombined);
+        allocate(call, pointer, bytes, Space::Pinned);
+    });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {

@@ -37,25 +37,11 @@ Stream& Call::stream(cudaStream_t handle) {
     if (handle == nullptr)
         handle = isDefaultStreamPerThread ? cudaStreamPerThread : cudaStreamLegacy;
     if (handle == cudaStreamLegacy) return device.legacyStream;
-    if (handle == cudaStreamPerThread) {
-        const auto [own, isNew] =
-            machine().perThreadStreams.try_emplace({std::this_thread::get_id(), device.number});
-        if (isNew) own->second = machine().order.newStream(Stream::Kind::Blocking, device.number);
-        return own->second;
-    }
-    const auto found = machine().streams.find(handle);
-    if (found != machine().streams.end()) return found->second;
-    throw Refusal{cudaErrorInvalidResourceHandle,
-                  "The stream was never created, or has been destroyed.",
-                  "call cudaStreamCreate first, and cudaStreamDestroy once, at the end."};
-}
-
-const std::shared_ptr<Event>& Call::event(cudaEvent_t handle) {
-    const auto found = machine().events.find(handle);
-    if (found != machine().events.end()) return found->second;
-    throw Refusal{cudaErrorInvalidResourceHandle,
-                  "The event was never created, or has been destroyed.",
-                  "call cudaEventCreate first, and cudaEventDestroy once, at the end."};
+    if (handle != cudaStreamPerThread) return liveStreams.at(handle);
+    const auto [own, isNew] =
+        machine().perThreadStreams.try_emplace({std::this_thread::get_id(), device.number});
+    if (isNew) own->second = machine().order.newStream(Stream::Kind::Blocking, device.number);
+    return own->second;
 }
 
 void Call::submit(Stream& stream, Work work, Then then) {

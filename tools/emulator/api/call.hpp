@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "model/device.hpp"
-#include "model/observer.hpp"
 
 namespace primer::emulator {
 
@@ -39,7 +38,6 @@ public:
     // These throw a Refusal for a number or handle that means nothing.
     static Device& deviceNumbered(int number);
     Stream& stream(cudaStream_t handle);
-    static const std::shared_ptr<Event>& event(cudaEvent_t handle);
 
     // Puts the work in the stream, and runs it. A stream that is being captured only notes it.
     enum class Then { Return, Wait };
@@ -64,7 +62,6 @@ protected:
                         Access::Manner manner) const;
 
 private:
-    Unwatched unwatched_;
     MachineLock lock_;
 
 public:

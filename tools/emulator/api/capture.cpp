@@ -109,10 +109,13 @@ Graph endCapture(const Stream& stream) {
     captures().remove(capture);
     notify(&Observer::captureEnded, capture->graph);
     requireIntact(*capture);
-    for (const size_t leaf : capture->graph.leaves()) {
-        if (stream.captured->after.count(leaf) > 0) continue;
+    const std::vector<Graph::Node>& nodes = capture->graph.nodes;
+    Graph::Numbers awaited = stream.captured->after;
+    for (const Graph::Node& node : nodes) awaited.insert(node.after.begin(), node.after.end());
+    for (size_t number = 0; number < nodes.size(); ++number) {
+        if (awaited.count(number) > 0) continue;
         throw Refusal{cudaErrorStreamCaptureUnjoined,
-                      "The work given at " + lineOf(capture->graph.nodes[leaf].caller.site) +
+                      "The work given at " + lineOf(nodes[number].caller.site) +
                           " is in another stream, and this one has not waited for it.",
                       "record an event after that work, and wait for it in this stream with "
                       "cudaStreamWaitEvent."};

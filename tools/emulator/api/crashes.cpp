@@ -20,9 +20,7 @@ void reportIfFreedByLibrary(const char* address) {
     if (region == nullptr || address >= region->start || region->start - address > 16) return;
     const std::vector<Site> callers = callersFrom(nullptr);
     // Past this handler's frames come the system's return from it, and then the crashed function.
-    const auto isOwn = [](Site site) {
-        return site == nullptr || programImage().whole.holds(site);
-    };
+    const auto isOwn = [](Site site) { return site == nullptr || isInReadOnlyImage(site); };
     const auto signalReturn = std::find_if_not(callers.begin(), callers.end(), isOwn);
     if (callers.end() - signalReturn < 2 || isOwn(signalReturn[1])) return;
     const char* function = region->space == Space::Pinned ? "cudaFreeHost" : "cudaFree";

@@ -24,9 +24,10 @@ void reset(Call& call) {
     notify(&Observer::resetting, device.number);
     memory().releaseAllOn(device.number, call.caller.site);
     restoreFirstValues(device.number);
-    eraseIf(machine().streams,
+    eraseIf(liveStreams.objects(),
             [&](const Stream& stream) { return stream.identity.device == device.number; });
-    eraseIf(machine().events, [&](const auto& event) { return event->device == device.number; });
+    eraseIf(liveEvents.objects(),
+            [&](const auto& event) { return event->device == device.number; });
 
     const bool hasFailed = device.kernelError != cudaSuccess || device.stickyError != cudaSuccess;
     device = {device.number, device.legacyStream};

@@ -66,7 +66,7 @@ private:
 Handles<cudaGraphExec_t, Executable> liveExecutables{"executable graph", "cudaGraphInstantiate"};
 
 Graph sortedGraphAt(cudaGraph_t handle) {
-    if (std::optional<Graph> sorted = liveGraphs.at(handle).inRunningOrder()) return *sorted;
+    if (Graph sorted; sorted.appendInRunningOrder(liveGraphs.at(handle))) return sorted;
     throw Refusal{cudaErrorInvalidValue, "The graph's dependencies form a cycle.",
                   "remove the dependency that leads back to an earlier node."};
 }

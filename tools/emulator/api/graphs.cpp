@@ -188,11 +188,13 @@ cudaError_t cudaGraphAddChildGraphNode(PRIMER_NEW_NODE, cudaGraph_t child) {
 }
 
 cudaError_t cudaGraphAddEventRecordNode(PRIMER_NEW_NODE, cudaEvent_t event) {
-    return addNode(node, graph, after, count,
-                   [&](Call&, Graph::Node& made) { made.work = RecordEvent{Call::event(event)}; });
+    return addNode(node, graph, after, count, [&](Call&, Graph::Node& made) {
+        made.work = RecordEvent{liveEvents.at(event)};
+    });
 }
 
 cudaError_t cudaGraphAddEventWaitNode(PRIMER_NEW_NODE, cudaEvent_t event) {
-    return addNode(node, graph, after, count,
-                   [&](Call&, Graph::Node& made) { made.work = WaitForEvent{Call::event(event)}; });
+    return addNode(node, graph, after, count, [&](Call&, Graph::Node& made) {
+        made.work = WaitForEvent{liveEvents.at(event)};
+    });
 }

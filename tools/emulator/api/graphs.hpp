@@ -2,7 +2,6 @@
 #pragma once
 
 #include "api/call.hpp"
-#include "api/handles.hpp"
 #include "model/graph.hpp"
 
 namespace primer::emulator {

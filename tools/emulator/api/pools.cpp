@@ -1,6 +1,5 @@
 // Memory pools. They only make allocation faster on a GPU, so here they hold no memory.
 #include "api/allocation.hpp"
-#include "api/handles.hpp"
 
 using namespace primer::emulator;
 

@@ -2,7 +2,6 @@
 #include "engine/kernels.hpp"
 #include "engine/modules.hpp"
 #include "model/device.hpp"
-#include "model/observer.hpp"
 
 using namespace primer::emulator;
 
@@ -12,11 +11,6 @@ struct FatbinWrapper {
     int magic;
     int version;
     const char* text;
-};
-
-struct Registering {
-    Unwatched unwatched;
-    MachineLock lock;
 };
 
 }  // namespace
@@ -29,24 +23,24 @@ extern char __start_primer_managed[] __attribute__((weak));
 extern char __stop_primer_managed[] __attribute__((weak));
 
 EmbeddedModule* __cudaRegisterFatBinary(const FatbinWrapper* wrapper) {
-    const Registering registering;
+    const MachineLock lock;
     return &addModule(wrapper->text);
 }
 
 int __cudaRegisterFunction(EmbeddedModule* module, const void* stub, const char* name) {
-    const Registering registering;
+    const MachineLock lock;
     addKernel(*module, name, stub);
     return 0;
 }
 
 void __cudaRegisterVar(EmbeddedModule* module, char* onHost, const char* name) {
-    const Registering registering;
+    const MachineLock lock;
     addVariable(*module, name, onHost,
                 onHost >= __start_primer_managed && onHost < __stop_primer_managed);
 }
 
 void __cudaRegisterFatBinaryEnd(EmbeddedModule* module) {
-    const Registering registering;
+    const MachineLock lock;
     placeVariablesOf(*module);
 }
 

@@ -3,7 +3,6 @@
 
 #include "api/call.hpp"
 #include "api/capture.hpp"
-#include "api/handles.hpp"
 #include "api/work.hpp"
 
 using namespace primer::emulator;
@@ -14,19 +13,18 @@ constexpr int kGreatestPriority = -5;
 
 void createStream(Call& call, cudaStream_t* stream, unsigned flags, int priority = 0) {
     requireKnownFlags(flags <= cudaStreamNonBlocking);
-    call.store(stream, newHandle<cudaStream_t>());
     const auto kind =
         flags == cudaStreamDefault ? Stream::Kind::Blocking : Stream::Kind::NonBlocking;
-    machine().streams[*stream] =
-        machine().order.newStream(kind, call.device.number, call.caller.site);
-    machine().streams[*stream].priority = std::clamp(priority, kGreatestPriority, 0);
+    Stream made = machine().order.newStream(kind, call.device.number, call.caller.site);
+    made.priority = std::clamp(priority, kGreatestPriority, 0);
+    call.store(stream, liveStreams.add(made));
 }
 
 void createEvent(Call& call, cudaEvent_t* event, unsigned flags) {
     const bool keepsTime = (flags & cudaEventDisableTiming) == 0;
     requireKnownFlags(flags < (keepsTime ? 1 : 2) * cudaEventInterprocess);
-    call.store(event, newHandle<cudaEvent_t>());
-    machine().events[*event] = std::make_shared<Event>(Event{call.device.number, keepsTime});
+    call.store(event,
+               liveEvents.add(std::make_shared<Event>(Event{call.device.number, keepsTime})));
 }
 
 // The work that the host can wait for, or ask about, through a stream or an event.
@@ -63,7 +61,7 @@ Awaited workBefore(Event& event) {
 }
 
 const Event::Recording& requireTime(cudaEvent_t handle) {
-    const Event& event = *Call::event(handle);
+    const Event& event = *liveEvents.at(handle);
     requireNoCapturedTime(event);
     if (event.keepsTime && event.recording) return *event.recording;
     throw Refusal{cudaErrorInvalidResourceHandle,
@@ -131,10 +129,11 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return serve([&](Call& call) {
-        call.stream(stream);
-        if (machine().streams.erase(stream) > 0) return;
-        throw Refusal{cudaErrorInvalidResourceHandle, "A default stream cannot be destroyed.",
-                      "destroy only the streams that cudaStreamCreate made."};
+        require(call.stream(stream).identity.createdAt != nullptr,
+                "A default stream cannot be destroyed.",
+                "destroy only the streams that cudaStreamCreate made.",
+                cudaErrorInvalidResourceHandle);
+        liveStreams.remove(stream);
     });
 }
 
@@ -151,7 +150,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     return serve([&](Call& call) {
         requireKnownFlags(flags == cudaEventWaitDefault);
-        call.submit(call.stream(stream), WaitForEvent{Call::event(event)});
+        call.submit(call.stream(stream), WaitForEvent{liveEvents.at(event)});
     });
 }
 
@@ -182,32 +181,29 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    return serve([&](Call&) {
-        Call::event(event);
-        machine().events.erase(event);
-    });
+    return serve([&](Call&) { liveEvents.remove(event); });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return serve([&](Call& call) {
         Stream& queue = call.stream(stream);
-        require(Call::event(event)->device == queue.identity.device,
+        require(liveEvents.at(event)->device == queue.identity.device,
                 "The event and the stream belong to different devices.",
                 "create both while the same device is current.", cudaErrorInvalidResourceHandle);
-        call.submit(queue, RecordEvent{Call::event(event)});
+        call.submit(queue, RecordEvent{liveEvents.at(event)});
     });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return serve([&](Call& call) {
-        Call::event(event)->lastWait = {0, call.caller.site};
-        workBefore(*Call::event(event)).wait();
+        liveEvents.at(event)->lastWait = {0, call.caller.site};
+        workBefore(*liveEvents.at(event)).wait();
     });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
     bool isReady = true;
-    const auto error = serve([&](Call&) { isReady = workBefore(*Call::event(event)).isReady(); });
+    const auto error = serve([&](Call&) { isReady = workBefore(*liveEvents.at(event)).isReady(); });
     return isReady ? error : cudaErrorNotReady;
 }
 
@@ -216,8 +212,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
         requirePointer(milliseconds);
         const Event::Recording& first = requireTime(start);
         const Event::Recording& last = requireTime(stop);
-        requireFinished(*Call::event(stop), last);
-        requireFinished(*Call::event(start), first);
+        requireFinished(*liveEvents.at(stop), last);
+        requireFinished(*liveEvents.at(start), first);
         const std::chrono::duration<float, std::milli> elapsed = last.time - first.time;
         call.store(milliseconds, elapsed.count());
     });

@@ -2,8 +2,8 @@
 // to four channels.
 #pragma once
 
-#include "api/handles.hpp"
 #include "emulator/texture_api.h"
+#include "model/handles.hpp"
 
 namespace primer::emulator {
 

@@ -110,7 +110,6 @@ public:
 
 private:
     [[noreturn]] void serveForever() {
-        const Unwatched unwatched;
         const MachineLock lock;
         while (true) {
             changed_.wait(machine().mutex, [&] { return !isEmpty(); });

@@ -93,9 +93,9 @@ std::optional<Advice> traceToIndex(const Access& access, const Grid& grid, Site 
 
 std::optional<Advice> traceToHost(const Access& access, const Grid& grid) {
     // A virtual table is constant, and holds the addresses of functions.
-    const bool isConstant = programImage().isReadOnly(access.address);
+    const bool isConstant = isInReadOnlyImage(access.address);
     if (isConstant && access.bytes == kPointerBytes &&
-        programImage().isReadOnly(pointerAt(access.address))) {
+        isInReadOnlyImage(pointerAt(access.address))) {
         return Advice{
             "This is a virtual call on an object that was constructed on the host. The object "
             "still points to the host's functions.",

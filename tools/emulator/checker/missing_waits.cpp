@@ -26,7 +26,7 @@ std::string nameOf(const Operation& operation) {
 std::optional<Advice> adviceOnEvents(const Operation& earlier, const Operation* later) {
     const StreamId waiter = later != nullptr ? later->stream.id : 0;
     std::optional<Advice> advice;
-    for (const auto& entry : machine().events) {
+    for (const auto& entry : liveEvents.objects()) {
         const Event& event = *entry.second;
         if (!event.recording || event.recording->stream != earlier.stream.id) continue;
         const Text recorded = "The event recorded at " + lineOf(event.recording->site);

@@ -25,7 +25,6 @@ void observe(const Access& access) {
 // A callback that signals tells the host that its stream has got this far.
 void noteHostSignal() {
     if (runningCallback == nullptr || Unwatched::depth > 0) return;
-    const Unwatched unwatched;
     const MachineLock lock;
     machine().order.hostWaits(runningCallback->clock);
 }

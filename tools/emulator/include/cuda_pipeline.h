@@ -12,13 +12,14 @@
                  ", %2;" ::"r"(unsigned(__cvta_generic_to_shared(shared))), \
                  "l"(global), "r"(unsigned(bytes - zeros))                  \
                  : "memory")
-#define PRIMER_GROUPS(instruction) asm volatile("cp.async." instruction ";" ::: "memory")
+#define PRIMER_GROUPS(instruction, ...) \
+    asm volatile("cp.async." instruction ::__VA_ARGS__ : "memory")
 #else
 #define PRIMER_COPY(cache, size, Word)                                   \
     if (bytes == size && zeros == 0)                                     \
         *static_cast<Word*>(shared) = *static_cast<const Word*>(global); \
     if (bytes == size && zeros != 0) memcpy(memset(shared, 0, size), global, size - zeros)
-#define PRIMER_GROUPS(instruction) (void)0
+#define PRIMER_GROUPS(...) (void)0
 #endif
 
 #ifdef __CUDACC__
@@ -31,23 +32,12 @@ PRIMER_DEVICE void __pipeline_memcpy_async(void* shared, const void* global, siz
 }
 
 PRIMER_DEVICE void __pipeline_commit() {
-    PRIMER_GROUPS("commit_group");
+    PRIMER_GROUPS("commit_group;", );
 }
 
-// The instruction takes a constant, and CUDA leaves at most 8 groups unfinished.
+// CUDA leaves at most 8 groups unfinished. Unlike a GPU, the engine can read a register here.
 PRIMER_DEVICE void __pipeline_wait_prior(size_t groups) {
-    // clang-format off
-    switch (groups) {
-        case 0: PRIMER_GROUPS("wait_group 0"); break;
-        case 1: PRIMER_GROUPS("wait_group 1"); break;
-        case 2: PRIMER_GROUPS("wait_group 2"); break;
-        case 3: PRIMER_GROUPS("wait_group 3"); break;
-        case 4: PRIMER_GROUPS("wait_group 4"); break;
-        case 5: PRIMER_GROUPS("wait_group 5"); break;
-        case 6: PRIMER_GROUPS("wait_group 6"); break;
-        case 7: PRIMER_GROUPS("wait_group 7"); break;
-        default: PRIMER_GROUPS("wait_group 8");
-    }
-    // clang-format on
+    groups = groups < 8 ? groups : 8;
+    PRIMER_GROUPS("wait_group %0;", "r"(unsigned(groups)));
 }
 #endif

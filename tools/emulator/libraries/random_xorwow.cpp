@@ -22,15 +22,9 @@ public:
     void tabulate(Function function) {
         for (int nibble = 0; nibble < kNibbles; ++nibble) {
             for (unsigned value = 1; value < 16; ++value) {
-                const unsigned lowestBit = value & -value;
-                Xorwow& image = images_[nibble][value];
-                if (value == lowestBit) {
-                    image.words[nibble / 8] = value << (nibble % 8 * 4);
-                    image = function(image);
-                } else {
-                    image = images_[nibble][lowestBit];
-                    add(image, images_[nibble][value - lowestBit]);
-                }
+                Xorwow alone{};
+                alone.words[nibble / 8] = value << (nibble % 8 * 4);
+                images_[nibble][value] = function(alone);
             }
         }
     }
@@ -38,17 +32,15 @@ public:
     // Leaves the counter alone.
     Xorwow operator()(const Xorwow& engine) const {
         Xorwow image{engine.counter, {}};
-        for (int nibble = 0; nibble < kNibbles; ++nibble)
-            add(image, images_[nibble][engine.words[nibble / 8] >> (nibble % 8 * 4) & 15]);
+        for (int nibble = 0; nibble < kNibbles; ++nibble) {
+            const Xorwow& term = images_[nibble][engine.words[nibble / 8] >> (nibble % 8 * 4) & 15];
+#pragma GCC unroll 5
+            for (int word = 0; word < kWords; ++word) image.words[word] ^= term.words[word];
+        }
         return image;
     }
 
 private:
-    static void add(Xorwow& sum, const Xorwow& term) {
-#pragma GCC unroll 5
-        for (int word = 0; word < kWords; ++word) sum.words[word] ^= term.words[word];
-    }
-
     Xorwow images_[kNibbles][16]{};
 };
 

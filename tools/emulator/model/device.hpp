@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "emulator/api.h"
-#include "model/lanes.hpp"
-#include "model/lasting.hpp"
+#include "model/handles.hpp"
+#include "model/observer.hpp"
 #include "model/work_order.hpp"
 
 namespace primer::emulator {
@@ -57,9 +57,7 @@ struct Machine {
     std::recursive_mutex mutex;
     WorkOrder order;
     std::vector<Device> devices;
-    std::map<cudaStream_t, Stream> streams;
     std::map<std::pair<std::thread::id, int>, Stream> perThreadStreams;  // by device too
-    std::map<cudaEvent_t, std::shared_ptr<Event>> events;
     bool isCallbackRunning = false;
 };
 
@@ -67,7 +65,13 @@ inline Machine& machine() {
     return lasting<Machine>();
 }
 
+inline Handles<cudaStream_t, Stream> liveStreams{"stream", "cudaStreamCreate",
+                                                 cudaErrorInvalidResourceHandle};
+inline Handles<cudaEvent_t, std::shared_ptr<Event>> liveEvents{"event", "cudaEventCreate",
+                                                               cudaErrorInvalidResourceHandle};
+
 class MachineLock {
+    Unwatched unwatched_;
     std::lock_guard<std::recursive_mutex> guard_{machine().mutex};
 };
 

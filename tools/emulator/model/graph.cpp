@@ -1,24 +1,9 @@
 #include "model/graph.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace primer::emulator {
-namespace {
-
-// Returns the number of a node that ends when the whole child has.
-size_t appendChild(Graph& graph, const Graph::Node& parent, const Graph& child) {
-    const size_t first = graph.nodes.size();
-    for (Graph::Node node : child.nodes) {
-        Graph::Numbers after = node.after.empty() ? parent.after : Graph::Numbers();
-        for (const size_t earlier : node.after) after.insert(first + earlier);
-        node.after = after;
-        graph.nodes.push_back(node);
-    }
-    Graph::Node end{parent.caller, parent.after};
-    for (const size_t leaf : child.leaves()) end.after.insert(first + leaf);
-    graph.nodes.push_back(end);
-    return graph.nodes.size() - 1;
-}
-
-}  // namespace
 
 cudaGraphNodeType Graph::Node::type() const {
     if (!work) return child ? cudaGraphNodeTypeGraph : cudaGraphNodeTypeEmpty;
@@ -30,47 +15,30 @@ cudaGraphNodeType Graph::Node::type() const {
     return cudaGraphNodeTypeKernel;
 }
 
-Graph::Numbers Graph::leaves() const {
-    Numbers numbers;
-    for (size_t number = 0; number < nodes.size(); ++number) numbers.insert(number);
-    for (const Node& node : nodes) {
-        for (const size_t earlier : node.after) numbers.erase(earlier);
-    }
-    return numbers;
-}
-
-// Of the nodes that are ready, the oldest goes first. So captured work keeps its order.
-std::optional<Graph> Graph::inRunningOrder() const {
-    std::vector<Numbers> followers(nodes.size());
-    std::vector<size_t> waitsFor(nodes.size());
-    Numbers ready;
-    for (size_t number = 0; number < nodes.size(); ++number) {
-        waitsFor[number] = nodes[number].after.size();
-        if (waitsFor[number] == 0) ready.insert(number);
-        for (const size_t earlier : nodes[number].after) followers[earlier].insert(number);
-    }
-
-    Graph sorted;
-    std::vector<size_t> newNumbers(nodes.size());
-    for (size_t placed = 0; placed < nodes.size(); ++placed) {
-        if (ready.empty()) return std::nullopt;
-        const size_t number = ready.extract(ready.begin()).value();
-        Node node = nodes[number];
-        node.after.clear();
-        for (const size_t earlier : nodes[number].after) node.after.insert(newNumbers[earlier]);
-        if (!node.child) {
-            newNumbers[number] = sorted.nodes.size();
-            sorted.nodes.push_back(node);
-        } else if (const std::optional<Graph> child = node.child->inRunningOrder()) {
-            newNumbers[number] = appendChild(sorted, node, *child);
-        } else {
-            return std::nullopt;
+// Each pass takes the nodes that are ready, oldest first. So captured work keeps its order.
+bool Graph::appendInRunningOrder(const Graph& other, const Numbers& after) {
+    std::map<size_t, size_t> newNumbers;
+    const auto isPlaced = [&](size_t number) { return newNumbers.count(number) > 0; };
+    while (newNumbers.size() < other.nodes.size()) {
+        const size_t sizeBefore = nodes.size();
+        for (size_t number = 0; number < other.nodes.size(); ++number) {
+            const Numbers& earlier = other.nodes[number].after;
+            if (isPlaced(number) || !std::all_of(earlier.begin(), earlier.end(), isPlaced))
+                continue;
+            Node node = other.nodes[number];
+            node.after = earlier.empty() ? after : Numbers();
+            for (const size_t each : earlier) node.after.insert(newNumbers[each]);
+            // An empty node stays behind a child's nodes, and ends when all of them have.
+            const size_t firstOfChild = nodes.size();
+            if (node.child && !appendInRunningOrder(*node.child, node.after)) return false;
+            for (size_t each = firstOfChild; each < nodes.size(); ++each) node.after.insert(each);
+            node.child.reset();
+            newNumbers[number] = nodes.size();
+            nodes.push_back(node);
         }
-        for (const size_t follower : followers[number]) {
-            if (--waitsFor[follower] == 0) ready.insert(follower);
-        }
+        if (nodes.size() == sizeBefore) return false;
     }
-    return sorted;
+    return true;
 }
 
 }  // namespace primer::emulator

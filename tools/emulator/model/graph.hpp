@@ -24,12 +24,9 @@ struct Graph {
         cudaGraphNodeType type() const;
     };
 
-    // The nodes that no other node follows.
-    Numbers leaves() const;
-
-    // The same work with no child graphs, and with every node behind those that it follows.
-    // Nothing if the nodes form a cycle.
-    std::optional<Graph> inRunningOrder() const;
+    // Adds the other graph's work, with no child graphs, and with every node behind those that it
+    // follows. Its roots follow `after`. False if its nodes form a cycle.
+    bool appendInRunningOrder(const Graph& other, const Numbers& after = {});
 
     std::vector<Node> nodes;
 };

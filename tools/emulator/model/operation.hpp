@@ -137,12 +137,14 @@ struct Caller {
 };
 
 // The API functions throw this, and `serve` turns it into their return value.
-struct Refusal {
-    cudaError_t error;
+template <typename Error>
+struct RefusalWith {
+    Error error;
     Text cause;
     Text fix;
     bool isOldNews = false;  // a sticky error that an earlier call has returned
 };
+using Refusal = RefusalWith<cudaError_t>;
 
 // A call or launch that returned an error.
 struct Failure {

@@ -3,44 +3,31 @@
 
 #include <link.h>
 
-#include <algorithm>
-#include <vector>
-
 #include "model/address_space.hpp"
-#include "model/lasting.hpp"
 
 namespace primer::emulator {
 
-struct ProgramImage {
-    ProgramImage() { dl_iterate_phdr(read, this); }
-
-    static int read(dl_phdr_info* program, size_t /*bytes*/, void* result) {
-        auto& image = *static_cast<ProgramImage*>(result);
-        image.loadAddress = program->dlpi_addr;
-        for (int i = 0; i < program->dlpi_phnum; ++i) {
-            const auto& segment = program->dlpi_phdr[i];
-            const AddressRange range{program->dlpi_addr + segment.p_vaddr, segment.p_memsz};
-            const bool isLoaded = segment.p_type == PT_LOAD;
-            if (isLoaded && image.whole.bytes == 0) image.whole.start = range.start;
-            if (isLoaded) image.whole.bytes = range.start + range.bytes - image.whole.start;
-            if (segment.p_type == PT_GNU_RELRO || (isLoaded && (segment.p_flags & PF_W) == 0))
-                image.readOnly.push_back(range);
-        }
+inline dl_phdr_info programImage() {
+    const auto keep = [](dl_phdr_info* image, size_t /*bytes*/, void* result) {
+        *static_cast<dl_phdr_info*>(result) = *image;
         return 1;  // the program itself comes first, so stop before the libraries
+    };
+    dl_phdr_info program{};
+    dl_iterate_phdr(keep, &program);
+    return program;
+}
+
+// Whether it is in the program's code, literals, constant tables or virtual tables.
+inline bool isInReadOnlyImage(const void* address) {
+    static const dl_phdr_info program = programImage();
+    for (int i = 0; i < program.dlpi_phnum; ++i) {
+        const auto& segment = program.dlpi_phdr[i];
+        const AddressRange range{program.dlpi_addr + segment.p_vaddr, segment.p_memsz};
+        const bool isReadOnly = segment.p_type == PT_GNU_RELRO ||
+                                (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0);
+        if (isReadOnly && range.holds(address)) return true;
     }
-
-    bool isReadOnly(const void* address) const {
-        return std::any_of(readOnly.begin(), readOnly.end(),
-                           [&](const AddressRange& range) { return range.holds(address); });
-    }
-
-    uintptr_t loadAddress = 0;
-    AddressRange whole;
-    std::vector<AddressRange> readOnly;  // code, literals, constant tables and virtual tables
-};
-
-inline const ProgramImage& programImage() {
-    return lasting<ProgramImage>();
+    return false;
 }
 
 }  // namespace primer::emulator

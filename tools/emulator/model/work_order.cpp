@@ -21,7 +21,7 @@ void WorkOrder::enqueue(Stream& stream, const std::shared_ptr<Operation>& operat
         record->event->recording = {identity.id, operation->caller.site, clock,
                                     std::chrono::steady_clock::now()};
     } else {
-        clock.advance(identity.id, operation->serial);
+        clock.serials[identity.id] = operation->serial;
         unfinished_[identity.id].push_back(operation);
         ++unfinishedCount_;
     }
@@ -34,11 +34,11 @@ void WorkOrder::enqueue(Stream& stream, const std::shared_ptr<Operation>& operat
 }
 
 void WorkOrder::hostWaits(const Clock& clock) {
-    for (const Clock::Entry& entry : clock.entries()) {
-        const auto stream = unfinished_.find(entry.stream);
+    for (const auto& [id, serial] : clock.serials) {
+        const auto stream = unfinished_.find(id);
         if (stream == unfinished_.end()) continue;
         auto& queue = stream->second;
-        for (; !queue.empty() && queue.front()->serial <= entry.serial; queue.pop_front()) {
+        for (; !queue.empty() && queue.front()->serial <= serial; queue.pop_front()) {
             queue.front()->isFinished = true;
             --unfinishedCount_;
         }
@@ -48,8 +48,8 @@ void WorkOrder::hostWaits(const Clock& clock) {
 
 Serial WorkOrder::newestUnfinished(const Clock& clock) const {
     Serial newest = 0;
-    for (const Clock::Entry& entry : clock.entries()) {
-        if (!isFinished(entry)) newest = std::max(newest, entry.serial);
+    for (const auto& [stream, serial] : clock.serials) {
+        if (!isFinished(stream, serial)) newest = std::max(newest, serial);
     }
     return newest;
 }
@@ -66,14 +66,15 @@ const Operation* WorkOrder::oldestOutside(const Clock& clock) const {
     return oldest;
 }
 
-bool WorkOrder::isFinished(const Clock::Entry& entry) const {
-    const auto stream = unfinished_.find(entry.stream);
-    return stream == unfinished_.end() || stream->second.front()->serial > entry.serial;
+bool WorkOrder::isFinished(StreamId id, Serial serial) const {
+    const auto stream = unfinished_.find(id);
+    return stream == unfinished_.end() || stream->second.front()->serial > serial;
 }
 
 // This keeps clocks short in a program that makes stream after stream.
 void WorkOrder::dropFinished(Clock& clock) const {
-    clock.eraseIf([&](const Clock::Entry& entry) { return isFinished(entry); });
+    for (auto at = clock.serials.begin(); at != clock.serials.end();)
+        at = isFinished(at->first, at->second) ? clock.serials.erase(at) : std::next(at);
 }
 
 }  // namespace primer::emulator

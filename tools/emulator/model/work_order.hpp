@@ -48,7 +48,7 @@ private:
         Clock all;
     };
 
-    bool isFinished(const Clock::Entry& entry) const;
+    bool isFinished(StreamId id, Serial serial) const;
     void dropFinished(Clock& clock) const;
 
     std::map<int, DeviceWork> devices_;

@@ -32,7 +32,7 @@ void askAddr2line(const std::vector<Site>& sites, std::map<Site, SourceLine>& kn
     for (const Site site : sites) {
         std::ostringstream address;
         const uintptr_t insideCall = reinterpret_cast<uintptr_t>(site) - 1;
-        address << std::hex << insideCall - programImage().loadAddress;
+        address << std::hex << insideCall - programImage().dlpi_addr;
         command.arguments.push_back(address.str());
     }
 
@@ -65,7 +65,7 @@ std::vector<SourceLine> sourceLines(const std::vector<Site>& sites) {
             const auto [line, isNew] = known.try_emplace(call);
             if (!isNew) continue;
             line->second = ownLineOf(deviceLineAt(call));
-            if (programImage().whole.holds(call)) unknown.push_back(call);
+            if (isInReadOnlyImage(call)) unknown.push_back(call);
         }
     }
     if (!unknown.empty()) askAddr2line(unknown, known);

@@ -30,7 +30,7 @@ std::map<Site, std::vector<Frame>> framesAt(const std::set<Site>& sites) {
                               std::filesystem::read_symlink("/proc/self/exe")}};
     for (const Site site : sites) {
         std::ostringstream address;
-        address << std::hex << reinterpret_cast<uintptr_t>(site) - 1 - programImage().loadAddress;
+        address << std::hex << reinterpret_cast<uintptr_t>(site) - 1 - programImage().dlpi_addr;
         command.arguments.push_back(address.str());
     }
     std::map<Site, std::vector<Frame>> frames;

@@ -25,7 +25,7 @@ bool isBetweenPinnedAndDevice(const Copy& copy) {
 }
 
 size_t streamsAndEvents() {
-    return machine().streams.size() + machine().events.size();
+    return liveStreams.objects().size() + liveEvents.objects().size();
 }
 
 bool usesTensorCores(const Kernel& kernel) {

@@ -164,14 +164,11 @@ PRIMER_HOST_DEVICE unsigned long long ullmax(unsigned long long a, unsigned long
 
 #define PRIMER_ON_HOST(name)                                                                        \
     inline double name(double a) noexcept { return primer::emulator::maths::name(a); }              \
-    inline float name##f(float a) noexcept { return float(primer::emulator::maths::name(a)); }
-#define PRIMER_HOST_OVERLOAD(name)                                      \
-    inline float name(float a) { return name##f(a); }                   \
+    inline float name##f(float a) noexcept { return float(primer::emulator::maths::name(a)); }      \
+    inline float name(float a) { return name##f(a); }                                               \
     inline double name(int a) { return name(double(a)); }
 PRIMER_ON_HOST(rsqrt) PRIMER_ON_HOST(rcbrt) PRIMER_ON_HOST(sinpi) PRIMER_ON_HOST(cospi) PRIMER_ON_HOST(erfinv)
 PRIMER_ON_HOST(erfcinv) PRIMER_ON_HOST(erfcx) PRIMER_ON_HOST(normcdf) PRIMER_ON_HOST(normcdfinv)
-PRIMER_HOST_OVERLOAD(rsqrt) PRIMER_HOST_OVERLOAD(rcbrt) PRIMER_HOST_OVERLOAD(sinpi) PRIMER_HOST_OVERLOAD(cospi) PRIMER_HOST_OVERLOAD(erfinv)
-PRIMER_HOST_OVERLOAD(erfcinv) PRIMER_HOST_OVERLOAD(erfcx) PRIMER_HOST_OVERLOAD(normcdf) PRIMER_HOST_OVERLOAD(normcdfinv)
 inline void sincospi(double a, double* sine, double* cosine) { *sine = sinpi(a); *cosine = cospi(a); }
 inline void sincospif(float a, float* sine, float* cosine) { *sine = sinpif(a); *cosine = cospif(a); }
 // clang-format on

@@ -1,26 +1,15 @@
 // cuBLAS's handles, their settings, and the names of its statuses.
-#include "api/handles.hpp"
 #include "libraries/nvidia/blas_call.hpp"
 
 using namespace primer::emulator;
 using namespace primer::emulator::blas;
 
-namespace {
-
-Handles<cublasHandle_t, Context> liveHandles;
-
-Context& contextOf(cublasHandle_t handle) {
-    require(liveHandles.find(handle) != nullptr, PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED),
-            "The handle was never created, or has been destroyed.",
-            "call cublasCreate first, and cublasDestroy once, at the end.");
-    return liveHandles.at(handle);
-}
-
-}  // namespace
+static Handles<cublasHandle_t, Context, LibraryStatus> liveHandles{
+    "handle", "cublasCreate", PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED)};
 
 cublasStatus_t blas::serveBlas(cublasHandle_t handle, const Body& body, Caller caller) {
     const auto withHandle = [&](BlasCall& blas) {
-        blas.context = contextOf(handle);
+        blas.context = liveHandles.at(handle);
         body(blas);
     };
     return serveBlas(withHandle, caller);
@@ -45,7 +34,7 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle) {
         return serveBlas(handle, [&](BlasCall&) {                                             \
             requireValid(isKnown, "There is no such mode.",                                   \
                          "use a constant that cuBLAS's manual lists.");                       \
-            contextOf(handle).member = value;                                                 \
+            liveHandles.at(handle).member = value;                                            \
         });                                                                                   \
     }                                                                                         \
     cublasStatus_t cublasGet##Name(cublasHandle_t handle, decltype(Context::member)* value) { \

@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "api/handles.hpp"
 #include "libraries/nvidia/blas_product.hpp"
 
 using namespace primer::emulator;
@@ -77,21 +76,15 @@ struct Preference {
     }
 };
 
-Handles<cublasLtMatrixLayout_t, Layout> liveLayouts;
-Handles<cublasLtMatmulDesc_t, Matmul> liveMatmuls;
-Handles<cublasLtMatmulPreference_t, Preference> livePreferences;
+constexpr LibraryStatus kInvalid = PRIMER_STATUS(CUBLAS_STATUS_INVALID_VALUE);
+Handles<cublasLtMatrixLayout_t, Layout, LibraryStatus> liveLayouts{
+    "layout", "cublasLtMatrixLayoutCreate", kInvalid};
+Handles<cublasLtMatmulDesc_t, Matmul, LibraryStatus> liveMatmuls{
+    "description", "cublasLtMatmulDescCreate", kInvalid};
+Handles<cublasLtMatmulPreference_t, Preference, LibraryStatus> livePreferences{
+    "preference", "cublasLtMatmulPreferenceCreate", kInvalid};
 
-template <typename Object>
-Object& requireLive(Object* found) {
-    requireValid(found != nullptr,
-                 "A layout, description or preference was never created, or has been destroyed.",
-                 "create each one before its first use, and destroy it after its last.");
-    return *found;
-}
-
-template <typename Object>
-Attribute attributeOf(const BlasCall& blas, Object* found, int number) {
-    const std::map<int, Attribute> known = requireLive(found).attributes();
+Attribute attributeOf(const BlasCall& blas, const std::map<int, Attribute>& known, int number) {
     if (known.count(number) > 0) return known.at(number);
     blas.refuseMissingFeature("attribute number " + std::to_string(number));
 }
@@ -131,7 +124,7 @@ struct Described {
 Matrix matrixOf(const BlasCall& blas, const char* name, Described described,
                 cublasOperation_t operation = CUBLAS_OP_N) {
     const auto [type, rows, columns, leading, order, count, stride] =
-        requireLive(liveLayouts.find(described.layout));
+        liveLayouts.at(described.layout);
     if (order != CUBLASLT_ORDER_COL && order != CUBLASLT_ORDER_ROW)
         blas.refuseMissingFeature("tiled layouts");
     const cublasOperation_t stored = order == CUBLASLT_ORDER_ROW ? CUBLAS_OP_T : CUBLAS_OP_N;
@@ -239,10 +232,10 @@ cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* prefer
         return serveBlas([&](BlasCall&) { (live).objects().erase(object); });                       \
     }                                                                                               \
     cublasStatus_t Name##SetAttribute(Name##_t object, Number number, const void* value, size_t bytes) { \
-        return serveBlas([&](BlasCall& blas) { set(blas, attributeOf(blas, (live).find(object), number), value, bytes); }); \
+        return serveBlas([&](BlasCall& blas) { set(blas, attributeOf(blas, (live).at(object).attributes(), number), value, bytes); }); \
     }                                                                                               \
     cublasStatus_t Name##GetAttribute(Name##_t object, Number number, void* value, size_t bytes, size_t* written) { \
-        return serveBlas([&](BlasCall& blas) { get(blas, attributeOf(blas, (live).find(object), number), value, bytes, written); }); \
+        return serveBlas([&](BlasCall& blas) { get(blas, attributeOf(blas, (live).at(object).attributes(), number), value, bytes, written); }); \
     }
 // clang-format on
 PRIMER_LT_OBJECT(cublasLtMatrixLayout, cublasLtMatrixLayoutAttribute_t, liveLayouts)
@@ -252,9 +245,9 @@ PRIMER_LT_OBJECT(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes_t,
 // The emulator has one algorithm, which needs no workspace.
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(PRIMER_LT_HEURISTIC) {
     return serveBlas(reinterpret_cast<cublasHandle_t>(handle), [&](BlasCall& blas) {
-        requireLive(livePreferences.find(preference));
+        livePreferences.at(preference);
         requireValid(wanted > 0, "No algorithm was asked for.", "ask for at least one.");
-        describeProduct(blas, requireLive(liveMatmuls.find(description)), {a}, {b}, {c}, {d});
+        describeProduct(blas, liveMatmuls.at(description), {a}, {b}, {c}, {d});
         blas.store(results, cublasLtMatmulHeuristicResult_t{});
         blas.store(found, 1);
     });
@@ -262,7 +255,7 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(PRIMER_LT_HEURISTIC) {
 
 cublasStatus_t cublasLtMatmul(PRIMER_LT_MATMUL) {
     return serveBlas(reinterpret_cast<cublasHandle_t>(handle), [&](BlasCall& blas) {
-        const Matmul& matmul = requireLive(liveMatmuls.find(description));
+        const Matmul& matmul = liveMatmuls.at(description);
         Product product =
             describeProduct(blas, matmul, {aLayout, a}, {bLayout, b}, {cLayout, c}, {dLayout, d});
         // Here the stream and the pointer mode belong to the call, and not to the handle.

@@ -7,65 +7,33 @@
 namespace primer::emulator::blas {
 namespace {
 
-// A tile of sums fits in the CPU's vector registers.
-constexpr int kTileRows = 8;
-constexpr int kTileColumns = 4;
-
-template <typename Real, size_t size>
-using Strip = std::array<Real, size>;
-
-// The rows from `first` on, as one strip for each column. Rows past the end are 0.
-template <typename Real, size_t size>
-void pack(const Matrix& matrix, long long first, Strip<Real, size>* strips) {
-    for (long long column = 0; column < matrix.columns; ++column) {
-        for (int row = 0; row < int{size}; ++row) {
-            strips[column][row] =
-                first + row < matrix.rows ? static_cast<Real>(matrix.at(first + row, column)) : 0;
-        }
-    }
-}
-
-template <typename Real>
-using Tile = std::array<Strip<Real, kTileRows>, kTileColumns>;
-
-template <typename Real>
-Tile<Real> sumsOf(const Strip<Real, kTileRows>* a, const Strip<Real, kTileColumns>* b,
-                  long long depth) {
-    Tile<Real> sums{};
-    for (long long step = 0; step < depth; ++step) {
-#pragma GCC unroll 4
-        for (int column = 0; column < kTileColumns; ++column) {
-#pragma GCC unroll 8
-            for (int row = 0; row < kTileRows; ++row)
-                sums[column][row] += a[step][row] * b[step][column];
-        }
-    }
-    return sums;
-}
-
+// Each sum is made in order, in the type Real. The work goes a strip of rows at a time, whose sums
+// fit in the CPU's vector registers.
 template <typename Real>
 void multiply(const Product& product, long long number) {
+    constexpr int kRows = 128 / sizeof(Real);
     const Matrix a = product.a.inBatch(number), b = product.b.inBatch(number);
     const Matrix c = product.c.inBatch(number), d = product.d.inBatch(number);
     const double alpha = product.alpha.value(), beta = product.beta.value();
     const long long depth = alpha == 0 ? 0 : a.columns;
-    const long long tilesAcross = (c.columns + kTileColumns - 1) / kTileColumns;
-    std::vector<Strip<Real, kTileRows>> rowsOfA(depth);
-    std::vector<Strip<Real, kTileColumns>> allOfB(tilesAcross * depth);
-    for (long long tile = 0; tile < tilesAcross && depth > 0; ++tile)
-        pack(b.transposed(), tile * kTileColumns, allOfB.data() + tile * depth);
+    std::vector<std::array<Real, kRows>> stripOfA(depth);
+    std::vector<Real> allOfB(depth * c.columns);
+    for (size_t at = 0; at < allOfB.size(); ++at) allOfB[at] = Real(b.at(at % depth, at / depth));
 
-    for (long long top = 0; top < c.rows; top += kTileRows) {
-        if (depth > 0) pack(a, top, rowsOfA.data());
-        for (long long tile = 0; tile < tilesAcross; ++tile) {
-            const Tile<Real> sums = sumsOf(rowsOfA.data(), allOfB.data() + tile * depth, depth);
-            const long long left = tile * kTileColumns;
-            for (long long j = left; j < std::min(left + kTileColumns, c.columns); ++j) {
-                for (long long i = top; i < std::min(top + kTileRows, c.rows); ++i) {
-                    const double kept = beta == 0 ? 0 : beta * c.at(i, j);
-                    const double value = alpha * sums[j - left][i - top] + kept;
-                    d.set(i, j, product.epilogue ? product.epilogue(i, value) : value);
-                }
+    for (long long top = 0; top < c.rows; top += kRows) {
+        const long long rows = std::min<long long>(kRows, c.rows - top);
+        for (long long k = 0; k < depth; ++k) {
+            for (int i = 0; i < rows; ++i) stripOfA[k][i] = Real(a.at(top + i, k));
+        }
+        for (long long j = 0; j < c.columns; ++j) {
+            std::array<Real, kRows> sums{};
+            for (long long k = 0; k < depth; ++k) {
+#pragma GCC unroll 8
+                for (int i = 0; i < kRows; ++i) sums[i] += stripOfA[k][i] * allOfB[j * depth + k];
+            }
+            for (long long i = top; i < top + rows; ++i) {
+                const double value = alpha * sums[i - top] + (beta == 0 ? 0 : beta * c.at(i, j));
+                d.set(i, j, product.epilogue ? product.epilogue(i, value) : value);
             }
         }
     }

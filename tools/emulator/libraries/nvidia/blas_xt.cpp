@@ -2,43 +2,30 @@
 // result.
 #include <cublasXt.h>
 
-#include "api/handles.hpp"
 #include "libraries/nvidia/blas_product.hpp"
 
 using namespace primer::emulator;
 using namespace primer::emulator::blas;
 
-namespace {
-
-Handles<cublasXtHandle_t, bool> liveXtHandles;
-
-bool& hasDevices(cublasXtHandle_t handle) {
-    require(liveXtHandles.find(handle) != nullptr, PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED),
-            "The handle was never created, or has been destroyed.",
-            "call cublasXtCreate first, and cublasXtDestroy once, at the end.");
-    return liveXtHandles.at(handle);
-}
-
-}  // namespace
+// A handle holds only whether its devices have been selected.
+static Handles<cublasXtHandle_t, bool, LibraryStatus> liveXtHandles{
+    "handle", "cublasXtCreate", PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED)};
 
 cublasStatus_t cublasXtCreate(cublasXtHandle_t* handle) {
     return serveBlas([&](BlasCall& blas) { blas.store(handle, liveXtHandles.add(false)); });
 }
 
 cublasStatus_t cublasXtDestroy(cublasXtHandle_t handle) {
-    return serveBlas([&](BlasCall&) {
-        hasDevices(handle);
-        liveXtHandles.remove(handle);
-    });
+    return serveBlas([&](BlasCall&) { liveXtHandles.remove(handle); });
 }
 
 cublasStatus_t cublasXtDeviceSelect(cublasXtHandle_t handle, int count, int devices[]) {
     const auto select = [&](BlasCall&) {
-        requireValid(!hasDevices(handle) && count > 0 && devices != nullptr,
+        requireValid(!liveXtHandles.at(handle) && count > 0 && devices != nullptr,
                      "The list is empty, or this handle has its devices already.",
                      "select at least one device, once for each handle.");
         for (int i = 0; i < count; ++i) Call::deviceNumbered(devices[i]);
-        hasDevices(handle) = true;
+        liveXtHandles.at(handle) = true;
     };
     return serveBlas(select, PRIMER_CALLER, PRIMER_STATUS(CUBLAS_STATUS_INTERNAL_ERROR));
 }
@@ -46,7 +33,7 @@ cublasStatus_t cublasXtDeviceSelect(cublasXtHandle_t handle, int count, int devi
 // The size of the blocks changes only a GPU's speed.
 cublasStatus_t cublasXtSetBlockDim(cublasXtHandle_t handle, int side) {
     return serveBlas([&](BlasCall&) {
-        hasDevices(handle);
+        liveXtHandles.at(handle);
         requireValid(side > 0, "The size is not positive.", "give a size such as 1024.");
     });
 }
@@ -54,7 +41,7 @@ cublasStatus_t cublasXtSetBlockDim(cublasXtHandle_t handle, int side) {
 #define PRIMER_XT_GEMM_OF(T, type, S)                                                            \
     cublasStatus_t cublasXt##S##gemm(PRIMER_XT_GEMM(T)) {                                        \
         return serveBlas([&](BlasCall& blas) {                                                   \
-            require(hasDevices(handle), PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED),            \
+            require(liveXtHandles.at(handle), PRIMER_STATUS(CUBLAS_STATUS_NOT_INITIALIZED),      \
                     "No device has been selected.", "call cublasXtDeviceSelect first.");         \
             blas.takesHostMemory = true;                                                         \
             gemm(blas, {nullptr}, type, alpha, {{a, type, long(lda)}, transa, long(m), long(k)}, \

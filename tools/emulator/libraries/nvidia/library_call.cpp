@@ -33,7 +33,7 @@ int LibraryCall::run(const std::function<void()>& body, LibraryStatus runtimeFai
         return 0;
     } catch (const LibraryRefusal& refusal) {
         latestLibraryFailure = new LibraryFailure{caller, refusal};
-        return refusal.status.code;
+        return refusal.error.code;
     } catch (const Refusal& refusal) {
         if (refusal.isOldNews) return runtimeFailed.code;
         latestLibraryFailure =
@@ -111,11 +111,10 @@ void libraryResultIgnored() {
     const auto& [caller, refusal] = *latestLibraryFailure;
     // Clean-up code often destroys a handle that it never came to create.
     if (std::string_view(caller.function).find("Destroy") != std::string_view::npos) return;
-    report(
-        {FaultId::CudaError,
-         callersFrom(caller.site),
-         {std::string(caller.function) + " returned " + refusal.status.name + ".", refusal.cause},
-         refusal.fix + " Test the status that each call returns."});
+    report({FaultId::CudaError,
+            callersFrom(caller.site),
+            {std::string(caller.function) + " returned " + refusal.error.name + ".", refusal.cause},
+            refusal.fix + " Test the status that each call returns."});
 }
 
 }  // namespace primer::emulator

@@ -13,11 +13,7 @@ struct LibraryStatus {
 };
 #define PRIMER_STATUS(status) (::primer::emulator::LibraryStatus{status, #status})
 
-struct LibraryRefusal {
-    LibraryStatus status;
-    Text cause;
-    Text fix;
-};
+using LibraryRefusal = RefusalWith<LibraryStatus>;
 
 inline void require(bool isValid, LibraryStatus status, const Text& cause, const Text& fix) {
     if (!isValid) throw LibraryRefusal{status, cause, fix};

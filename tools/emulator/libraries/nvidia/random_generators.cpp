@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "api/handles.hpp"
 #include "libraries/nvidia/library_call.hpp"
 #include "libraries/nvidia/random_lanes.hpp"
 
@@ -21,19 +20,14 @@ struct Generator {
     std::shared_ptr<RandomLanes> lanes{};  // null until they are needed, and after a new setting
 };
 
-Handles<curandGenerator_t, Generator> liveGenerators;
+Handles<curandGenerator_t, Generator, LibraryStatus> liveGenerators{
+    "generator", "curandCreateGenerator", PRIMER_STATUS(CURAND_STATUS_NOT_INITIALIZED)};
 
 curandStatus_t serveGenerator(curandGenerator_t handle,
                               const std::function<void(LibraryCall&, Generator&)>& body,
                               Caller caller = PRIMER_CALLER) {
     LibraryCall call(caller);
-    const auto withGenerator = [&] {
-        require(liveGenerators.find(handle) != nullptr,
-                PRIMER_STATUS(CURAND_STATUS_NOT_INITIALIZED),
-                "The generator was never created, or has been destroyed.",
-                "call curandCreateGenerator first.");
-        body(call, liveGenerators.at(handle));
-    };
+    const auto withGenerator = [&] { body(call, liveGenerators.at(handle)); };
     return curandStatus_t(call.run(withGenerator, PRIMER_STATUS(CURAND_STATUS_LAUNCH_FAILURE)));
 }
 

@@ -1,7 +1,6 @@
 // The program's first operations, and what each of them has to wait for.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "model/memory.hpp"
@@ -22,19 +21,16 @@ public:
         json["device"] = operation->stream.device;
         json["isDefaultStream"] = operation->stream.kind == Stream::Kind::Legacy;
         json["after"] =
-            lastOfEachStream([&](const Operation& other) { return operation->comesAfter(other); });
-        append(operation, json);
+            entriesBefore([&](const Operation& other) { return operation->comesAfter(other); });
+        entries_.push_back({operation, json});
     }
 
     void addHostWait() {
         if (entries_.size() >= kMostEntries) return;
-        const Json after =
-            lastOfEachStream([](const Operation& other) { return other.isFinished; });
-        if (after.empty()) return;
-        for (Entry& entry : entries_)
-            entry.isAwaited = entry.operation && entry.operation->isFinished;
-        append(nullptr, {{"kind", "host waits"}, {"after", after}});
-        lastHostWait_ = entries_.size() - 1;
+        const Json after = entriesBefore([](const Operation& other) { return other.isFinished; });
+        if (after.size() == awaited_) return;  // it waits for nothing new
+        entries_.push_back({nullptr, {{"kind", "host waits"}, {"after", after}}});
+        awaited_ = after.size() + 1;
     }
 
     Json describe() const {
@@ -54,7 +50,6 @@ private:
     struct Entry {
         std::shared_ptr<Operation> operation;  // null where the host waits
         Json json;
-        bool isAwaited = false;  // by an entry of the host
     };
 
     static Json describeWork(const Work& work) {
@@ -78,27 +73,19 @@ private:
         return json;
     }
 
-    // What the host has already waited for is reached through its last wait.
+    // The host's waits, and the operations that pass the test. The page drops those that are
+    // implied.
     template <typename Test>
-    Json lastOfEachStream(Test test) const {
-        std::map<StreamId, size_t> last;
-        for (size_t i = 0; i < entries_.size(); ++i) {
-            const Entry& entry = entries_[i];
-            if (entry.operation && !entry.isAwaited && test(*entry.operation))
-                last[entry.operation->stream.id] = i;
-        }
+    Json entriesBefore(Test test) const {
         Json found = Json::array();
-        for (const auto& [stream, entry] : last) found.push_back(entry);
+        for (size_t i = 0; i < entries_.size(); ++i) {
+            if (!entries_[i].operation || test(*entries_[i].operation)) found.push_back(i);
+        }
         return found;
     }
 
-    void append(const std::shared_ptr<Operation>& operation, Json json) {
-        if (lastHostWait_) json["after"].push_back(*lastHostWait_);
-        entries_.push_back({operation, json});
-    }
-
     std::vector<Entry> entries_;
-    std::optional<size_t> lastHostWait_;
+    size_t awaited_ = 0;  // how many entries the host has waited for, with the waits themselves
 };
 
 }  // namespace primer::emulator

@@ -97,13 +97,6 @@ function drawOperation(node, x, y, title, isInvolved) {
   );
 }
 
-const arrowhead = () =>
-  svg(
-    "marker",
-    { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 4, markerHeight: 4, orient: "auto" },
-    svg("path", { class: "arrowhead", d: "M0 0L8 4L0 8Z" }),
-  );
-
 export function drawStreams(profile) {
   const nodes = ordered(profile.operations);
   byId("streams-section").hidden = nodes.length === 0;
@@ -113,7 +106,7 @@ export function drawStreams(profile) {
   const xOf = (node) => NAMES_WIDTH + node.column * STEP_WIDTH;
   const yOf = (stream) => 18 + streams.indexOf(stream) * ROW_HEIGHT;
   const width = Math.max(...nodes.map(xOf)) + STEP_WIDTH;
-  const picture = svg("svg", { width, height: streams.length * ROW_HEIGHT, "aria-hidden": true }, arrowhead());
+  const picture = svg("svg", { width, height: streams.length * ROW_HEIGHT, "aria-hidden": true });
 
   for (const [stream, name] of rows) {
     const y = yOf(stream) + BOX_HEIGHT / 2;

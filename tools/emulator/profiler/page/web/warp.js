@@ -40,16 +40,6 @@ function drawKey(y, entries) {
   ]);
 }
 
-// [first, one past the last] for each run of neighbouring numbers.
-function runsOf(numbers) {
-  const runs = [];
-  for (const number of [...numbers].sort((a, b) => a - b)) {
-    if (runs.at(-1)?.[1] === number) runs.at(-1)[1] = number + 1;
-    else runs.push([number, number + 1]);
-  }
-  return runs;
-}
-
 function drawSectors(request, array) {
   const sectors = sectorsOf(request, array);
   const used = sectors.reduce((sum, sector) => sum + sector.used.size, 0);
@@ -60,12 +50,10 @@ function drawSectors(request, array) {
   sectors.forEach((sector, i) => {
     const x = LEFT + i * slot + 2;
     const shape = svg("g", { class: "sector" }, box("unused", x, MEMORY_TOP, slot - 4, 44));
-    for (const [from, to] of runsOf(sector.used)) {
-      shape.append(box("useful", x + from * byte, MEMORY_TOP, (to - from) * byte, 44));
-    }
     for (const at of sector.used) {
       const offset = sector.number * SECTOR_BYTES + at - array.misalignment;
-      if (offset < 0 || offset >= array.bytes) shape.append(box("fault", x + at * byte, MEMORY_TOP, byte, 44));
+      const style = offset < 0 || offset >= array.bytes ? "fault" : "useful";
+      shape.append(box(style, x + at * byte, MEMORY_TOP, byte, 44));
     }
     shapes.push(shape, box("outline", x, MEMORY_TOP, slot - 4, 44));
     shapes.push(words("centred small", x + slot / 2 - 2, MEMORY_TOP + 57, i + 1));
@@ -173,13 +161,6 @@ function remarksOn(request, array, isAtomic) {
   return remarks;
 }
 
-const stripes = () =>
-  svg(
-    "pattern",
-    { id: "stripes", width: 6, height: 6, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
-    box("waste", 0, 0, 3.5, 6),
-  );
-
 // `siblings` are the same iteration's requests from all the block's warps, if the sample has them.
 export function drawRequest(request, array, isAtomic, siblings) {
   const memory = (array.isShared ? drawBanks : drawSectors)(request, array);
@@ -190,7 +171,6 @@ export function drawRequest(request, array, isAtomic, siblings) {
   const picture = svg(
     "svg",
     { viewBox: `0 0 ${LEFT + WIDTH + 8} ${block.bottom}`, role: "img", "aria-label": verdict },
-    stripes(),
     ...memory.shapes,
     ...drawLanes(request, array),
     ...block.shapes,
