@@ -49,7 +49,9 @@ void expectEachReported(const std::string& file, size_t count) {
     for (const Mistake& mistake : mistakesIn(source)) {
         const support::Outcome outcome = run(mistake.name);
         SCOPED_TRACE(mistake.name + ": " + outcome.err);
-        const emulator::FaultRow& row = rowOf(emulator::faultWithId(mistake.id).value());
+        const auto kind = emulator::faultWithId(mistake.id);
+        if (!kind) FAIL() << "no fault has the id " << mistake.id;
+        const emulator::FaultRow& row = rowOf(*kind);
         const bool isError = row.severity == emulator::Severity::Error;
         EXPECT_EQ(outcome.code, isError ? 1 : 0);
         const std::string start =

@@ -79,10 +79,12 @@ __global__ void passBetweenBlocks(int* data, bool isRelaxed) {
     int flag = 0;
     if (blockIdx.x == 0) {
         data[1] = 5;
+        // NOLINTNEXTLINE(bugprone-branch-clone)
         if (isRelaxed) asm volatile("st.relaxed.gpu.u32 [%0], 1;" ::"l"(data) : "memory");
         else asm volatile("st.release.gpu.u32 [%0], 1;" ::"l"(data) : "memory");
         return;
     }
+    // NOLINTNEXTLINE(bugprone-infinite-loop)
     while (flag == 0) asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(flag) : "l"(data) : "memory");
     data[2] = data[1];  // noRelease race-on-global-memory
 }
@@ -158,12 +160,13 @@ __global__ void addHalf(half* total, float each) {
     atomicAdd(total, __float2half(each));  // largeTotal half-overflow
 }
 
-__global__ void narrowRatio(float* out, double both) {
-    *out = both / both;  // narrowedNan nan-reaches-global-memory
+__global__ void narrowRatio(float* out, double divisor) {
+    *out = 0 / divisor;  // narrowedNan nan-reaches-global-memory
 }
 
 // Once the launch is over, or after long enough, a race that was held back is reported.
 __global__ void raceAndLoop(int* out, bool races) {
+    // NOLINTNEXTLINE(bugprone-infinite-loop)
     do out[races ? 0 : threadIdx.x] = threadIdx.x; while (races);  // raceInLoop race-on-global-memory
 }
 
@@ -274,6 +277,7 @@ int main(int /*argc*/, char** argv) {
     say<<<1, 1>>>(is("hostText") ? argv[0] : nullptr);
     if (is("noSurface")) writeSurface<<<1, 1>>>(0);
     if (is("fastAccumulation")) askForFastAccumulation();
+    // NOLINTNEXTLINE(bugprone-casting-through-void)
     if (is("notLaunched")) reinterpret_cast<void (*)()>(reinterpret_cast<void*>(greet))();  // notLaunched kernel-called-without-a-launch
     cudaDeviceSynchronize();
 

@@ -71,7 +71,7 @@ bool RaceFinder::addToSweep() {
     const bool mayJoin = isRun && !first_.isSignal() && shadow.setAside.empty() &&
                          !shadow.writes.since(horizon) && !shadow.updates.since(horizon) &&
                          !shadow.reads.since(horizon);
-    if (!shadow.sweep.empty() && !(mayJoin && cell >= std::get<0>(shadow.sweep.back()) + kLanes))
+    if (!shadow.sweep.empty() && (!mayJoin || cell < std::get<0>(shadow.sweep.back()) + kLanes))
         shadow.endSweep(std::min(horizon, timeline_.horizonOf(nullptr)));
     if (!mayJoin || shadow.reads.since(horizon)) return false;
     shadow.sweep.emplace_back(cell, request_->lanes, first_);

@@ -103,9 +103,9 @@ void reportAndContinue(const Fault& fault) {
     notify(&Observer::faultReported, fault);
     if (rowOf(fault.kind).severity != Severity::Error) return;
     ++errorCount;
-    if (isBeingDebugged() &&
-        !(fault.thread && stopInGpuThread != nullptr && stopInGpuThread(*fault.thread)))
-        std::raise(SIGTRAP);
+    if (!isBeingDebugged()) return;
+    if (fault.thread && stopInGpuThread != nullptr && stopInGpuThread(*fault.thread)) return;
+    std::raise(SIGTRAP);
 }
 
 void report(const Fault& fault) {
