@@ -197,8 +197,8 @@ private:
             instruction.cost = Cost::Free;
         };
         std::vector<Operand> operands;
-        for (const Argument& each : call.results)
-            operands.push_back(newRegister(slots_[each.number].bytes == 8));
+        if (!call.results.empty())
+            operands.push_back(newRegister(slots_[call.results[0].number].bytes == 8));
         for (const Argument& each : call.arguments) {
             operands.push_back(newRegister(slots_[each.number].bytes == 8));
             move("ld", {operands.back(), frame_}, slots_[each.number]);
