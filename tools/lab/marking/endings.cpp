@@ -65,7 +65,7 @@ std::string errorsIn(const std::string& messages) {
             const bool isNote = app::contains(line, ": note: ");
             if (!isNote) isOfWarning = app::contains(line, ": warning: ");
             isShown = !isOfWarning && !app::startsWith(line, "In file included from /") &&
-                      !(isNote && line[0] == '/');
+                      (!isNote || line[0] != '/');
         }
         if (isShown) kept += line + "\n";
     }
