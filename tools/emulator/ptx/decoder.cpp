@@ -64,6 +64,7 @@ public:
         jump.cost = Cost::Free;
         blocks_ = inReconvergenceOrder(std::move(blocks_), jump);
         hoistUniformValues(blocks_, registerCount_, linker_.program);
+        foldArrayStarts(blocks_, registerCount_);
         function_.registerBytes = allocateRegisters(blocks_, registerCount_);
         joinBlocks();
         return std::move(function_);

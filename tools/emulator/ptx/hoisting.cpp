@@ -63,4 +63,46 @@ void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, P
         std::for_each(block.instructions.begin(), block.instructions.end(), useConstants);
 }
 
+void foldArrayStarts(std::vector<BasicBlock>& blocks, size_t registerCount) {
+    std::vector<bool> isRead(registerCount);
+    for (BasicBlock& block : blocks) {
+        std::vector<const Operand*> sums;  // the operands of those that still hold
+        for (Instruction& instruction : block.instructions) {
+            const Opcode& opcode = *instruction.opcode;
+            Operand* const operands = instruction.operands.data();
+            Operand* const sources = operands + instruction.destinations;
+            const bool isAccess = (opcode.name == "ld" || opcode.name == "st") &&
+                                  (opcode.has("global") || opcode.has("shared"));
+            const auto sum = std::find_if(sums.begin(), sums.end(), [&](const Operand* each) {
+                return isAccess && each[0].place == sources->place;
+            });
+            if (sum != sums.end()) {
+                instruction.arrayStart = reinterpret_cast<const int64_t*>((*sum)[1].in(nullptr));
+                *sources = (*sum)[2];
+            }
+            for (size_t i = 0; i < instruction.operands.size(); ++i) {
+                const uintptr_t place = operands[i].place;
+                const auto isStale = [&](const Operand* each) {
+                    return each[0].place == place || each[2].place == place;
+                };
+                if (i < instruction.destinations) {
+                    sums.erase(std::remove_if(sums.begin(), sums.end(), isStale), sums.end());
+                } else if (operands[i].isRegister()) {
+                    isRead[place] = true;
+                }
+            }
+            if (opcode.text == "add.s64" && !operands[1].isRegister() &&
+                operands[2].place != operands[0].place)
+                sums.push_back(operands);
+        }
+    }
+    const auto isUnused = [&](const Instruction& each) {
+        return each.opcode->text == "add.s64" && !isRead[each.operands[0].place];
+    };
+    for (BasicBlock& block : blocks) {
+        std::vector<Instruction>& all = block.instructions;
+        all.erase(std::remove_if(all.begin(), all.end(), isUnused), all.end());
+    }
+}
+
 }  // namespace primer::emulator::ptx

@@ -22,6 +22,9 @@ std::vector<BasicBlock> inReconvergenceOrder(std::vector<BasicBlock> blocks,
 // moves those instructions to the launch's prologue, and makes constants of their results.
 void hoistUniformValues(std::vector<BasicBlock>& blocks, size_t registerCount, Program& program);
 
+// Lets a load or a store add the start of its array itself, which saves an addition in each lane.
+void foldArrayStarts(std::vector<BasicBlock>& blocks, size_t registerCount);
+
 // PTX uses a new register for nearly every value. Sharing them keeps a warp in the CPU's cache.
 // Turns each of the `count` virtual registers into an offset, and returns the bytes that they take.
 size_t allocateRegisters(std::vector<BasicBlock>& blocks, size_t count);

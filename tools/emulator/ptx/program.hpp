@@ -58,7 +58,8 @@ struct Instruction {
     // wide register.
     std::vector<Operand> operands;
     unsigned destinations = 0;
-    int64_t offset = 0;  // to add to the first address
+    int64_t offset = 0;                   // to add to the first address
+    const int64_t* arrayStart = nullptr;  // a constant that a load or a store adds too
 
     // A branch with an operand goes to targets[operand], or to the last if that is too large.
     std::vector<const Instruction*> targets{};

@@ -32,6 +32,11 @@ using WordFor = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 // A vector's elements for every lane. 32 bytes is the longest that a pattern allows.
 using LaneBytes = PerLane<std::array<char, 32>>;
 
+int64_t offsetOf(const Step& step) {
+    const ptx::Instruction& access = *step.instruction;
+    return access.offset + (access.arrayStart != nullptr ? *access.arrayStart : 0);
+}
+
 // The lanes whose addresses are of their own local memory, or of the kernel's arguments.
 Lanes privateLanes(const Step& step, StateSpace space, const uint64_t* addresses, size_t bytes) {
     if (space != StateSpace::Generic) return space == StateSpace::Local ? step.lanes : 0;
@@ -87,7 +92,7 @@ __attribute__((noinline)) void loadEachLane(const Step& step, const uint64_t* ad
     });
     request.lanes &= ~own;
     if (request.lanes != 0) {
-        locate(step, request, options.space, addresses, step.instruction->offset);
+        locate(step, request, options.space, addresses, offsetOf(step));
         if (options.isPoll) notePoll(step, request);
     }
     forEachLane(step.lanes, [&](unsigned lane) {
@@ -148,8 +153,7 @@ void loadAs(Step& step) {
     }
     if (options.isPoll || options.space == StateSpace::Local)
         return loadEachLane<T>(step, addresses);
-    const Placement placement(step, step.lanes, options.space, addresses, step.instruction->offset,
-                              bytes);
+    const Placement placement(step, step.lanes, options.space, addresses, offsetOf(step), bytes);
     if (!placement.isValid) return loadEachLane<T>(step, addresses);
     if (isObserved()) {
         Request request;
@@ -187,7 +191,7 @@ __attribute__((noinline)) void storeEachLane(const Step& step, size_t elementByt
                    request.access.bytes);
     });
     request.lanes &= ~own;
-    if (request.lanes != 0) locate(step, request, space, addresses, step.instruction->offset);
+    if (request.lanes != 0) locate(step, request, space, addresses, offsetOf(step));
     forEachLane(request.lanes, [&](unsigned lane) {
         std::memcpy(request.addresses[lane], valueOf(lane), request.access.bytes);
     });
@@ -207,8 +211,7 @@ void storeAs(Step& step) {
     }
     if (options.space == StateSpace::Local) return storeEachLane(step, sizeof(T));
     if (options.releases) fenceLanes(step.lanes, options.scope);
-    const Placement placement(step, step.lanes, options.space, addresses, step.instruction->offset,
-                              bytes);
+    const Placement placement(step, step.lanes, options.space, addresses, offsetOf(step), bytes);
     if (!placement.isValid) return storeEachLane(step, sizeof(T));
     if (isObserved()) {
         Request request;
