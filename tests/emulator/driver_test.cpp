@@ -64,7 +64,9 @@ TEST(CpuNvcc, RefusesByNameAndLineWhatCouldNotRun) {
 TEST(CpuNvcc, LinksDeviceCodeOfSeveralFilesAndNamesWhatIsMissing) {
     const StudentProgram program;
     program.write("helper.cu",
-                  "__device__ int base;\n__device__ int add(int x) { return base + x; }\n");
+                  "__device__ int base;\nstruct Sum { __device__ Sum(int); int value; };\n"
+                  "__device__ Sum::Sum(int x) : value(base + x) {}\n"
+                  "__device__ int add(int x) { return Sum(x).value; }\n");
     program.write("main.cu", R"(extern __device__ int base;
 __device__ int add(int x);
 static __device__ int own;
@@ -99,11 +101,13 @@ TEST(CpuNvcc, SaysHowToGetClang) {
 }
 
 TEST(CpuNvcc, GivesMacrosToItsHeadersAndToleratesFlagsForGcc) {
-    const std::string source = R"(__global__ void k() { assert(false); printf("%d", N); }
+    const std::string source =
+        R"(__global__ void k() { assert(false); printf("%d %ld", N, __cplusplus); }
 int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); })";
-    EXPECT_EQ(
-        runSource(source, {"-DNDEBUG", "-Xcompiler", "-DN=3,-fno-gnu-unique,-Wlogical-op"}).out,
-        "3");
+    EXPECT_EQ(runSource(source, {"-DNDEBUG", "-Xcompiler",
+                                 "-D N=3,-fno-gnu-unique,-Wlogical-op,-std=c++14"})
+                  .out,
+              "3 201703");
 }
 
 TEST(CpuNvcc, CompilesCpp20) {

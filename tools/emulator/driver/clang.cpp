@@ -12,6 +12,10 @@ namespace {
 Words flagsThatClangKnows(const Words& program, const Words& flags) {
     Words known;
     for (const std::string& flag : flags) {
+        if (!known.empty() && isOneOf(known.back(), {"-D", "-U", "-I", "-include", "-isystem"})) {
+            known.back() += flag;  // as one word, the device's side can pick it out
+            continue;
+        }
         if (startsWith(flag, "-Werror") || startsWith(flag, "-flto") || flag == "-pedantic-errors")
             continue;
         const bool mayBeUnknown = (startsWith(flag, "-f") || startsWith(flag, "-m")) &&
@@ -96,8 +100,8 @@ Words Clang::forDevice() const {
     // Both sides must read the same text.
     for (const std::string& flag : hostFlags_) {
         if (flag == "-fopenmp") flags.emplace_back("-D_OPENMP=201511");
-        if (flag.size() > 2 && (isOneOf(flag.substr(0, 2), {"-D", "-U", "-I", "-m"}) ||
-                                startsWith(flag, "-std=") || contains(flag, "signed-char")))
+        if (isOneOf(flag.substr(0, 2), {"-D", "-U", "-I", "-m"}) || startsWith(flag, "-include") ||
+            startsWith(flag, "-isystem") || contains(flag, "signed-char"))
             flags.push_back(flag);
     }
     return program_ + forEitherSide() + flags;

@@ -44,16 +44,16 @@ public:
 
     // The linker names the section that holds an undefined symbol, so that name is the line.
     std::string symbolsForLinker() const {
-        std::string assembly = ".pushsection .rodata\n";
-        const auto define = [&](const std::string& name) {
-            assembly += fill(".weak \"{0}\"\n\"{0}\": .byte 0\n", "__device__ " + demangled(name));
-        };
+        std::set<std::string> defined;  // a constructor has two symbols, but one name
         for (const auto& [name, function] : module_.functions) {
-            if (function.isVisible) define(name);
+            if (function.isVisible) defined.insert(demangled(name));
         }
         for (const auto& [name, variable] : module_.variables) {
-            if (variable.isVisible && !variable.isExtern) define(name);
+            if (variable.isVisible && !variable.isExtern) defined.insert(demangled(name));
         }
+        std::string assembly = ".pushsection .rodata\n";
+        for (const std::string& name : defined)
+            assembly += fill(".weak \"{0}\"\n\"{0}\": .byte 0\n", "__device__ " + name);
         for (const auto& [name, location] : ptx::undefinedSymbols(module_)) {
             assembly += fill(".section \"{0}\", \"aw\"\n.quad \"__device__ {1}\"\n",
                              placeOf(location), demangled(name));
