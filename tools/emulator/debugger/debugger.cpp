@@ -115,8 +115,7 @@ private:
 
     std::map<ThreadKey, std::unique_ptr<GpuThread>> threads_;
     std::vector<std::unique_ptr<GpuThread>> spareThreads_;
-    std::map<uint64_t*, uint64_t>
-        globals_;  // each pointer, and its variable's address on the device
+    std::map<uint64_t*, uint64_t> globals_;  // each pointer, and its variable's device address
     MemoryView view_;
 };
 

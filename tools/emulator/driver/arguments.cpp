@@ -82,9 +82,8 @@ void requireSoundOptions(const Arguments& arguments) {
         throw ArgumentError("only options may come before --as-nvcc, not " + arguments.inputs[0]);
     if (arguments.shared && arguments.product == Product::Program)
         throw ArgumentError("the emulator does not support -shared; -lib makes a static library");
-    const std::string& language = arguments.language;
-    if (!language.empty() && language != "cu" && language != "c++" && language != "c")
-        throw ArgumentError("-x takes cu, c++ or c, not '" + language + "'");
+    if (!isOneOf(arguments.language, {"", "cu", "c++", "c"}))
+        throw ArgumentError("-x takes cu, c++ or c, not '" + arguments.language + "'");
 }
 
 }  // namespace
@@ -100,7 +99,7 @@ Arguments parseArguments(Words words) {
     if (const auto split = std::find(words.begin(), words.end(), "--as-nvcc");
         split != words.end()) {
         arguments.command.assign(split + 1, words.end());
-        if (arguments.command.empty() || arguments.command[0].rfind('-', 0) == 0) {
+        if (arguments.command.empty() || startsWith(arguments.command[0], "-")) {
             throw ArgumentError(
                 "--as-nvcc needs a command after it, as in: cpu-nvcc --check --as-nvcc make");
         }

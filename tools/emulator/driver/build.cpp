@@ -17,12 +17,12 @@ enum class Language { Cuda, Cpp, C, None };
 
 Language languageOf(const std::string& input, const std::string& chosen) {
     const std::string type = fs::path(input).extension();
-    const bool isBuilt = input[0] == '-' || type == ".o" || type == ".obj" || type == ".a" ||
-                         type == ".so" || input.find(".so.") != std::string::npos;
+    const bool isBuilt =
+        input[0] == '-' || isOneOf(type, {".o", ".obj", ".a", ".so"}) || contains(input, ".so.");
     if (!chosen.empty() && !isBuilt)
         return chosen == "cu" ? Language::Cuda : chosen == "c" ? Language::C : Language::Cpp;
-    if (type == ".cu" || type == ".CU") return Language::Cuda;
-    if (type == ".cc" || type == ".cpp" || type == ".cxx") return Language::Cpp;
+    if (isOneOf(type, {".cu", ".CU"})) return Language::Cuda;
+    if (isOneOf(type, {".cc", ".cpp", ".cxx"})) return Language::Cpp;
     return type == ".c" ? Language::C : Language::None;
 }
 

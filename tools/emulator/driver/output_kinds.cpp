@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include "driver/build.hpp"
 
 namespace primer::emulator {
@@ -7,13 +5,12 @@ namespace {
 
 // Unlike a Makefile, it has only lines of `target: files`, and no recipes or variables.
 bool holdsOnlyDependencies(const std::filesystem::path&, std::string_view firstBytes) {
-    std::istringstream lines{std::string(firstBytes)};
     bool isContinued = false;
     bool hasRule = false;
     // The last line may have been cut short.
-    for (std::string line; std::getline(lines, line) && !lines.eof();) {
+    for (const std::string& line : linesOf(firstBytes.substr(0, firstBytes.rfind('\n') + 1))) {
         if (line.empty()) continue;
-        const bool isRule = line[0] != '\t' && (line + ' ').find(": ") != std::string::npos;
+        const bool isRule = line[0] != '\t' && contains(line + ' ', ": ");
         if (!isRule && !isContinued) return false;
         hasRule = true;
         isContinued = line.back() == '\\';

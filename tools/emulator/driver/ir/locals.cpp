@@ -100,21 +100,6 @@ void watchUnset(Module& module, Function& function) {
     });
 }
 
-void watchArrays(Module& module, Function& function) {
-    const Definitions definitions(function);
-    rewrite(function, [&](const Instruction& each, Builder& out) {
-        // With these, two variables could share their memory.
-        if (startsWith(each.callee(), "@llvm.lifetime.")) return true;
-        if (each.opcode != "alloca" || !contains("[%", each.type().substr(0, 1))) return false;
-        const std::string name = sourceNameOf(each, definitions);
-        if (name.empty()) return false;
-        const std::string memory = out.add("alloca {0}", app::join(each.operands, ", "));
-        out.emit("{0} = call ptr @__primer_local(ptr {1}, {2}, ptr {3})", each.result, memory,
-                 sizeOf(each), module.addString(name));
-        return true;
-    });
-}
-
 }  // namespace
 
 void watchUnsetLocals(Module& module) {
@@ -129,7 +114,20 @@ void watchUnsetLocals(Module& module) {
 
 void watchLocalArrays(Module& module) {
     module.declare("declare ptr @__primer_local(ptr, i64, ptr) nounwind");
-    for (Function& function : module.functions) watchArrays(module, function);
+    for (Function& function : module.functions) {
+        const Definitions definitions(function);
+        rewrite(function, [&](const Instruction& each, Builder& out) {
+            // With these, two variables could share their memory.
+            if (startsWith(each.callee(), "@llvm.lifetime.")) return true;
+            if (each.opcode != "alloca" || !contains("[%", each.type().substr(0, 1))) return false;
+            const std::string name = sourceNameOf(each, definitions);
+            if (name.empty()) return false;
+            const std::string memory = out.add("alloca {0}", app::join(each.operands, ", "));
+            out.emit("{0} = call ptr @__primer_local(ptr {1}, {2}, ptr {3})", each.result, memory,
+                     sizeOf(each), module.addString(name));
+            return true;
+        });
+    }
 }
 
 // Before LLVM 21, ThreadSanitizer asks whether an element's address escapes, and not the array's.
