@@ -156,12 +156,23 @@ void useGraphs() {
     }
 }
 
+// A reset of one device leaks nothing on another.
+void resetOtherDevice() {
+    std::vector<int*> rows(100);
+    for (int*& row : rows) cudaMalloc(&row, 16);
+    cudaSetDevice(1);
+    cudaDeviceReset();
+    cudaSetDevice(0);
+    for (int* row : rows) cudaFree(row);
+}
+
 int main(int /*argc*/, char** argv) {
     mistake = argv[1];
     failCalls();
     const int sum = useDeviceMemory() + shareWithKernels();
     useTwoStreams();
     useGraphs();
+    resetOtherDevice();
     return sum + useEvents() == 129 ? 0 : 2;
 }
 // clang-format on

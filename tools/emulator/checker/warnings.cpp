@@ -92,11 +92,15 @@ public:
     }
 
     void released(const Region& region) override { live_.erase(&region); }
-    void resetting(int /*device*/) override { programEnded(); }
+    void resetting(int device) override { reportLeaks(device); }
+    void programEnded() override { reportLeaks(std::nullopt); }
 
-    void programEnded() override {
+private:
+    // After a reset, the program can still free the memory of the other devices.
+    void reportLeaks(std::optional<int> device) const {
         std::map<Site, std::tuple<std::set<uint64_t>, size_t, size_t>> leaks;
         for (const auto& [region, launchesBefore] : live_) {
+            if (device && region->device != *device) continue;
             auto& [rounds, count, bytes] = leaks[region->allocatedAt];
             rounds.insert(launchesBefore);
             ++count;
@@ -116,7 +120,6 @@ public:
         }
     }
 
-private:
     static constexpr size_t kRoundsThatShowALeak = 10;
     static constexpr size_t kCountThatShowsALeak = 100;  // even with no launches between
 
