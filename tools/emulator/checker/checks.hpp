@@ -4,6 +4,7 @@
 #include "checker/faults.hpp"
 #include "checker/shadow.hpp"
 #include "checker/timeline.hpp"
+#include "model/memory.hpp"
 
 namespace primer::emulator {
 
@@ -22,6 +23,26 @@ void addFloatWarnings();
 // harmless_reads.cpp: whether an instruction may rightly read what has no value.
 bool isInCub(Site site);
 bool isPartOfStructCopy(Site load, const Kernel& kernel);
+
+// Calls visit(access, region) for each row of CUDA's memory that a copy, a fill or a library's
+// routine uses. The reads come first.
+template <typename Visit>
+void forEachRow(const Work& work, Site site, Visit visit) {
+    const auto use = [&](const Rows& rows, const Box& box, Access::Kind kind) {
+        Region* region = box.isEmpty() ? nullptr : memory().find(rows.start);
+        for (size_t row = 0; region != nullptr && row < box.height * box.depth; ++row)
+            visit(Access{rows.row(box, row), box.width, kind, Access::Manner::Bulk, site}, *region);
+    };
+    if (const auto* copy = std::get_if<Copy>(&work)) {
+        use(copy->from, copy->box, Access::Kind::Read);
+        use(copy->to, copy->box, Access::Kind::Write);
+    } else if (const auto* fill = std::get_if<Fill>(&work)) {
+        use(fill->to, fill->box, Access::Kind::Write);
+    } else if (const auto* routine = std::get_if<Routine>(&work)) {
+        for (const auto& [rows, box] : routine->reads) use(rows, box, Access::Kind::Read);
+        for (const auto& [rows, box] : routine->writes) use(rows, box, Access::Kind::Write);
+    }
+}
 
 // With --keep-going, a thread that cannot go on is ended. What it leaves undone is no new fault.
 inline bool hasLostThreads = false;

@@ -17,18 +17,11 @@ namespace {
 // Those that its arguments point into.
 std::set<const Region*> regionsOf(const Work& work) {
     std::set<const Region*> regions;
-    const auto add = [&](const void* address) { regions.insert(memory().find(address)); };
+    forEachRow(work, nullptr, [&](const Access&, Region& region) { regions.insert(&region); });
     if (const auto* grid = std::get_if<Grid>(&work)) {
-        for (size_t at = 0; at < grid->arguments.size(); at += sizeof(void*))
-            add(*reinterpret_cast<const void* const*>(grid->arguments.data() + at));
-    } else if (const auto* copy = std::get_if<Copy>(&work)) {
-        add(copy->from.start);
-        add(copy->to.start);
-    } else if (const auto* fill = std::get_if<Fill>(&work)) {
-        add(fill->to.start);
-    } else if (const auto* routine = std::get_if<Routine>(&work)) {
-        for (const Routine::Area& area : routine->reads) add(area.rows.start);
-        for (const Routine::Area& area : routine->writes) add(area.rows.start);
+        const auto* words = reinterpret_cast<const void* const*>(grid->arguments.data());
+        for (size_t at = 0; at < grid->arguments.size() / sizeof(void*); ++at)
+            regions.insert(memory().find(words[at]));
     }
     regions.erase(nullptr);
     return regions;
@@ -58,8 +51,8 @@ public:
 
 private:
     static void check(const Operation& launch, const Graph::Node& node) {
-        const std::set<const Region*> inGraph =
-            node.work ? regionsOf(*node.work) : std::set<const Region*>();
+        if (!node.work) return;
+        const std::set<const Region*> inGraph = regionsOf(*node.work);
         for (const Region* region : regionsOf(launch.work)) {
             if (inGraph.count(region) == 0 || !faults::isFirst(launch.caller.site)) continue;
             report(
@@ -116,11 +109,12 @@ public:
     }
 
     void graphLaunched(const Graph& graph, Site launch, const void* frame) override {
+        const std::lock_guard lock(mutex_);
         for (const Graph::Node& node : graph.nodes) {
             const auto* copy = node.work ? std::get_if<Copy>(&*node.work) : nullptr;
             if (copy == nullptr) continue;
             for (const char* address : {copy->from.start, copy->to.start}) {
-                const Site freedAt = whereFreed(address);
+                const Site freedAt = freedAt_.count(address) > 0 ? freedAt_[address] : nullptr;
                 if (freedAt == nullptr && !isInReturnedFunction(address, frame)) continue;
                 const Text fate = freedAt != nullptr ? "was freed at " + lineOf(freedAt)
                                                      : "belonged to a function which has returned";
@@ -136,11 +130,6 @@ public:
     }
 
 private:
-    Site whereFreed(const void* address) {
-        const std::lock_guard lock(mutex_);
-        return freedAt_.count(address) > 0 ? freedAt_[address] : nullptr;
-    }
-
     std::mutex mutex_;                     // any thread may free memory, even during a launch
     std::map<const void*, Site> freedAt_;  // by the start of a copy; null while it is live
 };

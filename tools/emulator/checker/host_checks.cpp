@@ -25,33 +25,19 @@ public:
         if (std::holds_alternative<RecordEvent>(work) || std::holds_alternative<WaitForEvent>(work))
             return;
         timeline_.begin(operation);
-        const auto use = [&](const Routine::Area& area, Kind kind, bool isOver) {
-            Region* region = memory().find(area.rows.start);
-            for (size_t row = 0; region != nullptr && row < area.box.height * area.box.depth;
-                 ++row) {
-                const Access access{area.rows.row(area.box, row), area.box.width, kind,
-                                    Access::Manner::Bulk, operation->caller.site};
-                checkOrder(access, *region, operation.get());
-                if (!isOver) leaveRecords(access, *region, *operation);
-            }
+        const Site site = operation->caller.site;
+        const auto use = [&](const Access& access, Region& region, bool isOver) {
+            checkOrder(access, region, operation.get());
+            if (!isOver) leaveRecords(access, region, *operation);
         };
-        const auto allOf = [](const void* address) {
-            const Region& region = *memory().find(address);
-            return Routine::Area{{region.start}, {region.bytes}};
+        const auto writeAllOf = [&](const void* address, bool isOver) {
+            Region& whole = *memory().find(address);
+            use({whole.start, whole.bytes, Kind::Write, Access::Manner::Bulk, site}, whole, isOver);
         };
-        if (const auto* copy = std::get_if<Copy>(&work)) {
-            use({copy->from, copy->box}, Kind::Read, hostWillWait);
-            use({copy->to, copy->box}, Kind::Write, hostWillWait);
-        } else if (const auto* fill = std::get_if<Fill>(&work)) {
-            use({fill->to, fill->box}, Kind::Write, hostWillWait);
-        } else if (const auto* routine = std::get_if<Routine>(&work)) {
-            for (const Routine::Area& area : routine->reads) use(area, Kind::Read, hostWillWait);
-            for (const Routine::Area& area : routine->writes) use(area, Kind::Write, hostWillWait);
-        } else if (const auto* allocate = std::get_if<Allocate>(&work)) {
-            use(allOf(allocate->address), Kind::Write, false);
-        } else if (const auto* release = std::get_if<Release>(&work)) {
-            use(allOf(release->address), Kind::Write, true);
-        }
+        forEachRow(work, site,
+                   [&](const Access& row, Region& region) { use(row, region, hostWillWait); });
+        if (const auto* made = std::get_if<Allocate>(&work)) writeAllOf(made->address, false);
+        if (const auto* freed = std::get_if<Release>(&work)) writeAllOf(freed->address, true);
     }
 
     void hostWaited(bool /*explicitly*/) override { reportPeek(); }

@@ -81,14 +81,13 @@ std::optional<Advice> traceToIndex(const Access& access, const Grid& grid, Site 
                       "threadIdx and blockIdx are unsigned. Store the index in an int, and test "
                       "that it is at least 0."};
     }
-    if (isBefore && !Memory::reserved.holds(access.address)) {
-        return Advice{
-            "The index seems to be a large negative number, as it is when an int overflows.",
-            "work the index out in 64 bits, as size_t or long long."};
+    if (Memory::reserved.holds(access.address)) {
+        return Advice{"The pointer is a device pointer, so the index is wrong.",
+                      "print the index, and compare it with the array's size."};
     }
-    if (!Memory::reserved.holds(access.address)) return std::nullopt;
-    return Advice{"The pointer is a device pointer, so the index is wrong.",
-                  "print the index, and compare it with the array's size."};
+    if (!isBefore) return std::nullopt;
+    return Advice{"The index seems to be a large negative number, as it is when an int overflows.",
+                  "work the index out in 64 bits, as size_t or long long."};
 }
 
 std::optional<Advice> traceToHost(const Access& access, const Grid& grid) {

@@ -16,51 +16,38 @@ bool looksFresh(const char* address, size_t bytes) {
     return std::all_of(address, address + bytes, [](char byte) { return byte == kFreshByte; });
 }
 
-// Calls visit(row, first, length, isUnset) for each run of bytes in each row of the area.
+// Calls visit(first, length, isUnset) for each run of bytes in a row. Ordinary memory has no
+// region.
 template <typename Visit>
-void forEachRun(const Routine::Area& area, Visit visit) {
-    Region* region = memory().find(area.rows.start);
-    const size_t width = area.box.width;
+void forEachRun(Region* region, const char* row, size_t width, Visit visit) {
     const bool mayHaveGaps = region != nullptr && !shadowOf(*region).isAllSet;
-    for (size_t number = 0; number < area.box.height * area.box.depth; ++number) {
-        const char* row = area.rows.row(area.box, number);
-        size_t done = 0;
-        for (size_t at = 0; mayHaveGaps && at < width; ++at) {
-            const void* fresh = std::memchr(row + at, kFreshByte, width - at);
-            if (fresh == nullptr) break;
-            const size_t first = static_cast<const char*>(fresh) - row;
-            for (at = first; at < width && isUnwritten(*region, region->offsetOf(row + at));) ++at;
-            // A library such as fread can fill managed memory unseen, and a byte may match by
-            // chance.
-            if (at - first < (region->space == Space::Managed ? 4U : 1U)) continue;
-            visit(number, done, first - done, false);
-            visit(number, first, at - first, true);
-            done = at;
-        }
-        visit(number, done, width - done, false);
+    size_t done = 0;
+    for (size_t at = 0; mayHaveGaps && at < width; ++at) {
+        const void* fresh = std::memchr(row + at, kFreshByte, width - at);
+        if (fresh == nullptr) break;
+        const size_t first = static_cast<const char*>(fresh) - row;
+        for (at = first; at < width && isUnwritten(*region, region->offsetOf(row + at));) ++at;
+        // A library such as fread can fill managed memory unseen, and a byte may match by chance.
+        if (at - first < (region->space == Space::Managed ? 4U : 1U)) continue;
+        visit(done, first - done, false);
+        visit(first, at - first, true);
+        done = at;
     }
-}
-
-void markSet(const Routine::Area& area) {
-    Region* region = memory().find(area.rows.start);
-    for (size_t row = 0; region != nullptr && row < area.box.height * area.box.depth; ++row)
-        shadowOf(*region).markSet(region->offsetOf(area.rows.row(area.box, row)), area.box.width);
+    visit(done, width - done, false);
 }
 
 // A library's work uses every value that it reads, so there the fault is immediate.
-void requireSet(const Routine::Area& area, const Caller& caller) {
-    forEachRun(area, [&](size_t row, size_t first, size_t length, bool isUnset) {
+void requireSet(const Access& row, Region& region, const std::string& function) {
+    forEachRun(&region, row.address, row.bytes, [&](size_t first, size_t length, bool isUnset) {
         // No element is a single byte.
-        if (!isUnset || length == 1 || hasLostThreads || !faults::isFirst(caller.site)) return;
-        const Region& region = *memory().find(area.rows.start);
-        const size_t byte = region.offsetOf(area.rows.row(area.box, row) + first);
-        report(
-            {FaultId::UninitialisedGlobal,
-             callersFrom(caller.site),
-             {caller.function + (" reads byte " + std::to_string(byte) + " of " + region.title()) +
-              ", which nothing has written. New memory is not zero."},
-             "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded and "
-             "counted bytes, not elements."});
+        if (!isUnset || length == 1 || hasLostThreads || !faults::isFirst(row.site)) return;
+        const std::string byte = std::to_string(region.offsetOf(row.address) + first);
+        report({FaultId::UninitialisedGlobal,
+                callersFrom(row.site),
+                {function + " reads byte " + byte + " of " + region.title() +
+                 ", which nothing has written. New memory is not zero."},
+                "set it first with cudaMemset or cudaMemcpy, and check that the copy succeeded and "
+                "counted bytes, not elements."});
     });
 }
 
@@ -74,13 +61,12 @@ public:
     }
 
     void operationBegan(const std::shared_ptr<Operation>& operation, bool /*waits*/) override {
-        if (const auto* copy = std::get_if<Copy>(&operation->work))
-            follow(*copy, operation->caller);
-        if (const auto* fill = std::get_if<Fill>(&operation->work)) markSet({fill->to, fill->box});
-        if (const auto* routine = std::get_if<Routine>(&operation->work)) {
-            for (const Routine::Area& area : routine->reads) requireSet(area, operation->caller);
-            for (const Routine::Area& area : routine->writes) markSet(area);
-        }
+        const Caller& caller = operation->caller;
+        if (const auto* copy = std::get_if<Copy>(&operation->work)) return follow(*copy, caller);
+        forEachRow(operation->work, caller.site, [&](const Access& row, Region& region) {
+            if (!row.writes()) return requireSet(row, region, caller.function);
+            shadowOf(region).markSet(region.offsetOf(row.address), row.bytes);
+        });
     }
 
     void hostAccessed(const Access& access, Region* region,
@@ -114,21 +100,24 @@ private:
     };
 
     void follow(const Copy& copy, const Caller& caller) {
+        const Box& box = copy.box;
+        if (box.isEmpty()) return;
         const char* start = copy.to.start;
-        const size_t span =
-            copy.to.row(copy.box, copy.box.height * copy.box.depth - 1) + copy.box.width - start;
+        const size_t span = copy.to.row(box, box.height * box.depth - 1) + box.width - start;
+        Region* from = memory().find(copy.from.start);
         Region* to = memory().find(start);
         const bool isToHost = to == nullptr || to->space == Space::Pinned;
         std::vector<bool> landed;
-        forEachRun({copy.from, copy.box},
-                   [&](size_t row, size_t first, size_t length, bool isUnset) {
-                       const char* target = copy.to.row(copy.box, row) + first;
-                       if (!isToHost && !isUnset)
-                           shadowOf(*to).markSet(to->offsetOf(target), length);
-                       if (!isToHost || !isUnset) return;
-                       landed.resize(span);
-                       std::fill_n(landed.begin() + (target - start), length, true);
-                   });
+        for (size_t row = 0; row < box.height * box.depth; ++row) {
+            const auto land = [&](size_t first, size_t length, bool isUnset) {
+                const char* target = copy.to.row(box, row) + first;
+                if (!isToHost && !isUnset) shadowOf(*to).markSet(to->offsetOf(target), length);
+                if (!isToHost || !isUnset) return;
+                landed.resize(span);
+                std::fill_n(landed.begin() + (target - start), length, true);
+            };
+            forEachRun(from, copy.from.row(box, row), box.width, land);
+        }
         if (!isToHost) return;
 
         // The copy replaces the landings that it overlaps.
@@ -136,7 +125,7 @@ private:
         if (overlap != landings_.begin() && endOf(*std::prev(overlap)) > start) --overlap;
         landings_.erase(overlap, landings_.lower_bound(start + span));
         if (!landed.empty()) {
-            landings_[start] = {std::move(landed), caller, *memory().find(copy.from.start)};
+            landings_[start] = {std::move(landed), caller, *from};
             landings_[start].source.shadow.reset();
         }
         const char* first = landings_.empty() ? nullptr : landings_.begin()->first;
