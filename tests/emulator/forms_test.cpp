@@ -127,11 +127,13 @@ TEST(InstructionForms, ThatTheTableLacksAreRefusedByName) {
     program.write("a.cu", R"(__global__ void k(int* p) {
         asm volatile("mad.hi.sat.s32 %0, %0, %0, %0;" : "+r"(*p));
         asm volatile("add.s16x2 %0, %0, %0;" : "+r"(*p));
+        asm volatile("@undeclared exit;");
     })");
     const support::Outcome built = program.cpuNvcc({"-c", "a.cu"});
     EXPECT_EQ(built.code, 1);
     EXPECT_TRUE(has(built.err, "does not support the PTX instruction mad.hi.sat.s32"));
     EXPECT_TRUE(has(built.err, "add.s16x2 needs -arch=sm_90"));
+    EXPECT_TRUE(has(built.err, "@ needs a register"));
 }
 
 TEST(InstructionForms, OfTensorCoresWarnOnlyOfOverflowsAndNansThatTheyMake) {

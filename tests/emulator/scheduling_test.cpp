@@ -111,5 +111,27 @@ TEST(Checker, NeedsNoMoreMemoryForMoreLaunchesStreamsOrHostThreads) {
     EXPECT_LT(peakKibibytes("3000"), peakKibibytes("300") + 3000);
 }
 
+TEST(Launch, IgnoresTheHostsRoundingAndGivesItsFirstError) {
+    const support::Outcome outcome = runSource(R"(
+        #include <cassert>
+        #include <cfenv>
+        #include <cstdio>
+        __managed__ float sum = 1;
+        __global__ void add() { sum += 1e-10f; }
+        __global__ void fail(int* null) {
+            if (threadIdx.x < 32) *null = 1;
+            assert(threadIdx.x != 32);
+        }
+        int main() {
+            fesetround(FE_UPWARD);
+            add<<<1, 1>>>();
+            cudaDeviceSynchronize();
+            printf("%a %d ", sum, fegetround() == FE_UPWARD);
+            fail<<<1, 64>>>(nullptr);
+            puts(cudaGetErrorName(cudaDeviceSynchronize()));
+        })");
+    EXPECT_EQ(outcome.out, "0x1p+0 1 cudaErrorIllegalAddress\n");
+}
+
 }  // namespace
 }  // namespace primer::test

@@ -1,7 +1,5 @@
 #include "engine/actions.hpp"
 
-#include "engine/actions.hpp"
-
 namespace primer::emulator {
 
 ptx::Action actionFor(const ptx::Form& form, const ptx::Opcode& opcode) {

@@ -22,7 +22,7 @@ void doNothing(Step& step);
 
 // atomics.cpp
 ptx::Action atomic(const ptx::Opcode& opcode);
-ptx::Action memoryFence(const ptx::Opcode& opcode);
+void memoryFence(Step& step);
 
 // async_copies.cpp
 void copyAsync(Step& step);
@@ -45,7 +45,8 @@ void frameAddress(Step& step);
 void argumentsAddress(Step& step);
 
 // cooperation.cpp
-ptx::Action barrier(const ptx::Opcode& opcode);
+constexpr uint32_t kOfTile = 1;  // the option for a barrier that is not one of PTX's 16
+void arriveAtBarrier(Step& step);
 void gridBarrier(Step& step);
 void isGridCooperative(Step& step);
 ptx::Action shuffle(const ptx::Opcode& opcode);
@@ -79,4 +80,10 @@ void useSurface(Step& step);
 void skipXorwow(Step& step);
 
 }  // namespace actions
+
+// tensor_cores/: all 32 lanes are active in each.
+void moveMatrixRows(Step& step);  // ldmatrix and stmatrix
+void moveTile(Step& step);        // wmma.load and wmma.store
+void multiplyMatrices(Step& step);
+
 }  // namespace primer::emulator

@@ -1,6 +1,5 @@
 // A warp's calls and returns.
 #include "engine/block.hpp"
-#include "engine/warp.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -1,6 +1,7 @@
 #include "engine/grid_run.hpp"
 
 #include <algorithm>
+#include <cfenv>
 #include <map>
 #include <system_error>
 #include <thread>
@@ -88,6 +89,10 @@ bool GridRun::advance(bool isHostWaiting) {
     const auto waitsForHost = [](const std::unique_ptr<Block>& block) {
         return block->state() == Block::State::Polling && block->pollsHostMemory;
     };
+    // The host may round in another way or, with -ffast-math, flush. A GPU knows nothing of that.
+    std::fenv_t ofHost;
+    std::fegetenv(&ofHost);
+    std::fesetenv(FE_DFL_ENV);
     showProgressOf(&launch_);
     bool isPaused = false;
     while (!isPaused) {
@@ -98,6 +103,7 @@ bool GridRun::advance(bool isHostWaiting) {
         isPaused = std::any_of(main_.waiting.begin(), main_.waiting.end(), waitsForHost);
     }
     showProgressOf(nullptr);
+    std::fesetenv(&ofHost);
     return !isPaused;
 }
 

@@ -63,11 +63,6 @@ private:
         return {reinterpret_cast<uintptr_t>(use->address), true};
     }
 
-    bool isDefined(const ptx::Module& from, const std::string& function) override {
-        return from.functions.count(function) > 0 ||
-               ptx::findForm(ptx::Opcode(function)) == nullptr;
-    }
-
     void needEveryFunctionWithAnAddress() override {
         if (std::exchange(hasIndirectCalls_, true)) return;
         for (const Symbol& function : functionsWithAddresses()) wanted_.push_back(function);

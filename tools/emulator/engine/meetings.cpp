@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/block.hpp"
-#include "engine/warp.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -69,6 +69,14 @@ struct Step {
         copyLanes<sizeof(results)>(&copy, &results);
         blend(values<Word>(operand), copy.data(), lanes);
     }
+
+    template <typename T>
+    void fill(size_t operand, T value) const {
+        PerLane<T> results;
+#pragma GCC unroll 8
+        for (T& each : results) each = value;
+        write(operand, results);
+    }
 };
 
 // The action, compiled for the widest vector instructions that this CPU has.

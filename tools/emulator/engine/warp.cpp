@@ -174,9 +174,8 @@ void Warp::leaveBarrier(unsigned barrier, unsigned votes, unsigned voters) {
         const ptx::Instruction& instruction = path.next[-1];
         if (instruction.destinations == 0) continue;
         const ptx::Opcode& opcode = *instruction.opcode;
-        PerLane<uint32_t> result;
-        result.fill(opcode.has("popc") ? votes : opcode.has("and") ? votes == voters : votes > 0);
-        Step{&instruction, path.frame->registers(), path.lanes, false, this}.write(0, result);
+        const Step step{&instruction, path.frame->registers(), path.lanes, false, this};
+        step.fill(0, opcode.has("popc") ? votes : opcode.has("and") ? votes == voters : votes > 0);
     }
 }
 
@@ -198,12 +197,14 @@ std::vector<Site> deviceCallers() {
 }
 
 void endLanes(Lanes lanes, cudaError_t error) {
-    if (error != cudaSuccess) currentWarp->block.launch.error = error;
+    cudaError_t none = cudaSuccess;
+    currentWarp->block.launch.error.compare_exchange_strong(none, error);
     throw LanesEnded{lanes};
 }
 
 void failLanes(Lanes lanes, cudaError_t error, Fault fault) {
-    if (currentWarp->block.launch.error.exchange(error) == cudaSuccess) {
+    cudaError_t none = cudaSuccess;
+    if (currentWarp->block.launch.error.compare_exchange_strong(none, error)) {
         fault.thread = running.inLane(firstLane(lanes));
         fault.callers = deviceCallers();
         isObserved() ? reportAndEnd(fault) : report(fault);

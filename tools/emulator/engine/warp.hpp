@@ -59,7 +59,7 @@ public:
     Lanes alive() const { return alive_; }
     bool isReady() const { return isReady_; }
 
-    // `result` is for bar.red.
+    // The votes are for bar.red.
     void leaveBarrier(unsigned barrier, unsigned votes, unsigned voters);
 
     // Call when no warp of the block can go on. Returns if no lanes of this one wait for each

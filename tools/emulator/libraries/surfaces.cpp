@@ -55,11 +55,8 @@ void actions::useSurface(Step& step) {
     const size_t bytes = step.values(8)[firstLane(step.lanes)];
     PerLane<std::array<uint32_t, 4>> elements{};
     PerLane<uint64_t> addresses{};
-    Request request{};
-    request.access = {nullptr, bytes, writes ? Access::Kind::Write : Access::Kind::Read,
-                      Access::Manner::Texture, step.site()};
-    request.values = writes ? reinterpret_cast<const char*>(elements.data()) : nullptr;
-    request.valueStride = sizeof(elements[0]);
+    Request request = requestFor(step, 0, bytes, writes ? Access::Kind::Write : Access::Kind::Read,
+                                 Access::Manner::Texture, &elements, sizeof(elements[0]));
     forEachLane(step.lanes, [&](unsigned lane) {
         addresses[lane] =
             reinterpret_cast<uint64_t>(placeOnSurface(step, lane, static_cast<int>(bytes)));

@@ -120,9 +120,8 @@ void locateTexels(const Step& step, const PerLane<Sample>& samples, size_t corne
             lanesBySize[samples[lane].texture->image.elementBytes()] |= Lanes{1} << lane;
     });
     for (const auto& [bytes, lanes] : lanesBySize) {
-        Request request{};
-        request.access = {nullptr, bytes, Access::Kind::Read, Access::Manner::Texture, step.site()};
-        request.lanes = lanes;
+        Request request =
+            requestFor(step, lanes, bytes, Access::Kind::Read, Access::Manner::Texture);
         locate(step, request, StateSpace::Global, addresses.data());
     }
 }

@@ -1,6 +1,7 @@
 #include "ptx/decoder.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "ptx/operands.hpp"
 #include "ptx/passes.hpp"
@@ -8,16 +9,8 @@
 namespace primer::emulator::ptx {
 namespace {
 
-struct Known {
-    explicit Known(const std::string& text) : opcode(text), form(findForm(opcode)) {}
-
-    Opcode opcode;
-    const Form* form;
-};
-
 const Known& known(const std::string& opcode) {
-    static auto& all = *new std::map<std::string, Known>;
-    const Known& entry = all.try_emplace(opcode, opcode).first->second;
+    const Known& entry = lookUp(opcode);
     if (entry.form == nullptr) throw Error("the emulator does not support " + opcode, 0);
     return entry;
 }
@@ -161,35 +154,42 @@ private:
                 if (!offset) offset = address.offset;
             }
         }
-        const std::vector<std::pair<std::string, std::vector<Operand>>> after =
-            std::move(widenings_);
-        widenings_.clear();
         const auto destinations = static_cast<unsigned>(written.size());
         written.insert(written.end(), read.begin(), read.end());
         Instruction& instruction = emit(opcode, written, destinations);
         instruction.offset = offset.value_or(0);
         if (statement.opcode->has("param")) instruction.cost = Cost::Free;
-        for (const auto& [conversion, operands] : after)
+        for (const auto& [conversion, operands] : std::exchange(widenings_, {}))
             emit(conversion, operands, 1).cost = Cost::Free;
     }
 
-    void decodeCall(const Statement& statement) {
-        const CallParts call(statement);
-        const bool isDirect = call.target.kind == Kind::Symbol;
-        if (isDirect && !linker_.isDefined(module_, call.target.name)) {
-            decodeCallOfEngine(call);
-            return;
+    // call (result), target, (arguments), prototype
+    void decodeCall(const Statement& call) {
+        auto next = call.arguments.begin();
+        const auto takeSlots = [&] {
+            std::vector<Slot> slots;
+            if (next == call.arguments.end() || next->kind != Kind::List) return slots;
+            for (const Argument& each : (next++)->elements) slots.push_back(slots_[each.number]);
+            return slots;
+        };
+        const std::vector<Slot> results = takeSlots();
+        if (next == call.arguments.end())
+            throw Error("in PTX, call needs a function", call.location);
+        const Argument& target = *next++;
+        if (target.kind != Kind::Symbol) {
+            linker_.needEveryFunctionWithAnAddress();
+        } else if (module_.functions.count(target.name) == 0 &&
+                   lookUp(target.name).form != nullptr) {
+            return decodeCallOfEngine(target.name, takeSlots(), results);
         }
-        if (!isDirect) linker_.needEveryFunctionWithAnAddress();
-        Instruction& instruction = emit("call", {sum(valueOf(call.target))}, 0);
-        for (const Argument& each : call.arguments)
-            instruction.arguments.push_back(slots_[each.number]);
-        for (const Argument& each : call.results)
-            instruction.results.push_back(slots_[each.number]);
+        Instruction& instruction = emit("call", {sum(valueOf(target))}, 0);
+        instruction.arguments = takeSlots();
+        instruction.results = results;
     }
 
     // A function such as vprintf is a row of the table, so its parameters become registers.
-    void decodeCallOfEngine(const CallParts& call) {
+    void decodeCallOfEngine(const std::string& function, const std::vector<Slot>& arguments,
+                            const std::vector<Slot>& results) {
         const auto move = [&](const std::string& name, const std::vector<Operand>& operands,
                               const Slot& slot) {
             const std::string type = ".local.b" + std::to_string(8 * slot.bytes);
@@ -198,15 +198,13 @@ private:
             instruction.cost = Cost::Free;
         };
         std::vector<Operand> operands;
-        if (!call.results.empty())
-            operands.push_back(newRegister(slots_[call.results[0].number].bytes == 8));
-        for (const Argument& each : call.arguments) {
-            operands.push_back(newRegister(slots_[each.number].bytes == 8));
-            move("ld", {operands.back(), frame_}, slots_[each.number]);
+        if (!results.empty()) operands.push_back(newRegister(results[0].bytes == 8));
+        for (const Slot& argument : arguments) {
+            operands.push_back(newRegister(argument.bytes == 8));
+            move("ld", {operands.back(), frame_}, argument);
         }
-        emit(call.target.name, operands, call.results.size());
-        for (const Argument& each : call.results)
-            move("st", {frame_, operands[0]}, slots_[each.number]);
+        emit(function, operands, results.size());
+        for (const Slot& result : results) move("st", {frame_, operands[0]}, result);
     }
 
     struct Address {

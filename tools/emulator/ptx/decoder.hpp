@@ -19,7 +19,6 @@ public:
 
     // A wide constant.
     virtual Operand addressOf(const Module& from, const std::string& symbol) = 0;
-    virtual bool isDefined(const Module& from, const std::string& function) = 0;
 
     // The function calls through a pointer.
     virtual void needEveryFunctionWithAnAddress() = 0;

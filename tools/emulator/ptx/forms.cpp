@@ -1,7 +1,8 @@
 #include "ptx/forms.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <map>
+#include <mutex>
 
 namespace primer::emulator::ptx {
 namespace {
@@ -37,13 +38,6 @@ bool matches(std::string_view pattern, const Opcode& opcode) {
 
 }  // namespace
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-    std::vector<std::string_view> parts;
-    for (size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
-        parts.push_back(text.substr(start, text.find(separator, start) - start));
-    return parts;
-}
-
 const std::vector<Form>& allForms() {
     static constexpr Form kForms[] = {
 #define FORM(pattern, operands, architecture, cost, flow, ...) \
@@ -58,11 +52,16 @@ const std::vector<Form>& allForms() {
     return forms;
 }
 
-const Form* findForm(const Opcode& opcode) {
+const Known& lookUp(const std::string& opcode) {
+    static auto& all = *new std::map<std::string, Known>;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    if (const auto found = all.find(opcode); found != all.end()) return found->second;
+    Known& known = all.emplace(opcode, Known{Opcode(opcode), nullptr}).first->second;
     for (const Form& form : allForms()) {
-        if (matches(form.pattern, opcode)) return &form;
+        if (known.form == nullptr && matches(form.pattern, known.opcode)) known.form = &form;
     }
-    return nullptr;
+    return known;
 }
 
 }  // namespace primer::emulator::ptx

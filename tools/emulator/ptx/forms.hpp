@@ -46,11 +46,14 @@ struct Form {
     Flow flow;
 };
 
-std::vector<std::string_view> split(std::string_view text, char separator);
-
 const std::vector<Form>& allForms();
 
-// The first row whose pattern matches; null if none does.
-const Form* findForm(const Opcode& opcode);
+struct Known {
+    Opcode opcode;
+    const Form* form;  // the first row whose pattern matches; null if none does
+};
+
+// The search is slow, so its result is kept for ever.
+const Known& lookUp(const std::string& opcode);
 
 }  // namespace primer::emulator::ptx

@@ -23,9 +23,8 @@ struct Argument {
     enum class Kind : uint8_t { Integer, Real, Declared, Special, Symbol, Label, Sink, List };
 
     Kind kind = Kind::Integer;
-    uint64_t number =
-        0;               // an Integer's value, a Real's bits, or an index into the function's lists
-    int64_t offset = 0;  // as in [name+8]
+    uint64_t number = 0;  // an Integer's value, a Real's bits, or an index in the function's lists
+    int64_t offset = 0;   // as in [name+8]
     bool isDouble = false;
     bool isAddress = false;
     bool isNegated = false;

@@ -21,12 +21,18 @@ std::optional<Type> typeNamed(std::string_view name) {
     return std::nullopt;
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
+        parts.push_back(text.substr(start, text.find(separator, start) - start));
+    return parts;
+}
+
 Opcode::Opcode(std::string_view whole) : text(whole), name(whole.substr(0, whole.find('.'))) {
-    for (size_t dot = name.size(); dot < whole.size();) {
-        const size_t next = std::min(whole.find('.', dot + 1), whole.size());
-        modifiers.emplace_back(whole.substr(dot + 1, next - dot - 1));
-        if (const std::optional<Type> type = typeNamed(modifiers.back())) types.push_back(*type);
-        dot = next;
+    if (name == text) return;
+    for (const std::string_view modifier : split(whole.substr(name.size() + 1), '.')) {
+        modifiers.emplace_back(modifier);
+        if (const std::optional<Type> type = typeNamed(modifier)) types.push_back(*type);
     }
 }
 

@@ -24,6 +24,8 @@ struct Type {
 
 std::optional<Type> typeNamed(std::string_view name);
 
+std::vector<std::string_view> split(std::string_view text, char separator);
+
 struct Opcode {
     explicit Opcode(std::string_view whole);
 

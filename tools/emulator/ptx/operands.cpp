@@ -93,16 +93,4 @@ std::vector<TypedArgument> typedArguments(const Statement& statement, const Form
     return typed;
 }
 
-CallParts::CallParts(const Statement& call) {
-    auto next = call.arguments.begin();
-    const auto takeList = [&](std::vector<Argument>& list) {
-        if (next != call.arguments.end() && next->kind == Argument::Kind::List)
-            list = (next++)->elements;
-    };
-    takeList(results);
-    if (next == call.arguments.end()) throw Error("in PTX, call needs a function", call.location);
-    target = *next++;
-    takeList(arguments);
-}
-
 }  // namespace primer::emulator::ptx

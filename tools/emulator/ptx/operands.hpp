@@ -19,13 +19,4 @@ constexpr std::string_view kCarry = "carry";
 // Lists are taken apart. Throws an Error if the statement does not fit the form.
 std::vector<TypedArgument> typedArguments(const Statement& statement, const Form& form);
 
-// call (result), target, (arguments), prototype
-struct CallParts {
-    explicit CallParts(const Statement& call);
-
-    std::vector<Argument> results;
-    Argument target;
-    std::vector<Argument> arguments;
-};
-
 }  // namespace primer::emulator::ptx

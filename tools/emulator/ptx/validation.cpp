@@ -8,74 +8,62 @@
 namespace primer::emulator::ptx {
 namespace {
 
-class Validator {
-public:
-    explicit Validator(const Module& module) : module_(module) {}
+const Form& requireForm(const std::string& opcode, const Module& module, unsigned location) {
+    const Form* form = lookUp(opcode).form;
+    const std::string name = (opcode[0] == '%' ? "register " : "instruction ") + opcode;
+    if (form == nullptr) throw Error("the emulator does not support the PTX " + name, location);
+    if (form->oldestArchitecture <= std::max(module.architecture, 50)) return *form;
+    const std::string oldest = std::to_string(form->oldestArchitecture);
+    throw Error("the PTX " + name + " needs -arch=sm_" + oldest + " or newer", location);
+}
 
-    void check(const Definition& function, const Statement& statement) {
-        const Form& form = formOf(statement.opcode->text, statement);
-        if (form.flow == Flow::Call) return;
-        checkCopySize(statement);
-        for (const TypedArgument& typed : typedArguments(statement, form)) {
-            const Argument& argument = typed.argument;
-            if (argument.kind == Argument::Kind::Special && argument.name != kCarry)
-                formOf(argument.name, statement);
-            if (argument.kind == Argument::Kind::Declared)
-                checkWidth(function.declarations[argument.number], typed, statement);
-        }
-    }
-
-private:
-    const Form& formOf(const std::string& opcode, const Statement& statement) {
-        const auto [known, isNew] = forms_.try_emplace(opcode);
-        if (isNew) known->second = findForm(Opcode(opcode));
-        const Form* form = known->second;
-        const std::string name = (opcode[0] == '%' ? "register " : "instruction ") + opcode;
-        if (form == nullptr)
-            throw Error("the emulator does not support the PTX " + name, statement.location);
-        if (form->oldestArchitecture <= std::max(module_.architecture, 50)) return *form;
-        throw Error("the PTX " + name + " needs -arch=sm_" +
-                        std::to_string(form->oldestArchitecture) + " or newer",
+void checkCopySize(const Statement& statement) {
+    if (statement.opcode->text.rfind("cp.async.cg.", 0) != 0 || statement.arguments.size() < 3)
+        return;
+    if (statement.arguments[2].number != 16)
+        throw Error("cp.async.cg copies only 16 bytes. For 4 or 8, use cp.async.ca",
                     statement.location);
-    }
+}
 
-    static void checkCopySize(const Statement& statement) {
-        if (statement.opcode->text.rfind("cp.async.cg.", 0) != 0 || statement.arguments.size() < 3)
-            return;
-        if (statement.arguments[2].number != 16)
-            throw Error("cp.async.cg copies only 16 bytes. For 4 or 8, use cp.async.ca",
-                        statement.location);
-    }
+// Only loads, stores and conversions may use part of a 64-bit register.
+void checkWidth(const Declaration& declared, const TypedArgument& typed,
+                const Statement& statement) {
+    if (declared.space != Declaration::Space::Register || typed.argument.isAddress) return;
+    const std::string& name = statement.opcode->name;
+    const bool mayUsePart = name == "ld" || name == "ldu" || name == "st" || name == "cvt";
+    if (declared.type.bits >= typed.type.bits &&
+        (declared.type.isWide() == typed.type.isWide() || mayUsePart))
+        return;
+    throw Error("the PTX instruction " + statement.opcode->text + " needs a ." +
+                    std::string(typed.type.name) + " operand, and is given a ." +
+                    std::string(declared.type.name) + " register",
+                statement.location);
+}
 
-    // Only loads, stores and conversions may use part of a 64-bit register.
-    static void checkWidth(const Declaration& declared, const TypedArgument& typed,
-                           const Statement& statement) {
-        if (declared.space != Declaration::Space::Register || typed.argument.isAddress) return;
-        const std::string& name = statement.opcode->name;
-        const bool mayUsePart = name == "ld" || name == "ldu" || name == "st" || name == "cvt";
-        if (declared.type.bits >= typed.type.bits &&
-            (declared.type.isWide() == typed.type.isWide() || mayUsePart))
-            return;
-        throw Error("the PTX instruction " + statement.opcode->text + " needs a ." +
-                        std::string(typed.type.name) + " operand, and is given a ." +
-                        std::string(declared.type.name) + " register",
-                    statement.location);
+void checkStatement(const Module& module, const Definition& function, const Statement& statement) {
+    const Form& form = requireForm(statement.opcode->text, module, statement.location);
+    if (statement.guard && statement.guard->kind != Argument::Kind::Declared)
+        throw Error("in PTX, @ needs a register that .reg .pred declares", statement.location);
+    if (form.flow == Flow::Call) return;
+    checkCopySize(statement);
+    for (const TypedArgument& typed : typedArguments(statement, form)) {
+        const Argument& argument = typed.argument;
+        if (argument.kind == Argument::Kind::Special && argument.name != kCarry)
+            requireForm(argument.name, module, statement.location);
+        if (argument.kind == Argument::Kind::Declared)
+            checkWidth(function.declarations[argument.number], typed, statement);
     }
-
-    const Module& module_;
-    std::map<std::string, const Form*> forms_;
-};
+}
 
 }  // namespace
 
 std::vector<Error> invalidStatements(const Module& module) {
-    Validator validator(module);
     std::vector<Error> errors;
     std::set<std::pair<std::string, unsigned>> seen;
     for (const auto& [name, function] : module.functions) {
         for (const Statement& statement : function.statements) {
             try {
-                validator.check(function, statement);
+                checkStatement(module, function, statement);
             } catch (const Error& error) {
                 if (seen.emplace(error.what(), error.location).second) errors.push_back(error);
             }
@@ -91,7 +79,7 @@ std::map<std::string, unsigned> undefinedSymbols(const Module& module) {
         const bool isDefined =
             variable != module.variables.end()
                 ? !variable->second.isExtern || variable->second.space == Declaration::Space::Shared
-                : module.functions.count(name) > 0 || findForm(Opcode(name)) != nullptr;
+                : module.functions.count(name) > 0 || lookUp(name).form != nullptr;
         if (!isDefined) undefined.emplace(name, location);
     };
     for (const auto& [name, function] : module.functions) {

@@ -1,11 +1,9 @@
 // cp.async. A copy is made at once, which is one thing that a GPU may do. The checker then hides
 // its result until the thread has waited.
-#include <algorithm>
 #include <cstring>
 
 #include "engine/actions.hpp"
 #include "engine/addresses.hpp"
-#include "engine/engine.hpp"
 
 namespace primer::emulator::actions {
 
@@ -36,10 +34,7 @@ void copyAsync(Step& step) {
     PerLane<std::array<char, 16>> values{};
     while (readers != 0) {
         const size_t length = sourceBytes(firstLane(readers));
-        Request reads;
-        reads.access = {nullptr, length, Access::Kind::Read, Access::Manner::Async, step.site()};
-        reads.values = nullptr;
-        reads.lanes = 0;
+        Request reads = requestFor(step, 0, length, Access::Kind::Read, Access::Manner::Async);
         forEachLane(readers, [&](unsigned lane) {
             reads.lanes |= Lanes{sourceBytes(lane) == length} << lane;
         });
@@ -49,11 +44,8 @@ void copyAsync(Step& step) {
         });
         readers &= ~reads.lanes;
     }
-    Request writes;
-    writes.access = {nullptr, bytes, Access::Kind::Write, Access::Manner::Async, step.site()};
-    writes.lanes = step.lanes;
-    writes.values = values[0].data();
-    writes.valueStride = sizeof(values[0]);
+    Request writes = requestFor(step, step.lanes, bytes, Access::Kind::Write, Access::Manner::Async,
+                                &values, sizeof(values[0]));
     locate(step, writes, StateSpace::Shared, step.values<uint64_t>(0), step.instruction->offset);
     forEachLane(step.lanes, [&](unsigned lane) {
         std::memcpy(writes.addresses[lane], values[lane].data(), bytes);

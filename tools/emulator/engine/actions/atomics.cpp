@@ -61,12 +61,10 @@ template <typename T>
 void updateAs(Step& step, Update update) {
     const MemoryOptions options = MemoryOptions::in(step);
     const size_t first = step.instruction->destinations;
-    Request request;
-    request.access = {nullptr,     sizeof(T),      Access::Kind::Atomic, Access::Manner::Plain,
-                      step.site(), kindOf(update), options.scope};
-    request.lanes = step.lanes;
-    request.values = step.values<char>(first + 1);
-    request.valueStride = std::max<size_t>(sizeof(T), 4);
+    Request request = requestFor(step, step.lanes, sizeof(T), Access::Kind::Atomic,
+                                 Access::Manner::Plain, step.values(first + 1), sizeof(Held<T>));
+    request.access.atomic = kindOf(update);
+    request.access.scope = options.scope;
     const uint64_t* addresses = step.values<uint64_t>(first);
     if (isInLocalWindow(addresses[firstLane(step.lanes)])) {
         failLanes(step.lanes, cudaErrorInvalidAddressSpace,
@@ -122,10 +120,6 @@ void runAtomic(Step& step) {
                   : updateAs<uint16_t>)(step, update);
 }
 
-void runFence(Step& step) {
-    fenceLanes(step.lanes, MemoryOptions::in(step).scope);
-}
-
 }  // namespace
 
 ptx::Action atomic(const ptx::Opcode& opcode) {
@@ -143,8 +137,8 @@ ptx::Action atomic(const ptx::Opcode& opcode) {
     return {run, MemoryOptions::of(opcode)};
 }
 
-ptx::Action memoryFence(const ptx::Opcode& opcode) {
-    return {runFence, MemoryOptions::of(opcode)};
+void memoryFence(Step& step) {
+    fenceLanes(step.lanes, step.opcode().has("cta") ? Scope::Block : Scope::Device);
 }
 
 }  // namespace primer::emulator::actions

@@ -1,27 +1,10 @@
 // Barriers, shuffles and votes. The last operand of a shuffle or a vote is each lane's mask.
-#include <algorithm>
-
 #include "engine/actions.hpp"
+#include "engine/arithmetic/integers.hpp"
 #include "engine/block.hpp"
 
 namespace primer::emulator::actions {
 namespace {
-
-// bar.sync id, threads; bar.arrive id, threads; bar.red result, id, threads, vote
-template <bool waits>
-void arriveAtBarrier(Step& step) {
-    const unsigned first = firstLane(step.lanes);
-    const size_t idOperand = step.instruction->destinations;
-    const unsigned id = step.options() == 0 ? step.values(idOperand)[first] % 16
-                                            : 16 + step.values(idOperand)[first] % 32;
-    const bool hasCount = step.operandCount() > 2 * idOperand + 1;
-    const unsigned threads = hasCount ? step.values(idOperand + 1)[first] : 0;
-    const Lanes votes =
-        idOperand == 0 ? 0 : lanesWhere(step.values(step.operandCount() - 1)) & step.lanes;
-    if (!hasCount) notify(&WarpObserver::reachedBarrier, step.lanes, step.site());
-    if (waits) step.warp->waitAtBarrier(id);
-    step.warp->block.arrive(*step.warp, step.lanes, id, threads, votes);
-}
 
 enum class Shuffle : uint32_t { Up, Down, Butterfly, Index };
 
@@ -80,9 +63,19 @@ void voteInWarp(Step& step) {
 
 }  // namespace
 
-ptx::Action barrier(const ptx::Opcode& opcode) {
-    return {opcode.has("arrive") ? arriveAtBarrier<false> : arriveAtBarrier<true>,
-            opcode.has("tile")};
+// bar.sync id, threads; bar.arrive id, threads; bar.red result, id, threads, vote
+void arriveAtBarrier(Step& step) {
+    const unsigned first = firstLane(step.lanes);
+    const size_t idOperand = step.instruction->destinations;
+    const unsigned id = step.options() != kOfTile ? step.values(idOperand)[first] % 16
+                                                  : 16 + step.values(idOperand)[first] % 32;
+    const bool hasCount = step.operandCount() > 2 * idOperand + 1;
+    const unsigned threads = hasCount ? step.values(idOperand + 1)[first] : 0;
+    const Lanes votes =
+        idOperand == 0 ? 0 : lanesWhere(step.values(step.operandCount() - 1)) & step.lanes;
+    if (!hasCount) notify(&WarpObserver::reachedBarrier, step.lanes, step.site());
+    if (step.instruction->flow == ptx::Flow::Barrier) step.warp->waitAtBarrier(id);
+    step.warp->block.arrive(*step.warp, step.lanes, id, threads, votes);
 }
 
 void gridBarrier(Step& step) {
@@ -99,9 +92,7 @@ void gridBarrier(Step& step) {
 }
 
 void isGridCooperative(Step& step) {
-    forEachLane(step.lanes, [&](unsigned lane) {
-        step.set(0, lane, step.warp->block.launch.grid.isCooperative);
-    });
+    step.fill<uint32_t>(0, step.warp->block.launch.grid.isCooperative);
 }
 
 ptx::Action shuffle(const ptx::Opcode& opcode) {
@@ -138,35 +129,28 @@ void match(Step& step) {
 
 void reduceLanes(Step& step) {
     const ptx::Opcode& opcode = step.opcode();
-    const char operation = opcode.has("add")   ? '+'
-                           : opcode.has("min") ? '<'
-                           : opcode.has("max") ? '>'
-                           : opcode.has("and") ? '&'
-                           : opcode.has("or")  ? '|'
-                                               : '^';
-    const uint32_t sign = opcode.types[0].isSigned() ? 1U << 31 : 0;
-    const auto combine = [&](uint32_t a, uint32_t b) {
-        if (operation == '<' || operation == '>')
-            return ((a ^ sign) < (b ^ sign)) == (operation == '<') ? a : b;
-        return operation == '+'   ? a + b
-               : operation == '&' ? a & b
-               : operation == '|' ? a | b
-                                  : a ^ b;
-    };
+    const auto combine = opcode.has("add")   ? &scalar::wrappingAdd<uint32_t>
+                         : opcode.has("min") ? &scalar::smaller<uint32_t>
+                         : opcode.has("max") ? &scalar::larger<uint32_t>
+                         : opcode.has("and") ? &scalar::bitAnd<uint32_t>
+                         : opcode.has("or")  ? &scalar::bitOr<uint32_t>
+                                             : &scalar::bitXor<uint32_t>;
+    // With the top bit flipped, signed numbers have the order of unsigned ones.
+    const uint32_t flip = opcode.types[0].isSigned() && !opcode.has("add") ? 1U << 31 : 0;
     PerLane<uint32_t> results{};
     for (Lanes rest = step.lanes; rest != 0;) {
         const Lanes group = (step.values(2)[firstLane(rest)] | (rest & -rest)) & rest;
-        uint32_t result = step.values(1)[firstLane(group)];
+        uint32_t result = step.values(1)[firstLane(group)] ^ flip;
         forEachLane(group & (group - 1),
-                    [&](unsigned lane) { result = combine(result, step.values(1)[lane]); });
-        forEachLane(group, [&](unsigned lane) { results[lane] = result; });
+                    [&](unsigned lane) { result = combine(result, step.values(1)[lane] ^ flip); });
+        forEachLane(group, [&](unsigned lane) { results[lane] = result ^ flip; });
         rest &= ~group;
     }
     step.write(0, results);
 }
 
 void activeMask(Step& step) {
-    forEachLane(step.lanes, [&](unsigned lane) { step.set(0, lane, step.lanes); });
+    step.fill(0, step.lanes);
 }
 
 // A thread sleeps because it is waiting for another.

@@ -51,18 +51,14 @@ void failAssertion(Step& step) {
     endLanes(step.lanes, cudaErrorAssert);
 }
 
-// Lanes that come here after another's failure must not replace its error.
 void trap(Step& step) {
-    const cudaError_t earlier = step.warp->block.launch.error;
-    endLanes(step.lanes, earlier != cudaSuccess ? earlier : cudaErrorLaunchFailure);
+    endLanes(step.lanes, cudaErrorLaunchFailure);
 }
 
 void declareLocal(Step& step) {
     const unsigned first = firstLane(step.lanes);
-    PerLane<uint64_t> addresses;
-    addresses.fill(
-        tagLocalVariable(step, step.bits(1, first), step.bits(2, first), step.bits(3, first)));
-    step.write(0, addresses);
+    step.fill(
+        0, tagLocalVariable(step, step.bits(1, first), step.bits(2, first), step.bits(3, first)));
 }
 
 void useUnsetLocal(Step& step) {

@@ -9,11 +9,9 @@ namespace {
 // Calls visit(barrier, lane) for each lane. The address follows the instruction's destinations.
 template <typename Visit>
 Request visitMbarriers(const Step& step, Access::Kind kind, Visit visit) {
-    Request request;
-    request.access = {nullptr,     sizeof(Mbarrier),   kind,        Access::Manner::Barrier,
-                      step.site(), Atomic::Accumulate, Scope::Block};
-    request.lanes = step.lanes;
-    request.values = nullptr;
+    Request request = requestFor(step, step.lanes, sizeof(Mbarrier), kind, Access::Manner::Barrier);
+    request.access.atomic = Atomic::Accumulate;
+    request.access.scope = Scope::Block;
     if (kind == Access::Kind::Atomic) fenceLanes(step.lanes, Scope::Block);
     locate(step, request, stateSpaceOf(step.opcode()),
            step.values<uint64_t>(step.instruction->destinations), step.instruction->offset);

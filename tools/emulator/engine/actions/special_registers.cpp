@@ -8,14 +8,6 @@
 namespace primer::emulator::actions {
 namespace {
 
-template <typename T>
-void setAll(const Step& step, T value) {
-    PerLane<T> values;
-#pragma GCC unroll 8
-    for (T& each : values) each = value;
-    step.write(0, values);
-}
-
 uint32_t axisOf(const ptx::Opcode& opcode) {
     return opcode.modifiers[0][0] - 'x';
 }
@@ -34,7 +26,7 @@ void readLaunchShape(Step& step) {
     const unsigned* shape = which == 0   ? &block.index.x
                             : which == 1 ? &grid.threads.x
                                          : &grid.blocks.x;
-    setAll(step, shape[step.options() % 3]);
+    step.fill(0, shape[step.options() % 3]);
 }
 
 constexpr uint32_t kBelow = 1;
@@ -84,7 +76,7 @@ void blockRegister(Step& step) {
                            : name == "%dynamic_smem_size"
                                ? grid.dynamicSharedBytes
                                : grid.dynamicSharedBytes + grid.kernel->staticSharedBytes;
-    setAll(step, static_cast<uint32_t>(value));
+    step.fill(0, static_cast<uint32_t>(value));
 }
 
 // The clocks follow the host's, so a kernel that waits for some time takes that time.
@@ -100,11 +92,11 @@ void readClock(Step& step) {
 }
 
 void frameAddress(Step& step) {
-    setAll<uint64_t>(step, kFirstLocalAddress + step.warp->frame().localStart);
+    step.fill<uint64_t>(0, kFirstLocalAddress + step.warp->frame().localStart);
 }
 
 void argumentsAddress(Step& step) {
-    setAll(step, reinterpret_cast<uint64_t>(step.warp->block.launch.grid.arguments.data()));
+    step.fill(0, reinterpret_cast<uint64_t>(step.warp->block.launch.grid.arguments.data()));
 }
 
 }  // namespace primer::emulator::actions

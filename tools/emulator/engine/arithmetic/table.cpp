@@ -1,6 +1,5 @@
 #include "engine/actions.hpp"
 #include "engine/arithmetic/actions.hpp"
-#include "engine/tensor_cores/actions.hpp"
 
 namespace primer::emulator {
 

@@ -1,10 +1,9 @@
 // D = A B + C, with the rounding of an H100's tensor cores.
 #include <algorithm>
 
+#include "engine/actions.hpp"
 #include "engine/arithmetic/floats.hpp"
-#include "engine/tensor_cores/actions.hpp"
 #include "engine/tensor_cores/fragment.hpp"
-#include "model/observer.hpp"
 
 namespace primer::emulator {
 namespace {

@@ -1,8 +1,7 @@
 // Moves matrices between memory and the lanes of a warp.
 #include <algorithm>
 
-#include "engine/engine.hpp"
-#include "engine/tensor_cores/actions.hpp"
+#include "engine/actions.hpp"
 #include "engine/tensor_cores/fragment.hpp"
 
 namespace primer::emulator {
@@ -13,12 +12,8 @@ constexpr size_t kRowBytes = 16;
 // Loads or stores that many bytes for each lane, which lie one after another in `values`.
 void transfer(const Step& step, bool stores, StateSpace space, Lanes lanes,
               const uint64_t* addresses, size_t bytes, char* values) {
-    Request request;
-    request.access = {nullptr, bytes, stores ? Access::Kind::Write : Access::Kind::Read,
-                      Access::Manner::Tile, step.site()};
-    request.lanes = lanes;
-    request.values = stores ? values : nullptr;
-    request.valueStride = bytes;
+    const Access::Kind kind = stores ? Access::Kind::Write : Access::Kind::Read;
+    Request request = requestFor(step, lanes, bytes, kind, Access::Manner::Tile, values, bytes);
     locate(step, request, space, addresses, step.instruction->offset);
     const auto copy = [&](auto size) {
         forEachLane(lanes, [&](unsigned lane) {
