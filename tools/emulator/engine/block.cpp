@@ -83,8 +83,8 @@ void Block::runRound() {
 
 void Block::polledInVain(const Warp& warp) {
     if (pollsInVain++ == 0) pollsLeft_ = patienceFor(launch);
-    if (pollsLeft_ > 0 && --pollsLeft_ == 0)
-        wait_ = {running.inLane(firstLane(warp.step().lanes)), warp.callers()};
+    if (pollsLeft_ == 0) return;
+    if (--pollsLeft_ == 0) wait_ = {running.inLane(firstLane(warp.step().lanes)), warp.callers()};
 }
 
 void Block::requestGridBarrier(const Warp& warp) {

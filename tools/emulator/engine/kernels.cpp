@@ -26,6 +26,7 @@ public:
         program.kernel = &program.functions[addressOfSymbol(kernel)];
 
         std::vector<Kernel::Parameter> parameters;
+        parameters.reserve(program.kernel->parameters.size());
         for (const ptx::Slot& slot : program.kernel->parameters)
             parameters.push_back({slot.offset, slot.bytes});
         return {shortName(kernel.function->name),
