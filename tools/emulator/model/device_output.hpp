@@ -17,7 +17,7 @@ struct UnshownOutput {
     Site firstLaunch = nullptr;
 };
 
-inline void keepDeviceOutput(const Running& thread, const char* text) {
+inline void keepDeviceOutput(const Running& thread, const std::string& text) {
     auto& unshown = lasting<UnshownOutput>();
     const std::lock_guard lock(unshown.mutex);
     if (unshown.texts.empty()) unshown.firstLaunch = thread.operation->caller.site;
@@ -27,7 +27,8 @@ inline void keepDeviceOutput(const Running& thread, const char* text) {
 inline void flushDeviceOutput() {
     auto& unshown = lasting<UnshownOutput>();
     const std::lock_guard lock(unshown.mutex);
-    for (const auto& entry : std::exchange(unshown.texts, {})) fputs(entry.second.c_str(), stdout);
+    for (const auto& entry : std::exchange(unshown.texts, {}))
+        std::fwrite(entry.second.data(), 1, entry.second.size(), stdout);
     unshown.firstLaunch = nullptr;
 }
 

@@ -298,7 +298,6 @@ private:
         Instruction instruction{action->second, form->flow, form->cost, std::move(operands)};
         instruction.destinations = destinations;
         instruction.opcode = &opcode;
-        instruction.form = form;
         instruction.site = site_;
         return instruction;
     }

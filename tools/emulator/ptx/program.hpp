@@ -68,7 +68,6 @@ struct Instruction {
     std::vector<Slot> results{};
 
     const Opcode* opcode = nullptr;
-    const Form* form = nullptr;
     const DeviceLine* site = nullptr;  // its own
 };
 

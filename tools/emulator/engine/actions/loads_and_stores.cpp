@@ -29,6 +29,11 @@ namespace {
 template <typename T>
 using WordFor = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
 
+template <typename T>
+WordFor<T> extended(T value) {
+    return static_cast<WordFor<T>>(value);  // NOLINT(bugprone-signed-char-misuse): by its sign
+}
+
 // A vector's elements for every lane. 32 bytes is the longest that a pattern allows.
 using LaneBytes = PerLane<std::array<char, 32>>;
 
@@ -98,7 +103,7 @@ __attribute__((noinline)) void loadEachLane(const Step& step, const uint64_t* ad
     forEachLane(step.lanes, [&](unsigned lane) {
         const char* from = hasLane(own, lane) ? copies[lane].data() : request.addresses[lane];
         for (size_t i = 0; i < options.length; ++i)
-            step.values<WordFor<T>>(i)[lane] = reinterpret_cast<const T*>(from)[i];
+            step.values<WordFor<T>>(i)[lane] = extended(reinterpret_cast<const T*>(from)[i]);
     });
     if (options.acquires) fenceLanes(step.lanes, options.scope);
 }
@@ -113,7 +118,7 @@ void moveElements(const Step& step, const Placement& placement) {
         T* elements = placement.at<T>(lane);
 #pragma GCC unroll 4
         for (size_t i = 0; i < length; ++i) {
-            if (isLoad) registers[i][lane] = elements[i];
+            if (isLoad) registers[i][lane] = extended(elements[i]);
             if (!isLoad) elements[i] = static_cast<T>(registers[i][lane]);
         }
     };
@@ -127,7 +132,7 @@ void transfer(const Step& step, const Placement& placement, size_t length) {
     if (length == 4) return moveElements<T, 4, isLoad>(step, placement);
     if (length == 2) return moveElements<T, 2, isLoad>(step, placement);
     const bool isDense = placement.stride == sizeof(T) && sizeof(T) == sizeof(WordFor<T>);
-    if (!isDense && !(isLoad && placement.stride == 0))
+    if (!isDense && (!isLoad || placement.stride != 0))
         return moveElements<T, 1, isLoad>(step, placement);
     WordFor<T>* values = step.values<WordFor<T>>(isLoad ? 0 : 1);
 #pragma GCC unroll 2
@@ -136,7 +141,7 @@ void transfer(const Step& step, const Placement& placement, size_t length) {
         if (isDense) __builtin_prefetch(half + 8 * kLanes);  // a later warp usually goes there
         if (!isLoad) copyLanes<kHalfWarp * sizeof(*values)>(half, values + lane);
         if (isLoad && isDense) copyLanes<kHalfWarp * sizeof(*values)>(values + lane, half);
-        if (isLoad && !isDense) std::fill_n(values + lane, kHalfWarp, WordFor<T>(*half));
+        if (isLoad && !isDense) std::fill_n(values + lane, kHalfWarp, extended(*half));
     }
 }
 

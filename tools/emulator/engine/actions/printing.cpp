@@ -109,7 +109,7 @@ void print(Step& step) {
         if (!printer.unsupported.empty()) warnOfFormat(printer, lane);
         counts[lane] = step.bits(1, lane) != 0 ? printer.count : -1;
     });
-    keepDeviceOutput(running, text.c_str());
+    keepDeviceOutput(running, text);
     step.write(0, counts);
 }
 
