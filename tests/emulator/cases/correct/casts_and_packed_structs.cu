@@ -16,7 +16,7 @@ struct Four {
 
 __global__ void casts(const float* in, Packed* packed, float* out) {
     __shared__ __align__(16) float tile[2][136];
-    __shared__ __align__(4) char letters[128];
+    __shared__ __align__(4) unsigned char letters[128];
     __shared__ __align__(4) __half halves[64];
     const int self = threadIdx.x;
     __align__(16) float own[4];
