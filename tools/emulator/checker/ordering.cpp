@@ -35,7 +35,7 @@ void forEachLocation(const Request& request, Lanes lanes, Visit visit) {
 
 Ordering::VectorClock Ordering::merged(const VectorClock& first, const VectorClock& second) {
     if (!first || first == second) return second;
-    if (!second || std::equal(second->begin(), second->end(), first->begin(), std::less_equal()))
+    if (!second || std::equal(second->begin(), second->end(), first->begin(), std::less_equal<>()))
         return first;
     auto both = std::make_shared<std::vector<Time>>(*first);
     for (size_t thread = 0; thread < both->size(); ++thread)

@@ -70,11 +70,11 @@ std::vector<Advice> allAdvice() {
                        "__shared__ char bytes[sizeof(T)]`, and cast it to T*. "
                        "If the declaration has `= value`, which nvcc refuses too, let one thread "
                        "assign the value instead."),
-        lacking(
-            {"__global__ function from __global__", "__global__ function from __device__",
-             "reference to __global__ function", "cudaGetParameterBuffer", "device-side kernel"},
-            "launches from a kernel (dynamic parallelism). To call the function in the same "
-            "thread, declare it __device__ instead of __global__"),
+        lacking({"__global__ function from __global__", "__global__ function from __device__",
+                 "reference to __global__ function", "cudaGetParameterBuffer", "device-side kernel",
+                 "kernel launch from __device__"},
+                "launches from a kernel (dynamic parallelism). To call the function in the same "
+                "thread, declare it __device__ instead of __global__"),
         lacking({"'cudaBindTexture", "template named 'texture'"},
                 "texture references, which CUDA 12 removed. Use a texture object"),
         lacking({"'cudaMalloc3DArray'", "'cudaMallocMipmappedArray'", "'tex3D'", "Layered'",
