@@ -47,7 +47,7 @@ Lanes privateLanes(const Step& step, StateSpace space, const uint64_t* addresses
     if (space != StateSpace::Generic) return space == StateSpace::Local ? step.lanes : 0;
     Lanes lanes = 0;
     forEachLane(step.lanes, [&](unsigned lane) {
-        const uint64_t address = addresses[lane] + step.instruction->offset;
+        const uint64_t address = addresses[lane] + offsetOf(step);
         lanes |= Lanes{isInLocalWindow(address) || isInArguments(step, address, bytes)} << lane;
     });
     return lanes;
@@ -59,7 +59,7 @@ bool mayBeLocal(StateSpace space) {
 
 uint64_t genericAddress(const Step& step, const uint64_t* addresses, unsigned lane) {
     const bool isLocal = MemoryOptions::in(step).space == StateSpace::Local;
-    return addresses[lane] + step.instruction->offset + (isLocal ? kLocalWindow : 0);
+    return addresses[lane] + offsetOf(step) + (isLocal ? kLocalWindow : 0);
 }
 
 // The lanes usually use the same words of local memory. Then this is the first of those.
@@ -75,12 +75,11 @@ inline PerLane<uint32_t>* commonLocalWord(const Step& step, const uint64_t* addr
     return &step.warp->local.wordAt(localOffset(step, first, address, bytes));
 }
 
-inline void beginRequest(const Step& step, Request& request, Access::Kind kind, size_t bytes) {
+inline Request requestOf(const Step& step, Access::Kind kind, size_t bytes) {
     const MemoryOptions options = MemoryOptions::in(step);
-    request.access = {nullptr,          bytes,        kind, options.manner, step.site(),
-                      Atomic::Exchange, options.scope};
-    request.lanes = step.lanes;
-    request.values = nullptr;
+    Request request = requestFor(step, step.lanes, bytes, kind, options.manner);
+    request.access.scope = options.scope;
+    return request;
 }
 
 // For any addresses, a lane at a time.
@@ -89,8 +88,7 @@ __attribute__((noinline)) void loadEachLane(const Step& step, const uint64_t* ad
     const MemoryOptions options = MemoryOptions::in(step);
     const size_t bytes = sizeof(T) * options.length;
     const Lanes own = privateLanes(step, options.space, addresses, bytes);
-    Request request;
-    beginRequest(step, request, Access::Kind::Read, bytes);
+    Request request = requestOf(step, Access::Kind::Read, bytes);
     LaneBytes copies;
     forEachLane(own, [&](unsigned lane) {
         readBytes(step, lane, genericAddress(step, addresses, lane), copies[lane].data(), bytes);
@@ -161,17 +159,16 @@ void loadAs(Step& step) {
     const Placement placement(step, step.lanes, options.space, addresses, offsetOf(step), bytes);
     if (!placement.isValid) return loadEachLane<T>(step, addresses);
     if (isObserved()) {
-        Request request;
-        beginRequest(step, request, Access::Kind::Read, bytes);
+        Request request = requestOf(step, Access::Kind::Read, bytes);
         placement.announce(request);
     }
     transfer<T, true>(step, placement, options.length);
 }
 
 // `packed` is room for a vector's elements, side by side.
-void beginStore(const Step& step, Request& request, size_t elementBytes, LaneBytes& packed) {
+Request storeRequestOf(const Step& step, size_t elementBytes, LaneBytes& packed) {
     const size_t length = MemoryOptions::in(step).length;
-    beginRequest(step, request, Access::Kind::Write, elementBytes * length);
+    Request request = requestOf(step, Access::Kind::Write, elementBytes * length);
     request.values = length > 1 ? packed[0].data() : step.values<char>(1);
     request.valueStride = length > 1 ? sizeof(packed[0]) : std::max<size_t>(elementBytes, 4);
     for (size_t i = 0; length > 1 && i < length; ++i) {
@@ -181,14 +178,14 @@ void beginStore(const Step& step, Request& request, size_t elementBytes, LaneByt
             std::memcpy(&packed[lane][i * elementBytes], &bits, sizeof(bits));
         });
     }
+    return request;
 }
 
 __attribute__((noinline)) void storeEachLane(const Step& step, size_t elementBytes) {
     const StateSpace space = MemoryOptions::in(step).space;
     const uint64_t* addresses = step.values<uint64_t>(0);
-    Request request;
     LaneBytes packed;
-    beginStore(step, request, elementBytes, packed);
+    Request request = storeRequestOf(step, elementBytes, packed);
     const auto valueOf = [&](unsigned lane) { return request.values + lane * request.valueStride; };
     const Lanes own = privateLanes(step, space, addresses, SIZE_MAX);
     forEachLane(own, [&](unsigned lane) {
@@ -219,9 +216,8 @@ void storeAs(Step& step) {
     const Placement placement(step, step.lanes, options.space, addresses, offsetOf(step), bytes);
     if (!placement.isValid) return storeEachLane(step, sizeof(T));
     if (isObserved()) {
-        Request request;
         LaneBytes packed;
-        beginStore(step, request, sizeof(T), packed);
+        Request request = storeRequestOf(step, sizeof(T), packed);
         placement.announce(request);
     }
     transfer<T, false>(step, placement, options.length);
