@@ -29,7 +29,7 @@ add_executable(bench main.cpp contest.cpp copies.cpp elementwise.cpp images.cpp 
 primer_use_program_headers(bench)
 target_link_libraries(bench PRIVATE
   bench_peers bandwidthTest_host histogram_kernels imageFilter_kernels matrixMul_kernels
-  radixSort_kernels reduction_kernels scalarMultiply_kernels scan_kernels softmax_kernels
+  sort_kernels reduction_kernels scalarMultiply_kernels scan_kernels softmax_kernels
   sparse_kernels streams_kernels transpose_kernels vectorAdd_kernels)
 if(TARGET tensorMatmul)
   target_link_libraries(bench PRIVATE tensorMatmul_kernels)

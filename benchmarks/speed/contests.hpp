@@ -49,7 +49,7 @@ void benchHistogram(Scoreboard& board);
 void benchMatrixMul(Scoreboard& board);
 void benchImageFilter(Scoreboard& board);
 void benchScan(Scoreboard& board);
-void benchRadixSort(Scoreboard& board);
+void benchSort(Scoreboard& board);
 void benchSparse(Scoreboard& board);
 void benchStreams(Scoreboard& board);
 void benchSoftmax(Scoreboard& board);

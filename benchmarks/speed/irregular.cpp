@@ -1,4 +1,4 @@
-// The rows of radixSort and sparse, in which the data decide where each access goes.
+// The rows of sort and sparse, in which the data decide where each access goes.
 #include "contests.hpp"
 #include "device_data.hpp"
 #include "sparse/generate.hpp"
@@ -68,15 +68,15 @@ void holdSparse(Scoreboard& board, const std::string& name, const std::string& k
 
 }  // namespace
 
-void benchRadixSort(Scoreboard& board) {
-    for (const SortRow& row : {SortRow{"radixSort", "2^28", 1 << 28},
-                               {"radixSort-medium", "2^24", 1 << 24},
-                               {"radixSort-awkward", "1000003", 1000003},
-                               {"radixSort-short", "30000", 30000},
-                               {"radixSort-small", "1000", 1000},
-                               {"radixSort-few-keys", "2^24", 1 << 24, false, 0x80808080},
-                               {"radixSort-values", "2^28", 1 << 28, true},
-                               {"radixSort-values-medium", "2^24", 1 << 24, true}})
+void benchSort(Scoreboard& board) {
+    for (const SortRow& row : {SortRow{"sort", "2^28", 1 << 28},
+                               {"sort-medium", "2^24", 1 << 24},
+                               {"sort-awkward", "1000003", 1000003},
+                               {"sort-short", "30000", 30000},
+                               {"sort-small", "1000", 1000},
+                               {"sort-few-keys", "2^24", 1 << 24, false, 0x80808080},
+                               {"sort-values", "2^28", 1 << 28, true},
+                               {"sort-values-medium", "2^24", 1 << 24, true}})
         holdSort(board, row);
 }
 

@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
         {"matrixMul", bench::benchMatrixMul},
         {"imageFilter", bench::benchImageFilter},
         {"scan", bench::benchScan},
-        {"radixSort", bench::benchRadixSort},
+        {"sort", bench::benchSort},
         {"sparse", bench::benchSparse},
         {"streams", bench::benchStreams},
         {"softmax", bench::benchSoftmax},

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "radixSort/sort.hpp"
+#include "sort/sort.hpp"
 #include "sparse/sparse.hpp"
 
 namespace bench {

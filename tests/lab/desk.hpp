@@ -44,10 +44,10 @@ public:
         return app::Json::parse(lab(arguments).out);
     }
 
-    // Runs another program in a subfolder, with this build's programs first on PATH.
+    // Runs another program in a subfolder, with this build's programs last on PATH.
     support::Outcome run(const Arguments& arguments, const fs::path& subfolder = "") const {
         return support::run({arguments,
-                             {{"PATH", PRIMER_BIN_DIR ":" + support::environmentVariable("PATH")}},
+                             {{"PATH", support::environmentVariable("PATH") + ":" PRIMER_BIN_DIR}},
                              folder_ / subfolder});
     }
 

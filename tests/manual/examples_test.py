@@ -97,7 +97,7 @@ def examples_of(page):
 def main(build, *chosen):
     assert first_line_missing(["a  1", "...", "c"], "a 1\nb\nc") is None
     assert first_line_missing(["c", "a 1"], "a 1\nb\nc") == "a 1"
-    os.environ["PATH"] = f"{Path(build).resolve()}/bin:{os.environ['PATH']}"
+    os.environ["PATH"] = f"{os.environ['PATH']}:{Path(build).resolve()}/bin"
     can_grade = os.environ.get("PRIMER_REQUIRE_SANDBOX") == "1" or (
         shutil.which("bwrap") and run("bwrap --unshare-all --ro-bind / / --proc /proc true", ROOT).returncode == 0
     )
@@ -110,6 +110,8 @@ def main(build, *chosen):
         with tempfile.TemporaryDirectory() as folder:
             for name in ("LICENSE", "docs", "labs", "samples", "tests"):
                 Path(folder, name).symlink_to(ROOT / name)
+            Path(folder, "build").mkdir()
+            Path(folder, "build/cpu").symlink_to(Path(build).resolve())
             for kind, block in examples_of(page):
                 tried += 1
                 if flaw := flaw_in(kind, block.replace("/tmp/", f"{folder}/"), folder):

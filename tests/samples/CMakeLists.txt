@@ -15,7 +15,7 @@ primer_sample_targets(host_libraries _host)
 primer_sample_targets(kernel_libraries _kernels)
 primer_sample_targets(checked_libraries _checked_kernels)
 
-# Each sample with kernels must have a test, named after it: radixSort has radix_sort_test.cpp.
+# Each sample with kernels must have a test, named after it: matrixMul has matrix_mul_test.cpp.
 list(TRANSFORM kernel_libraries REPLACE "_kernels$" _test.cpp OUTPUT_VARIABLE kernel_tests)
 list(TRANSFORM kernel_tests REPLACE "([A-Z])" "_\\1")
 list(TRANSFORM kernel_tests TOLOWER)

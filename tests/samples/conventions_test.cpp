@@ -118,10 +118,10 @@ TEST_F(EverySampleGpu, RefusesWhatThisMachineCannotDoWithExit1) {
     for (const std::string& sample : laddersWithSize()) {
         if (sample == "imageFilter") continue;  // its limit on pixels comes first
         // The largest size that these two take fits on a large GPU.
-        if (!kEmulated && (sample == "radixSort" || sample == "sparse")) continue;
+        if (!kEmulated && (sample == "sort" || sample == "sparse")) continue;
         if (sample == "gpt2") continue;  // its model decides how much memory it needs
         const bool hasLimit = sample == "matrixMul" || sample == "tensorMatmul" ||
-                              sample == "attention" || sample == "radixSort";
+                              sample == "attention" || sample == "sort";
         const char* size = sample == "sparse" ? "1e8" : hasLimit ? "1e9" : "9e18";
         EXPECT_TRUE(refuses({sample, "--size", size}, 1, "device memory"));
     }

@@ -72,7 +72,7 @@ const std::vector<Lesson> kLessons{
       {"shuffled", "many-each", "global_load_requests"},
       {"many-each", "sums-first", "global_store_sectors"},
       {"sums-first", "look-back", "global_load_sectors"}}},
-    {"radixSort",
+    {"sort",
      {{"split", "radix", "bytes_moved"},
       {"radix", "coalesced", "global_store_sectors"},
       {"coalesced", "onesweep", "global_load_sectors"}},

@@ -46,14 +46,22 @@ TEST_F(LadderProgramsGpu, ReductionsMinimalProgramPrintsTheSum) {
     EXPECT_EQ(runProgram({"reduction-minimal"}).out, "The sum is 275000, and should be 275000\n");
 }
 
-TEST(LadderPrograms, RadixSortAndSparseRefuseWhatTheyCannotIndex) {
-    EXPECT_TRUE(refuses({"radixSort", "--size", "4000000001"}, 2, "limit is 4000000000"));
+TEST(LadderPrograms, SortAndSparseRefuseWhatTheyCannotIndex) {
+    EXPECT_TRUE(refuses({"sort", "--size", "4000000001"}, 2, "limit is 4000000000"));
     EXPECT_TRUE(refuses({"sparse", "--size", "100000001"}, 2, "limit is 100000000"));
     EXPECT_TRUE(refuses({"sparse", "--matrix", "dense"}, 2, "--matrix"));
 }
 
-TEST_F(LadderProgramsGpu, RadixSortMovesValues) {
-    const app::Json json = runForJson({"radixSort", "--size", "99", "--values"});
+TEST(LadderPrograms, SortRefusesToStandInForTheSystemsSort) {
+    const support::Outcome outcome =
+        support::run({{"/bin/sh", "-c", "echo b a | sort"}, {{"PATH", PRIMER_BIN_DIR}}});
+    EXPECT_EQ(outcome.code, 2);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_NE(outcome.err.find("end of PATH"), std::string::npos) << outcome.err;
+}
+
+TEST_F(LadderProgramsGpu, SortMovesValues) {
+    const app::Json json = runForJson({"sort", "--size", "99", "--values"});
     EXPECT_EQ(json["values"], true);
     EXPECT_EQ(json["passed"], true);
 }

@@ -22,7 +22,7 @@ PICTURES = [
     ("transpose/padded.png", "--variant padded", "= tile[", "shared load"),
     ("histogram/shared.png", "--variant shared --size 64Ki", "&own[", "shared atomic"),
     ("histogram/lane-copies.png", "--variant lane-copies --size 64Ki", "&own[word", "shared atomic"),
-    ("radixSort/radix.png", "--variant radix", "sortedKeys[", "global store"),
+    ("sort/radix.png", "--variant radix", "sortedKeys[", "global store"),
     ("sparse/thread-per-row.png", "--variant thread-per-row --matrix banded", "values[", "global load"),
 ]
 CHOOSE = """(line, kind) => {

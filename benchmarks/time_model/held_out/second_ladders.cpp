@@ -2,8 +2,8 @@
 #include "attention/attention.hpp"
 #include "harness.hpp"
 #include "imageFilter/filters.hpp"
-#include "radixSort/sort.hpp"
 #include "scan/scan.hpp"
+#include "sort/sort.hpp"
 #include "sparse/generate.hpp"
 
 GROUP(scans) {

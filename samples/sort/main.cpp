@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -64,9 +65,18 @@ void run(const Options& options, Report& report) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    // A script that meant the system's sort must not take this program's output for its result.
+    if (argc > 0 && std::string(argv[0]) == "sort") {
+        std::fputs(
+            "sort: this is CUDA Primer's sample, and it hides the system's sort. Move its folder "
+            "to "
+            "the end of PATH, and run the sample by its path.\n",
+            stderr);
+        return kExitUsage;
+    }
     Options options;
-    Program program("radixSort", "Sorts an array in five ways, and times each.",
-                    "radixSort --size 64Mi --values");
+    Program program("sort", "Sorts an array in five ways, and times each.",
+                    "sort --size 64Mi --values (run it by its path, such as build/gpu/bin/sort)");
     program.cli()
         .add_option("--size", options.size, "How many keys to sort")
         ->transform(wholeNumber(1, sort::kMaxSize));

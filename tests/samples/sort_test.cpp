@@ -2,23 +2,23 @@
 
 #include "app/random.hpp"
 #include "primer/backend.hpp"
-#include "radixSort/sort.hpp"
+#include "sort/sort.hpp"
 #include "support/gpu_test.hpp"
 #include "support/repeating.hpp"
 
 namespace primer::test {
 namespace {
 
-using RadixSortGpu = GpuTest;
-using RadixSortHugeGpu = HugeGpuTest;
+using SortGpu = GpuTest;
+using SortHugeGpu = HugeGpuTest;
 
-TEST(RadixSort, TheReferenceIsStable) {
+TEST(Sort, TheReferenceIsStable) {
     const sort::Sorted sorted = sort::reference({7, 0xffffffff, 7, 0});
     EXPECT_EQ(sorted.keys, (std::vector<uint32_t>{0, 7, 7, 0xffffffff}));
     EXPECT_EQ(sorted.positions, (std::vector<uint32_t>{3, 0, 2, 1}));
 }
 
-TEST(RadixSort, RefusesMoreKeysThanItCanIndex) {
+TEST(Sort, RefusesMoreKeysThanItCanIndex) {
     EXPECT_THROW(sort::workspaceSize(sort::kMaxSize + 1, false), std::length_error);
 }
 
@@ -55,7 +55,7 @@ std::vector<uint32_t> manyEqualKeys(size_t size) {
 }
 
 // Even one key costs the emulator a whole tile, so it gets fewer sizes.
-TEST_F(RadixSortGpu, EveryVariantSortsKeysAtAwkwardSizes) {
+TEST_F(SortGpu, EveryVariantSortsKeysAtAwkwardSizes) {
     std::vector<size_t> sizes{0, 259};
     if (!kEmulated) {
         sizes = kAwkwardSizes;
@@ -66,33 +66,33 @@ TEST_F(RadixSortGpu, EveryVariantSortsKeysAtAwkwardSizes) {
     }
 }
 
-TEST_F(RadixSortGpu, EveryVariantKeepsEqualKeysInOrder) {
+TEST_F(SortGpu, EveryVariantKeepsEqualKeysInOrder) {
     for (const auto& variant : sort::variants()) {
         const bool hasSmallTiles = variant.launch == sort::launchSplit;
         expectSorts(variant, manyEqualKeys(hasSmallTiles ? 700 : sort::kTileSize + 33), true);
     }
 }
 
-TEST_F(RadixSortGpu, FittedIsStableAroundTheMostThatOneBlockTakes) {
+TEST_F(SortGpu, FittedIsStableAroundTheMostThatOneBlockTakes) {
     for (const size_t size : {1U, 700U, sort::kMostForOneBlock, sort::kMostForOneBlock + 1})
         expectSorts({"fitted", sort::launchFitted}, manyEqualKeys(size), true);
 }
 
 // A tile in which every key has the same digit publishes the largest count that there can be.
-TEST_F(RadixSortGpu, OnesweepLooksBackOverFullCounts) {
+TEST_F(SortGpu, OnesweepLooksBackOverFullCounts) {
     std::vector<uint32_t> keys = app::randomWords((kEmulated ? 2 : 500) * sort::kTileSize + 1, 1);
     for (uint32_t& key : keys) key &= 0x00ff00ff;
     expectSorts({"onesweep", sort::launchOnesweep}, keys, false);
 }
 
-TEST_F(RadixSortHugeGpu, EveryVariantSortsMoreTilesThanOneScanStepTakes) {
+TEST_F(SortHugeGpu, EveryVariantSortsMoreTilesThanOneScanStepTakes) {
     constexpr size_t kSize = 1030 * size_t{sort::kTileSize} + 7;
     SKIP_UNLESS_FREE(30.0 * kSize);
     for (const auto& variant : sort::variants())
         expectSorts(variant, app::randomWords(kSize, 1), true);
 }
 
-TEST_F(RadixSortHugeGpu, EveryVariantIsRightPast2To31Keys) {
+TEST_F(SortHugeGpu, EveryVariantIsRightPast2To31Keys) {
     constexpr size_t kCopies = 2200;
     constexpr size_t kSize = kCopies * kTileSize;
     SKIP_UNLESS_FREE(12.5 * kSize);

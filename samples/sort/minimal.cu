@@ -1,4 +1,4 @@
-// Build and run:  nvcc minimal.cu -o radixSort && ./radixSort
+// Build and run:  nvcc minimal.cu -o sort && ./sort
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
