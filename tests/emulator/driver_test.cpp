@@ -61,6 +61,45 @@ TEST(CpuNvcc, RefusesByNameAndLineWhatCouldNotRun) {
     }
 }
 
+TEST(CpuNvcc, NamesAFunctionOfCudaThatItLacks) {
+    const StudentProgram program;
+    for (const char* file : {"a.cu", "a.cpp"}) {
+        program.write(file, "#include <cublas_v2.h>\nvoid f() { cublasStrsm(nullptr); }\n");
+        EXPECT_TRUE(has(program.cpuNvcc({"-c", file}).err, "does not support cublasStrsm.\n"));
+    }
+    program.write("a.cu", "void f() { current(); }\n");
+    EXPECT_FALSE(has(program.cpuNvcc({"-c", "a.cu"}).err, "does not support"));
+}
+
+TEST(CpuNvcc, RemovesThePrecompiledHeadersThatWereUnusedForLongest) {
+    namespace fs = std::filesystem;
+    const StudentProgram program;
+    const fs::path folder = program.folder() / "own.h.precompiled";
+    fs::create_directory(folder);
+    auto time = fs::file_time_type::clock::now();
+    for (const std::string name : {"newer", "older"}) {
+        program.write("own.h.precompiled/" + name, "");
+        fs::resize_file(folder / name, 300'000'000);
+        fs::last_write_time(folder / name, time -= std::chrono::hours(1));
+    }
+    program.write("own.h", "");
+    program.write("a.cu", "");
+    program.build({"--precompile", "own.h", "-c", "a.cu"});
+    EXPECT_TRUE(fs::exists(folder / "newer"));
+    EXPECT_FALSE(fs::exists(folder / "older"));
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 3);
+}
+
+TEST(CpuNvcc, RefusesAStructThatWouldHaveTwoLayouts) {
+    const StudentProgram program;
+    const std::string wide =
+        "struct Wide { long double x; int y; };\nstatic_assert(sizeof(threadIdx) == 12, \"\");\n";
+    program.write("host.cu", wide + "int f(Wide* w) { return w->y; }\n");
+    program.write("device.cu", wide + "__global__ void k(Wide* w) { w->y = 1; }\n");
+    EXPECT_TRUE(program.cpuNvcc({"-c", "host.cu"}).succeeded());
+    EXPECT_TRUE(has(program.cpuNvcc({"-c", "device.cu"}).err, "a long double in a struct"));
+}
+
 TEST(CpuNvcc, LinksDeviceCodeOfSeveralFilesAndNamesWhatIsMissing) {
     const StudentProgram program;
     program.write("helper.cu",

@@ -69,7 +69,7 @@ primer_embed_page("${CMAKE_CURRENT_BINARY_DIR}/page_template.inc")
 
 add_subdirectory(driver)
 
-# cmake/PrimerEmulator.cmake installs clang and CCCL. A precompiled header works in one place only.
+# cmake/PrimerEmulator.cmake installs clang and CCCL.
 install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN nvcc EXCLUDE
   PATTERN precompiled EXCLUDE PATTERN __pycache__ EXCLUDE
   REGEX "/emulator/(llvm|cccl|precompiled)$" EXCLUDE)

@@ -15,6 +15,10 @@ endfunction()
 primer_edit_cccl(cuda/std/__cccl/compiler.h "#if defined(__NVCC__)"
   "#define CCCL_DISABLE_NVTX\n#define CCCL_DISABLE_NVFP8_SUPPORT\n#define CUB_DISABLE_CDP\n#if 0")
 
+# Thrust would compile each algorithm a second time, for more than 2^31 elements. Now it throws there.
+primer_edit_cccl(thrust/system/cuda/detail/dispatch.h
+  "#elif defined(THRUST_FORCE_32_BIT_OFFSET_TYPE)" "#elif 1")
+
 # clang refuses a __shared__ object with a destructor. nvcc accepts it, and never runs it.
 primer_edit_cccl(cuda/__barrier/barrier_block_scope.h "inline ~barrier()" "inline void __invalidate()")
 

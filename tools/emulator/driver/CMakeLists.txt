@@ -25,8 +25,11 @@ add_custom_command(TARGET cpu-nvcc POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E rm -rf "${PRIMER_EMULATOR_DIR}/precompiled"
   COMMAND cpu-nvcc -c empty.cu --check
   COMMAND cpu-nvcc -c empty.cu --profile)
-add_custom_target(lab_headers
-  COMMAND cpu-nvcc -c empty.cu --check -include thrust/device_vector.h
-  COMMAND cpu-nvcc -c empty.cu --check -include cub/cub.cuh)
+add_custom_target(lab_headers COMMAND cpu-nvcc --prepare)
 
 install(TARGETS cpu-nvcc DESTINATION bin)
+# A precompiled header works in one place only, so a package cannot hold one.
+install(CODE [[
+  if("$ENV{DESTDIR}" STREQUAL "" AND NOT CMAKE_INSTALL_PREFIX MATCHES _CPack_Packages)
+    execute_process(COMMAND "${CMAKE_INSTALL_PREFIX}/bin/cpu-nvcc" --prepare)
+  endif()]])

@@ -1,7 +1,8 @@
-// Notes on clang's errors.
+// Notes on a compiler's errors.
 #include <algorithm>
+#include <regex>
 
-#include "driver/cuda_file.hpp"
+#include "driver/toolchain.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -80,19 +81,28 @@ std::vector<Advice> allAdvice() {
         lacking({"'cudaMalloc3DArray'", "'cudaMallocMipmappedArray'", "'tex3D'", "Layered'",
                  "'tex2DLod'", "'texCubemap'", "'surf3D"},
                 "3D, layered, cubemap and mipmapped textures"),
-        lacking({"'cudaGraphAddNode'"}, "cudaGraphAddNode. Use the call for that kind of node"),
         lacking({"'cudaGraphAddMemAllocNode'"}, "allocation in a graph"),
         lacking({"'cudaGraphConditionalHandle'"}, "conditional graph nodes"),
         lacking({"'cudaGraphicsResource"}, "interoperation with graphics"),
         lacking({"'cudaIpc"}, "memory shared between processes"),
         lacking({"'cudaMemAccessDesc'"}, "access to another device's pool"),
-        lacking({"'block_tile_memory'"}, "tiles of more than 32 threads"),
-        lacking({"'this_cluster'"}, "thread block clusters"),
-        lacking({"'CUtensorMap'"}, "the tensor memory accelerator (TMA)"),
         lacking({"'cuModuleLoad", "'cudaLibraryLoad"},
                 "prebuilt GPU binaries. Put the kernel in a .cu file, and launch it by its name"),
-        lacking({"'cuInit'", "'CUmodule'", "'cuModule", "'cuCtx", "'cuMem"}, "the driver API"),
+        lacking({"'CUdeviceptr'", "'CUmodule'", "'cuDevice", "'cuCtx", "'cuMem"}, "the driver API"),
     };
+}
+
+// The first of CUDA's names that clang or g++ does not know. g++'s quotes depend on the locale.
+std::string undeclaredName(const std::string& errors) {
+    const std::string name = R"(\W+((?:cu(?:da|blas|rand|[A-Z_])|CU|__)\w*)\W)";
+    const std::regex complaint("(?:undeclared identifier|unknown type name)" + name +
+                               "|error:" + name + "+(?:was not declared|does not name a type)");
+    for (const std::string& line : linesOf(errors)) {
+        const std::string error = line.substr(std::min(line.find("error:"), line.size()), 200);
+        std::smatch found;
+        if (std::regex_search(error, found, complaint)) return found.str(1) + found.str(2);
+    }
+    return "";
 }
 
 }  // namespace
@@ -104,7 +114,10 @@ std::string adviceOn(const std::string& errors) {
         if (std::any_of(advice.signs.begin(), advice.signs.end(), isShown))
             notes += "cpu-nvcc: note: " + advice.note + '\n';
     }
-    return notes;
+    const std::string name = undeclaredName(errors);
+    if (name.empty() || contains(notes, "does not support")) return notes;
+    return notes + "cpu-nvcc: note: if its name is spelt correctly and its header is included, " +
+           "then the emulator does not support " + name + ".\n";
 }
 
 }  // namespace primer::emulator

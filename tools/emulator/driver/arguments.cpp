@@ -1,10 +1,9 @@
 #include "driver/arguments.hpp"
 
-#include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 
-#include "driver/options.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -75,6 +74,32 @@ private:
     std::map<std::string, const Option*> byName_;
     int depth_ = 0;
 };
+
+constexpr int kDeviceArchitecture = 90;
+
+Architecture architectureNamed(const std::string& name) {
+    if (isOneOf(name, {"native", "all", "all-major"})) return {kDeviceArchitecture};
+    char* suffix = nullptr;
+    const long number = std::strtol(name.c_str() + name.find('_') + 1, &suffix, 10);
+    if (!isOneOf(name.substr(0, name.find('_')), {"sm", "compute", "lto"}) || number < 10 ||
+        number > 999 || !isOneOf(suffix, {"", "a", "f"}))
+        throw ArgumentError("'" + name + "' is not an architecture, such as sm_80");
+    return {static_cast<int>(number), *suffix == 'a'};
+}
+
+// As a driver does, it takes the newest that the device can run, or else the oldest.
+Architecture chooseArchitecture(const std::set<std::string>& names) {
+    const auto rank = [](const Architecture& each) {
+        return each.number <= kDeviceArchitecture ? 2 * each.number + each.isSpecific
+                                                  : -each.number;
+    };
+    std::optional<Architecture> best;
+    for (const std::string& name : names) {
+        const Architecture candidate = architectureNamed(name);
+        if (!best || rank(candidate) >= rank(*best)) best = candidate;
+    }
+    return best.value_or(Architecture());
+}
 
 void requireSoundOptions(const Arguments& arguments) {
     if (arguments.keepGoing && !arguments.check) throw ArgumentError("--keep-going needs --check");

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "app/errors.hpp"
-#include "driver/architecture.hpp"
 #include "driver/text.hpp"
 
 namespace primer::emulator {
@@ -16,6 +16,11 @@ using ArgumentError = app::UsageError;
 
 // What a command makes. Given two, it stops at the earlier one.
 enum class Product { Dependencies, PreprocessedText, Objects, DeviceLink, Archive, Program };
+
+struct Architecture {
+    int number = 80;          // __CUDA_ARCH__ is ten times this
+    bool isSpecific = false;  // as sm_90a is
+};
 
 struct Arguments {
     Words inputs;  // files and -l libraries, in the order given
@@ -57,6 +62,7 @@ struct Arguments {
     bool run = false;
     bool quiet = false;
     bool verbose = false;
+    bool prepare = false;
     bool help = false;
     bool version = false;
 
@@ -69,5 +75,15 @@ struct Arguments {
 };
 
 Arguments parseArguments(Words words);
+
+struct Option {
+    // Separated by spaces. As with nvcc, -run may also be written --run. If the last word is VALUE,
+    // the option takes one.
+    const char* names;
+    std::function<void(const std::string& value)> action{};
+};
+
+// The actions change `to`. An option that takes no value gives its action the name that was used.
+std::vector<Option> optionsFor(Arguments& to);
 
 }  // namespace primer::emulator

@@ -1,5 +1,3 @@
-#include "driver/as_nvcc.hpp"
-
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,6 +6,7 @@
 #include <cstring>
 #include <iostream>
 
+#include "driver/commands.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {

@@ -1,11 +1,9 @@
-#include "driver/build.hpp"
-
+// Compiles each input, then links them or makes a library.
 #include <optional>
 
-#include "driver/as_nvcc.hpp"
+#include "app/output.hpp"
+#include "driver/commands.hpp"
 #include "driver/cuda_file.hpp"
-#include "driver/instrumentation.hpp"
-#include "driver/precompiled_header.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -24,6 +22,35 @@ Language languageOf(const std::string& input, const std::string& chosen) {
     if (isOneOf(type, {".cu", ".CU"})) return Language::Cuda;
     if (isOneOf(type, {".cc", ".cpp", ".cxx"})) return Language::Cpp;
     return type == ".c" ? Language::C : Language::None;
+}
+
+// Unlike a Makefile, it has only lines of `target: files`, and no recipes or variables.
+bool holdsOnlyDependencies(const std::filesystem::path&, std::string_view firstBytes) {
+    bool isContinued = false;
+    bool hasRule = false;
+    // The last line may have been cut short.
+    for (const std::string& line : linesOf(firstBytes.substr(0, firstBytes.rfind('\n') + 1))) {
+        if (line.empty()) continue;
+        const bool isRule = line[0] != '\t' && contains(line + ' ', ": ");
+        if (!isRule && !isContinued) return false;
+        hasRule = true;
+        isContinued = line.back() == '\\';
+    }
+    return hasRule;
+}
+
+// Tells what an earlier build made, and may be replaced, from someone's own file.
+app::FileKind kindOf(Product product) {
+    switch (product) {
+    case Product::Dependencies:
+        return {"a list of dependencies", holdsOnlyDependencies};
+    case Product::PreprocessedText:
+        return app::kindBySignature("the preprocessor's output", {"# 0 \"", "# 1 \""});
+    case Product::Archive:
+        return app::kindBySignature("a library", {"!<arch>"});
+    default:  // with -flto, clang's objects are bitcode
+        return app::kindBySignature("a program or an object", {"\177ELF", "BC\xc0\xde"});
+    }
 }
 
 [[noreturn]] void refusePrebuilt(const std::string& file) {
@@ -124,7 +151,7 @@ private:
         const bool showsText = arguments_.product == Product::PreprocessedText;
         Words command =
             language == Language::Cuda
-                ? withRuntimeHeader(tools_, showsText ? clang().forDevice() : clang().forHost())
+                ? clang().withRuntimeHeader(showsText ? clang().forDevice() : clang().forHost())
                 : hostCompilerFor(language);
         command.emplace_back("-E");
         if (!showsText)
@@ -136,13 +163,18 @@ private:
     void compileHost(const std::string& source, Language language,
                      const std::string& object) const {
         const bool isWatched = arguments_.check && arguments_.watchesHost();
-        tools_.step(hostCompilerFor(language) +
-                    tools_.dependencyFlags(object, tools_.dependencyFileFor(object)) +
-                    (isWatched ? instrumentationFlags(tools_.gccVersion) : Words{}) +
-                    Words{"-c", source, "-o", object});
+        const Words command = hostCompilerFor(language) +
+                              tools_.dependencyFlags(object, tools_.dependencyFileFor(object)) +
+                              (isWatched ? instrumentationFlags(tools_.gccVersion) : Words{}) +
+                              Words{"-c", source, "-o", object};
+        try {
+            tools_.step(command);
+        } catch (const BuildError&) {
+            throw BuildError(adviceOn(tools_.capture(command).err));
+        }
         // An object of plain C++ may go into a program that does not have the emulator.
         if (isWatched || arguments_.product == Product::Program)
-            tools_.step(redirectLibraryCalls(object, isWatched));
+            tools_.redirectLibraryCalls(object, isWatched);
     }
 
     void archive(const Words& built) const {
@@ -230,6 +262,15 @@ void requireSoundFiles(const Arguments& arguments) {
 int build(const Arguments& arguments) {
     requireSoundFiles(arguments);
     return Builder(arguments).run();
+}
+
+void prepare() {
+    for (const char* flags : {"", "--check", "--profile", "--check -include thrust/device_vector.h",
+                              "--check -include cub/cub.cuh"}) {
+        const Arguments arguments = parseArguments(splitAtSpaces(flags));
+        const Toolchain tools(arguments);
+        compileCuda(Clang(tools), tools.scratchFile("empty.cu", ""), tools.scratch / "empty.o");
+    }
 }
 
 }  // namespace primer::emulator

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "driver/instrumentation.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -45,12 +44,21 @@ Words flagsForSameLibraries(const Toolchain& tools) {
 
 }  // namespace
 
-Clang::Clang(const Toolchain& tools) : tools_(tools) {
+Clang::Clang(const Toolchain& given) : tools(given) {
     const std::filesystem::path program = support::requireClang();
     folder_ = program.parent_path();
     program_ = Words{program, "--driver-mode=g++", "--no-default-config", "-Qunused-arguments"} +
                flagsForSameLibraries(tools);
-    hostFlags_ = flagsThatClangKnows(program_, arguments_.compilerFlags);
+    hostFlags_ = flagsThatClangKnows(program_, arguments.compilerFlags);
+}
+
+std::string Clang::architecture() const {
+    const auto [number, isSpecific] = arguments.architecture;
+    int nearest = 50;
+    for (const int known : {52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90}) {
+        if (known <= number) nearest = known;
+    }
+    return fill("sm_{0}{1}", nearest, isSpecific && number == 90 ? "a" : "");
 }
 
 Words Clang::forEitherSide() const {
@@ -68,18 +76,16 @@ Words Clang::forEitherSide() const {
         // The edits in ir/ fuse multiply-adds, and need the variables' names.
         "-ffp-contract=off -fno-discard-value-names";
     // Under -rdc, both sides add this to static names. Only -Xclang takes it to the host's.
-    const size_t id = std::hash<std::string>()(commandLine(arguments_.inputs) + arguments_.output);
+    const size_t id = std::hash<std::string>()(commandLine(arguments.inputs) + arguments.output);
     return splitAtSpaces(fixed) +
-           Words{"-std=" + arguments_.standard, fill("-cuid={0}", id),
-                 fill("-Xclang=-cuid={0}", id),
-                 "--cuda-gpu-arch=" + arguments_.architecture.nameForClang(),
-                 fill("--cuda-feature={0}", kPtxVersion)} +
+           Words{"-std=" + arguments.standard, fill("-cuid={0}", id), fill("-Xclang=-cuid={0}", id),
+                 "--cuda-gpu-arch=" + architecture(), fill("--cuda-feature={0}", kPtxVersion)} +
            flagsIf(isatty(STDERR_FILENO) != 0, "-fcolor-diagnostics") +
-           flagsIf(arguments_.relaxedConstexpr, "-D__CUDACC_RELAXED_CONSTEXPR__") +
-           flagsIf(arguments_.relocatable, "-fgpu-rdc -D__CUDACC_RDC__") +
-           flagsIf(arguments_.check, "-DPRIMER_EMULATOR_CHECK") +
-           flagsIf(arguments_.keepGoing, "-DPRIMER_EMULATOR_KEEP_GOING") +
-           flagsIf(arguments_.profile, "-DPRIMER_EMULATOR_PROFILE") + tools_.preprocessorFlags();
+           flagsIf(arguments.relaxedConstexpr, "-D__CUDACC_RELAXED_CONSTEXPR__") +
+           flagsIf(arguments.relocatable, "-fgpu-rdc -D__CUDACC_RDC__") +
+           flagsIf(arguments.check, "-DPRIMER_EMULATOR_CHECK") +
+           flagsIf(arguments.keepGoing, "-DPRIMER_EMULATOR_KEEP_GOING") +
+           flagsIf(arguments.profile, "-DPRIMER_EMULATOR_PROFILE") + tools.preprocessorFlags();
 }
 
 // The host's reading gives the warnings. -O2 asks for code that can be optimised later.
@@ -90,13 +96,13 @@ Words Clang::forDevice() const {
         "-fno-delete-null-pointer-checks -Xclang -disable-lifetime-markers -U__CUDA_ARCH__";
     Words flags =
         splitAtSpaces(fixed) +
-        splitAtSpaces(arguments_.debug ? "-g --cuda-noopt-device-debug" : "-gline-tables-only") +
-        flagsIf(arguments_.fastMath, "-D__USE_FAST_MATH__") +
-        flagsIf(arguments_.flushesToZero(), "-D__CUDA_FTZ -fgpu-flush-denormals-to-zero") +
-        flagsIf(arguments_.check,
+        splitAtSpaces(arguments.debug ? "-g --cuda-noopt-device-debug" : "-gline-tables-only") +
+        flagsIf(arguments.fastMath, "-D__USE_FAST_MATH__") +
+        flagsIf(arguments.flushesToZero(), "-D__CUDA_FTZ -fgpu-flush-denormals-to-zero") +
+        flagsIf(arguments.check,
                 "-Xclang -fsanitize=array-bounds,signed-integer-overflow "
                 "-Xclang -fsanitize-recover=array-bounds,signed-integer-overflow");
-    flags.push_back(fill("-D__CUDA_ARCH__={0}0", arguments_.architecture.number));
+    flags.push_back(fill("-D__CUDA_ARCH__={0}0", arguments.architecture.number));
     // Both sides must read the same text.
     for (const std::string& flag : hostFlags_) {
         if (flag == "-fopenmp") flags.emplace_back("-D_OPENMP=201511");
@@ -112,8 +118,8 @@ Words Clang::forHost() const {
 }
 
 Words Clang::forHostObject() const {
-    return program_ + tools_.hostDefaults() + hostFlags_ +
-           (arguments_.watchesHost() ? instrumentationFlags(0) : Words{});
+    return program_ + tools.hostDefaults() + hostFlags_ +
+           (arguments.watchesHost() ? instrumentationFlags(0) : Words{});
 }
 
 }  // namespace primer::emulator

@@ -8,25 +8,33 @@ namespace primer::emulator {
 class Clang {
 public:
     // Throws if there is no clang that will do.
-    explicit Clang(const Toolchain& tools);
+    explicit Clang(const Toolchain& given);
 
     // Each lacks cuda_runtime.h, the source and the output.
     Words forDevice() const;
     Words forHost() const;
 
+    // Makes such a command read cuda_runtime.h first, as text.
+    Words withRuntimeHeader(Words side) const;
+
+    // Runs `side + rest` with that header precompiled for `side`, if it can be kept anywhere.
+    support::Outcome runWithRuntimeHeader(const Words& side, const Words& rest) const;
+
     // Compiles the host's IR.
     Words forHostObject() const;
 
-    const Toolchain& tools() const { return tools_; }
+    // The nearest to -arch that every supported clang knows, such as sm_90a.
+    std::string architecture() const;
 
     // "opt" or "llc".
     std::string tool(const char* name) const { return folder_ / name; }
 
+    const Toolchain& tools;
+    const Arguments& arguments = tools.arguments;
+
 private:
     Words forEitherSide() const;
 
-    const Toolchain& tools_;
-    const Arguments& arguments_ = tools_.arguments;
     std::filesystem::path folder_;
     Words program_;    // with the flags that choose the host compiler's libraries
     Words hostFlags_;  // those of -Xcompiler that clang has too

@@ -4,9 +4,7 @@
 #include <future>
 #include <iostream>
 
-#include "driver/instrumentation.hpp"
 #include "driver/ir/passes.hpp"
-#include "driver/precompiled_header.hpp"
 #include "driver/spellings.hpp"
 
 namespace primer::emulator {
@@ -25,9 +23,9 @@ public:
         if (!rules_.empty() && contentOf(deviceRules_) != contentOf(rules_))
             std::ofstream(rules_, std::ios::app) << contentOf(deviceRules_);
 
-        const DeviceCode device = compileDevice(clang_, contentOf(deviceCode_), layouts_);
-        const std::string symbols = checkPtx(device.ptx, tools_.arguments.relocatable);
         ir::Module host(contentOf(hostCode_));
+        const DeviceCode device = compileDevice(clang_, contentOf(deviceCode_), layouts_, host);
+        const std::string symbols = checkPtx(device.ptx, tools_.arguments.relocatable);
         if (tools_.arguments.check) {
             ir::noteIgnoredResults(host);
             ir::watchHostArrays(host);
@@ -42,7 +40,7 @@ public:
             compileIr(device.standIns, parts[1]);
             tools_.step(Words{tools_.compiler, "-r", "-nostdlib", "-o", object_} + parts);
         }
-        tools_.step(redirectLibraryCalls(object_, tools_.arguments.watchesHost()));
+        tools_.redirectLibraryCalls(object_, tools_.arguments.watchesHost());
     }
 
 private:
@@ -54,8 +52,8 @@ private:
     // The two run side by side. Most messages would be the same, so one side's are returned.
     support::Outcome readBothSides(const Words& sharedFlags, const Words& editedFiles) {
         const auto read = [&](const Words& side, const std::string& rules, const Words& output) {
-            return runWithRuntimeHeader(
-                tools_, side + sharedFlags,
+            return clang_.runWithRuntimeHeader(
+                side + sharedFlags,
                 editedFiles + tools_.dependencyFlags(object_, rules) + output +
                     Words{"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source_});
         };
@@ -90,7 +88,7 @@ private:
     Words editFiles(const std::string& errors) const {
         Words flags;
         const Words listing =
-            withRuntimeHeader(tools_, clang_.forDevice()) + Words{"-MM", "-MT", "x", source_};
+            clang_.withRuntimeHeader(clang_.forDevice()) + Words{"-MM", "-MT", "x", source_};
         for (const std::string& file : splitAtSpaces(tools_.capture(listing).out)) {
             const std::string text = contentOf(file);
             const std::string edited =
@@ -103,7 +101,7 @@ private:
     }
 
     const Clang& clang_;
-    const Toolchain& tools_ = clang_.tools();
+    const Toolchain& tools_ = clang_.tools;
     std::string source_;
     std::string object_;
     Words strictness_ =

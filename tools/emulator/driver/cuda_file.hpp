@@ -3,13 +3,11 @@
 #pragma once
 
 #include "driver/clang.hpp"
+#include "driver/ir/module.hpp"
 
 namespace primer::emulator {
 
 void compileCuda(const Clang& clang, const std::string& source, const std::string& object);
-
-// What to write instead, for each kind of clang's `errors` that a CUDA programmer often meets.
-std::string adviceOn(const std::string& errors);
 
 struct DeviceCode {
     std::string ptx;
@@ -17,7 +15,8 @@ struct DeviceCode {
 };
 
 // From clang's IR to the PTX that the engine runs.
-DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts);
+DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts,
+                         const ir::Module& host);
 
 // Refuses what nvcc's assembler or device linker would, and what the engine could not run. If the
 // code is `relocatable`, other files may define what it lacks. Then the result is assembly for the

@@ -39,34 +39,18 @@ std::string withValidCasts(std::string code) {
     return code;
 }
 
-// Takes back what keepEveryAccess() added.
-std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>& locations) {
-    std::string result;
-    bool isVolatile = false;
-    for (std::string& line : linesOf(ptx)) {
-        if (startsWith(line, "\t.loc\t")) {
-            const unsigned long number = std::stoul(between(line, " ", " "));
-            isVolatile = locations.count(static_cast<unsigned>(number)) > 0;
-        } else if (!isVolatile) {
-            replaceFirst(line, "\tld.volatile.", "\tld.");
-            replaceFirst(line, "\tst.volatile.", "\tst.");
-        }
-        result += line + '\n';
-    }
-    return result;
-}
-
 class DeviceBuild {
 public:
     DeviceBuild(const Clang& clang, const std::string& code)
         : clang_(clang), module_(withValidCasts(withOneNameForEachStatic(code))) {}
 
-    DeviceCode run(const std::string& layouts) {
+    DeviceCode run(const std::string& layouts, const ir::Module& host) {
         const ir::Annotations annotations = ir::takeAnnotations(module_);
         ir::placeConstVariables(module_, annotations);
+        ir::emptyUnlaunchableKernels(module_, host);
         ir::dropUnreachableFunctions(module_, arguments_.relocatable);
         const std::string refusals =
-            ir::whatNvccRefuses(module_, annotations, arguments_.relaxedConstexpr);
+            ir::refusalsOf(module_, annotations, layouts, arguments_.relaxedConstexpr);
         if (!refusals.empty()) throw BuildError(refusals);
         ir::markClusters(module_, annotations);
         ir::keepGridConstantsInPlace(module_);
@@ -86,8 +70,9 @@ public:
         if (!arguments_.debug)
             optimise(arguments_.watched() ? kPassesThatKeepAccesses : "default<O2>");
         const std::string ptx = emitPtx();
-        return {(arguments_.watched() ? withOwnVolatileOnly(ptx, ownVolatile) : ptx) + locations,
-                standIns};
+        return {
+            (arguments_.watched() ? ir::withOwnVolatileOnly(ptx, ownVolatile) : ptx) + locations,
+            standIns};
     }
 
 private:
@@ -136,13 +121,13 @@ private:
         const int division = arguments_.preciseDivision.value_or(!isFast) ? 2 : isFast ? 0 : 1;
         const std::string flags = fill(
             "-O{0} -mcpu={1} -mattr={2} -nvptx-prec-divf32={3} -nvptx-prec-sqrtf32={4} "
-            "-nvptx-fma-level=0 -enable-tail-merge=false -disable-early-taildup "
+            "-asm-verbose=false -nvptx-fma-level=0 -enable-tail-merge=false -disable-early-taildup "
             "-disable-tail-duplicate -tail-dup-placement=false "
             // An instruction that sinks to a later block loses its line.
             "-disable-machine-sink={5} "
             // No library has these functions for __int128.
             "-expand-div-rem-bits=64 -expand-fp-convert-bits=64",
-            arguments_.debug ? 0 : 1, arguments_.architecture.nameForClang(), kPtxVersion, division,
+            arguments_.debug ? 0 : 1, clang_.architecture(), kPtxVersion, division,
             arguments_.preciseRoots.value_or(!isFast) ? 1 : 0, arguments_.check ? 1 : 0);
         // CUB asks a kernel for its architecture, and expects exactly the one that -arch gave.
         std::string ptx = runTool("llc", splitAtSpaces(flags));
@@ -152,24 +137,16 @@ private:
     }
 
     const Clang& clang_;
-    const Toolchain& tools_ = clang_.tools();
+    const Toolchain& tools_ = clang_.tools;
     const Arguments& arguments_ = tools_.arguments;
     ir::Module module_;
 };
 
 }  // namespace
 
-DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts) {
-    // It has 8 bytes on clang's device and 16 on the host, so the two would disagree about offsets.
-    for (const std::string& line : linesOf(layouts)) {
-        if (line.find("-FieldDecl ") == 1 && contains(line, "'long double")) {
-            throw BuildError(
-                "cpu-nvcc: error: the emulator does not support a long double in a struct that "
-                "device code uses\n"
-                "  Usual fix: write double. A GPU has nothing wider.\n");
-        }
-    }
-    return DeviceBuild(clang, code).run(layouts);
+DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts,
+                         const ir::Module& host) {
+    return DeviceBuild(clang, code).run(layouts, host);
 }
 
 }  // namespace primer::emulator

@@ -1,8 +1,6 @@
 #include <iostream>
 
-#include "driver/arguments.hpp"
-#include "driver/as_nvcc.hpp"
-#include "driver/build.hpp"
+#include "driver/commands.hpp"
 #include "driver/toolchain.hpp"
 #include "profiler/compare/compare.hpp"
 
@@ -27,6 +25,7 @@ Usage: cpu-nvcc [OPTIONS] FILE...
                 built with). clang compiles .cu files; $PRIMER_CLANG names another one
   --precompile HEADER
                 Start each .cu file with HEADER, whose compiled form is kept beside it
+  --prepare     Precompile the usual headers now, so that even a first lab check is quick
   -v            Show each command
   --version     Show the version
 
@@ -55,6 +54,8 @@ int carryOut(const primer::emulator::Arguments& arguments) {
                                              : "cpu-nvcc (CUDA Primer) " PRIMER_VERSION "\n");
     } else if (!arguments.architecturesToList.empty()) {
         std::cout << arguments.architecturesToList << "_80\n";
+    } else if (arguments.prepare) {
+        prepare();
     } else if (!arguments.command.empty()) {
         return runAsNvcc(arguments);
     } else {

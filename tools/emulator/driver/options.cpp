@@ -1,7 +1,5 @@
-#include "driver/options.hpp"
-
-#include <algorithm>
-
+// Every option of cpu-nvcc, and what it does.
+#include "driver/arguments.hpp"
 #include "support/installation.hpp"
 
 namespace primer::emulator {
@@ -95,6 +93,7 @@ std::vector<Option> optionsFor(Arguments& to) {
         {"--keep-going", set(to.keepGoing, true)},
         {"--profile", set(to.profile, true)},
         {"--precompile VALUE", store(to.firstHeader)},
+        {"--prepare", set(to.prepare, true)},
         {"-h --help", set(to.help, true)},
         {"-V --version", set(to.version, true)},
         {"-v --verbose", set(to.verbose, true)},
@@ -186,24 +185,6 @@ std::vector<Option> optionsFor(Arguments& to) {
         {"-keep -save-temps -objtemp --objdir-as-tempdir -use-local-env"},
         {"-keep-dir -split-compile -time -t --threads VALUE"},
     };
-}
-
-Words splitAtCommas(const std::string& list) {
-    Words items{""};
-    bool isQuoted = false;
-    for (size_t at = 0; at < list.size(); ++at) {
-        if (list[at] == '\\' && (list[at + 1] == ',' || list[at + 1] == '"')) {
-            if (isQuoted && list[at + 1] == '"') items.back() += '\\';
-            items.back() += list[++at];
-        } else if (list[at] != ',' || isQuoted) {
-            isQuoted = isQuoted != (list[at] == '"');
-            items.back() += list[at];
-        } else if (!items.back().empty()) {
-            items.emplace_back();
-        }
-    }
-    if (items.back().empty()) items.pop_back();
-    return items;
 }
 
 }  // namespace primer::emulator

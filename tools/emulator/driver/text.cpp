@@ -33,6 +33,24 @@ Words splitAtSpaces(const std::string& text) {
     return words;
 }
 
+Words splitAtCommas(const std::string& list) {
+    Words items{""};
+    bool isQuoted = false;
+    for (size_t at = 0; at < list.size(); ++at) {
+        if (list[at] == '\\' && (list[at + 1] == ',' || list[at + 1] == '"')) {
+            if (isQuoted && list[at + 1] == '"') items.back() += '\\';
+            items.back() += list[++at];
+        } else if (list[at] != ',' || isQuoted) {
+            isQuoted = isQuoted != (list[at] == '"');
+            items.back() += list[at];
+        } else if (!items.back().empty()) {
+            items.emplace_back();
+        }
+    }
+    if (items.back().empty()) items.pop_back();
+    return items;
+}
+
 std::string commandLine(const Words& words) {
     std::ostringstream line;
     for (const std::string& word : words) {

@@ -25,6 +25,9 @@ inline Words operator+(Words first, const Words& second) {
 // Splits at white space as a shell does, and removes the quotes.
 Words splitAtSpaces(const std::string& text);
 
+// Splits one of nvcc's lists. A comma stays if it is in double quotes or follows a backslash.
+Words splitAtCommas(const std::string& list);
+
 // The flags in `text` if they are wanted, and otherwise none.
 inline Words flagsIf(bool areWanted, const std::string& text) {
     return areWanted ? splitAtSpaces(text) : Words{};

@@ -12,6 +12,12 @@ struct BuildError : std::runtime_error {
     using runtime_error::runtime_error;
 };
 
+// What to write instead, for each kind of a compiler's `errors` that a CUDA programmer often meets.
+std::string adviceOn(const std::string& errors);
+
+// With these, the emulator sees host code's loads and stores. For clang, `gccVersion` is 0.
+Words instrumentationFlags(int gccVersion);
+
 struct Toolchain {
     // Throws if the host compiler does not run.
     explicit Toolchain(const Arguments& given);
@@ -27,6 +33,10 @@ struct Toolchain {
 
     // Returns its path.
     std::string scratchFile(const std::string& name, const std::string& content) const;
+
+    // Points an object's calls of C library functions at our versions. Unless it is watched, those
+    // are only the clocks.
+    void redirectLibraryCalls(const std::string& object, bool isWatched) const;
 
     Words hostDefaults() const;
     Words preprocessorFlags() const;

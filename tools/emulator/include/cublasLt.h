@@ -129,11 +129,6 @@ PRIMER_LT_FUNCTIONS(cublasLtMatmulPreference, cublasLtMatmulPreferenceAttributes
     const cublasLtMatmulAlgo_t* /*algorithm*/, void* /*workspace*/, size_t /*workspaceBytes*/, cudaStream_t stream
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(PRIMER_LT_HEURISTIC);
 cublasStatus_t cublasLtMatmul(PRIMER_LT_MATMUL);
+// clang-format on
 
 }  // extern "C"
-
-PRIMER_NO(LtMatmulAlgoCapGetAttribute) PRIMER_NO(LtMatmulAlgoCheck) PRIMER_NO(LtMatmulAlgoGetIds)
-PRIMER_NO(LtMatmulAlgoConfigGetAttribute) PRIMER_NO(LtMatmulAlgoConfigSetAttribute)
-PRIMER_NO(LtMatmulAlgoInit) PRIMER_NO(LtMatmulDescInit) PRIMER_NO(LtMatmulPreferenceInit)
-PRIMER_NO(LtMatrixLayoutInit) PRIMER_NO(LtMatrixTransform) PRIMER_NO(LtMatrixTransformDescCreate)
-    // clang-format on

@@ -17,14 +17,9 @@ cublasStatus_t cublasXtSetBlockDim(cublasXtHandle_t handle, int side);
 // clang-format off
 #define PRIMER_XT_GEMM(T) cublasXtHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, \
     size_t m, size_t n, size_t k, const T* alpha, const T* a, size_t lda, const T* b, size_t ldb, const T* beta, T* c, size_t ldc
+// clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
 cublasStatus_t cublasXtSgemm(PRIMER_XT_GEMM(float));
 cublasStatus_t cublasXtDgemm(PRIMER_XT_GEMM(double));
 
 }  // extern "C"
-
-#define PRIMER_NO_XT(name) PRIMER_NO(XtS##name) PRIMER_NO(XtD##name) PRIMER_NO(XtC##name) PRIMER_NO(XtZ##name)
-PRIMER_NO(XtCgemm) PRIMER_NO(XtZgemm) PRIMER_NO(XtSetCpuRatio) PRIMER_NO(XtSetCpuRoutine)
-PRIMER_NO(XtSetPinningMemMode) PRIMER_NO_XT(spmm) PRIMER_NO_XT(symm) PRIMER_NO_XT(syr2k)
-PRIMER_NO_XT(syrk) PRIMER_NO_XT(syrkx) PRIMER_NO_XT(trmm) PRIMER_NO_XT(trsm)
-    // clang-format on

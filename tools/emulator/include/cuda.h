@@ -58,12 +58,11 @@ inline CUresult cuGetErrorString(CUresult result, const char** text) {
     *text = cudaGetErrorString(static_cast<cudaError_t>(result));
     return CUDA_SUCCESS;
 }
-PRIMER_MISSING_FUNCTION(CUresult, cuTensorMapEncodeIm2col)
-PRIMER_MISSING_FUNCTION(CUresult, cuTensorMapReplaceAddress)
-// NOLINTEND(readability-identifier-naming)
 
-#define PRIMER_DRIVER_API PRIMER_MISSING("the emulator does not support the driver API") int
-#define CUdeviceptr PRIMER_DRIVER_API
-#define CUmodule PRIMER_DRIVER_API
-#define cuCtxCreate PRIMER_DRIVER_API
-#define cuDeviceGet PRIMER_DRIVER_API
+// CUTLASS names this in code that few programs use.
+template <typename... Arguments>
+CUresult cuTensorMapEncodeIm2col(Arguments...) {
+    static_assert(sizeof...(Arguments) == 0, "the emulator does not support TMA's im2col mode");
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+// NOLINTEND(readability-identifier-naming)

@@ -78,11 +78,3 @@ curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double
                                              size_t count, double mean, double deviation);
 
 }  // extern "C"
-
-PRIMER_MISSING_FUNCTION(curandStatus_t, curandCreatePoissonDistribution)
-PRIMER_MISSING_FUNCTION(curandStatus_t, curandGenerateLongLong)
-PRIMER_MISSING_FUNCTION(curandStatus_t, curandGeneratePoisson)
-PRIMER_MISSING_FUNCTION(curandStatus_t, curandGetDirectionVectors32)
-PRIMER_MISSING_FUNCTION(curandStatus_t, curandGetDirectionVectors64)
-PRIMER_MISSING_FUNCTION(curandStatus_t, curandGetVersion)
-PRIMER_MISSING_FUNCTION(curandStatus_t, curandSetQuasiRandomGeneratorDimensions)

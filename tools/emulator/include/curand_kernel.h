@@ -108,22 +108,3 @@ PRIMER_TWO_PAIRS(float, curand_log_normal4, (curandStatePhilox4_32_10* state, fl
 PRIMER_TWO_PAIRS(double, curand_log_normal4_double, (curandStatePhilox4_32_10* state, double mean, double deviation),
                  curand_log_normal2_double(state, mean, deviation))
 // clang-format on
-
-PRIMER_MISSING_FUNCTION(unsigned, curand_poisson)
-PRIMER_MISSING_FUNCTION(uint4, curand_poisson4)
-PRIMER_MISSING_FUNCTION(unsigned, curand_discrete)
-
-#define PRIMER_NO_GENERATOR(name) PRIMER_NO_STATE(the emulator does not support the name generator)
-#define PRIMER_NO_STATE(words) PRIMER_MISSING(#words) curandState
-#define curandStateMRG32k3a PRIMER_NO_GENERATOR(MRG32k3a)
-#define curandStateMRG32k3a_t curandStateMRG32k3a
-#define curandStateMtgp32 PRIMER_NO_GENERATOR(Mtgp32)
-#define curandStateMtgp32_t curandStateMtgp32
-#define curandStateSobol32 PRIMER_NO_GENERATOR(Sobol32)
-#define curandStateSobol32_t curandStateSobol32
-#define curandStateSobol64 PRIMER_NO_GENERATOR(Sobol64)
-#define curandStateSobol64_t curandStateSobol64
-#define curandStateScrambledSobol32 PRIMER_NO_GENERATOR(ScrambledSobol32)
-#define curandStateScrambledSobol32_t curandStateScrambledSobol32
-#define curandStateScrambledSobol64 PRIMER_NO_GENERATOR(ScrambledSobol64)
-#define curandStateScrambledSobol64_t curandStateScrambledSobol64

@@ -35,4 +35,20 @@ std::set<unsigned> keepEveryAccess(Module& module) {
     return volatileAlready;
 }
 
+std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>& locations) {
+    std::string result;
+    bool isVolatile = false;
+    for (std::string& line : linesOf(ptx)) {
+        if (startsWith(line, "\t.loc\t")) {
+            const unsigned long number = std::stoul(between(line, " ", " "));
+            isVolatile = locations.count(static_cast<unsigned>(number)) > 0;
+        } else if (!isVolatile) {
+            replaceFirst(line, "\tld.volatile.", "\tld.");
+            replaceFirst(line, "\tst.volatile.", "\tst.");
+        }
+        result += line + '\n';
+    }
+    return result;
+}
+
 }  // namespace primer::emulator::ir

@@ -107,7 +107,6 @@ void watchUnsetLocals(Module& module) {
     for (Function& function : module.functions) {
         if (places.isOwn(function)) watchUnset(module, function);
     }
-    module.declare("declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)");
     module.declare("declare void @__primer_unset(ptr) nounwind");
     for (const Function& helper : Module(kHelpers).functions) module.functions.push_back(helper);
 }

@@ -108,9 +108,6 @@ private:
 }  // namespace
 
 void fuseMultiplyAdds(Module& module) {
-    module.declare("declare half @llvm.fma.f16(half, half, half)");
-    module.declare("declare float @llvm.fma.f32(float, float, float)");
-    module.declare("declare double @llvm.fma.f64(double, double, double)");
     for (Function& function : module.functions) {
         const Fuser fuser(function);
         rewrite(function, [&](auto& each, auto& out) { return fuser.fuse(each, out); });

@@ -19,15 +19,19 @@ void keepGridConstantsInPlace(Module& module);
 // it. nvcc keeps it, in global memory.
 void placeConstVariables(Module& module, const Annotations& annotations);
 
+// clang instantiates a library's kernel also where only dead host code names it. The host does not
+// register such a kernel, so its body need not be compiled.
+void emptyUnlaunchableKernels(Module& module, const Module& host);
+
 // Leaves the functions that a kernel, a variable or (if `relocatable`) another file can reach.
 void dropUnreachableFunctions(Module& module, bool relocatable);
 
-// A message for each thing that nvcc refuses and clang lets through.
-std::string whatNvccRefuses(const Module& module, const Annotations& annotations,
-                            bool relaxedConstexpr);
+// A message for each thing that nvcc refuses, or that would run differently, and clang lets
+// through. `layouts` is what clang prints for -fdump-record-layouts-simple.
+std::string refusalsOf(const Module& module, const Annotations& annotations,
+                       const std::string& layouts, bool relaxedConstexpr);
 
-// Gives each access the alignment of its type, as nvcc does. `layouts` is what clang prints for
-// -fdump-record-layouts-simple.
+// Gives each access the alignment of its type, as nvcc does.
 void trustCasts(Module& module, const std::string& layouts);
 
 // Calls __primer_reached_end() at each kernel's closing brace, but not at a `return`.
@@ -57,6 +61,9 @@ void defineEdgeCases(Module& module, bool flushesToZero);
 // Makes every access volatile, so that none is optimised away. Returns the locations of those that
 // were volatile already.
 std::set<unsigned> keepEveryAccess(Module& module);
+
+// Takes that back, in the finished PTX.
+std::string withOwnVolatileOnly(const std::string& ptx, const std::set<unsigned>& locations);
 
 // Passes each variable that is still in local memory through __primer_local().
 void watchLocalArrays(Module& module);

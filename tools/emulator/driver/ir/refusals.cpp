@@ -1,4 +1,4 @@
-// What nvcc refuses in device code, and clang lets through.
+// What clang lets through in device code, though nvcc refuses it or it would run differently.
 #include <algorithm>
 
 #include "driver/ir/passes.hpp"
@@ -99,11 +99,21 @@ private:
     std::set<std::string> messages_;  // a template's instances repeat them
 };
 
+// It has 8 bytes on clang's device and 16 on the host, so the two would disagree about offsets.
+std::string refusalOfLongDouble(const std::string& layouts) {
+    for (size_t at = 0; (at = layouts.find("'long double", at)) != std::string::npos; ++at) {
+        if (layouts.compare(layouts.rfind('\n', at) + 2, 11, "-FieldDecl ") == 0)
+            return "cpu-nvcc: error: the emulator does not support a long double in a struct that "
+                   "device code uses\n  Usual fix: write double. A GPU has nothing wider.\n";
+    }
+    return "";
+}
+
 }  // namespace
 
-std::string whatNvccRefuses(const Module& module, const Annotations& annotations,
-                            bool relaxedConstexpr) {
-    return Refusals(module, annotations, relaxedConstexpr).find();
+std::string refusalsOf(const Module& module, const Annotations& annotations,
+                       const std::string& layouts, bool relaxedConstexpr) {
+    return Refusals(module, annotations, relaxedConstexpr).find() + refusalOfLongDouble(layouts);
 }
 
 }  // namespace primer::emulator::ir

@@ -15,6 +15,7 @@
         using IsBuiltInVariable = void;                                         \
         PRIMER_AXIS(x, source) PRIMER_AXIS(y, source) PRIMER_AXIS(z, source)    \
         PRIMER_DEVICE operator uint3() const { return {x, y, z}; }              \
+        uint3 __roomForSizeof;                                                  \
     };                                                                          \
     constexpr __##name##_t name{};
 PRIMER_BUILT_IN(threadIdx, tid)

@@ -1,18 +1,6 @@
 // __global__, __device__ and the other words that CUDA adds to C++.
 #pragma once
 
-// The body of a macro that stands for something that the emulator lacks.
-#define PRIMER_MISSING(message) PRIMER_PRAGMA(GCC error message)
-#define PRIMER_PRAGMA(words) _Pragma(#words)
-
-// Declares a function that cannot be called, so that the compiler's error says why.
-#define PRIMER_MISSING_FUNCTION(Result, name)                                                \
-    template <typename... Arguments>                                                         \
-    Result name(Arguments...) {                                                              \
-        static_assert(sizeof...(Arguments) == ~0UL, "the emulator does not support " #name); \
-        return Result();                                                                     \
-    }
-
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #ifdef __CUDA_ARCH__
 // cpu-nvcc reads the notes, to apply nvcc's rules.

@@ -1,9 +1,15 @@
-// What build tools see when cpu-nvcc stands in for nvcc.
+// What cpu-nvcc can be asked to do, and what build tools see when it stands in for nvcc.
 #pragma once
 
 #include "driver/arguments.hpp"
 
 namespace primer::emulator {
+
+// Returns the exit code. Throws ArgumentError and BuildError.
+int build(const Arguments& arguments);
+
+// Precompiles the headers that small programs and labs use.
+void prepare();
 
 // CMake knows nvcc by its exact first words. Scripts take the release from the fourth line.
 constexpr const char* kNvccVersion =
