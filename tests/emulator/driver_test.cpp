@@ -128,6 +128,28 @@ int main() {
     EXPECT_TRUE(has(alone.err, "__device__ add(int)"));
 }
 
+TEST(CpuNvcc, GivesLinkedFilesOneCopyOfAnInlineVariable) {
+    const StudentProgram program;
+    program.write("count.cuh", R"(inline __device__ int& calls() { static int count; return count; }
+inline __device__ int total;
+template <typename T> __constant__ T step;
+static __global__ void count() { printf("%d:%d ", ++calls(), total += step<int>); })");
+    program.write("a.cu", "#include \"count.cuh\"\nvoid other() { count<<<1, 1>>>(); }\n");
+    program.write("b.cu", R"(#include "count.cuh"
+void other();
+int main() {
+    const int ten = 10;
+    cudaMemcpyToSymbol(step<int>, &ten, sizeof(ten));
+    other();
+    count<<<1, 1>>>();
+    other();
+    return cudaDeviceSynchronize();
+})");
+    program.build({"-dc", "a.cu", "b.cu"});
+    EXPECT_EQ(program.buildAndRun({"a.o", "b.o"}).out, "1:10 2:20 3:30 ");
+    EXPECT_EQ(program.buildAndRun({"b.o", "a.o"}).out, "1:10 2:20 3:30 ");
+}
+
 TEST(CpuNvcc, SaysHowToGetClang) {
     const StudentProgram program;
     program.write("a.cu", "");

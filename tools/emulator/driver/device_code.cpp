@@ -39,6 +39,16 @@ std::string withValidCasts(std::string code) {
     return code;
 }
 
+// With -rdc, a program has one copy of an inline or template variable, and of an inline function's
+// static one, however many files define it.
+std::string withCommonVariables(std::string ptx) {
+    for (const char* start : {"\n.weak .global ", "\n.weak .const "}) {
+        for (size_t at = 0; (at = ptx.find(start, at)) != std::string::npos;)
+            ptx.replace(at, 6, "\n.common");
+    }
+    return ptx;
+}
+
 class DeviceBuild {
 public:
     DeviceBuild(const Clang& clang, const std::string& code)
@@ -131,6 +141,7 @@ private:
             arguments_.preciseRoots.value_or(!isFast) ? 1 : 0, arguments_.check ? 1 : 0);
         // CUB asks a kernel for its architecture, and expects exactly the one that -arch gave.
         std::string ptx = runTool("llc", splitAtSpaces(flags));
+        if (arguments_.relocatable) ptx = withCommonVariables(ptx);
         const size_t digits = ptx.find("sm_", ptx.find(".target")) + 3;
         ptx.replace(digits, 2, std::to_string(arguments_.architecture.number));
         return ptx + fill(".llc \"{0}\"\n", clang_.tool("llc"));  // for native/

@@ -111,19 +111,23 @@ EmbeddedModule& addModule(const char* text) {
 }
 
 void addVariable(EmbeddedModule& module, const std::string& name, void* onHost, bool isManaged) {
-    const Symbol symbol = definitionIn(module.parsed(), name.substr(0, name.find("__static__")));
+    Symbol symbol = definitionIn(module.parsed(), name.substr(0, name.find("__static__")));
+    if (symbol.variable != nullptr) symbol = findSymbol(module.parsed(), symbol.variable->name);
     if (symbol.variable != nullptr) placements()[symbol.variable] = {onHost, isManaged};
 }
 
 void placeVariablesOf(EmbeddedModule& module) {
     if (!module.isParsed()) return;
     for (const auto& [name, variable] : module.parsed().variables) {
-        if (placements().count(&variable) > 0) place({&module.parsed(), &variable});
+        const Symbol symbol = variable.isCommon ? findSymbol(module.parsed(), name)
+                                                : Symbol{&module.parsed(), &variable};
+        if (placements().count(symbol.variable) > 0) place(symbol);
     }
 }
 
 Symbol findSymbol(const ptx::Module& from, const std::string& name) {
-    if (const Symbol own = definitionIn(from, name); own.module != nullptr) return own;
+    const Symbol own = definitionIn(from, name);
+    if (own.function != nullptr || (own.variable != nullptr && !own.variable->isCommon)) return own;
     const auto home = std::find_if(embeddedModules().begin(), embeddedModules().end(),
                                    [&](const EmbeddedModule& each) { return each.is(from); });
     for (EmbeddedModule& module : embeddedModules()) {

@@ -57,6 +57,7 @@ struct Declaration {
     size_t alignment = 1;
     bool isExtern = false;
     bool isVisible = false;    // to other modules
+    bool isCommon = false;     // all modules that define it share the first one's
     std::string firstValue{};  // the rest is zero
     std::vector<Reference> references{};
 };

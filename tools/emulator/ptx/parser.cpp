@@ -65,8 +65,9 @@ private:
             tokens_.skipPast(word == ".section" ? "}" : ";");
         } else {
             const bool isExtern = tokens_.accept(".extern");
+            const bool isCommon = tokens_.accept(".common");
             const bool isVisible =
-                tokens_.accept(".visible") || tokens_.accept(".weak") || tokens_.accept(".common");
+                isCommon || tokens_.accept(".visible") || tokens_.accept(".weak");
             if (tokens_.peek() == ".entry" || tokens_.peek() == ".func") {
                 readFunction(isVisible);
                 return;
@@ -74,6 +75,7 @@ private:
             Declaration variable = readName(readType());
             variable.isExtern = isExtern;
             variable.isVisible = isVisible;
+            variable.isCommon = isCommon;
             if (tokens_.accept("=")) readFirstValue(variable);
             tokens_.expect(";");
             module_.variables.insert_or_assign(variable.name, variable);
