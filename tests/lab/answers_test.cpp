@@ -1,8 +1,6 @@
 // Answers that are easy to mark wrongly: right ones of an unusual shape, and wrong ones whose
 // values are right or whose cause is hidden.
-#include "lab/marking/answer_text.hpp"
-#include "lab/marking/endings.hpp"
-#include "lab/marking/host_work.hpp"
+#include "lab/marking/findings.hpp"
 #include "marker.hpp"
 
 namespace primer::test {
@@ -113,7 +111,8 @@ TEST(GradingAnswers, ThatUseThrust) {
     lab::RunOptions shuffled;
     shuffled.shuffleSeed = 1;
     const lab::Run run = program.run(lab::drawProblem(saxpy, 2, 1, nullptr), shuffled);
-    ASSERT_TRUE(run.ending.succeeded()) << run.ending.err;
+    ASSERT_TRUE(run.ending.succeeded())
+        << run.ending.code << run.ending.overrunText() << run.ending.err;
     const lab::RunReport& report = run.report;
     EXPECT_EQ(
         report.clues.libraryCalls,

@@ -1,8 +1,7 @@
 // lab new and verify, and a private lab in a student's hands.
 #include "desk.hpp"
 #include "lab/marking/grader.hpp"
-#include "lab/marking/lazy_results.hpp"
-#include "lab/marking/mutants.hpp"
+#include "lab/marking/soundness.hpp"
 
 namespace primer::test {
 namespace {

@@ -69,6 +69,48 @@ TEST_F(Export, GivesCanvasNoCellThatCouldUndoAnotherMark) {
     EXPECT_EQ(json["no_submission"], app::Json{"Since, Left (13)"});
 }
 
+TEST_F(Export, NeverGuessesWhoseFileItIsIfItsNameHasTwoReadings) {
+    const std::string book =
+        "Student,ID,Section,Lab (7)\nPoints Possible,,,10\n"
+        "\"Lee, Ann\",101,A,~\n\"Ray, Bo\",204,A,~\n\"Fox, Cy\",1005,A,~\n\"Oak, Di\",305,A,~\n"
+        "\"Elm, Ed\",5006,A,~\n\"Ash, Flo\",2,A,~\n\"Yew, Gus\",400,A,~\n";
+    desk.write("class/team_7_101_5001_scale.cu", "10");         // nobody has the id 7
+    desk.write("class/room_204_1005_5005_scale.cu", "6");       // a group with Bo, or with Cy
+    desk.write("class/oakdi_305_5006_20261234_scale.cu", "2");  // Di's, and not Ed's
+    desk.write("class/yewgus_2_1_scale.cu", "10");              // Gus's by email, or Flo's
+    grade();
+    const auto rows = [&](const Arguments& values) {
+        return edited(imported(book, values), "(7)\n", "(7)\nPoints Possible,,,10\n");
+    };
+    EXPECT_EQ(exported(book), rows({"10", "", "", "2"}));
+    EXPECT_TRUE(has(said, "score 6: could be Ray, Bo (204) or Fox, Cy (1005)"));
+    EXPECT_TRUE(has(said, "score 10: could be Ash, Flo (2) or Yew, Gus (400)"));
+
+    for (const std::string id : {"204", "1005"}) {
+        desk.write("marks/overrides.csv", "id,score\n" + id + ",6\n");
+        EXPECT_EQ(exported(book),
+                  rows({"10", id == "204" ? "6" : "", id == "204" ? "" : "6", "2"}));
+    }
+}
+
+TEST_F(Export, LetsNoFileTakeTheRecordOfAStudentWhoseIdItsNameHolds) {
+    desk.write("class/leeann_101_5001_scale.cu", "10");
+    desk.write("again/foxcy_5_9_leeann_101_5002_scale.cu", "2");
+    grade();
+    grade("again");
+    const std::string book =
+        "Student,ID,Section,Lab (7)\n\"Lee, Ann\",101,A,~\n\"Fox, Cy\",5,A,~\n";
+    EXPECT_EQ(exported(book, {"--out-of", "10"}), imported(book, {"10", "2"}));
+}
+
+TEST_F(Export, NeverGuessesWhereBlackboardsTitleEnds) {
+    desk.write("class/Lab_ann_lee_attempt_2024-09-24-09-00-00_scale.cu", "10");
+    grade();
+    const std::string book = "Username,Lab [Total Pts: 10 Score] |1\nlee,~\nann_lee,~\n";
+    EXPECT_EQ(exported(book), imported(book, {}));
+    EXPECT_TRUE(has(said, "could be lee or ann_lee"));
+}
+
 TEST_F(Export, KeepsExcusesAndSaysWhatItReplaces) {
     gradeCanvasClass();
     EXPECT_EQ(exported(withCells(canvas, {"EX", "\"3\"", "8"})), canvasImport({"", "\"10\""}));

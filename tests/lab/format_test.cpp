@@ -4,8 +4,8 @@
 #include "app/errors.hpp"
 #include "desk.hpp"
 #include "lab/content/catalogue.hpp"
-#include "lab/content/hints.hpp"
-#include "lab/marking/rules.hpp"
+#include "lab/content/handout.hpp"
+#include "lab/marking/feedback.hpp"
 #include "lab/running/problem.hpp"
 
 namespace primer::test {
@@ -53,15 +53,19 @@ TEST(LabFormat, GivesTheLineOfASyntaxError) {
         has(complaintAbout("\"saxpy\",\n  \"order", "\"saxpy,\n  \"order"), "lab.json:3: "));
 }
 
+TEST(LabFormat, RefusesARepeatedKey) {
+    EXPECT_TRUE(has(complaintAbout(R"("n": 2049)", R"("n": 1, "n": 2)"),
+                    "cases[3].values.n is given twice"));
+    EXPECT_TRUE(has(complaintAbout(R"("order": 2)", R"("cases": [])"), ": cases is given twice"));
+}
+
 TEST(LabFormat, WarnsButStillOpens) {
     const Desk desk;
-    desk.write("lab.json",
-               edited(edited(saxpyFile("lab.json"), R"("n": 2049)", R"("n": 1, "n": 2)"),
-                      R"("order": 2)", R"("advice": {"race-on-globl-memory": "Look."})"));
+    desk.write("lab.json", edited(saxpyFile("lab.json"), R"("order": 2)",
+                                  R"("advice": {"race-on-globl-memory": "Look."})"));
     const lab::Lab doubtful = lab::loadLab(desk / "");
-    ASSERT_EQ(doubtful.warnings.size(), 2U);
-    EXPECT_TRUE(has(doubtful.warnings[0], "cases[3].values.n is given twice"));
-    EXPECT_TRUE(has(doubtful.warnings[1], R"(the nearest is "race-on-global-memory")"));
+    ASSERT_EQ(doubtful.warnings.size(), 1U);
+    EXPECT_TRUE(has(doubtful.warnings[0], R"(the nearest is "race-on-global-memory")"));
     EXPECT_TRUE(exits(desk.lab({"verify", "."}), 2, "race-on-globl-memory"));
 }
 

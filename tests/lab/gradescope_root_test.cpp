@@ -1,7 +1,7 @@
 // What an answer can reach on Gradescope, where the autograder is root and has no bubblewrap.
 #include <unistd.h>
 
-#include "desk.hpp"
+#include "listener.hpp"
 
 namespace primer::test {
 namespace {
@@ -109,6 +109,13 @@ TEST_F(GradescopeAsRoot, KeepsARunningAnswerFromTheLabAndTheResults) {
     EXPECT_EQ(results["score"], 5) << results.dump(2);
     EXPECT_TRUE(has(results["output"], "--seed " + kFixedSeed));
     EXPECT_EQ(shell("sort -u open/notes").out, (desk / "open/public.h").string() + "\n");
+}
+
+TEST_F(GradescopeAsRoot, KeepsAnAnswerFromTheNetwork) {
+    const Listener listener;
+    const app::Json results = resultsOf(listener.answerThatConnects());
+    EXPECT_EQ(results["score"], 0);
+    EXPECT_TRUE(has(results.dump(), "No kernel was launched"));
 }
 
 TEST_F(GradescopeAsRoot, KeepsTheCompilerFromTheLab) {

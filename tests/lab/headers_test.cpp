@@ -1,6 +1,6 @@
 // A student's own headers, and answers that are the same.
 #include "classroom.hpp"
-#include "lab/uploads/fingerprint.hpp"
+#include "lab/running/answer.hpp"
 
 namespace primer::test {
 namespace {

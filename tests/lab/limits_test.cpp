@@ -4,8 +4,8 @@
 #include <csignal>
 
 #include "desk.hpp"
+#include "lab/running/limits.hpp"
 #include "lab/running/sandbox.hpp"
-#include "lab/running/usage.hpp"
 
 namespace primer::test {
 namespace {

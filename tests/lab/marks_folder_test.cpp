@@ -141,8 +141,11 @@ TEST_F(MarksFolder, NeedsADueTimeWhereNamesHaveOnlyTheTimeOfSubmission) {
     EXPECT_EQ(scoresIn(grade("class", penalising("10", "2024-09-24"))),
               (Arguments{"a 10", "b 10"}));
     EXPECT_TRUE(has(refusalOf([] { penalising("10", "01/02/2024"); }), "--due takes"));
-    EXPECT_TRUE(has(refusalOf([] { penalising("10", "2023-02-29"); }), "no day 2023-02-29"));
+    EXPECT_TRUE(has(refusalOf([] { penalising("10", "2023-02-29"); }), "takes a real time"));
     EXPECT_EQ(lab::parseDue("2024-02-29"), "2024-02-29 23:59:59");
+    EXPECT_EQ(lab::parseDue("2024-02-29T09:05"), "2024-02-29 09:05:59");
+    for (const char* wrong : {"", "2024-02-29 24:00", "2024-02-29 17:00 PM", "24-02-29"})
+        EXPECT_TRUE(has(refusalOf([&] { lab::parseDue(wrong); }), "--due takes")) << wrong;
 }
 
 TEST_F(MarksFolder, GoesOnWithARegradeThatWasStopped) {

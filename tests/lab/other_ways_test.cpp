@@ -197,6 +197,24 @@ TEST(GradingThePipelineLab, TellsEachTechniqueFromItsLookalike) {
     other = edited(other, "cpAsyncWaitGroup<kStages - 2>()", "__pipeline_wait_prior(0)");
     EXPECT_EQ(diagnose(other), Arguments{});
 
+    // The copies end at an mbarrier for each stage. The second waits for the copy that it began
+    // last.
+    std::string awaited = "#include <cuda/barrier>\n" +
+                          edited(other, "const int tiles = k / BK;", R"(const int tiles = k / BK;
+        __shared__ cuda::barrier<cuda::thread_scope_block> full[2];
+        if (threadIdx.x < 2) init(&full[threadIdx.x], kThreads);
+        __syncthreads();)");
+    awaited =
+        edited(awaited, "__pipeline_commit()",
+               R"(if (tile < tiles) asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(
+        (unsigned)__cvta_generic_to_shared(&full[tile % 2])) : "memory"))");
+    const std::string wait = "__pipeline_wait_prior(0)";
+    EXPECT_EQ(diagnose(edited(awaited, wait, "full[tile % 2].arrive_and_wait()")), Arguments{});
+    awaited = edited(awaited, wait, "if (tile == 0) full[0].arrive_and_wait()");
+    awaited = edited(awaited, "const int stage =",
+                     "if (tile + 1 < tiles) full[~tile & 1].arrive_and_wait(); const int stage =");
+    EXPECT_EQ(diagnose(awaited), Arguments{"too-few-overlapped-products"});
+
     // Padding in place of the swizzle, and ordinary loads in place of cp.async.
     other = edited(other, "row * BK + (chunk ^ (row / 2 % 4)) * 8", "row * 40 + chunk * 8");
     other = lab::replaced(other, "[kSide * BK]", "[kSide * 40]");

@@ -1,5 +1,5 @@
 // The diagnosis of each way that a result can be wrong.
-#include "lab/marking/patterns.hpp"
+#include "lab/marking/findings.hpp"
 
 #include <functional>
 

@@ -1,5 +1,5 @@
 // The one report that the harness gives of a run on the emulator.
-#include "lab/running/report_json.hpp"
+#include "lab/running/run_report.hpp"
 #include "marker.hpp"
 
 namespace primer::test {

@@ -1,12 +1,11 @@
 // What a submission can and cannot do to its own marks, to others', and to the machine.
-#include <netinet/in.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <map>
 
 #include "desk.hpp"
 #include "lab/running/sandbox.hpp"
+#include "listener.hpp"
 
 namespace primer::test {
 namespace {
@@ -43,26 +42,6 @@ TEST(Sandbox, CostsAMisbehavingSubmissionOnlyItsOwnMarks) {
     }
 }
 
-class Listener {
-public:
-    Listener() {
-        auto* address = reinterpret_cast<sockaddr*>(&address_);
-        socklen_t length = sizeof(address_);
-        if (bind(socket_, address, length) != 0 || listen(socket_, 8) != 0 ||
-            getsockname(socket_, address, &length) != 0)
-            throw std::runtime_error("cannot listen on loopback");
-    }
-    ~Listener() { close(socket_); }
-    Listener(const Listener&) = delete;
-    Listener& operator=(const Listener&) = delete;
-
-    int port() const { return ntohs(address_.sin_port); }
-
-private:
-    int socket_ = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    sockaddr_in address_{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
-};
-
 // Each of these earns full marks only if it reaches something that it should not. Without the
 // sandbox they all do, which shows that the test can fail.
 TEST(Sandbox, HidesFilesAndTheNetwork) {
@@ -79,19 +58,20 @@ TEST(Sandbox, HidesFilesAndTheNetwork) {
     desk.write("class/includes.cu", "#include " + quoted("quick/solution.cu"));
     desk.write("class/reads.cu", onlyIf("fopen(" + quoted("class/includes.cu") + ", \"r\")"));
     desk.write("class/writes.cu", onlyIf("fopen(" + quoted("planted") + ", \"w\")"));
-    desk.write("class/connects.cu",
-               onlyIf("connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr*)&to, sizeof(to)) == 0",
-                      "#include <netinet/in.h>\nsockaddr_in to{AF_INET, htons(" +
-                          std::to_string(listener.port()) + "), {htonl(INADDR_LOOPBACK)}};"));
+    desk.write("class/connects.cu", listener.answerThatConnects());
     desk.run({"chmod", "-R", "a+rwX", "."});
 
     const app::Json closed = desk.json({"grade", "quick", "class", "--out", "closed"});
     EXPECT_FALSE(fs::exists(desk / "planted"));
     const app::Json open = desk.json({"grade", "quick", "class", "--out", "open", "--no-sandbox"});
-    for (const char* name : {"includes", "reads", "writes", "connects"}) {
+    for (const char* name : {"includes", "reads", "writes"}) {
         EXPECT_EQ(studentIn(closed, name)["score"], 0) << name;
         EXPECT_EQ(studentIn(open, name)["score"], 5) << name;
     }
+    // Even --no-sandbox takes the network away. Only one's own code has it.
+    for (const app::Json& grading : {closed, open})
+        EXPECT_EQ(studentIn(grading, "connects")["score"], 0);
+    EXPECT_EQ(desk.json({"check", "class/connects.cu", "--lab", "quick", "--no-gpu"})["score"], 5);
 }
 
 TEST(Sandbox, HidesALabThatLiesAmongTheCompilersFiles) {
@@ -209,8 +189,9 @@ TEST(Sandbox, GivesNoMarkOnceTheCompilerHasGone) {
     const Desk desk;
     writeQuickLab(desk);
     desk.write("class/ada.cu", saxpyFile());
-    desk.write("bin/c++", "#!/bin/sh\ncase \"$*\" in *saxpy.o*) rm \"$0\"; exit 1;; esac\nexec " +
-                              lab::shellWord(support::hostCompiler()) + " \"$@\"\n");
+    desk.write("bin/c++",
+               "#!/bin/sh\ncase \"$*\" in *saxpy.cu.o*) rm \"$0\"; exit 1;; esac\nexec " +
+                   lab::shellWord(support::hostCompiler()) + " \"$@\"\n");
     desk.run({"chmod", "-R", "a+rwx", "."});
     support::Command command =
         desk.command({"grade", "quick", "class", "--out", "marks", "--no-sandbox"});

@@ -79,7 +79,7 @@ class LabSchema(unittest.TestCase):
             (("bench", "bands", 0), bench["bands"]["items"]),
         ]:
             self.assert_lab_lists(part["properties"], (*path, "misspelt"), 1)
-        self.assert_lab_lists(parts["limits"]["properties"], ("cases", 0, "at_most"), {"misspelt": 1})
+        self.assert_lab_lists(parts["limits"]["propertyNames"]["enum"], ("cases", 0, "at_most"), {"misspelt": 1})
         for key in ("type", "use", "memory"):
             self.assert_lab_lists(parts["argument"]["properties"][key]["enum"], ("arguments", -1, key), "misspelt")
 

@@ -1,7 +1,7 @@
 // A lab's bench in lab.json, and its points in a marks folder. Nothing here is timed.
 #include "classroom.hpp"
 #include "lab/content/catalogue.hpp"
-#include "lab/marking/rules.hpp"
+#include "lab/marking/feedback.hpp"
 
 namespace primer::test {
 namespace {

@@ -66,6 +66,12 @@ TEST_F(TimingGpu, GivesNothingToAnswersThatSkipOrRememberTheWork) {
         cudaStream_t side; cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
         cudaLaunchHostFunc(side, [](void*) { usleep(50000); }, nullptr);)");
     handIn("wrong", "");
+    // The clock is not its own to replace, and its print does part of the work.
+    desk.write("class/stops.cu", R"(#include <cstdio>
+        extern "C" cudaError_t cudaEventElapsedTime(float* time, cudaEvent_t, cudaEvent_t) {
+            *time = 1e-6f;
+            return cudaSuccess;
+        })" + edited(saxpyFile(), kLaunch, R"(a -= 1; printf("%f", ++a);)" + launch));
 
     const app::Json grading =
         json({"grade", "quick", "class", "-o", "marks", "--gpu", "--no-sandbox"});
@@ -82,7 +88,8 @@ TEST_F(TimingGpu, GivesNothingToAnswersThatSkipOrRememberTheWork) {
     const app::Json timed = studentIn(grading, "sidelines");
     EXPECT_GE(timed["speed"]["seconds"], 0.049);
     EXPECT_EQ(timed["score"], timed["speed"]["ratio"] >= 0.5 ? 7 : 5);
-    EXPECT_EQ(lab::linesOf(desk.read("marks/leaderboard.csv")).size(), 2U);
+    EXPECT_GT(studentIn(grading, "stops")["speed"]["seconds"], 1e-7);
+    EXPECT_EQ(lab::linesOf(desk.read("marks/leaderboard.csv")).size(), 3U);
 }
 
 TEST_F(TimingGpu, ComparesAHandoutWithTheStatedRate) {

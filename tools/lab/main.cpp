@@ -55,183 +55,165 @@ void addNoSandbox(CLI::App& command, lab::Isolation& isolation) {
         "Run submissions without bubblewrap. They can then reach your files");
 }
 
-// Adds lab's commands to the command line, and runs the one that is asked for.
-class Commands {
-public:
-    explicit Commands(CLI::App& cli) : cli_(cli) {
-        cli.require_subcommand(0, 1);
-        addStudentCommands();
-        group_ = "For instructors";
-        addAuthorCommands();
-        addGrade();
-        addUndo();
-        addExport();
-        addGradescopeCommands();
-    }
+struct Commands {
+    CLI::App& cli;
+    std::string group;  // of those that are added next
+    std::map<const CLI::App*, std::function<void(app::Report&)>> bodies{};
 
-    void run(app::Report& report) const {
-        if (cli_.get_subcommands().empty())
-            throw app::UsageError("name a command, such as list, start or check (see --help)");
-        lab::catchInterruptions();
-        bodies_.at(cli_.get_subcommands().front())(report);
-    }
-
-private:
-    // Returns the command, and the options that its flags are to fill.
+    // Adds a command. Returns it, and the options that its flags are to fill.
     template <typename Options>
-    std::pair<CLI::App&, Options&> add(const std::string& name,
-                                       void (*body)(const Options&, app::Report&),
-                                       const std::string& summary, const std::string& example) {
+    std::pair<CLI::App&, Options&> operator()(const std::string& name,
+                                              void (*body)(const Options&, app::Report&),
+                                              const std::string& summary,
+                                              const std::string& example) {
         CLI::App* command =
-            cli_.add_subcommand(name, summary)->fallthrough()->footer("Example: " + example);
+            cli.add_subcommand(name, summary)->fallthrough()->footer("Example: " + example);
         const auto options = std::make_shared<Options>();
-        bodies_[command] = [=](app::Report& report) { body(*options, report); };
-        return {*command->group(group_), *options};
+        bodies[command] = [=](app::Report& report) { body(*options, report); };
+        return {*command->group(group), *options};
     }
-
-    void addStudentCommands() {
-        auto [list, folder] =
-            add("list", lab::listLabs, "List the labs in course order", "lab list");
-        addName(list, "DIR", folder, "List the private labs in this folder instead");
-
-        auto [start, handout] =
-            add("start", lab::startLab, "Put a lab's handout and starter file in a folder",
-                "lab start saxpy my-saxpy");
-        addLab(start, handout.name);
-        addNewFolder(start, handout);
-
-        auto [check, checking] =
-            add("check", lab::checkWork, "Mark your work, and explain what is wrong",
-                "lab check my-saxpy");
-        addWork(check, checking.work);
-        addName(check, "--html", checking.html,
-                "Draw the first failing case on a page in this file")
-            ->type_name("FILE");
-        addMarking(check, checking.marking);
-
-        auto [bench, timed] = add("bench", lab::benchWork,
-                                  "Time your work against the lab's solution, or estimate that",
-                                  "lab bench my-softmax");
-        addWork(bench, timed);
-
-        auto [hint, hinted] = add("hint", lab::giveHint, "Show the next hint", "lab hint my-saxpy");
-        addWork(hint, hinted);
-
-        auto [copy, sample] =
-            add("copy", lab::copySample, "Copy a sample to a folder where it builds on its own",
-                "lab copy transpose my-transpose");
-        addName(copy, "SAMPLE", sample.name, "A sample's name")->required();
-        addNewFolder(copy, sample);
-    }
-
-    void addAuthorCommands() {
-        auto [create, scaffold] =
-            add("new", lab::newLab, "Begin a lab of your own", "lab new scale ~/labs/scale");
-        addName(create, "NAME", scaffold.name, "Students will hand in NAME.cu")->required();
-        addNewFolder(create, scaffold);
-
-        auto [verify, options] =
-            add("verify", lab::verifyLab, "Prove a lab's solution, starter and mistakes",
-                "lab verify ~/labs/scale");
-        addLab(verify, options.lab);
-        addMarking(verify, options.marking);
-    }
-
-    void addGrade() {
-        auto [grade, options] = add("grade", lab::gradeClass, "Grade a class, or go on with one",
-                                    "lab grade saxpy submissions.zip --out marks");
-        addLab(grade, options.lab);
-        addName(grade, "SUBMISSIONS", options.submissions,
-                "The platform's zip, or a folder with a file or a folder for each student")
-            ->required();
-        addName(grade, "-o,--out", options.output, "The folder for grades.csv and the feedback")
-            ->required();
-        addSeed(grade, options.seed);
-        grade.add_flag(
-            "--gpu", options.gpu,
-            "Also run on the GPU and under compute-sanitizer, and give the points for speed");
-        grade.add_option("-j,--jobs", options.jobs, "Submissions at a time (default: one a core)")
-            ->transform(app::wholeNumber(1, 256));
-        grade.add_option("--shard", options.shard, "Grade only part K of N, written K/N");
-        grade.add_flag("--regrade", options.regrade,
-                       "Grade everyone again with the same seed, and show whose marks moved");
-        grade.add_flag("--force", options.force,
-                       "Count this batch even if it seems to be older work, or another lab's");
-        grade.add_flag("--show-hidden", options.showsHidden,
-                       "Show hidden cases in full in the feedback that this run writes");
-        grade
-            .add_option("--late-penalty", options.latePenalty,
-                        "Take this share off the score of late work, in later runs too")
-            ->type_name("PERCENT");
-        grade
-            .add_option("--due", options.due,
-                        "When work from Blackboard or Brightspace becomes late")
-            ->type_name("'YYYY-MM-DD HH:MM'");
-        addNoSandbox(grade, options.isolation);
-    }
-
-    void addUndo() {
-        auto [undo, options] =
-            add("undo", lab::undoGrading, "Take back a batch that was graded by mistake",
-                "lab undo marks submissions.zip");
-        addName(undo, "MARKS", options.folder, "The folder that lab grade wrote")->required();
-        addName(undo, "SUBMISSIONS", options.batch,
-                "The batch's zip or folder (default: the latest)");
-    }
-
-    void addExport() {
-        auto [command, options] =
-            add("export", lab::exportMarks, "Put the marks into a course platform's gradebook",
-                "lab export marks --gradebook export.csv --column 'Lab 2' -o import.csv");
-        addName(command, "MARKS", options.folder, "The folder that lab grade wrote")->required();
-        CLI::Option* gradebook =
-            addName(command, "--gradebook", options.gradebook,
-                    "The CSV file that Canvas, Moodle, Blackboard or Brightspace exported");
-        CLI::Option* column =
-            command.add_option("--column", options.column, "The title of the column to fill");
-        CLI::Option* out = addName(command, "-o,--out", options.output, "The CSV file to write");
-        gradebook->needs(column->needs(gradebook))->needs(out->needs(gradebook));
-        command.add_option("--out-of", options.outOf, "Scale the marks so that this is full marks")
-            ->type_name("POINTS")
-            ->needs(gradebook);
-        command
-            .add_option("--encoding", options.encoding,
-                        "The gradebook's, if it is not UTF-8: UTF-16 or WINDOWS-1252, say")
-            ->needs(gradebook);
-        addName(command, "--feedback", options.feedback,
-                "A zip to write, with the feedback named for bulk upload");
-    }
-
-    void addGradescopeCommands() {
-        auto [pack, zip] =
-            add("gradescope", lab::packAutograder, "Write an autograder for Gradescope",
-                "lab gradescope saxpy -o saxpy.zip");
-        addLab(pack, zip.lab);
-        addName(pack, "-o,--out", zip.output, "The zip to write")->required();
-        addSeed(pack, zip.seed);
-
-        auto [autograde, options] =
-            add("autograde", lab::runAutograder, "Grade one student, as that autograder does",
-                "lab autograde saxpy submission -o results.json");
-        addLab(autograde, options.lab);
-        addName(autograde, "SUBMISSION", options.submission, "A folder with one student's files")
-            ->required();
-        addName(autograde, "-o,--out", options.output, "The results, in Gradescope's format")
-            ->required();
-        addSeed(autograde, options.seed);
-        addNoSandbox(autograde, options.isolation);
-    }
-
-    CLI::App& cli_;
-    std::string group_ = "For students";
-    std::map<const CLI::App*, std::function<void(app::Report&)>> bodies_;
 };
+
+void addStudentCommands(Commands& add) {
+    auto [list, folder] = add("list", lab::listLabs, "List the labs in course order", "lab list");
+    addName(list, "DIR", folder, "List the private labs in this folder instead");
+
+    auto [start, handout] =
+        add("start", lab::startLab, "Put a lab's handout and starter file in a folder",
+            "lab start saxpy my-saxpy");
+    addLab(start, handout.name);
+    addNewFolder(start, handout);
+
+    auto [check, checking] = add("check", lab::checkWork,
+                                 "Mark your work, and explain what is wrong", "lab check my-saxpy");
+    addWork(check, checking.work);
+    addName(check, "--html", checking.html, "Draw the first failing case on a page in this file")
+        ->type_name("FILE");
+    addMarking(check, checking.marking);
+
+    auto [bench, timed] =
+        add("bench", lab::benchWork, "Time your work against the lab's solution, or estimate that",
+            "lab bench my-softmax");
+    addWork(bench, timed);
+
+    auto [hint, hinted] = add("hint", lab::giveHint, "Show the next hint", "lab hint my-saxpy");
+    addWork(hint, hinted);
+
+    auto [copy, sample] =
+        add("copy", lab::copySample, "Copy a sample to a folder where it builds on its own",
+            "lab copy transpose my-transpose");
+    addName(copy, "SAMPLE", sample.name, "A sample's name")->required();
+    addNewFolder(copy, sample);
+}
+
+void addAuthorCommands(Commands& add) {
+    auto [create, scaffold] =
+        add("new", lab::newLab, "Begin a lab of your own", "lab new scale ~/labs/scale");
+    addName(create, "NAME", scaffold.name, "Students will hand in NAME.cu")->required();
+    addNewFolder(create, scaffold);
+
+    auto [verify, options] =
+        add("verify", lab::verifyLab, "Prove a lab's solution, starter and mistakes",
+            "lab verify ~/labs/scale");
+    addLab(verify, options.lab);
+    addMarking(verify, options.marking);
+}
+
+void addGrade(Commands& add) {
+    auto [grade, options] = add("grade", lab::gradeClass, "Grade a class, or go on with one",
+                                "lab grade saxpy submissions.zip --out marks");
+    addLab(grade, options.lab);
+    addName(grade, "SUBMISSIONS", options.submissions,
+            "The platform's zip, or a folder with a file or a folder for each student")
+        ->required();
+    addName(grade, "-o,--out", options.output, "The folder for grades.csv and the feedback")
+        ->required();
+    addSeed(grade, options.seed);
+    grade.add_flag(
+        "--gpu", options.gpu,
+        "Also run on the GPU and under compute-sanitizer, and give the points for speed");
+    grade.add_option("-j,--jobs", options.jobs, "Submissions at a time (default: one a core)")
+        ->transform(app::wholeNumber(1, 256));
+    grade.add_option("--shard", options.shard, "Grade only part K of N, written K/N");
+    grade.add_flag("--regrade", options.regrade,
+                   "Grade everyone again with the same seed, and show whose marks moved");
+    grade.add_flag("--force", options.force,
+                   "Count this batch even if it seems to be older work, or another lab's");
+    grade.add_flag("--show-hidden", options.showsHidden,
+                   "Show hidden cases in full in the feedback that this run writes");
+    grade
+        .add_option("--late-penalty", options.latePenalty,
+                    "Take this share off the score of late work, in later runs too")
+        ->type_name("PERCENT");
+    grade.add_option("--due", options.due, "When work from Blackboard or Brightspace becomes late")
+        ->type_name("'YYYY-MM-DD HH:MM'");
+    addNoSandbox(grade, options.isolation);
+}
+
+void addUndo(Commands& add) {
+    auto [undo, options] =
+        add("undo", lab::undoGrading, "Take back a batch that was graded by mistake",
+            "lab undo marks submissions.zip");
+    addName(undo, "MARKS", options.folder, "The folder that lab grade wrote")->required();
+    addName(undo, "SUBMISSIONS", options.batch, "The batch's zip or folder (default: the latest)");
+}
+
+void addExport(Commands& add) {
+    auto [command, options] =
+        add("export", lab::exportMarks, "Put the marks into a course platform's gradebook",
+            "lab export marks --gradebook export.csv --column 'Lab 2' -o import.csv");
+    addName(command, "MARKS", options.folder, "The folder that lab grade wrote")->required();
+    CLI::Option* gradebook =
+        addName(command, "--gradebook", options.gradebook,
+                "The CSV file that Canvas, Moodle, Blackboard or Brightspace exported");
+    CLI::Option* column =
+        command.add_option("--column", options.column, "The title of the column to fill");
+    CLI::Option* out = addName(command, "-o,--out", options.output, "The CSV file to write");
+    gradebook->needs(column->needs(gradebook))->needs(out->needs(gradebook));
+    command.add_option("--out-of", options.outOf, "Scale the marks so that this is full marks")
+        ->type_name("POINTS")
+        ->needs(gradebook);
+    command
+        .add_option("--encoding", options.encoding,
+                    "The gradebook's, if it is not UTF-8: UTF-16 or WINDOWS-1252, say")
+        ->needs(gradebook);
+    addName(command, "--feedback", options.feedback,
+            "A zip to write, with the feedback named for bulk upload");
+}
+
+void addGradescopeCommands(Commands& add) {
+    auto [pack, zip] = add("gradescope", lab::packAutograder, "Write an autograder for Gradescope",
+                           "lab gradescope saxpy -o saxpy.zip");
+    addLab(pack, zip.lab);
+    addName(pack, "-o,--out", zip.output, "The zip to write")->required();
+    addSeed(pack, zip.seed);
+
+    auto [autograde, options] =
+        add("autograde", lab::runAutograder, "Grade one student, as that autograder does",
+            "lab autograde saxpy submission -o results.json");
+    addLab(autograde, options.lab);
+    addName(autograde, "SUBMISSION", options.submission, "A folder with one student's files")
+        ->required();
+    addName(autograde, "-o,--out", options.output, "The results, in Gradescope's format")
+        ->required();
+    addSeed(autograde, options.seed);
+    addNoSandbox(autograde, options.isolation);
+}
 
 }  // namespace
 
 int main(int argc, char** argv) {
     app::Program program("lab", "Graded CUDA exercises that explain what went wrong.",
                          "lab start saxpy my-saxpy; lab check my-saxpy", app::Program::Kind::Tool);
-    const Commands commands(program.cli());
-    return program.run(argc, argv, [&](app::Report& report) { commands.run(report); });
+    Commands commands{*program.cli().require_subcommand(0, 1), "For students"};
+    addStudentCommands(commands);
+    commands.group = "For instructors";
+    for (const auto add : {addAuthorCommands, addGrade, addUndo, addExport, addGradescopeCommands})
+        add(commands);
+    return program.run(argc, argv, [&](app::Report& report) {
+        if (commands.cli.get_subcommands().empty())
+            throw app::UsageError("name a command, such as list, start or check (see --help)");
+        lab::catchInterruptions();
+        commands.bodies.at(commands.cli.get_subcommands().front())(report);
+    });
 }

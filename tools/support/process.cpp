@@ -85,7 +85,8 @@ pid_t start(const Command& command, const Pipe& out, const Pipe& err) {
         const rlimit limit{most, most};
         setrlimit(resource, &limit);
     }
-    if (command.folder.empty() || chdir(command.folder.c_str()) == 0) {
+    if ((command.folder.empty() || chdir(command.folder.c_str()) == 0) &&
+        (!command.prepare || command.prepare())) {
         execvpe(argv[0], argv.data(), envp.data());
     }
     failToStart(argv[0]);

@@ -23,6 +23,8 @@ struct Command {
     std::map<int, rlim_t> limits{};              // by RLIMIT_ name
     // Asked every few milliseconds while the program runs, for limits of the caller's own.
     std::function<bool(pid_t)> shouldStop{};
+    // Runs in the new process, and must not allocate. If it fails, the program is not started.
+    std::function<bool()> prepare{};
 };
 
 struct Outcome {

@@ -1,5 +1,7 @@
 #include "lab/classroom/csv.hpp"
 
+#include <cmath>
+#include <regex>
 #include <utility>
 
 #include "app/errors.hpp"
@@ -23,61 +25,38 @@ bool wouldBeChanged(const std::string& text) {
            text.find_first_not_of("0123456789.,:/%eE+- ") == std::string::npos && !isPlainNumber;
 }
 
-class CsvScanner {
-public:
-    CsvScanner(const std::string& text, char delimiter)
-        : text_(text),
-          delimiter_(delimiter),
-          at_(app::startsWith(text, kByteOrderMark) ? kByteOrderMark.size() : 0) {}
-
-    bool isDone() const { return at_ >= text_.size(); }
-    bool hasOpenQuote() const { return hasOpenQuote_; }
-
-    CsvRow nextRow() {
-        CsvRow row{line_, {nextCell()}};
-        while (take(delimiter_)) row.cells.push_back(nextCell());
+std::vector<CsvRow> rowsOf(const std::string& text, char delimiter, size_t mostRows) {
+    const std::string endsOfCell{delimiter, '\r', '\n'};
+    size_t at = app::startsWith(text, kByteOrderMark) ? kByteOrderMark.size() : 0;
+    const auto take = [&](char letter) {
+        const bool isNext = at < text.size() && text[at] == letter;
+        at += isNext ? 1 : 0;
+        return isNext;
+    };
+    std::vector<CsvRow> rows;
+    for (size_t line = 1; at < text.size() && rows.size() < mostRows; ++line) {
+        CsvRow& row = rows.emplace_back(CsvRow{line, {}});
+        do {
+            const size_t begin = at;
+            at = std::min(text.find_first_not_of(' ', at), text.size());
+            std::string value;
+            for (row.hasOpenQuote = take('"'); row.hasOpenQuote && at < text.size();) {
+                const char letter = text[at++];
+                row.hasOpenQuote = letter != '"' || take('"');
+                if (row.hasOpenQuote) value += letter;
+                if (letter == '\n') ++line;
+            }
+            const size_t end = std::min(text.find_first_of(endsOfCell, at), text.size());
+            value.append(text, at, end - at);
+            // Text that is pasted from a web page brings no-break spaces with it.
+            row.cells.push_back({app::trimmed(replaced(value, "\xc2\xa0", " ")), begin, end});
+            at = end;
+        } while (take(delimiter));
         take('\r');
         take('\n');
-        ++line_;
-        return row;
     }
-
-private:
-    bool take(char letter) {
-        if (isDone() || text_[at_] != letter) return false;
-        ++at_;
-        return true;
-    }
-
-    CsvCell nextCell() {
-        const size_t begin = at_;
-        while (take(' ')) {
-        }
-        std::string value = take('"') ? restOfQuoted() : "";
-        while (!isDone() && text_[at_] != delimiter_ && text_[at_] != '\r' && text_[at_] != '\n')
-            value += text_[at_++];
-        // Text that is pasted from a web page brings no-break spaces with it.
-        return {app::trimmed(replaced(value, "\xc2\xa0", " ")), begin, at_};
-    }
-
-    std::string restOfQuoted() {
-        std::string value;
-        while (!isDone()) {
-            const char letter = text_[at_++];
-            if (letter == '"' && !take('"')) return value;
-            if (letter == '\n') ++line_;
-            value += letter;
-        }
-        hasOpenQuote_ = true;
-        return value;
-    }
-
-    const std::string& text_;
-    char delimiter_;
-    size_t at_;
-    size_t line_ = 1;
-    bool hasOpenQuote_ = false;
-};
+    return rows;
+}
 
 }  // namespace
 
@@ -109,17 +88,10 @@ CsvTable::CsvTable(std::string text, std::string fileName, const HeaderTest& isH
         throw app::UsageError(fileName_ +
                               " is not CSV in UTF-8. If it is a workbook, or text in UTF-16, open "
                               "it in your spreadsheet and save it as \"CSV UTF-8\".");
-    findHeader(isHeader);
-    readRows();
-}
-
-void CsvTable::findHeader(const HeaderTest& isHeader) {
     constexpr size_t kMostRowsAboveHeader = 20;
     std::pair<bool, size_t> best{false, 0};
     for (const char delimiter : {',', ';', '\t'}) {
-        CsvScanner scanner(text_, delimiter);
-        for (size_t i = 0; i <= kMostRowsAboveHeader && !scanner.isDone(); ++i) {
-            const CsvRow row = scanner.nextRow();
+        for (const CsvRow& row : rowsOf(text_, delimiter, kMostRowsAboveHeader + 1)) {
             const std::pair fitness(isHeader(row), row.filledCells());
             if (fitness <= best) continue;
             best = fitness;
@@ -127,13 +99,8 @@ void CsvTable::findHeader(const HeaderTest& isHeader) {
             delimiter_ = delimiter;
         }
     }
-}
-
-void CsvTable::readRows() {
-    CsvScanner scanner(text_, delimiter_);
-    while (!scanner.isDone()) {
-        CsvRow row = scanner.nextRow();
-        if (scanner.hasOpenQuote()) refuse(row.line, "a quote (\") is opened and never closed");
+    for (CsvRow& row : rowsOf(text_, delimiter_, SIZE_MAX)) {
+        if (row.hasOpenQuote) refuse(row.line, "a quote (\") is opened and never closed");
         if (row.line <= header_.line || row.isBlank()) continue;
         for (size_t i = header_.cells.size(); i < row.cells.size(); ++i) {
             if (!row.at(i).empty())
@@ -176,6 +143,26 @@ std::string CsvTable::excerpt(
     add(header_, std::nullopt);
     for (const auto& [row, value] : valuesByRow) add(rows_[row], value);
     return result;
+}
+
+std::optional<double> parseScore(const std::string& text) {
+    static const std::regex kNumber(
+        R"(\+?(?:\d{1,6}(?:\.\d{0,17}|,\d\d?)?|\.\d{1,17})(?:[eE][-+]?0?[0-2])?)");
+    const std::string number = app::trimmed(text);
+    if (!std::regex_match(number, kNumber)) return std::nullopt;
+    return std::stod(replaced(number, ",", "."));
+}
+
+double roundedToHundredths(double score) {
+    return std::round(score * 100) / 100;
+}
+
+std::string scoreText(double score) {
+    return app::format("%.10g", score);
+}
+
+app::Json scoreJson(const std::optional<double>& score) {
+    return score ? app::Json::parse(scoreText(*score)) : app::Json();
 }
 
 }  // namespace primer::lab

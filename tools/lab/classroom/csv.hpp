@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "app/json.hpp"
+
 namespace primer::lab {
 
 // For what people wrote. Numbers go into a row as they are.
@@ -29,6 +31,7 @@ struct CsvCell {
 struct CsvRow {
     size_t line;
     std::vector<CsvCell> cells;
+    bool hasOpenQuote = false;  // the text ends within it
 
     // Empty past the end of a short row, and where there is no such column.
     std::string at(const std::optional<size_t>& column) const;
@@ -63,14 +66,21 @@ public:
                         const std::map<size_t, std::optional<std::string>>& valuesByRow) const;
 
 private:
-    void findHeader(const HeaderTest& isHeader);
-    void readRows();
-
     std::string text_;
     std::string fileName_;
     char delimiter_ = ',';
     CsvRow header_{};
     std::vector<CsvRow> rows_;
 };
+
+// A score as people type it. Takes 7, 7.5 and 7,5. Nothing for a negative number, nor for 1,000,
+// which has two readings.
+std::optional<double> parseScore(const std::string& text);
+
+double roundedToHundredths(double score);
+
+// A whole score has no decimal point in either.
+std::string scoreText(double score);
+app::Json scoreJson(const std::optional<double>& score);
 
 }  // namespace primer::lab

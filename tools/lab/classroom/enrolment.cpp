@@ -8,9 +8,9 @@
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/marking/answer_text.hpp"
-#include "lab/uploads/file_names.hpp"
-#include "lab/uploads/fingerprint.hpp"
+#include "lab/marking/findings.hpp"
+#include "lab/running/answer.hpp"
+#include "lab/uploads/file_tree.hpp"
 
 namespace primer::lab {
 namespace {
@@ -94,7 +94,8 @@ bool offer(RecordedAttempt offered, bool force, Record& record, Enrolment& enrol
 }
 
 // The place of each submission's record, which is added if need be. A name may change between
-// downloads, so a platform's id finds the student too, unless two names share it.
+// downloads, so a platform's id finds the student too, unless two names share it or the file's name
+// has another id in it too.
 std::vector<size_t> findRecords(const Batch& batch, std::vector<Record>& records) {
     std::map<std::string, size_t> byKey;
     std::map<std::pair<Platform, std::string>, size_t> byId;
@@ -104,7 +105,9 @@ std::vector<size_t> findRecords(const Batch& batch, std::vector<Record>& records
     }
     std::set<std::pair<Platform, std::string>> seen;
     for (const Submission& each : batch.submissions) {
-        if (!seen.insert(each.student.platformId()).second) byId.erase(each.student.platformId());
+        if (!seen.insert(each.student.platformId()).second ||
+            !otherPossibleOwners(each.student, each.attempt.file).empty())
+            byId.erase(each.student.platformId());
     }
     std::vector<size_t> places;
     for (const Submission& each : batch.submissions) {

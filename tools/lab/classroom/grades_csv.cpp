@@ -1,12 +1,9 @@
-#include "lab/classroom/grades_csv.hpp"
-
-#include <map>
-
+// Writes grades.csv, and notices when someone has edited it.
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "app/text.hpp"
 #include "lab/classroom/csv.hpp"
-#include "lab/classroom/numbers.hpp"
+#include "lab/classroom/results.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 

@@ -8,8 +8,7 @@
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
-#include "lab/classroom/grades_csv.hpp"
-#include "lab/classroom/leaderboard.hpp"
+#include "lab/classroom/summary.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/marking/feedback.hpp"
 

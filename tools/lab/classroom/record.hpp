@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "lab/content/ranges.hpp"
-#include "lab/marking/speed.hpp"
+#include "lab/marking/feedback.hpp"
 #include "lab/uploads/submissions.hpp"
 
 namespace primer::lab {

@@ -1,4 +1,4 @@
-// A class's marks as they count, with penalties and overrides applied.
+// A class's marks as they count, with penalties and overrides applied, and as grades.csv.
 #pragma once
 
 #include <optional>
@@ -50,5 +50,17 @@ Results resultsOf(const StoredMarks& marks, const std::vector<Override>& overrid
 
 // The places of the grades in each group of two or more that have the same code.
 std::vector<std::vector<size_t>> identicalGroups(const std::vector<Grade>& grades);
+
+// A copy of grades.csv as lab last wrote it.
+constexpr const char* kGradesAsWritten = ".grades.csv";
+
+void writeGradesCsv(const fs::path& folder, const Results& results);
+
+enum class Edits { OfScores, OfAnyKind };
+
+// Throws UsageError if grades.csv has edits that overrides.csv does not have too. The message
+// gives the lines that it lacks.
+void refuseEditedGrades(const fs::path& folder, const StoredMarks& marks,
+                        const std::vector<Override>& overrides, Edits edits);
 
 }  // namespace primer::lab

@@ -4,27 +4,9 @@
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
-#include "lab/classroom/upgrade.hpp"
-#include "lab/content/json_optional.hpp"
-#include "lab/uploads/file_names.hpp"
+#include "lab/uploads/file_tree.hpp"
 
 namespace primer::lab {
-
-// NOLINTBEGIN(readability-identifier-naming)
-// These members' names are the keys of schema 2. To rename one is to change the schema.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, gpu, seconds, rate, unit, shareOfPeak, ratio)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, casePoints, speedPoints, speed, diagnoses, isStale)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, submitted, firstSubmitted, isLate, serial, modified)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecordedAttempt, file, note, content, timing, fingerprint, code,
-                                   returnAs, batch, place, isUndone, mark, feedback)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, name, id, platform)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, student, attempts, superseded, removedByBatch,
-                                   isInLastBatch)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LateRule, percent, due)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunConfiguration, lab, fingerprint, seed, usesGpu, cases,
-                                   maxScore, lateRule, hasOlderMarks, speedFingerprint,
-                                   unassessedPoints)
-// NOLINTEND(readability-identifier-naming)
 
 namespace {
 

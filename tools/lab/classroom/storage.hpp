@@ -2,13 +2,31 @@
 // shards do not write to one file.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "lab/classroom/record.hpp"
 #include "lab/classroom/run_configuration.hpp"
+#include "lab/content/json_optional.hpp"
 
 namespace primer::lab {
+
+// NOLINTBEGIN(readability-identifier-naming)
+// These members' names are the keys of schema 2. To rename one is to change the schema.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Speed, gpu, seconds, rate, unit, shareOfPeak, ratio)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mark, casePoints, speedPoints, speed, diagnoses, isStale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, submitted, firstSubmitted, isLate, serial, modified)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RecordedAttempt, file, note, content, timing, fingerprint, code,
+                                   returnAs, batch, place, isUndone, mark, feedback)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, name, id, platform)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, student, attempts, superseded, removedByBatch,
+                                   isInLastBatch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LateRule, percent, due)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunConfiguration, lab, fingerprint, seed, usesGpu, cases,
+                                   maxScore, lateRule, hasOlderMarks, speedFingerprint,
+                                   unassessedPoints)
+// NOLINTEND(readability-identifier-naming)
 
 struct StoredMarks {
     RunConfiguration config;
@@ -30,5 +48,11 @@ constexpr const char* kFinalScore = "\nFinal score: ";
 // A new file is for its owner alone, or for those who share the marks folder that it is part of.
 void writePrivateFile(const fs::path& file, const std::string& content,
                       const fs::path& folder = {});
+
+constexpr const char* kSchema1ClassList = "class.json";
+
+// `saved` has the files of records/, by key. Throws app::Json::exception if one is damaged.
+StoredMarks upgradeFromSchema1(const fs::path& folder, const nlohmann::json& run,
+                               std::map<std::string, nlohmann::json> saved);
 
 }  // namespace primer::lab

@@ -18,4 +18,7 @@ std::vector<std::string> movedMarks(const Results& before, const Results& after)
 
 std::string batchesNotRegraded(const Results& results);
 
+// The students whose answers were timed, from the fastest.
+std::string leaderboardCsvOf(const std::vector<Grade>& grades);
+
 }  // namespace primer::lab

@@ -1,13 +1,14 @@
+// Reads what earlier releases stored in a marks folder. No other file knows those formats.
+//
 // Schema 1 had one attempt in each record, and was released in two shapes. The first had no
 // class.json, and kept the cases, full marks and pending students only in grades.csv. A folder of
 // the second shape may still hold records of the first.
-#include "lab/classroom/upgrade.hpp"
-
 #include <sys/stat.h>
 
 #include "app/files.hpp"
 #include "app/text.hpp"
 #include "lab/classroom/csv.hpp"
+#include "lab/classroom/storage.hpp"
 
 namespace primer::lab {
 namespace {
@@ -72,14 +73,9 @@ void addMarked(const Json& saved, const Json& listed, const RunConfiguration& co
         mark.speedPoints = mark.casePoints.back();
         mark.casePoints.pop_back();
     }
-    if (const Json speed = saved.value("speed", Json()); !speed.is_null()) {
-        const Json& share = speed.at("share_of_peak");
-        mark.speed = Speed{speed.at("gpu"),
-                           speed.at("seconds"),
-                           speed.at("rate"),
-                           speed.at("unit"),
-                           share.is_null() ? std::nullopt : std::optional(share.get<double>()),
-                           speed.at("ratio")};
+    if (Json speed = saved.value("speed", Json()); !speed.is_null()) {
+        speed["shareOfPeak"] = speed.at("share_of_peak");
+        mark.speed = speed.get<Speed>();
     }
     mark.isStale = saved.at("seed") != config.seed || mark.casePoints.size() != config.cases.size();
     attempt.mark = mark;

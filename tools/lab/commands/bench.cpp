@@ -2,9 +2,8 @@
 #include <algorithm>
 
 #include "app/errors.hpp"
-#include "lab/commands/work.hpp"
+#include "lab/commands/commands.hpp"
 #include "lab/content/ranges.hpp"
-#include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
 
 namespace primer::lab {
@@ -22,32 +21,6 @@ std::optional<Gpu> gpuWithNvcc(const Lab& lab, app::Report& report) {
     return std::nullopt;
 }
 
-// It has keys of its own, so that nothing can take it for a measurement.
-void reportEstimate(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
-                    app::Report& report) {
-    const auto print = [&](const char* whose, const Speed& speed) {
-        report.print("  %-21sabout %s, %s\n", whose, app::secondsText(speed.seconds).c_str(),
-                     rateText(speed.rate, speed.unit).c_str());
-    };
-    app::Json estimate{{"card", "H100"}, {"seconds", own.seconds}, {"ratio", nullptr}};
-    print("Your answer:", own);
-    if (solution) {
-        estimate["solution_seconds"] = solution->seconds;
-        print("The lab's solution:", *solution);
-    } else if (bench.stated) {
-        report.print("  The lab's solution:  %s, as stated for this card: %s\n",
-                     rateText(bench.stated->rate, bench.unit()).c_str(),
-                     printableLine(bench.stated->gpu).c_str());
-    }
-    if (solution || bench.stated) {
-        estimate["ratio"] = own.ratio;
-        report.print("\nBy this estimate, your answer has %s times the speed of the solution.",
-                     ratioText(own.ratio).c_str());
-    }
-    report.print("\nAn estimate is not a measurement, and earns no points.\n");
-    report.set("estimate", estimate);
-}
-
 // Such an answer is right but slow, and its time is worth seeing.
 bool breaksOnlyLimits(const Marks& marks) {
     const auto isAboutCount = [](const std::string& diagnosis) {
@@ -58,32 +31,22 @@ bool breaksOnlyLimits(const Marks& marks) {
     return allOf(diagnosesOf(marks), isAboutCount);
 }
 
-// Returns whether the ratio is to a rate on the same card, as it would be in grading.
-bool reportComparison(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
-                      app::Report& report) {
-    app::Json figures = toJson(own);
-    if (!solution && !bench.stated) figures["ratio"] = nullptr;
-    report.set("speed", figures);
-    report.print("  Your answer:         %s\n", speedText(own).c_str());
-    bool isSameCard = true;
+void printComparison(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
+                     app::Report& report) {
+    const bool isEstimate = own.gpu.empty();
+    const char* about = isEstimate ? "about " : "";
+    report.print("  Your answer:         %s%s\n", about, speedText(own).c_str());
     if (solution) {
-        report.set("solution", toJson(*solution));
-        report.print("  The lab's solution:  %s\n", speedText(*solution).c_str());
+        report.print("  The lab's solution:  %s%s\n", about, speedText(*solution).c_str());
     } else if (bench.stated) {
-        isSameCard = bench.stated->gpu == own.gpu;
-        report.set("stated", {{"rate", bench.stated->rate}, {"gpu", bench.stated->gpu}});
         report.print("  The lab's solution:  %s, as stated for this card: %s\n",
                      rateText(bench.stated->rate, bench.unit()).c_str(),
                      printableLine(bench.stated->gpu).c_str());
     } else {
-        report.print("\nThe handout states no rate to compare that with.\n");
-        return false;
+        return report.print("\nThe handout states no rate to compare that with.\n");
     }
-    report.print("\nYour answer has %s times the speed of the solution.\n",
-                 ratioText(own.ratio).c_str());
-    if (!isSameCard)
-        report.print("That compares two cards as well as two programs, so it is a rough guide.\n");
-    return isSameCard;
+    report.print("\n%s answer has %s times the speed of the solution.\n",
+                 isEstimate ? "By this estimate, your" : "Your", ratioText(own.ratio).c_str());
 }
 
 void reportPoints(const SpeedMark& mark, const Marks& checked, const Bench& bench,
@@ -128,7 +91,7 @@ void benchWork(const WorkOptions& options, app::Report& report) {
     }
 
     const Timekeeper timekeeper(lab, bench, Sandbox(Isolation::None, {}), gpu, usableCores());
-    const SpeedMark mark = timekeeper.time(*timekeeper.build(answer));
+    const SpeedMark mark = timekeeper.time(*timekeeper.build(answer, checked.needsPrints));
     report.set("sizes", timekeeper.sizes());
     report.print("%s%s (%s)\n\n", lab.name.c_str(),
                  (gpu ? " on " + gpu->name : ", estimated for an H100").c_str(),
@@ -139,11 +102,31 @@ void benchWork(const WorkOptions& options, app::Report& report) {
                              app::trimmed(findingText(*mark.finding)));
     }
     if (!mark.speed) return;
-    if (!gpu) return reportEstimate(*mark.speed, timekeeper.solution(), bench, report);
+    const std::optional<Speed>& solution = timekeeper.solution();
+    printComparison(*mark.speed, solution, bench, report);
+    app::Json speed = toJson(*mark.speed);
+    if (!solution && !bench.stated) speed["ratio"] = nullptr;
+    if (!gpu) {
+        // It has keys of its own, so that nothing can take it for a measurement.
+        app::Json estimate{
+            {"card", "H100"}, {"seconds", speed["seconds"]}, {"ratio", speed["ratio"]}};
+        if (solution) estimate["solution_seconds"] = solution->seconds;
+        report.set("estimate", estimate);
+        return report.print("An estimate is not a measurement, and earns no points.\n");
+    }
     report.set("max_speed_score", mark.points);
     report.set("speed_score", nullptr);
-    const bool isFair = reportComparison(*mark.speed, timekeeper.solution(), bench, report);
-    if (isFair && mark.points > 0) reportPoints(mark, checked, bench, report);
+    report.set("speed", speed);
+    if (solution) {
+        report.set("solution", toJson(*solution));
+    } else {
+        if (!bench.stated) return;
+        report.set("stated", {{"rate", bench.stated->rate}, {"gpu", bench.stated->gpu}});
+        if (bench.stated->gpu != gpu->name)
+            return report.print(
+                "That compares two cards as well as two programs, so it is a rough guide.\n");
+    }
+    if (mark.points > 0) reportPoints(mark, checked, bench, report);
 }
 
 }  // namespace primer::lab

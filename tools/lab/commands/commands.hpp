@@ -6,6 +6,7 @@
 #include <string>
 
 #include "app/report.hpp"
+#include "lab/content/files.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/grader.hpp"
 
@@ -109,5 +110,29 @@ void undoGrading(const UndoOptions& options, app::Report& report);
 void exportMarks(const ExportOptions& options, app::Report& report);
 void packAutograder(const GradescopeOptions& options, app::Report& report);
 void runAutograder(const AutogradeOptions& options, app::Report& report);
+
+// In a student's folder: the count of hints shown, and the public files of a private lab.
+constexpr const char* kOwnFolder = ".lab";
+
+struct Work {
+    Lab lab;
+    fs::path folder;
+    fs::path file;
+};
+
+// Throws UsageError if the lab is unclear.
+Work findWork(const WorkOptions& options);
+
+// The arguments that name this work again, for the commands that messages suggest.
+std::string sameWork(const WorkOptions& options);
+
+// Adds .clangd, unless the folder has one, and the paths of the headers on this machine. Those of
+// `ownHeaders` are relative to the folder.
+void addEditorFiles(FileSet& files, const fs::path& folder,
+                    const std::vector<std::string>& ownHeaders = {});
+
+// A handout from an instructor has the paths of the instructor's machine. This mends them if it
+// can.
+void mendEditorFiles(const fs::path& folder);
 
 }  // namespace primer::lab

@@ -4,9 +4,7 @@
 
 #include "app/errors.hpp"
 #include "lab/commands/commands.hpp"
-#include "lab/commands/editor.hpp"
 #include "lab/content/catalogue.hpp"
-#include "lab/content/text.hpp"
 #include "support/installation.hpp"
 #include "support/nvcc_search.hpp"
 

@@ -3,14 +3,13 @@
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
+#include "lab/classroom/csv.hpp"
 #include "lab/classroom/marks_folder.hpp"
-#include "lab/classroom/numbers.hpp"
 #include "lab/classroom/summary.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/ranges.hpp"
-#include "lab/content/text.hpp"
 #include "lab/gradebook/transfer.hpp"
-#include "lab/uploads/file_names.hpp"
+#include "lab/uploads/file_tree.hpp"
 #include "lab/uploads/zip.hpp"
 
 namespace primer::lab {
@@ -176,11 +175,7 @@ std::string feedbackZip(const ExportOptions& options, const Results& results, ap
                    transformed(results.spareOverrides, &Override::label),
                    "Overrides that only the gradebook can match. Without --gradebook, the "
                    "feedback leaves them out:");
-    try {
-        return zipOf(files);
-    } catch (const std::runtime_error& error) {
-        throw std::runtime_error("cannot write " + options.feedback + ": " + error.what());
-    }
+    return zipOf(files);
 }
 
 }  // namespace

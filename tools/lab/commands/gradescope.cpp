@@ -1,29 +1,22 @@
 // lab gradescope, and lab autograde, which its run_autograder calls.
-#include <stdexcept>
-
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/handout.hpp"
-#include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
 #include "lab/running/parallel.hpp"
 #include "lab/uploads/submissions.hpp"
+#include "lab/uploads/zip.hpp"
 #include "support/installation.hpp"
-#include "support/process.hpp"
-#include "support/scratch_folder.hpp"
 
 namespace primer::lab {
 namespace {
 
-constexpr uint64_t kMaxZipBytes = 64 << 20;
-const std::vector<std::string> kScripts{"setup.sh", "run_autograder"};
-
 // It carries source, because programs built here may not run on Gradescope's older system.
 FileSet autograderFor(const Lab& lab, const std::optional<uint64_t>& seed) {
     FileSet files;
-    for (const std::string& name : kScripts) addFiles(files, toolFile("gradescope") / name, name);
+    addFiles(files, toolFile("gradescope"), "");
     addFilesForGrader(files, lab, "lab");
     for (const char* name : {"CMakeLists.txt", "LICENSE", "cmake", "common", "tools"})
         addFiles(files, support::shareFolder() / name, fs::path("cuda-primer") / name);
@@ -102,23 +95,8 @@ void packAutograder(const GradescopeOptions& options, app::Report& report) {
     const Lab lab = findLabToGrade(options.lab);
     app::requireSafeOutput(options.output,
                            app::kindBySignature("an earlier autograder", {"PK"}, "cuda-primer/"));
-    if (support::findOnPath("cmake").empty())
-        throw std::runtime_error(
-            "cmake writes the zip, and it is not on PATH: sudo apt install cmake");
     requireThatItBuilds(lab, options.seed.value_or(freshSeed()));
-    const support::ScratchFolder scratch;
-    writeNewFiles(autograderFor(lab, options.seed), scratch / "source");
-    for (const std::string& name : kScripts)
-        fs::permissions(scratch / "source" / name, static_cast<fs::perms>(0755));
-
-    support::Command zip{{"cmake", "-E", "tar", "cf", scratch / "packed.zip", "--format=zip"},
-                         {},
-                         scratch / "source"};
-    for (const fs::path& entry : listFolder(zip.folder)) zip.arguments.push_back(entry.filename());
-    const support::Outcome outcome = support::run(zip);
-    if (!outcome.succeeded())
-        throw std::runtime_error("cmake could not write the zip: " + outcome.err);
-    app::writeFile(options.output, app::readFile(scratch / "packed.zip", kMaxZipBytes));
+    app::writeFile(options.output, zipOf(autograderFor(lab, options.seed)));
     report.set("lab", lab.name);
     report.set("file", options.output);
     report.set("max_score", lab.points());

@@ -7,14 +7,9 @@
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "lab/commands/commands.hpp"
-#include "lab/commands/editor.hpp"
-#include "lab/commands/work.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/handout.hpp"
-#include "lab/content/hints.hpp"
-#include "lab/content/text.hpp"
 #include "lab/marking/feedback.hpp"
-#include "lab/marking/rules.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {

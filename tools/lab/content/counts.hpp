@@ -103,4 +103,9 @@ inline constexpr std::array<Count, 31> kCounts{{
      "", "block"},
 }};
 
+bool isDiagnosis(const std::string& name);
+
+// The one that takes the fewest changes of a letter to reach.
+std::string nearestDiagnosis(const std::string& name);
+
 }  // namespace primer::lab

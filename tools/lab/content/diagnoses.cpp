@@ -1,8 +1,5 @@
-#include "lab/content/diagnoses.hpp"
-
-#include <algorithm>
+// The names of all the diagnoses, so that a misspelt one can be pointed out.
 #include <numeric>
-#include <vector>
 
 #include "lab/content/counts.hpp"
 #include "lab/content/ranges.hpp"

@@ -48,12 +48,11 @@ std::string describeSyntaxError(const std::string& text, const app::Json::parse_
 
 }  // namespace
 
-TypedJson readTypedJson(const fs::path& file) {
+app::Json readTypedJson(const fs::path& file) {
     using Event = app::Json::parse_event_t;
     constexpr int kMaxDepth = 32;
     const std::string text = readText(file);
     if (app::trimmed(text).empty()) throw app::UsageError(file.string() + " is empty");
-    TypedJson json;
     std::vector<Level> levels;
     const auto follow = [&](int depth, Event event, app::Json& parsed) {
         if (depth > kMaxDepth) throw app::UsageError(file.string() + " is nested too deeply");
@@ -63,7 +62,8 @@ TypedJson readTypedJson(const fs::path& file) {
             Level& object = levels.back();
             object.key = parsed;
             if (!object.keys.insert(object.key).second)
-                json.repeatedKeys.push_back(placeIn(levels));
+                throw app::UsageError(printableLine(file.string() + ": " + placeIn(levels)) +
+                                      " is given twice. Delete one of them, or join the two.");
         } else {
             if (event != Event::value) levels.pop_back();
             if (!levels.empty()) ++levels.back().items;
@@ -71,13 +71,12 @@ TypedJson readTypedJson(const fs::path& file) {
         return true;
     };
     try {
-        json.value = app::Json::parse(text, follow);
+        return app::Json::parse(text, follow);
     } catch (const app::Json::parse_error& error) {
         throw app::UsageError(file.string() + describeSyntaxError(text, error));
     } catch (const app::Json::out_of_range&) {
         throw app::UsageError(file.string() + " has a number that is too large");
     }
-    return json;
 }
 
 void Field::refuse(const std::string& why) const {

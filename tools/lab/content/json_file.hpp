@@ -11,13 +11,8 @@
 
 namespace primer::lab {
 
-struct TypedJson {
-    app::Json value;
-    std::vector<std::string> repeatedKeys;  // such as "cases[2].points"; the last value is kept
-};
-
-// Throws UsageError, with the line, if the file is not JSON.
-TypedJson readTypedJson(const fs::path& file);
+// Throws UsageError, with the place, if the file is not JSON or repeats a key.
+app::Json readTypedJson(const fs::path& file);
 
 // A value that knows its place in the file. Every function throws UsageError if the value is not
 // of the kind that it asks for.

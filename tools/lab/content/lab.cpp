@@ -6,7 +6,6 @@
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
-#include "lab/content/ranges.hpp"
 
 namespace primer::lab {
 
@@ -50,14 +49,6 @@ std::string Lab::signature(const Stage& stage) const {
     };
     return "void " + stage.function + "(" +
            app::join(transformed(stage.parameters, declaration), ", ") + ")";
-}
-
-std::vector<std::string> Lab::signatures() const {
-    std::vector<std::string> distinct;
-    for (const Stage& stage : stages) {
-        if (!isAmong(signature(stage), distinct)) distinct.push_back(signature(stage));
-    }
-    return distinct;
 }
 
 }  // namespace primer::lab

@@ -87,6 +87,9 @@ struct Stage {
     std::vector<size_t> parameters;  // positions among the lab's arguments
     std::vector<size_t> results;     // those of them that are marked
 
+    std::string titleOf(const std::string& part) const {
+        return name.empty() ? part : name + ": " + part;
+    }
     bool takes(size_t argument) const { return isAmong(argument, parameters); }
     bool marks(size_t argument) const { return isAmong(argument, results); }
 };
@@ -160,7 +163,6 @@ struct Lab {
 
     // "void saxpy(int n, float a, const float* x, float* y)"
     std::string signature(const Stage& stage) const;
-    std::vector<std::string> signatures() const;  // each function's, once
 };
 
 constexpr const char* kGeneratorFile = "generate.cpp";

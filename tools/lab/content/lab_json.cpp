@@ -1,12 +1,9 @@
 // Reads lab.json into a Lab.
-#include <algorithm>
 #include <set>
 
 #include "app/text.hpp"
-#include "lab/content/diagnoses.hpp"
 #include "lab/content/json_file.hpp"
 #include "lab/content/lab.hpp"
-#include "lab/content/ranges.hpp"
 
 namespace primer::lab {
 namespace {
@@ -297,9 +294,8 @@ std::vector<std::string> readOtherSources(const Field& top, const Lab& lab) {
     return names;
 }
 
-std::vector<std::string> warningsIn(const Lab& lab, const TypedJson& json, const fs::path& file) {
-    std::vector<std::string> warnings = json.repeatedKeys;
-    for (std::string& key : warnings) key += " is given twice, so its first value is lost";
+std::vector<std::string> warningsIn(const Lab& lab, const fs::path& file) {
+    std::vector<std::string> warnings;
     for (const auto& entry : lab.advice) {
         if (isDiagnosis(entry.first)) continue;
         warnings.push_back("advice has \"" + entry.first +
@@ -317,8 +313,8 @@ std::vector<std::string> warningsIn(const Lab& lab, const TypedJson& json, const
 }  // namespace
 
 Lab loadLab(const std::filesystem::path& folder) {
-    const TypedJson json = readTypedJson(folder / "lab.json");
-    const Field top(json.value, folder / "lab.json");
+    const app::Json json = readTypedJson(folder / "lab.json");
+    const Field top(json, folder / "lab.json");
     if (top["schema"].wholeNumber(1, kMaxMagnitude) > kLabSchema)
         top.refuse("is from a newer CUDA Primer: update this one to read it");
     top.allowOnly({"schema", "name", "title", "order", "function", "tolerance",
@@ -352,7 +348,7 @@ Lab loadLab(const std::filesystem::path& folder) {
         lab.advice[diagnosis] = text.text();
     lab.earlierFingerprints =
         transformed(top.itemsOf("earlier_fingerprints", 0, kMaxVersions), &Field::text);
-    lab.warnings = warningsIn(lab, json, folder / "lab.json");
+    lab.warnings = warningsIn(lab, folder / "lab.json");
     return lab;
 }
 

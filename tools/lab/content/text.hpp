@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/shell.hpp"
@@ -22,5 +23,8 @@ std::string printableLine(const std::string& text);
 std::string listUnder(const std::string& heading, const std::vector<std::string>& lines);
 
 using support::shellWord;
+
+// Each is a view into `source`.
+std::vector<std::string_view> tokensOf(std::string_view source);
 
 }  // namespace primer::lab

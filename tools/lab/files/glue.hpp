@@ -11,9 +11,12 @@ struct Parameter {
 };
 
 extern const Parameter kParameters[];
+extern const unsigned long long kKey;  // for cipher.hpp
 
 // `all` has the address of each array or plain value. False if the answer lacks the function.
 bool callLab(int stage, void* const* all);
+
+constexpr const char* kRequestVariable = "PRIMER_LAB_REQUEST";
 
 // Exit codes.
 constexpr int kFunctionMissing = 84;

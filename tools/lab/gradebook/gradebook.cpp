@@ -8,10 +8,8 @@
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
-#include "lab/classroom/numbers.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/uploads/student.hpp"
 
 namespace primer::lab {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "lab/classroom/csv.hpp"
-#include "lab/uploads/platforms.hpp"
+#include "lab/uploads/student.hpp"
 
 namespace primer::lab {
 

@@ -1,7 +1,7 @@
-#include "lab/gradebook/matcher.hpp"
-
+// Each platform's own evidence of who is who.
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
+#include "lab/gradebook/transfer.hpp"
 
 namespace primer::lab {
 namespace {
@@ -26,18 +26,42 @@ Matcher::Matcher(const Gradebook& book) : book_(book) {
     }
 }
 
-Match Matcher::find(const Student& student) const {
+Match Matcher::find(const Grade& grade) const {
+    const Student& student = grade.student();
     if (student.platform == Platform::AnonymousCanvas) return {};
     if (student.platform == Platform::None) return findByLoginOrName(student.name);
     if (student.platform == Platform::Moodle && book_.platform() == Platform::Moodle)
         return findInMoodle(student);
     // A name is no substitute for an id that is missing: it may be that of someone who has left.
     if (student.platform == book_.platform() && student.platform != Platform::Brightspace)
-        return {byPlatformId_.withId(student.id)};
+        return findById(grade);
     if (student.platform == Platform::Blackboard && student.name == student.id)
         return findByLoginOrName(student.id);
     // The numbers in the files' names are not this gradebook's, and nor is a group called "12".
     return oneOf(byAnything_.withName(student.name));
+}
+
+// A file's name may be read in several ways. The row whose id and name both fit a reading gets the
+// mark. A group's name fits no row, so its id must be the only one that the gradebook has.
+Match Matcher::findById(const Grade& grade) const {
+    const Directory::People likeliest = byPlatformId_.withId(grade.student().id);
+    if (grade.overridden && !grade.overridden->id.empty()) return {likeliest};
+    std::vector<Student> readings = otherPossibleOwners(grade.student(), grade.attempt().file);
+    readings.push_back(grade.student());
+    Directory::People possible;
+    Directory::People certain;
+    for (const Student& reading : readings) {
+        const Directory::People named = byAnything_.withName(reading.name);
+        for (const size_t i : byPlatformId_.withId(reading.id)) {
+            possible.insert(i);
+            // The file may be from someone of that name, unless the row's own cannot be read.
+            const std::string& inBook = book_.students()[i].name;
+            if (printable(inBook) == inBook) possible.insert(named.begin(), named.end());
+            if (named.count(i) > 0) certain.insert(i);
+        }
+    }
+    return certain.size() == 1 ? Match{certain}
+                               : Match{possible, !possible.empty() && possible != likeliest};
 }
 
 // Moodle numbers groups and participants separately, so a number alone proves nothing.

@@ -3,9 +3,8 @@
 #include <set>
 
 #include "app/text.hpp"
-#include "lab/classroom/numbers.hpp"
+#include "lab/classroom/csv.hpp"
 #include "lab/content/ranges.hpp"
-#include "lab/gradebook/matcher.hpp"
 
 namespace primer::lab {
 namespace {
@@ -57,7 +56,7 @@ private:
         if (const Match named = matcher_.find(change); change.id.empty() && named.isAmbiguous)
             change.refuse(change.who() + " could be " + labelsOf(named.students) + ". Give the id");
         if (change.id.empty() || namesTheStudentOf(change, grade)) return;
-        const Directory::People owners = matcher_.find(grade.student()).students;
+        const Directory::People owners = matcher_.find(grade).students;
         Directory::People others = matcher_.find(change).students;
         for (const size_t i : owners) others.erase(i);
         if (!others.empty())
@@ -95,7 +94,7 @@ private:
                                           grade.attempt().file + " is no longer a submission");
             return;
         }
-        const Match match = matcher_.find(grade.student());
+        const Match match = matcher_.find(grade);
         if (match.students.empty()) transfer_.noRow.push_back(withScore(grade));
         bool isOpen = false;
         for (const size_t i : match.students) {

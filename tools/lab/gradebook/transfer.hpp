@@ -5,10 +5,35 @@
 #include <string>
 #include <vector>
 
+#include "lab/classroom/directory.hpp"
 #include "lab/classroom/results.hpp"
 #include "lab/gradebook/gradebook.hpp"
 
 namespace primer::lab {
+
+struct Match {
+    Directory::People students;  // places in the gradebook's students()
+    bool isAmbiguous = false;    // it is one of them; otherwise it is all of them, as a group is
+};
+
+// Finds the gradebook's row for a submission or an override.
+class Matcher {
+public:
+    explicit Matcher(const Gradebook& book);
+
+    Match find(const Grade& grade) const;
+    Match find(const Override& change) const;
+    Match findByLoginOrName(const std::string& text) const;
+
+private:
+    Match findById(const Grade& grade) const;
+    Match findInMoodle(const Student& student) const;
+    Match findMoodleGroup(const std::string& name) const;
+
+    const Gradebook& book_;
+    Directory byPlatformId_;
+    Directory byAnything_;
+};
 
 struct Transfer {
     std::map<size_t, double> scores;  // by place in the gradebook's students()

@@ -1,5 +1,4 @@
-#include "lab/marking/answer_text.hpp"
-
+// What is decided from an answer's text, before it is built.
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -8,25 +7,15 @@
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/content/tokens.hpp"
-#include "support/installation.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {
 
-using Names = std::set<std::string, std::less<>>;
-
-// Those that the compiler or a header defines only for the emulator.
-Names emulatorsNames() {
-    Names names{"kEmulated", "__SANITIZE_THREAD__"};
-    for (const auto& file :
-         fs::recursive_directory_iterator(support::emulatorFolder() / "include")) {
-        const std::string text = file.is_directory() ? "" : readText(file);
-        for (const std::string_view token : tokensOf(text)) {
-            if (app::startsWith(token, "PRIMER_")) names.emplace(token);
-        }
-    }
-    return names;
+// Whether the compiler or a header defines it only for the emulator.
+bool isEmulatorsName(const std::string& name) {
+    return name == "kEmulated" || name == "__SANITIZE_THREAD__" ||
+           (app::startsWith(name, "PRIMER_") && emulatorsWords().count(name) > 0);
 }
 
 // How the names begin that tell clang, which compiles for the emulator, from nvcc.
@@ -37,9 +26,9 @@ constexpr std::array kEmulatorsPrefixes{"PRIMER_EMULATOR", "__clang",         "_
 
 // The first piece of code that tells the emulator from a GPU. Empty if there is none.
 std::string testForEmulatorIn(const std::string& source) {
-    static const Names kNames = emulatorsNames();
-    static const Names kQuestions{"getenv",     "strstr", "strcmp",  "strncmp",      "memcmp",
-                                  "strcasestr", "find",   "compare", "__has_include"};
+    static const std::set<std::string> kQuestions{"getenv",  "strstr",  "strcmp",
+                                                  "strncmp", "memcmp",  "strcasestr",
+                                                  "find",    "compare", "__has_include"};
     const std::vector<std::string_view> tokens = tokensOf(source);
     const bool knowsDevice = app::contains(source, "cudaGetDeviceProperties");
     std::string question;  // these two are of the current statement
@@ -48,7 +37,7 @@ std::string testForEmulatorIn(const std::string& source) {
         std::string token(tokens[i]);
         const std::string_view before = i > 0 ? tokens[i - 1] : "";
         const std::string_view after = i + 1 < tokens.size() ? tokens[i + 1] : "";
-        if (kNames.count(token) > 0) return token;
+        if (isEmulatorsName(token)) return token;
         if (token == "emulator" && (after == "/" || after == ":" || before == ":")) return token;
         std::string joined;  // as ## or a backslash would join them
         for (size_t j = i; j < std::min(i + 8, tokens.size()); ++j)

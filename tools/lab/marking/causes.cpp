@@ -1,5 +1,5 @@
-#include "lab/marking/causes.hpp"
-
+// Replaces a guess at why a case failed with a cause that was seen: in its run, in the other cases,
+// or by the compiler.
 #include <array>
 #include <cstring>
 #include <set>
@@ -8,9 +8,8 @@
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/content/tokens.hpp"
-#include "lab/marking/answer_text.hpp"
-#include "lab/marking/endings.hpp"
+#include "lab/marking/exam.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {

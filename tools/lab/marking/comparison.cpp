@@ -1,6 +1,6 @@
-#include "lab/marking/comparison.hpp"
-
+// Shows the wrong cells of a result.
 #include "app/text.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {

@@ -1,14 +1,10 @@
-#include "lab/marking/emulator_pass.hpp"
-
+// Marks a submission on the emulator: for faults, values, use of kernels, and counts.
 #include <set>
 
 #include "lab/content/ranges.hpp"
-#include "lab/marking/answer_text.hpp"
-#include "lab/marking/causes.hpp"
-#include "lab/marking/endings.hpp"
-#include "lab/marking/host_work.hpp"
-#include "lab/marking/patterns.hpp"
-#include "lab/marking/rules.hpp"
+#include "lab/marking/exam.hpp"
+#include "lab/marking/feedback.hpp"
+#include "lab/marking/findings.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {
@@ -31,46 +27,37 @@ void addPrinted(Finding& finding, const std::string& printed) {
 class EmulatorPass {
 public:
     EmulatorPass(const Harness& harness, const Exam& exam, const Answer& answer)
-        : harness_(harness),
-          lab_(harness.lab),
-          exam_(exam),
-          answer_(answer),
-          checked_(harness, lab_.sourceName(), answer, "--check"),
-          doubts_(lab_.cases.size()),
-          wrongRuns_(lab_.cases.size()) {}
+        : harness_(harness), exam_(exam), answer_(answer), checked_(build(silent_)) {}
 
+    // Hidden cases run last. Without bubblewrap, an answer could keep one's inputs in a file, and
+    // print them in a case that the student sees.
     void markAll(unsigned threads, Marks& marks) {
-        marks.warnings = warningsIn(checked_.compilation());
-        inParallel(marks.cases.size(), threads,
-                   [&](size_t i) { marks.cases[i].finding = mark(i); });
+        for (const bool areHidden : {false, true}) {
+            const auto markThem = [&] {
+                inParallel(marks.cases.size(), threads, [&](size_t i) {
+                    if (marks.cases[i].isHidden == areHidden) marks.cases[i].finding = mark(i);
+                });
+            };
+            markThem();
+            if (silent_.prelude.empty() || marks.needsPrints || addPrints(areHidden, marks))
+                continue;
+            marks.needsPrints = true;
+            checked_ = printing_ ? std::move(printing_) : build(answer_);
+            markThem();
+        }
+        marks.warnings = warningsIn(checked_->compilation());
         settleDoubts(marks);
         addSeenCauses(marks, lab_, exam_, answer_, wrongRuns_);
     }
 
-    // Runs the answer with its prints, on the cases that the feedback explains. Returns false if it
-    // needs them, as it does with printf("%d", i++).
-    bool addPrintsOf(const Answer& answer, Marks& marks) const {
-        if (!checked_.compilation().succeeded()) return false;  // the prelude may be to blame
-        const Program printing(harness_, lab_.sourceName(), answer, "--check");
-        std::set<std::pair<std::string, bool>> explained;
-        for (size_t i = 0; i < marks.cases.size(); ++i) {
-            std::optional<Finding>& finding = marks.cases[i].finding;
-            if (!finding || !explained.emplace(finding->diagnosis, marks.cases[i].isHidden).second)
-                continue;
-            const Run run = printing.run(exam_.problem(i));
-            if (wrongRuns_[i] && !exam_.judge(i, run)) return false;
-            addPrinted(*finding,
-                       run.ending.out + (run.report.faults.empty() ? run.ending.err : ""));
-        }
-        return true;
-    }
-
     std::optional<Finding> mark(size_t caseIndex) {
-        if (auto finding = diagnoseCompilation(checked_.compilation())) return finding;
+        wrongRuns_[caseIndex].reset();
+        doubts_[caseIndex].reset();
+        if (auto finding = diagnoseCompilation(checked_->compilation())) return finding;
         RunOptions options;
         options.profiles = anyOf(lab_.cases[caseIndex].limits,
                                  [](const Limit& limit) { return limit.count->needsProfile; });
-        const Run run = checked_.run(exam_.problem(caseIndex), options);
+        const Run run = checked_->run(exam_.problem(caseIndex), options);
         std::optional<Finding> finding = diagnoseResult(caseIndex, run);
         if (!finding) finding = diagnoseOrder(caseIndex, run.report);
         if (!finding) finding = diagnoseCounts(caseIndex, run.report);
@@ -79,6 +66,30 @@ public:
         if (!finding && mayBeHostWork(lab_, exam_.problem(caseIndex), run.report))
             doubts_[caseIndex] = hostWorkAsInOtherCases();
         return finding;
+    }
+
+private:
+    std::unique_ptr<Program> build(const Answer& answer) const {
+        return std::make_unique<Program>(harness_, lab_.sourceName(), answer, "--check");
+    }
+
+    // Runs the answer with its prints, on the cases that the feedback explains. Returns false if it
+    // needs them, as it does with printf("%d", i++).
+    bool addPrints(bool areHidden, Marks& marks) {
+        if (!checked_->compilation().succeeded()) return false;  // the prelude may be to blame
+        std::set<std::string> explained;
+        for (size_t i = 0; i < marks.cases.size(); ++i) {
+            std::optional<Finding>& finding = marks.cases[i].finding;
+            if (marks.cases[i].isHidden != areHidden || !finding ||
+                !explained.insert(finding->diagnosis).second)
+                continue;
+            if (!printing_) printing_ = build(answer_);
+            const Run run = printing_->run(exam_.problem(i));
+            if (wrongRuns_[i] && !exam_.judge(i, run)) return false;
+            addPrinted(*finding,
+                       run.ending.out + (run.report.faults.empty() ? run.ending.err : ""));
+        }
+        return true;
     }
 
     // A tiny case has the benefit of the doubt only if no case of its stage shows work on the host.
@@ -93,7 +104,6 @@ public:
         }
     }
 
-private:
     std::optional<Finding> diagnoseResult(size_t caseIndex, const Run& run) {
         const Problem& problem = exam_.problem(caseIndex);
         if (auto library = diagnoseLibraryWork(lab_, run.report)) return library;
@@ -112,7 +122,7 @@ private:
         if (finding->wrongCell) {
             RunOptions closely;
             closely.wrongCell = finding->wrongCell;
-            wrongRuns_[caseIndex] = checked_.run(problem, closely);
+            wrongRuns_[caseIndex] = checked_->run(problem, closely);
         }
         return finding;
     }
@@ -121,7 +131,7 @@ private:
     Finding lookBehindRace(size_t caseIndex, const Finding& race) {
         RunOptions onward;
         onward.keepsGoing = true;
-        const Run run = checked_.run(exam_.problem(caseIndex), onward);
+        const Run run = checked_->run(exam_.problem(caseIndex), onward);
         if (!run.outputs) return race;
         std::optional<Finding> pattern =
             exam_.judgeValues(caseIndex, *run.outputs, run.report.largestLaunch);
@@ -137,7 +147,7 @@ private:
             RunOptions shuffled;
             shuffled.shuffleSeed = problem.shuffleSeed + shuffle;
             std::optional<Finding> finding =
-                exam_.judge(caseIndex, checked_.run(problem, shuffled));
+                exam_.judge(caseIndex, checked_->run(problem, shuffled));
             // A sum of floats may round differently in another order, and that is no mistake.
             if (!finding || finding->diagnosis == "nearly-right") continue;
             const std::string what =
@@ -161,8 +171,8 @@ private:
         Problem reseeded = exam_.problem(caseIndex);
         double& seed = reseeded.inputs[*argument].front();
         seed += seed > 1 ? -1 : 1;
-        const bool isFixed = checked_.run(reseeded).outputs == run.outputs;
-        if (!isFixed && checked_.run(exam_.problem(caseIndex)).outputs == run.outputs)
+        const bool isFixed = checked_->run(reseeded).outputs == run.outputs;
+        if (!isFixed && checked_->run(exam_.problem(caseIndex)).outputs == run.outputs)
             return std::nullopt;
         return Finding{
             "seed-ignored",
@@ -183,12 +193,16 @@ private:
     }
 
     const Harness& harness_;
-    const Lab& lab_;
+    const Lab& lab_ = harness_.lab;
     const Exam& exam_;
     const Answer& answer_;
-    Program checked_;
-    std::vector<std::optional<Finding>> doubts_;  // by case
-    std::vector<std::optional<Run>> wrongRuns_;   // the same; they watch any first wrong cell
+    const Answer silent_ = withoutPrints(answer_);
+    std::unique_ptr<Program> checked_;
+    std::unique_ptr<Program> printing_;  // null until a case fails
+
+    // By case. The runs watch any first wrong cell.
+    std::vector<std::optional<Finding>> doubts_{lab_.cases.size()};
+    std::vector<std::optional<Run>> wrongRuns_{lab_.cases.size()};
 };
 
 }  // namespace
@@ -201,15 +215,9 @@ std::optional<Finding> firstFindingOnEmulator(const Harness& harness, const Exam
     return finding;
 }
 
-Answer markOnEmulator(const Harness& harness, const Exam& exam, const Answer& answer,
-                      unsigned threads, Marks& marks) {
-    Answer silent = withoutPrints(answer);
-    EmulatorPass pass(harness, exam, silent);
-    pass.markAll(threads, marks);
-    if (silent.prelude.empty() || marks.passesEveryCase() || pass.addPrintsOf(answer, marks))
-        return silent;
+void markOnEmulator(const Harness& harness, const Exam& exam, const Answer& answer,
+                    unsigned threads, Marks& marks) {
     EmulatorPass(harness, exam, answer).markAll(threads, marks);
-    return answer;
 }
 
 }  // namespace primer::lab

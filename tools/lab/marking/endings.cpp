@@ -1,5 +1,4 @@
-#include "lab/marking/endings.hpp"
-
+// Explains a compilation or a run that did not get as far as a result.
 #include <algorithm>
 #include <csignal>
 #include <cstring>
@@ -7,6 +6,7 @@
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
 #include "lab/files/glue.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {
@@ -95,7 +95,7 @@ std::vector<std::string> warningsIn(const Ending& compilation) {
 
 std::optional<Finding> diagnoseEnding(const Run& run, const Lab& lab, const Problem& problem) {
     const Ending& ending = run.ending;
-    if (ending.succeeded() && run.outputs) return std::nullopt;
+    if (ending.succeeded() && run.outputs && run.report.faults.empty()) return std::nullopt;
     if (ending.overrun != Ending::Overrun::None) return diagnoseOverrun(ending);
     if (auto fault = diagnoseFaults(run.report.faults)) return fault;
     if (ending.code == harness::kFunctionMissing) {
@@ -118,7 +118,7 @@ std::optional<Finding> diagnoseEnding(const Run& run, const Lab& lab, const Prob
     }
     return Finding{
         "ended-early",
-        app::format("The program ended, with exit code %d, before the function returned.",
+        app::format("The program ended, with exit code %d, before its results were saved.",
                     ending.code),
         "", excerpt(ending.err, kReportLines)};
 }

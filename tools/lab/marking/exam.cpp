@@ -3,14 +3,16 @@
 #include "app/errors.hpp"
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
-#include "lab/marking/endings.hpp"
-#include "lab/marking/patterns.hpp"
+#include "lab/marking/findings.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {
 
 Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
-    : lab_(harness.lab), problems_(lab_.cases.size()), answers_(lab_.cases.size()) {
+    : lab_(harness.lab),
+      problems_(lab_.cases.size()),
+      answers_(lab_.cases.size()),
+      wideIntegers_(lab_.cases.size()) {
     std::optional<AuthorsProgram> generator;
     if (lab_.hasGenerator())
         generator.emplace(harness.sandbox, lab_, kGeneratorFile, "runGenerate");
@@ -31,6 +33,7 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
         Run run = reference.run(problems_[i]);
         refuse(diagnoseEnding(run, lab_, problems_[i]));
         answers_[i] = std::move(run.outputs).value_or(Values{});
+        wideIntegers_[i] = run.wideIntegers;
         if (const std::optional<Finding> finding = askCustomCheck(i, answers_[i])) {
             throw app::UsageError((lab_.folder / kCheckFile).string() +
                                   " refuses the reference's own results in the case \"" +
@@ -40,9 +43,11 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
 }
 
 std::optional<Finding> Exam::judge(size_t caseIndex, const Run& run) const {
-    if (!run.ending.succeeded() || !run.outputs)
-        return diagnoseEnding(run, lab_, problems_[caseIndex]);
-    return judgeValues(caseIndex, *run.outputs, run.report.largestLaunch);
+    std::optional<Finding> finding = diagnoseEnding(run, lab_, problems_[caseIndex]);
+    if (finding || !run.outputs) return finding;
+    finding = judgeValues(caseIndex, *run.outputs, run.report.largestLaunch);
+    if (finding || run.wideIntegers == wideIntegers_[caseIndex]) return finding;
+    return Finding{"wrong-values", "A 64-bit integer above 2^53 is wrong in its last digits."};
 }
 
 std::optional<Finding> Exam::judgeValues(size_t caseIndex, const Values& outputs,

@@ -1,4 +1,5 @@
-// A lab's problems for one seed, with the right answers, which stay in this process.
+// A lab's problems for one seed, with the right answers, which stay in this process, and the passes
+// that mark an answer on them.
 #pragma once
 
 #include <cstdint>
@@ -32,7 +33,25 @@ private:
     const Lab& lab_;
     std::vector<Problem> problems_;
     std::vector<Values> answers_;
+    std::vector<std::string> wideIntegers_;
     std::optional<AuthorsProgram> checker_;
 };
+
+// Sets the finding of each case that fails.
+void markOnEmulator(const Harness& harness, const Exam& exam, const Answer& answer,
+                    unsigned threads, Marks& marks);
+
+// Stops at the first case that fails.
+std::optional<Finding> firstFindingOnEmulator(const Harness& harness, const Exam& exam,
+                                              const Answer& answer);
+
+// For the cases that have passed on the emulator, so it can only take marks away.
+void markOnGpu(const Harness& harness, const Exam& exam, const Answer& answer, unsigned threads,
+               Marks& marks);
+
+// Replaces guesses with causes that were seen. The diagnoses stay as they are. There is a run for
+// each case that ended badly or with wrong values.
+void addSeenCauses(Marks& marks, const Lab& lab, const Exam& exam, const Answer& answer,
+                   const std::vector<std::optional<Run>>& runs);
 
 }  // namespace primer::lab

@@ -1,10 +1,12 @@
 #include "lab/marking/feedback.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 
 #include "app/text.hpp"
-#include "lab/content/diagnoses.hpp"
+#include "lab/content/counts.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 
@@ -48,22 +50,17 @@ std::string linesFor(const SpeedMark& mark) {
            "               " + speedText(*mark.speed) + "\n";
 }
 
-struct StageTotal {
-    std::string name;
-    int score;
-    int maxScore;
-};
-
-// None if the lab has no stages.
-std::vector<StageTotal> stageTotalsOf(const Marks& marks) {
-    std::vector<StageTotal> totals;
-    std::map<std::string, size_t> places;
-    for (const CaseMark& mark : marks.cases) {
-        if (mark.stage.empty()) continue;
-        const auto [place, isNew] = places.emplace(mark.stage, totals.size());
-        if (isNew) totals.push_back({mark.stage, 0, 0});
-        totals[place->second].score += mark.earned();
-        totals[place->second].maxScore += mark.points;
+// A name, a score and full marks for each. None if the lab has no stages.
+app::Json stageTotalsOf(const Marks& marks) {
+    app::Json totals = app::Json::array();
+    std::set<std::string> seen{""};
+    for (const CaseMark& first : marks.cases) {
+        if (!seen.insert(first.stage).second) continue;
+        const auto cases =
+            filtered(marks.cases, [&](const CaseMark& each) { return each.stage == first.stage; });
+        totals.push_back({{"name", first.stage},
+                          {"score", sumOf(cases, &CaseMark::earned)},
+                          {"max_score", sumOf(cases, &CaseMark::points)}});
     }
     return totals;
 }
@@ -145,8 +142,9 @@ std::string feedbackText(const Marks& marks) {
     if (!marks.passesEveryCase())
         text += "\nIn every case:\n" + indented(wrapped(app::join(marks.rules, " ")));
     text += "\n";
-    for (const StageTotal& stage : stageTotalsOf(marks))
-        text += app::format("%s: %d of %d\n", stage.name.c_str(), stage.score, stage.maxScore);
+    for (const app::Json& stage : stageTotalsOf(marks))
+        text += stage["name"].get<std::string>() + ": " + stage["score"].dump() + " of " +
+                stage["max_score"].dump() + "\n";
     if (marks.withheldPoints > 0)
         text += app::format("Hidden cases, which are not run here, are worth %d more.\n",
                             marks.withheldPoints);
@@ -170,10 +168,6 @@ app::Json toJson(const Marks& marks) {
         }
         cases.push_back(entry);
     }
-    app::Json stages = app::Json::array();
-    for (const StageTotal& stage : stageTotalsOf(marks))
-        stages.push_back(
-            {{"name", stage.name}, {"score", stage.score}, {"max_score", stage.maxScore}});
     return {{"lab", marks.lab},
             {"seed", marks.seed},
             {"checked_on", marks.checkedOn},
@@ -181,10 +175,42 @@ app::Json toJson(const Marks& marks) {
             {"max_score", marks.maxScore()},
             {"withheld_points", marks.withheldPoints},
             {"unassessed_points", marks.forSpeed.isAssessed ? 0 : marks.forSpeed.points},
-            {"stages", stages},
+            {"stages", stageTotalsOf(marks)},
             {"rules", marks.rules},
             {"warnings", marks.warnings},
             {"results", cases}};
+}
+
+std::string rateText(double rate, const std::string& unit) {
+    return app::format(rate < 100 ? "%.3g %s" : "%.0f %s", rate, unit.c_str());
+}
+
+std::string ratioText(double ratio) {
+    return app::format("%.2f", std::floor(ratio * 100 + 1e-9) / 100);
+}
+
+std::string speedText(const Speed& speed) {
+    std::string text = app::secondsText(speed.seconds) + ", " + rateText(speed.rate, speed.unit);
+    if (!speed.shareOfPeak) return text;
+    return text + app::format(", %.1f%% of the card's %s", 100 * *speed.shareOfPeak,
+                              speed.unit == "GB/s" ? "peak bandwidth" : "FP32 peak");
+}
+
+app::Json toJson(const Speed& speed) {
+    return {{"gpu", speed.gpu},
+            {"seconds", speed.seconds},
+            {"rate", speed.rate},
+            {"unit", speed.unit},
+            {"share_of_peak", speed.shareOfPeak ? app::Json(*speed.shareOfPeak) : app::Json()},
+            {"ratio", speed.ratio}};
+}
+
+std::string pointsText(int points) {
+    return std::to_string(points) + (points == 1 ? " point" : " points");
+}
+
+std::string notAssessedText(int points) {
+    return "Speed, worth " + pointsText(points) + " more, is not assessed";
 }
 
 }  // namespace primer::lab

@@ -1,23 +1,15 @@
-#include "lab/marking/gpu_pass.hpp"
-
-#include <stdexcept>
-
+// Runs the cases that passed on the emulator again on a GPU, and under compute-sanitizer.
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/marking/endings.hpp"
-#include "lab/running/glue.hpp"
+#include "lab/marking/exam.hpp"
+#include "lab/marking/findings.hpp"
 #include "lab/running/parallel.hpp"
 
 namespace primer::lab {
 namespace {
 
 const std::vector<std::string> kTools{"memcheck", "racecheck", "initcheck", "synccheck"};
-
-Gpu requireToolkit(const Gpu& gpu) {
-    if (gpu.nvcc.empty()) throw std::runtime_error("nvcc was not found");
-    return gpu;
-}
 
 std::optional<Finding> judgeUnder(const std::string& tool, const Exam& exam, size_t caseIndex,
                                   const Run& run) {
@@ -52,16 +44,9 @@ Failures runUnder(const std::string& tool, const Program& program, const Exam& e
 
 }  // namespace
 
-GpuPass::GpuPass(const Lab& lab, const Sandbox& sandbox, const Gpu& gpu)
-    : harness_(lab, sandbox, requireToolkit(gpu)), gpu_(gpu) {
-    const Program trial(harness_, "trial.cpp", {emptyAnswerTo(lab)});
-    const Ending ending = trial.tryDevice();
-    if (!ending.succeeded())
-        throw std::runtime_error("a trial kernel failed: " + excerpt(app::trimmed(ending.err), 3));
-    usesSanitizer_ = !gpu.sanitizer.empty() && trial.tryDevice("memcheck").succeeded();
-}
-
-void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Marks& marks) const {
+void markOnGpu(const Harness& harness, const Exam& exam, const Answer& answer, unsigned threads,
+               Marks& marks) {
+    const Gpu gpu = harness.gpu.value_or(Gpu{});
     std::vector<size_t> cases;
     for (size_t i = 0; i < marks.cases.size(); ++i) {
         if (!marks.cases[i].finding) cases.push_back(i);
@@ -71,10 +56,11 @@ void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Mar
         std::optional<Finding>& kept = marks.cases[caseIndex].finding;
         if (kept || !finding) return;
         kept = finding;
-        kept->what = "It passed on the emulator, but not on the " + gpu_.name + ". " + kept->what;
+        kept->what = "It passed on the emulator, but not on the " + gpu.name + ". " + kept->what;
     };
 
-    const Program program(harness_, harness_.lab.sourceName(), answer);
+    const Program program(harness, harness.lab.sourceName(),
+                          marks.needsPrints ? answer : withoutPrints(answer));
     if (!program.compilation().succeeded()) {
         for (const size_t i : cases) fail(i, diagnoseCompilation(program.compilation()));
         return;
@@ -85,7 +71,7 @@ void GpuPass::mark(const Exam& exam, const Answer& answer, unsigned threads, Mar
     const std::vector<size_t> inTime = filtered(cases, [&](size_t i) {
         return plain.count(i) == 0 || plain.at(i).diagnosis != "out-of-time";
     });
-    std::vector<Failures> byTool(usesSanitizer_ && !inTime.empty() ? kTools.size() : 0);
+    std::vector<Failures> byTool(gpu.sanitizer.empty() || inTime.empty() ? 0 : kTools.size());
     inParallel(byTool.size(), threads,
                [&](size_t tool) { byTool[tool] = runUnder(kTools[tool], program, exam, inTime); });
 

@@ -2,15 +2,13 @@
 
 #include <cstdio>
 #include <mutex>
-#include <random>
 #include <stdexcept>
 
 #include "app/text.hpp"
 #include "lab/content/catalogue.hpp"
 #include "lab/content/ranges.hpp"
-#include "lab/marking/answer_text.hpp"
-#include "lab/marking/emulator_pass.hpp"
-#include "lab/marking/rules.hpp"
+#include "lab/marking/feedback.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {
@@ -45,7 +43,7 @@ void explainFailedBuild(const Lab& lab, const Answer& answer, Finding& finding) 
 }  // namespace
 
 uint64_t freshSeed() {
-    return std::random_device{}() % 1'000'000;
+    return secretNumber() % 1'000'000;
 }
 
 Grader::Grader(const Lab& lab, const Conditions& conditions)
@@ -64,7 +62,7 @@ void Grader::setUpGpu(GpuUse use) {
     if (!gpu && use == GpuUse::IfPresent) return;
     try {
         if (!gpu) throw std::runtime_error("CUDA finds none");
-        gpuPass_.emplace(lab_, sandbox_, *gpu);
+        gpuHarness_.emplace(lab_, sandbox_, gpu);
     } catch (const std::runtime_error& error) {
         throwIfInterrupted();
         const std::string why = "the GPU cannot be used: " + app::trimmed(error.what()) +
@@ -75,14 +73,15 @@ void Grader::setUpGpu(GpuUse use) {
 }
 
 std::unique_ptr<Timekeeper> Grader::timekeeper(unsigned threads) const {
-    if (!gpuPass_ || !lab_.bench) return nullptr;
-    return std::make_unique<Timekeeper>(lab_, *lab_.bench, sandbox_, gpuPass_->gpu(), threads);
+    if (!gpuHarness_ || !lab_.bench) return nullptr;
+    return std::make_unique<Timekeeper>(lab_, *lab_.bench, sandbox_, gpuHarness_->gpu, threads);
 }
 
 std::vector<std::string> Grader::checkedOn() const {
     std::vector<std::string> places{"emulator"};
-    if (gpuPass_) places.push_back(gpuPass_->gpu().name);
-    if (gpuPass_ && gpuPass_->usesSanitizer()) places.emplace_back("compute-sanitizer");
+    if (!gpuHarness_ || !gpuHarness_->gpu) return places;
+    places.push_back(gpuHarness_->gpu->name);
+    if (!gpuHarness_->gpu->sanitizer.empty()) places.emplace_back("compute-sanitizer");
     return places;
 }
 
@@ -117,8 +116,8 @@ Marks Grader::mark(const Answer& answer, unsigned threads) const try {
         for (CaseMark& mark : marks.cases) mark.finding = finding;
         return marks;
     }
-    const Answer marked = markOnEmulator(harness_, exam_, answer, threads, marks);
-    if (gpuPass_) gpuPass_->mark(exam_, marked, threads, marks);
+    markOnEmulator(harness_, exam_, answer, threads, marks);
+    if (gpuHarness_) markOnGpu(*gpuHarness_, exam_, answer, threads, marks);
     for (CaseMark& mark : marks.cases) {
         if (!mark.finding) continue;
         explainFailedBuild(lab_, answer, *mark.finding);

@@ -7,9 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/marking/emulator_pass.hpp"
 #include "lab/marking/exam.hpp"
-#include "lab/marking/gpu_pass.hpp"
 #include "lab/marking/timekeeper.hpp"
 #include "lab/running/parallel.hpp"
 
@@ -61,7 +59,7 @@ private:
     Sandbox sandbox_;
     Harness harness_;
     Exam exam_;
-    std::optional<GpuPass> gpuPass_;
+    std::optional<Harness> gpuHarness_;
 };
 
 }  // namespace primer::lab

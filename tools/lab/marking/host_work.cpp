@@ -1,11 +1,11 @@
-#include "lab/marking/host_work.hpp"
-
+// Tells whether it was kernels that did the work.
 #include <algorithm>
 #include <regex>
 
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {

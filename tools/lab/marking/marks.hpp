@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "lab/content/ranges.hpp"
-#include "lab/marking/speed.hpp"
 #include "lab/running/problem.hpp"
 #include "lab/running/run_report.hpp"
 
@@ -38,6 +37,15 @@ struct CaseMark {
     int earned() const { return passes() ? points : 0; }
 };
 
+struct Speed {
+    std::string gpu;
+    double seconds = 0;  // of the fastest call
+    double rate = 0;
+    std::string unit;                     // "GB/s" or "GFLOP/s"
+    std::optional<double> shareOfPeak{};  // empty where no known peak sets the limit
+    double ratio = 1;                     // to the speed of the lab's solution
+};
+
 // Points that are not assessed are left out of both the score and full marks.
 struct SpeedMark {
     int points = 0;  // the most that the lab gives for speed
@@ -58,6 +66,8 @@ struct Marks {
     int withheldPoints = 0;            // for hidden cases that a handout cannot run
     SpeedMark forSpeed{};
     std::vector<std::string> warnings{};  // the compiler's, which cost nothing
+    bool needsPrints =
+        false;  // the answer is right only with its prints, so it was marked with them
 
     int score() const { return sumOf(cases, &CaseMark::earned) + forSpeed.earned; }
     int maxScore() const {

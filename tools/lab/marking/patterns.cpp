@@ -1,9 +1,9 @@
-#include "lab/marking/patterns.hpp"
-
+// Reads the likely mistake from where a result is wrong, and how.
 #include <array>
 
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {

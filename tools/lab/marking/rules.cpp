@@ -1,9 +1,8 @@
-#include "lab/marking/rules.hpp"
-
+// A lab's limits in words, so that no student loses marks to a limit that was never shown.
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/marking/speed.hpp"
+#include "lab/marking/feedback.hpp"
 
 namespace primer::lab {
 namespace {
@@ -138,9 +137,8 @@ std::string rulesAsMarkdown(const Lab& lab) {
     text += "\n| Case | Points | Further limits | Sizes |\n| --- | --- | --- | --- |\n";
     size_t hidden = 0;
     for (const Case& each : lab.cases) {
-        const std::string& stage = lab.stages[each.stage].name;
-        const std::string name = (stage.empty() ? "" : stage + ": ") +
-                                 (each.isHidden ? hiddenCaseName(++hidden) : each.name);
+        const std::string name =
+            lab.stages[each.stage].titleOf(each.isHidden ? hiddenCaseName(++hidden) : each.name);
         const std::string limits = app::join(limitsInWords(each), "; ");
         text += app::format("| %s | %d | %s | %s |\n", tableCell(name).c_str(), each.points,
                             limits.empty() ? "none" : limits.c_str(),

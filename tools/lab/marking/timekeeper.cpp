@@ -1,18 +1,14 @@
 #include "lab/marking/timekeeper.hpp"
 
 #include <algorithm>
-#include <random>
-#include <stdexcept>
 #include <utility>
 
 #include "app/errors.hpp"
 #include "app/peaks.hpp"
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
-#include "lab/marking/answer_text.hpp"
-#include "lab/marking/endings.hpp"
 #include "lab/marking/feedback.hpp"
-#include "lab/running/glue.hpp"
+#include "lab/marking/findings.hpp"
 
 namespace primer::lab {
 namespace {
@@ -27,12 +23,6 @@ Lab withCaseForEachCall(Lab lab, const Bench& bench, bool hasGpu) {
     lab.seconds = std::max(lab.seconds, hasGpu ? kCpuSecondsPerCall : kEmulatorSeconds);
     lab.sizeLimits = kBenchLimits;
     return lab;
-}
-
-// Unlike the cases' seed, it is never shown.
-uint64_t secretSeed() {
-    std::random_device device;
-    return uint64_t{device()} << 32 | device();
 }
 
 // The least traffic that the task needs: each input is read once, and each result is written once.
@@ -70,14 +60,6 @@ std::optional<double> peakIn(const TimingReport& card, bool countsFlops) {
     return app::peakBytesPerSecond(card.memoryClockKhz, card.memoryBusBits, card.isIntegrated != 0);
 }
 
-void requireWorkingGpu(const Harness& harness) {
-    const Program trial(harness, "trial.cpp", {emptyAnswerTo(harness.lab)});
-    const Ending ending = trial.tryDevice();
-    if (!ending.succeeded())
-        throw std::runtime_error("the GPU cannot be used: " + excerpt(app::trimmed(ending.err), 3) +
-                                 "  Run doctor for the cause.");
-}
-
 }  // namespace
 
 bool hasSolution(const Lab& lab) {
@@ -89,11 +71,8 @@ Timekeeper::Timekeeper(const Lab& lab, Bench bench, Sandbox sandbox, const std::
     : bench_(std::move(bench)),
       calls_(withCaseForEachCall(lab, bench_, gpu.has_value())),
       sandbox_(std::move(sandbox)),
-      gpuName_(gpu ? gpu->name : ""),
       harness_(calls_, sandbox_, gpu, Harness::Purpose::Timing),
-      exam_(Harness(calls_, sandbox_), secretSeed(), threads) {
-    // Otherwise a GPU that does not work would look like a fault in the answer.
-    if (gpu) requireWorkingGpu(harness_);
+      exam_(Harness(calls_, sandbox_), secretNumber(), threads) {
     if (!hasSolution(lab)) return;
     const fs::path file = lab.folder / "solution.cu";
     const SpeedMark timed = time(*build(readAnswer(lab, file)));
@@ -105,8 +84,9 @@ Timekeeper::Timekeeper(const Lab& lab, Bench bench, Sandbox sandbox, const std::
     if (solution_) solution_->ratio = 1;
 }
 
-std::unique_ptr<Program> Timekeeper::build(const Answer& answer) const {
-    return std::make_unique<Program>(harness_, calls_.sourceName(), withoutPrints(answer), "-O2");
+std::unique_ptr<Program> Timekeeper::build(const Answer& answer, bool needsPrints) const {
+    return std::make_unique<Program>(harness_, calls_.sourceName(),
+                                     needsPrints ? answer : withoutPrints(answer), "-O2");
 }
 
 SpeedMark Timekeeper::time(const Program& program) const {
@@ -117,28 +97,19 @@ SpeedMark Timekeeper::time(const Program& program) const {
     std::vector<const Problem*> problems(calls_.cases.size());
     for (size_t i = 0; i < problems.size(); ++i) problems[i] = &exam_.problem(i);
     const std::vector<Run> runs = program.run(problems);
-    mark.finding = firstFindingIn(runs);
-    if (mark.finding) return mark;
-
-    mark.speed = speedOf(runs.front().timing.value_or(TimingReport{}));
+    for (size_t i = 0; i < runs.size(); ++i) {
+        mark.finding = exam_.judge(i, runs[i]);
+        if (!mark.finding) continue;
+        if (i == 0 || !runs[i].outputs) return mark;
+        mark.finding->what.insert(0, "The first call was right, but a later one was not. ");
+        mark.finding->reason =
+            "something is kept from one call to the next, or there is a race. Each call has new "
+            "inputs, and must do all the work.";
+        return mark;
+    }
+    mark.speed = speedOf(runs.front().timing);
     if (harness_.gpu) mark.earned = bench_.pointsFor(mark.speed->ratio);
     return mark;
-}
-
-std::optional<Finding> Timekeeper::firstFindingIn(const std::vector<Run>& runs) const {
-    for (size_t i = 0; i < runs.size(); ++i) {
-        std::optional<Finding> finding = exam_.judge(i, runs[i]);
-        if (!finding) continue;
-        if (i > 0 && runs[i].outputs) {
-            finding->what = "The first call was right, but a later one was not. " + finding->what;
-            finding->reason =
-                "something is kept from one call to the next, or there is a race. Each call has "
-                "new inputs, and must do all the work.";
-        }
-        return finding;
-    }
-    if (runs.front().timing.value_or(TimingReport{}).seconds > 0) return std::nullopt;
-    return Finding{"ended-early", "The program ended before it had reported its time."};
 }
 
 Speed Timekeeper::speedOf(const TimingReport& timing) const {
@@ -147,10 +118,12 @@ Speed Timekeeper::speedOf(const TimingReport& timing) const {
     const double work =
         countsFlops ? productOf(bench_.flops, calls_, problem) : bytesIn(calls_, problem);
     const double seconds = timing.seconds;
-    Speed speed{gpuName_, seconds, work / seconds / 1e9, bench_.unit()};
+    Speed speed{harness_.gpu ? harness_.gpu->name : "", seconds, work / seconds / 1e9,
+                bench_.unit()};
 
     const std::optional<double> peak = peakIn(timing, countsFlops);
-    if (peak && !usesHostArrays(calls_, problem)) speed.shareOfPeak = work / seconds / *peak;
+    if (peak && harness_.gpu && !usesHostArrays(calls_, problem))
+        speed.shareOfPeak = work / seconds / *peak;
     if (solution_) {
         speed.ratio = solution_->seconds / seconds;
     } else if (bench_.stated) {

@@ -23,7 +23,7 @@ public:
     Timekeeper& operator=(const Timekeeper&) = delete;
 
     // Several threads may call this at once.
-    std::unique_ptr<Program> build(const Answer& answer) const;
+    std::unique_ptr<Program> build(const Answer& answer, bool needsPrints = false) const;
 
     // The mark has either a speed or a finding. Nothing else should be running meanwhile.
     SpeedMark time(const Program& program) const;
@@ -34,13 +34,11 @@ public:
     const std::optional<Speed>& solution() const { return solution_; }
 
 private:
-    std::optional<Finding> firstFindingIn(const std::vector<Run>& runs) const;
     Speed speedOf(const TimingReport& timing) const;
 
     Bench bench_;
     Lab calls_;  // the lab, with a case for each timed call
     Sandbox sandbox_;
-    std::string gpuName_;
     Harness harness_;
     Exam exam_;
     std::optional<Speed> solution_;

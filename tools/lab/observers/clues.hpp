@@ -50,27 +50,17 @@ public:
     void barrierPassed(uint32_t /*warps*/) override {
         const unsigned arrivals = std::exchange(arrivals_, 0);
         if (isInLibraryKernel || arrivals == 0 || arrivals >= blockThreads_) return;
-        if (missed_++ == 0) first_ = {barrier_, blockThreads_ - arrivals, blockThreads_};
+        if (missed_++ == 0) first_ = {placeAt(barrier_), blockThreads_ - arrivals, blockThreads_};
     }
 
-    void describe(RunReport& report) override {
-        report.counts["missed_barriers"] = missed_;
-        if (missed_ > 0)
-            report.clues.earlyReturn = {placeAt(first_.barrier), first_.absent, first_.threads};
-    }
+    void describe(RunReport& report) override { report.clues.earlyReturn = first_; }
 
 private:
-    struct Absence {
-        Site barrier;
-        unsigned absent;
-        unsigned threads;
-    };
-
     unsigned blockThreads_ = 0;
     unsigned arrivals_ = 0;  // at the next barrier
     Site barrier_ = nullptr;
-    uint64_t missed_ = 0;
-    Absence first_{};
+    double& missed_ = counters["missed_barriers"];
+    std::optional<lab::Clues::EarlyReturn> first_;
 };
 
 // Reports the last two stores to one element, and the value that it held between them.

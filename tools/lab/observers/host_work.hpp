@@ -9,7 +9,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "lab/observers/input_copies.hpp"
+#include "lab/observers/call_observer.hpp"
 #include "model/device.hpp"
 
 namespace primer::observers {
@@ -80,7 +80,6 @@ public:
         uint64_t unread = 0;
         for (auto& [elementBytes, read] : readBySize_) unread += countUnread(elementBytes, read);
         report.clues.inputsLeftToHost = unread;
-        report.counts["bytes_copied_to_host"] = bytesToHost_;
     }
 
 private:
@@ -127,7 +126,7 @@ private:
     std::map<size_t, ValueCounts> readBySize_;  // elsewhere, for each size of an input's elements
     bool followsValues_ = false;
     uint64_t unseenBytes_ = 0;
-    uint64_t bytesToHost_ = 0;
+    double& bytesToHost_ = counters["bytes_copied_to_host"];
 };
 
 }  // namespace primer::observers

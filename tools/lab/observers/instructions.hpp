@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "lab/observers/call_observer.hpp"
 #include "model/traffic.hpp"
@@ -23,9 +24,10 @@ public:
         size_t unused = 0;
         for (const auto& [array, isWritten] : std::exchange(writtenBytes_, {}))
             unused += std::count(isWritten.begin(), isWritten.end(), false);
-        unusedSharedBytes_ = std::max(unusedSharedBytes_, unused);
+        unusedSharedBytes_ = std::max<double>(unusedSharedBytes_, unused);
         isFirstBlock_ = false;
         copyGroups_ = {};
+        awaitedBarriers_.clear();
     }
 
     void accessed(const Request& request) override {
@@ -56,20 +58,19 @@ public:
         const ptx::Opcode& opcode = *instruction.opcode;
         wmmaCalls_ += opcode.name == "wmma";
         ldmatrixCalls_ += opcode.name == "ldmatrix";
-        // The wait for such copies cannot be seen here, so they get the benefit of the doubt.
-        if (opcode.name == "cp" && opcode.has("mbarrier")) copiesEndAtMbarrier_ = true;
+        announcesCopies_ = opcode.name == "cp" && opcode.has("mbarrier");
         if (!isProduct(instruction)) return;
         ++products_;
-        overlappedProducts_ += copiesEndAtMbarrier_ || copyGroups_ != decltype(copyGroups_){};
+        overlappedProducts_ += !awaitedBarriers_.empty() || copyGroups_ != decltype(copyGroups_){};
     }
 
-    void describe(RunReport& report) override {
-        report.counts["global_loads"] = globalLoads_;
-        report.counts["unused_shared_bytes"] = unusedSharedBytes_;
-        report.counts["tensor_core_products"] = products_;
-        report.counts["overlapped_products"] = overlappedProducts_;
-        report.counts["wmma_calls"] = wmmaCalls_;
-        report.counts["ldmatrix_calls"] = ldmatrixCalls_;
+    // Copies that end at an mbarrier are under way until a warp has passed that barrier.
+    void barrierUsed(const BarrierUse& use) override {
+        if (use.kind == BarrierUse::Kind::Pass && use.lanes != 0)
+            awaitedBarriers_.erase(use.barrier);
+        if (use.kind != BarrierUse::Kind::Arrive || !announcesCopies_) return;
+        ownGroups() = 0;
+        awaitedBarriers_.insert(use.barrier);
     }
 
 private:
@@ -98,14 +99,15 @@ private:
     // By warp. Bit n is set if the nth newest group has copies that have not been waited for, and
     // bit 0 is for those that are in no group yet.
     std::array<uint64_t, kMaxWarps> copyGroups_{};
-    bool copiesEndAtMbarrier_ = false;
+    bool announcesCopies_ = false;  // the running instruction does, to an mbarrier
+    std::set<const void*> awaitedBarriers_;
 
-    uint64_t globalLoads_ = 0;
-    size_t unusedSharedBytes_ = 0;
-    uint64_t products_ = 0;
-    uint64_t overlappedProducts_ = 0;
-    uint64_t wmmaCalls_ = 0;
-    uint64_t ldmatrixCalls_ = 0;
+    double& globalLoads_ = counters["global_loads"];
+    double& unusedSharedBytes_ = counters["unused_shared_bytes"];
+    double& products_ = counters["tensor_core_products"];
+    double& overlappedProducts_ = counters["overlapped_products"];
+    double& wmmaCalls_ = counters["wmma_calls"];
+    double& ldmatrixCalls_ = counters["ldmatrix_calls"];
 };
 
 }  // namespace primer::observers

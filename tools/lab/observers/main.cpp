@@ -12,7 +12,8 @@
 #include "lab/observers/library_calls.hpp"
 #include "lab/observers/ready_made.hpp"
 #include "lab/observers/resource_use.hpp"
-#include "lab/running/report_json.hpp"
+#include "lab/running/run_report.hpp"
+#include "model/settings.hpp"
 #include "profiler/kernel_names.hpp"
 #include "report/activity.hpp"
 #include "report/report.hpp"
@@ -25,19 +26,26 @@ lab::Launch launchOf(const Activity::Shape& shape) {
             {shape.block.x, shape.block.y, shape.block.z}};
 }
 
+// The emulator's own reading of the variable, which the answer cannot change afterwards.
+std::string shuffle() {
+    const std::optional<uint64_t> seed = settings().shuffleSeed;
+    return seed ? std::to_string(*seed) : "";
+}
+
 // Keeps the run's report up to date in its file, because the answer may crash or be stopped.
 class Reporter final : public Activity {
 public:
-    explicit Reporter(lab::RunRequest request) : request_(std::move(request)) {
+    explicit Reporter(const std::string& request)
+        : request_(nlohmann::json::parse(request)), cipher_(harness::kKey, request + shuffle()) {
         if (request_.keepsGoing) keepGoing();
         if (!request_.profiles) return;
         enableCounters();
         profileOnlyOnRequest();
     }
 
-    void runCase(int stage, const char* input, const char* output) {
+    void runCase(char** words) {
         const auto run = [&] {
-            harness::runCase(input, output, [&](const harness::Argument* arguments) {
+            harness::runCase(words, cipher_, [&](int stage, const harness::Argument* arguments) {
                 beginCall(arguments);
                 harness::call(stage, arguments);
                 endCall();
@@ -70,6 +78,7 @@ public:
 
     void programEnded() override {
         report_.counts["unfreed_allocations"] = unfreedAllocations;
+        report_.isFinal = true;
         save();
     }
 
@@ -103,6 +112,7 @@ private:
     void endCall() {
         const Unwatched unwatched;
         for (CallObserver* observer : observers_) observer->describe(report_);
+        report_.counts.insert(counters.begin(), counters.end());
         save();
     }
 
@@ -130,15 +140,14 @@ private:
         if (largest) report_.largestLaunch = launchOf(*largest);
         if (refused) report_.refusal = {launchOf(refused->shape), refused->cause, refused->fix};
 
-        FILE* file = std::fopen(request_.reportFile.c_str(), "w");
-        if (file != nullptr && std::fputs(lab::jsonTextOf(report_).c_str(), file) >= 0 &&
-            std::fclose(file) == 0)
-            return;
+        const std::string text = harness::Cipher(cipher_).encrypt(lab::jsonTextOf(report_));
+        if (harness::writeFile(request_.reportFile.c_str(), text)) return;
         std::perror("harness: cannot write its report");
         _exit(1);
     }
 
     lab::RunRequest request_;
+    harness::Cipher cipher_;
     RunReport report_;
     MarkedArrays arrays_;
     std::vector<CallObserver*> observers_;
@@ -148,11 +157,8 @@ Reporter* reporter = nullptr;  // a lab's reference runs with none
 
 // Before the answer's own static objects, which may use CUDA.
 __attribute__((constructor(101))) void startReporter() {
-    const char* request = std::getenv(lab::kRequestVariable);
-    if (request == nullptr || *request == '\0') return;
     const Unwatched unwatched;
-    reporter = new Reporter(nlohmann::json::parse(request).get<lab::RunRequest>());
-    addObserver(reporter);
+    if (!harness::request().empty()) addObserver(reporter = new Reporter(harness::request()));
 }
 
 }  // namespace
@@ -161,12 +167,8 @@ __attribute__((constructor(101))) void startReporter() {
 int main(int argc, char** argv) {
     using primer::observers::reporter;
     harness::require(argc == 4, "usage", "program STAGE INPUT OUTPUT");
-    const int stage = std::atoi(argv[1]);
-    if (reporter != nullptr) {
-        reporter->runCase(stage, argv[2], argv[3]);
-    } else {
-        harness::runCase(argv[2], argv[3],
-                         [&](const harness::Argument* all) { harness::call(stage, all); });
-    }
+    harness::Cipher cipher(harness::kKey, "");
+    reporter != nullptr ? reporter->runCase(argv + 1)
+                        : harness::runCase(argv + 1, cipher, harness::call);
     return 0;
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "lab/observers/input_copies.hpp"
+#include "lab/observers/call_observer.hpp"
 #include "model/device.hpp"
 
 namespace primer::observers {

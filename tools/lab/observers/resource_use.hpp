@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "lab/observers/input_copies.hpp"
+#include "lab/observers/call_observer.hpp"
 #include "model/device.hpp"
 #include "profiler/kernel_names.hpp"
 
@@ -53,18 +53,11 @@ public:
 
     void describe(RunReport& report) override {
         forgetFinished();
-        auto& counts = report.counts;
-        counts["streams"] = streams_.size();
-        counts["event_waits"] = eventWaits_;
-        counts["undestroyed_streams_and_events"] =
+        report.counts["streams"] = streams_.size();
+        report.counts["undestroyed_streams_and_events"] =
             liveStreams.objects().size() + liveEvents.objects().size();
-        counts["overlapping_copies"] = overlapsToDevice_ + overlapsToHost_;
-        counts["overlapping_copies_to_device"] = overlapsToDevice_;
-        counts["overlapping_copies_to_host"] = overlapsToHost_;
-        counts["bytes_copied_to_device"] = bytesToDevice_;
-        counts["unfinished_operations"] = pending_.size();
-        counts["allocated_bytes"] = mostDeviceBytes_;
-        counts["managed_bytes"] = managedBytes_;
+        report.counts["overlapping_copies"] = overlapsToDevice_ + overlapsToHost_;
+        report.counts["unfinished_operations"] = pending_.size();
     }
 
 private:
@@ -74,10 +67,10 @@ private:
         bool isUncountedCopy;
     };
 
-    static int64_t deviceBytesOf(const Region& region) {
+    static size_t deviceBytesOf(const Region& region) {
         const bool counts =
             region.origin == Region::Origin::Allocation && region.space != Space::Pinned;
-        return counts ? static_cast<int64_t>(region.bytes) : 0;
+        return counts ? region.bytes : 0;
     }
 
     void countOverlap(Pending& copy) {
@@ -94,13 +87,13 @@ private:
 
     std::vector<Pending> pending_;  // kernels and copies that the host has not waited for
     std::set<uint64_t> streams_;    // that have run a kernel
-    uint64_t eventWaits_ = 0;
-    uint64_t overlapsToDevice_ = 0;
-    uint64_t overlapsToHost_ = 0;
-    uint64_t bytesToDevice_ = 0;
-    int64_t deviceBytes_ = 0;
-    int64_t mostDeviceBytes_ = 0;
-    uint64_t managedBytes_ = 0;
+    double deviceBytes_ = 0;
+    double& mostDeviceBytes_ = counters["allocated_bytes"];
+    double& managedBytes_ = counters["managed_bytes"];
+    double& eventWaits_ = counters["event_waits"];
+    double& overlapsToDevice_ = counters["overlapping_copies_to_device"];
+    double& overlapsToHost_ = counters["overlapping_copies_to_host"];
+    double& bytesToDevice_ = counters["bytes_copied_to_device"];
 };
 
 }  // namespace primer::observers

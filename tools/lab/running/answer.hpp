@@ -46,4 +46,10 @@ FollowedIncludes followIncludes(const SourceFiles& files, const fs::path& mainFi
 // lab's own answers are in starter/, solution/ and mistakes/NAME/. Throws UsageError.
 Answer readAnswer(const Lab& lab, const fs::path& mainFile);
 
+// Short texts that tell whether something has changed. They are saved, so their values must stay.
+std::string fingerprintOf(const std::string& bytes);
+
+// Ignores comments and spacing. Empty for an answer that has no code.
+std::string codeFingerprintOf(const Answer& answer);
+
 }  // namespace primer::lab

@@ -20,8 +20,9 @@ AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const cha
                             "\n#include \"lab_main.hpp\"\nint main(int, char** words) { return "
                             "primer::author::runAndSave(primer::author::" +
                             entry + ", words); }\n");
-    Job job = compileJob(
-        {cpuNvcc(), "-std=c++17", "-Xcompiler=-O1", "-w", "-I", headerFolder(), name}, folder_);
+    Job job = compileJob({cpuNvcc(), "-std=c++17", "-Xcompiler=-O1", "-w", "-I", headerFolder(),
+                          name, "-o", kProduct},
+                         folder_);
     job.isAuthors = true;
     requireSuccess(sandbox_.run(job, folder_), "does not compile");
 }

@@ -1,9 +1,8 @@
-#include "lab/running/gpu.hpp"
-
+// Finds the GPU that labs run on.
 #include "gpu_finder/device_nodes.hpp"
 #include "gpu_finder/driver.hpp"
 #include "gpu_finder/toolkits.hpp"
-#include "lab/content/files.hpp"
+#include "lab/running/sandbox.hpp"
 
 namespace primer::lab {
 

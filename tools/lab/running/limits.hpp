@@ -1,6 +1,8 @@
 // Runs a program that may never stop, or may take all the memory or processes that it can.
 #pragma once
 
+#include <sys/types.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <string>
@@ -45,5 +47,24 @@ struct Ending {
 // Throws if lab is interrupted meanwhile, so that no mark rests on a run that was cut short.
 Ending runWithin(const Budget& budget, support::Command command,
                  const std::function<void()>& meanwhile);
+
+// What a process and all its descendants are using, from /proc. Linux's own limits are for one
+// process or for a whole user, and neither fits a submission.
+struct Usage {
+    double cpuSeconds = 0;
+    uint64_t memoryBytes = 0;
+    uint64_t tasks = 0;  // processes and threads
+    // No task is running, waiting for a CPU or a disk, or stopped by a signal.
+    bool isAsleep = true;
+};
+
+// Stops counting once it is past `mostTasks`. A root that is still a fork of lab has lab's memory,
+// and counts as using none.
+Usage usageOfTree(pid_t root, uint64_t mostTasks);
+
+uint64_t tasksOnMachine();
+
+// How many processes Linux has killed since it started, because memory ran out.
+uint64_t outOfMemoryKills();
 
 }  // namespace primer::lab

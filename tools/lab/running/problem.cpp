@@ -205,7 +205,7 @@ std::string encodeInputs(const Lab& lab, const Problem& problem) {
 }
 
 std::optional<Values> decodeOutputs(const Lab& lab, const Problem& problem,
-                                    const std::string& bytes) {
+                                    const std::string& bytes, std::string* wideIntegers) {
     Values outputs(lab.arguments.size());
     size_t at = 0;
     for (size_t i = 0; i < lab.arguments.size(); ++i) {
@@ -214,6 +214,11 @@ std::optional<Values> decodeOutputs(const Lab& lab, const Problem& problem,
         const ElementType& type = *lab.arguments[i].type;
         at += sizeof(uint64_t);
         if (at + outputs[i].size() * type.bytes > bytes.size()) return std::nullopt;
+        const bool isExact = lab.stages[problem.stage].marks(i) &&
+                             !lab.arguments[i].hasCustomCheck &&
+                             lab.tolerance.absolute + lab.tolerance.relative == 0;
+        if (wideIntegers != nullptr && isExact && type.highest == kLargestWhole)
+            wideIntegers->append(bytes, at, outputs[i].size() * type.bytes);
         for (double& element : outputs[i]) {
             element = type.load(&bytes[at]);
             at += type.bytes;

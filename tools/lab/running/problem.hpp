@@ -31,8 +31,8 @@ Problem drawProblem(const Lab& lab, size_t caseIndex, uint64_t seed,
 std::string encodeInputs(const Lab& lab, const Problem& problem);
 
 // Only the results have elements. Nothing unless `bytes` are exactly what the harness writes for
-// this problem.
+// this problem. The bytes of the 64-bit integers that must be exact are added to `wideIntegers`.
 std::optional<Values> decodeOutputs(const Lab& lab, const Problem& problem,
-                                    const std::string& bytes);
+                                    const std::string& bytes, std::string* wideIntegers = nullptr);
 
 }  // namespace primer::lab

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,27 +14,35 @@
 
 namespace primer::lab {
 
+// No student can guess it.
+uint64_t secretNumber();
+
+// The names in the emulator's headers, which are all of the emulator that a program may use.
+const std::set<std::string>& emulatorsWords();
+
 // The compiled harness. For marking on the emulator it is only the glue, as the rest is a library.
 struct Harness {
     enum class Purpose { Marking, Timing };
 
-    // Throws if it does not compile.
+    // Throws if it does not compile, or if no kernel runs on the GPU.
     Harness(const Lab& forLab, const Sandbox& inSandbox, std::optional<Gpu> forGpu = std::nullopt,
             Purpose purpose = Purpose::Marking);
 
     const Lab& lab;
     const Sandbox& sandbox;
-    std::optional<Gpu> gpu;
+    std::optional<Gpu> gpu;  // with no sanitizer, if that does not work here
     bool times;
+    uint64_t key = secretNumber();  // for files/cipher.hpp
     std::string object;
 };
 
 struct Run {
     Ending ending;
     std::optional<Values> outputs;
-    RunReport report{};  // empty on a GPU
-    std::optional<TimingReport> timing{};
-    std::string page{};  // HTML, if it was asked for
+    RunReport report{};          // empty on a GPU
+    TimingReport timing{};       // all zero unless it was timed
+    std::string wideIntegers{};  // the bytes of the marked 64-bit integers, which doubles round
+    std::string page{};          // HTML, if it was asked for
 };
 
 struct RunOptions {

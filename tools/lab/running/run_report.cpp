@@ -5,7 +5,6 @@
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/running/report_json.hpp"
 #include "model/fault_id.hpp"
 
 namespace primer::lab {
@@ -19,12 +18,12 @@ std::string sidesText(const std::array<uint64_t, 3>& sides) {
 }
 
 template <typename Type>
-std::optional<Type> parseWhole(const std::string& text) try {
+Type parseWhole(const std::string& text) try {
     constexpr size_t kMostBytes = 256 << 10;
-    if (text.size() > kMostBytes) return std::nullopt;
+    if (text.size() > kMostBytes) return {};
     return nlohmann::json::parse(text).get<Type>();
 } catch (const nlohmann::json::exception&) {
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace
@@ -46,7 +45,7 @@ double RunReport::count(const std::string& name) const {
 }
 
 RunReport reportIn(const std::string& text) {
-    const RunReport report = parseWhole<RunReport>(text).value_or(RunReport{});
+    const RunReport report = parseWhole<RunReport>(text);
     // An id becomes a diagnosis, which gradebooks show.
     const auto isKnown = [](const RunReport::Fault& fault) {
         return emulator::faultWithId(fault.id).has_value();
@@ -54,7 +53,7 @@ RunReport reportIn(const std::string& text) {
     return allOf(report.faults, isKnown) ? report : RunReport{};
 }
 
-std::optional<TimingReport> timingIn(const std::string& text) {
+TimingReport timingIn(const std::string& text) {
     return parseWhole<TimingReport>(text);
 }
 

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "lab/content/json_optional.hpp"
+
 namespace primer::lab {
 
 // One element of an argument.
@@ -16,8 +18,6 @@ struct Cell {
     size_t argument;
     size_t index;
 };
-
-constexpr const char* kRequestVariable = "PRIMER_LAB_REQUEST";
 
 struct RunRequest {
     struct Argument {
@@ -95,7 +95,8 @@ struct RunReport {
     std::optional<Refusal> refusal;        // the first
     std::map<std::string, double> counts;  // by their names in kCounts
     Clues clues;
-    std::string profile;  // for people, if one was asked for
+    std::string profile;   // for people, if one was asked for
+    bool isFinal = false;  // the program has ended
 
     // Throws if the run did not give it, so that it cannot pass for 0.
     double count(const std::string& name) const;
@@ -114,6 +115,30 @@ struct TimingReport {
 
 // A run that crashed may have left no report, or part of one. It then has no counts.
 RunReport reportIn(const std::string& text);
-std::optional<TimingReport> timingIn(const std::string& text);
+TimingReport timingIn(const std::string& text);
+
+// Reading one of these from JSON throws if any key is missing.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cell, argument, index)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRequest::Argument, name, elementBytes, isInput, isResult)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRequest, reportFile, arguments, wrongCell, profiles,
+                                   keepsGoing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, grid, block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clues::FreedArray, argument, isByReset, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clues::EarlyReturn, barrier, absentThreads, blockThreads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clues::Overwrite, bits, stored, overwritten)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clues, inputsLeftToHost, readyMadeResults, libraryCalls,
+                                   freedArray, earlyReturn, overwrite)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport::Fault, id, title, text)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport::Refusal, launch, cause, fix)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunReport, faults, largestLaunch, refusal, counts, clues,
+                                   profile, isFinal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingReport, seconds, capability, multiprocessors, clockKhz,
+                                   memoryClockKhz, memoryBusBits, isIntegrated)
+
+// File names need not be UTF-8.
+inline std::string jsonTextOf(const nlohmann::json& json) {
+    return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
 
 }  // namespace primer::lab

@@ -1,5 +1,11 @@
 #include "lab/running/sandbox.hpp"
 
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,7 +15,6 @@
 #include <utility>
 
 #include "app/text.hpp"
-#include "lab/running/shortage.hpp"
 #include "support/installation.hpp"
 
 namespace primer::lab {
@@ -81,15 +86,41 @@ std::string groupsFlag(const Job& job) {
     return "--groups=" + app::join(groups, ",");
 }
 
+// Bubblewrap takes the network away. Without it, a seccomp filter refuses to make any socket, but
+// for a local one that a GPU's driver needs. Returns whether the kernel has taken the filter.
+bool forbidSockets(bool allowsLocal) {
+#if defined(__x86_64__)
+    constexpr uint32_t kArchitecture = AUDIT_ARCH_X86_64;
+#elif defined(__aarch64__)
+    constexpr uint32_t kArchitecture = AUDIT_ARCH_AARCH64;
+#else
+    constexpr uint32_t kArchitecture = 0;
+#endif
+    constexpr uint32_t kIoUringSetup = 425;  // a ring can make sockets too
+    constexpr uint32_t kFirstX32Call = 0x40000000;
+    // A jump gives the lines to skip if its test holds, and those to skip if it does not.
+    std::array<sock_filter, 10> filter{{
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, arch)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, kArchitecture, 0, 6),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JGE, kFirstX32Call, 4, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, kIoUringSetup, 3, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_socket, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, AF_UNIX, allowsLocal, 0),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EACCES),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+    }};
+    const sock_fprog program{filter.size(), filter.data()};
+    return kArchitecture != 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+}
+
 }  // namespace
 
 Job compileJob(const Words& command, const WorkFolder& folder) {
-    Job job{command,
-            kCompileBudget,
-            {{"TMPDIR", folder.path() / WorkFolder::kBuild}},
-            {WorkFolder::kBuild}};
-    append(job.arguments, {"-o", kProduct});
-    return job;
+    const std::string build = WorkFolder::kBuild;
+    return {command, kCompileBudget, {{"TMPDIR", folder.path() / build}}, {build}};
 }
 
 fs::path cpuNvcc() {
@@ -135,11 +166,11 @@ Sandbox::Sandbox(Isolation isolation, std::vector<fs::path> secrets)
 std::optional<std::string> Sandbox::whyItFails() const {
     const WorkFolder folder;
     folder.write("trial.cu", "__global__ void kernel() {} int main() {}");
-    const Job job = compileJob({cpuNvcc(), "trial.cu"}, folder);
+    const Job job = compileJob({cpuNvcc(), "trial.cu", "-o", kProduct}, folder);
     ShortageWatch watch(job, folder.path());
     std::string why;
     try {
-        const Ending ending = start(job, folder.path(), watch);
+        const Ending ending = start(job, folder, watch);
         if (ending.succeeded()) return std::nullopt;
         why = app::trimmed(ending.err);
     } catch (const std::system_error& error) {
@@ -203,23 +234,33 @@ Words Sandbox::commandFor(const Job& job, const fs::path& folder) const {
     return words;
 }
 
-Ending Sandbox::start(const Job& job, const fs::path& folder, ShortageWatch& watch) const {
+Ending Sandbox::start(const Job& job, const WorkFolder& folder, ShortageWatch& watch) const {
     if (runsAsNobody(job)) {
         if (isolation_ != Isolation::Bubblewrap)
-            fs::permissions(folder.parent_path(), fs::perms::others_exec, fs::perm_options::add);
+            fs::permissions(folder.path().parent_path(), fs::perms::others_exec,
+                            fs::perm_options::add);
         for (const std::string& name : job.writable) {
-            if (lchown((folder / name).c_str(), kNobody, kNobody) != 0)
+            if (lchown((folder.path() / name).c_str(), kNobody, kNobody) != 0)
                 throw std::system_error(errno, std::generic_category(),
                                         "cannot give files to the user nobody");
         }
     }
-    return runWithin(job.budget, {commandFor(job, folder), {}, folder}, [&] { watch.look(); });
+    support::Command command{commandFor(job, folder.path()), {}, folder.path()};
+    if (isolation_ == Isolation::Nobody || isolation_ == Isolation::Unprivileged) {
+        // --no-sandbox is the last resort, so it must work on any kernel.
+        command.prepare = [&] {
+            return forbidSockets(job.gpu != nullptr) || isolation_ == Isolation::Unprivileged;
+        };
+    }
+    Ending ending = runWithin(job.budget, command, [&] { watch.look(); });
+    for (std::string* text : {&ending.out, &ending.err}) *text = folder.withShortNames(*text);
+    return ending;
 }
 
 Ending Sandbox::run(const Job& job, const WorkFolder& folder) const {
     for (bool isSecondTry = false;; isSecondTry = true) {
         ShortageWatch watch(job, folder.path());
-        Ending ending = start(job, folder.path(), watch);
+        Ending ending = start(job, folder, watch);
         const bool wasStarved = ending.overrun == Ending::Overrun::Clock;
         if (ending.succeeded() || (ending.overrun != Ending::Overrun::None && !wasStarved))
             return ending;

@@ -1,5 +1,4 @@
-#include "lab/running/shortage.hpp"
-
+// Tests the machine for what a failed job may have lacked.
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/statvfs.h>
@@ -10,7 +9,7 @@
 #include <utility>
 
 #include "app/text.hpp"
-#include "lab/running/usage.hpp"
+#include "lab/running/sandbox.hpp"
 
 namespace primer::lab {
 namespace {

@@ -35,6 +35,10 @@ public:
     WorkFolder();
 
     const fs::path& path() const { return path_; }
+    // The text, with files named as the student names them.
+    std::string withShortNames(const std::string& text) const {
+        return replaced(text, path_.string() + "/", "");
+    }
     void write(const std::string& name, const std::string& content) const;
 
     // Empty if a job has put anything but a plain file there, or a larger one.

@@ -1,14 +1,10 @@
-#include "lab/uploads/answer_files.hpp"
-
+// Finds the files of a student's answer among their uploads: the main .cu file, and its headers.
 #include <algorithm>
-#include <map>
-#include <set>
 #include <tuple>
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
-#include "lab/content/ranges.hpp"
-#include "lab/uploads/file_names.hpp"
+#include "lab/uploads/upload.hpp"
 
 namespace primer::lab {
 namespace {

@@ -1,9 +1,9 @@
-#include "lab/uploads/file_names.hpp"
-
+// What a file's name says about it.
 #include <regex>
 #include <set>
 
 #include "app/text.hpp"
+#include "lab/uploads/file_tree.hpp"
 
 namespace primer::lab {
 namespace {

@@ -10,13 +10,11 @@
 #include "app/errors.hpp"
 #include "app/files.hpp"
 #include "app/text.hpp"
-#include "lab/content/files.hpp"
 #include "lab/content/lab.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/running/parallel.hpp"
-#include "lab/uploads/file_names.hpp"
-#include "lab/uploads/platforms.hpp"
+#include "lab/uploads/student.hpp"
 #include "lab/uploads/zip.hpp"
 
 namespace primer::lab {

@@ -1,13 +1,11 @@
-#include "lab/uploads/layout.hpp"
-
+// Finds the folders whose entries are the students' uploads. Unpacking a download often puts
+// other folders round them.
 #include <algorithm>
-#include <set>
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
-#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/uploads/file_names.hpp"
+#include "lab/uploads/upload.hpp"
 
 namespace primer::lab {
 namespace {

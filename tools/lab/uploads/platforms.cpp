@@ -1,11 +1,11 @@
-#include "lab/uploads/platforms.hpp"
-
+// The names that course platforms give to what students hand in. docs/submissions.md lists them.
 #include <algorithm>
 #include <array>
 #include <optional>
 #include <regex>
 
 #include "app/text.hpp"
+#include "lab/uploads/student.hpp"
 
 namespace primer::lab {
 namespace {
@@ -85,7 +85,7 @@ Reading asCanvas(const std::string& name, size_t shortestName = 0) {
     static const std::regex kNamed(R"((.*?_)??(late_)?(\d+))" + kEnding, std::regex::icase);
     const std::string rest = name.substr(shortestName);
     std::smatch parts;
-    const bool isAnonymous = std::regex_match(rest, parts, kAnonymous);
+    const bool isAnonymous = shortestName == 0 && std::regex_match(rest, parts, kAnonymous);
     if (!isAnonymous && !std::regex_match(rest, parts, kNamed)) return std::nullopt;
     PlatformName result = splitAt(parts[parts[5].matched ? 5 : 6], name,
                                   isAnonymous ? Platform::AnonymousCanvas : Platform::Canvas);
@@ -98,19 +98,15 @@ Reading asCanvas(const std::string& name, size_t shortestName = 0) {
     return result;
 }
 
-// A group's name may end in a number, and a file's name may begin with one. So in
-// team_7_101_5001_a.cu the id is 7 or 101. Real ids have several digits, and Canvas has more
-// uploads than users.
+// A group's name may have numbers in it, and so may a file's. So in team_7_101_5001_a.cu the id is
+// 7 or 101. The likeliest comes first: real ids have several digits, and Canvas has more uploads
+// than users.
 std::vector<PlatformName> canvasReadingsOf(const std::string& name) {
     std::vector<PlatformName> readings;
     for (Reading reading = asCanvas(name); reading;) {
         readings.push_back(*reading);
-        if (reading->platform != Platform::Canvas || reading->isLate || reading->serial == 0) break;
-        const size_t serialStart = name.rfind('_', reading->prefix.size() - 2) + 1;
-        const size_t serialEnd = reading->prefix.size();
-        reading = asCanvas(name, serialStart);
-        // Numbers further on in the file's own name are not Canvas's.
-        if (reading && reading->student.size() >= serialEnd) break;
+        if (reading->platform != Platform::Canvas || reading->serial == 0) break;
+        reading = asCanvas(name, name.rfind('_', reading->prefix.size() - 2) + 1);
     }
     const auto likelihood = [](const PlatformName& each) {
         const bool isInOrder =

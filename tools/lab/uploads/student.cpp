@@ -7,7 +7,7 @@
 
 #include "app/text.hpp"
 #include "lab/content/text.hpp"
-#include "lab/uploads/fingerprint.hpp"
+#include "lab/running/answer.hpp"
 
 namespace primer::lab {
 namespace {
@@ -32,6 +32,24 @@ std::string composed(const std::string& text) {
 std::string folded(const std::string& text) {
     return normalised(app::lowerCase(text),
                       UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE | UTF8PROC_LUMP);
+}
+
+std::vector<Student> otherPossibleOwners(const Student& student, const std::string& file) {
+    std::vector<Student> others;
+    const auto add = [&](const std::string& name, const std::string& id) {
+        if (id != student.id) others.push_back({name, id, student.platform});
+    };
+    for (const fs::path& part : fs::path(file)) {
+        for (const PlatformName& name : readingsOf(part)) {
+            if (name.platform != student.platform) continue;
+            if (name.platform == Platform::Canvas) add(name.student, name.id);
+            // With no receipt to name the user, any underscore could end Blackboard's title.
+            if (name.platform != Platform::Blackboard || student.name != student.id) continue;
+            for (size_t at = 0; (at = name.id.find('_', at) + 1) > 0;)
+                add(name.id.substr(at), name.id.substr(at));
+        }
+    }
+    return others;
 }
 
 std::string Student::key() const {

@@ -6,10 +6,8 @@
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/uploads/answer_files.hpp"
-#include "lab/uploads/file_names.hpp"
-#include "lab/uploads/fingerprint.hpp"
-#include "lab/uploads/owners.hpp"
+#include "lab/uploads/file_tree.hpp"
+#include "lab/uploads/upload.hpp"
 
 namespace primer::lab {
 namespace {
@@ -214,10 +212,17 @@ Batch readBatch(const fs::path& folderOrZip, const Lab& lab, const fs::path& lef
     if (found.byOwner.size() > kMaxStudents)
         throw app::UsageError(app::format("%s has more than the limit of %zu students",
                                           folderOrZip.c_str(), kMaxStudents));
-    Batch batch{place, {}, found.strays, found.doubts, found.falseStudents};
+    Batch batch{found, place, {}};
     const AnswerChooser chooser(lab);
-    for (const auto& [student, uploads] : found.byOwner)
-        batch.submissions.push_back(chooser.submissionOf(student, uploads));
+    for (const auto& [student, uploads] : found.byOwner) {
+        const std::string& file =
+            batch.submissions.emplace_back(chooser.submissionOf(student, uploads)).attempt.file;
+        const auto ids = transformed(otherPossibleOwners(student, file), &Student::id);
+        if (student.platform == Platform::Canvas && !ids.empty())
+            batch.doubts.push_back(file + " is listed under the id " + student.id +
+                                   ", but could be from " + app::join(ids, " or ") +
+                                   ". lab export settles that from the gradebook.");
+    }
     return batch;
 }
 

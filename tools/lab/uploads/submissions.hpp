@@ -45,13 +45,18 @@ struct Submission {
     std::string heading() const;
 };
 
-// One download, or one folder of submissions. owners.hpp explains the last three.
-struct Batch {
+// What a download's layout shows, besides whose each file is.
+struct Layout {
+    std::vector<std::string> strays;  // "path: why it is no student's"
+    std::vector<std::string> doubts;
+    // The students who would be invented if an upload were unzipped among the others.
+    std::set<std::string> falseStudents;
+};
+
+// One download, or one folder of submissions.
+struct Batch : Layout {
     fs::path place;                       // absolute
     std::vector<Submission> submissions;  // one for each student, in order of name
-    std::vector<std::string> strays;
-    std::vector<std::string> doubts;
-    std::set<std::string> falseStudents;
 };
 
 // `leftOut` is a folder that is not a student's.

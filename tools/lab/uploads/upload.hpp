@@ -1,12 +1,17 @@
-// One file that a student handed in.
+// The files that students handed in, and the steps from a download to an answer: where the class
+// is, whose each file is, and which files are the answer.
 #pragma once
 
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "lab/content/ranges.hpp"
+#include "lab/running/answer.hpp"
 #include "lab/uploads/file_tree.hpp"
-#include "lab/uploads/platforms.hpp"
+#include "lab/uploads/student.hpp"
+#include "lab/uploads/submissions.hpp"
 
 namespace primer::lab {
 
@@ -37,5 +42,47 @@ inline void addUploads(Upload upload, Uploads& uploads) {
     for (const TreeNode& child : node.children)
         addUploads({&child, upload.name / child.name(), upload.origin, upload.zip}, uploads);
 }
+
+// For each entry of a folder that has a platform's name.
+using PlatformNames = std::map<const TreeNode*, PlatformName>;
+PlatformNames platformNamesIn(const TreeNode& folder);
+
+// Whether a folder or a zip has several students' work, going by the names in it.
+bool holdsAClass(const TreeNode& node);
+
+// Whether the only entry in `parent` is the class, and not one student. Adds to `doubts`, or
+// throws UsageError, if it could be either.
+bool wrapsTheClass(const TreeNode& parent, const std::string& labName,
+                   std::vector<std::string>& doubts);
+
+// Whether `zip` is the class's own, left behind after it was unpacked into `folder`.
+bool isUnpackedClassZip(const TreeNode& zip, const TreeNode& folder, const std::string& labName);
+
+bool holdsCode(const TreeNode& node);
+
+struct Ownership : Layout {
+    std::map<Student, Uploads> byOwner;
+};
+
+// The result points into the tree. `rootName` is the name of the class's folder or zip.
+// Throws UsageError if the layout has two readings that give different students.
+Ownership findOwners(const TreeNode& root, const std::string& rootName, const std::string& labName);
+
+// The last upload that could be an answer. A later attempt that has only a report does not count.
+// `uploads` must not be empty.
+const Upload& latestAttemptAmong(const Uploads& uploads);
+
+// One of `mains` if the choice is clear, and otherwise none or several. `uploads` has the headers.
+Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const std::string& labName);
+
+struct GatheredAnswer {
+    Answer answer;
+    Uploads used;  // the main file first
+};
+
+// `otherSources` are the files that the lab links with the main one.
+// Throws UsageError if a file cannot be read, or if two uploads could be the same header.
+GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const std::string& labName,
+                            const std::vector<std::string>& otherSources = {});
 
 }  // namespace primer::lab

@@ -102,7 +102,8 @@ std::string zipOf(const FileSet& files) {
         const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
                                                                              archive_entry_free);
         archive_entry_set_pathname(entry.get(), name.c_str());
-        archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+        archive_entry_set_mode(entry.get(),
+                               AE_IFREG | (app::startsWith(content, "#!") ? 0755 : 0644));
         archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
         archive_entry_set_size(entry.get(), static_cast<la_int64_t>(content.size()));
         require(archive_write_header(zip.get(), entry.get()));

@@ -30,6 +30,7 @@ using ZipSource = std::variant<fs::path, std::string_view>;
 // Throws UsageError if the zip is damaged or encrypted. The caller adds the zip's name.
 void visitZip(const ZipSource& source, const ZipVisitor& visit);
 
+// Scripts are marked as programs.
 std::string zipOf(const FileSet& files);
 
 }  // namespace primer::lab
