@@ -117,18 +117,22 @@ void Block::requireEnoughRegisters() const {
          identity_});
 }
 
-void Block::arrive(Warp& warp, Lanes lanes, unsigned barrier, unsigned threads, Lanes votes) {
+void Block::arrive(Warp& warp, unsigned barrier, unsigned threads) {
+    const Step& step = warp.step();
     Barrier& state = barriers_[barrier];
-    state.lanes[warp.number] |= lanes;
+    state.arrivals[warp.number].lanes |= step.lanes;
     state.threads = threads;
-    if (warp.step().instruction->destinations > 0) {
-        state.votes += countLanes(votes);
-        state.voters += countLanes(lanes);
+    if (step.instruction->destinations > 0) {  // bar.red
+        state.votes += countLanes(lanesWhere(step.values(step.operandCount() - 1)) & step.lanes);
+        state.voters += countLanes(step.lanes);
     }
     barriersInUse_ |= uint64_t{1} << barrier;
-    if (warp.step().instruction->flow != ptx::Flow::Barrier) {
+    if (step.instruction->flow == ptx::Flow::Barrier) {
+        state.arrivals[warp.number].waiters |= step.lanes;
+        warp.waitAtBarrier();
+    } else {
         state.passers |= 1U << warp.number;
-        warp.tellOf(BarrierUse::Kind::Arrive, &state, lanes);
+        warp.tellOf(BarrierUse::Kind::Arrive, &state, step.lanes);
     }
     openIfComplete(barrier, warp);
 }
@@ -144,22 +148,26 @@ void Block::lanesExited(Warp& warp, Lanes lanes) {
     notify(&WarpObserver::blockExited);
 }
 
-void Block::openIfComplete(unsigned barrier, const Warp& warp) {
+inline void Block::openIfComplete(unsigned barrier, const Warp& warp) {
     Barrier& state = barriers_[barrier];
-    const Lanes arrived = state.lanes[warp.number];
+    const Lanes arrived = state.arrivals[warp.number].lanes;
     if (arrived != 0 && (warp.alive() & ~arrived) == 0) state.warps |= 1U << warp.number;
-    const bool isForAll = state.threads == 0;
-    if (isForAll ? (liveWarps_ & ~state.warps) != 0
-                 : countLanes(state.warps) * kLanes < state.threads)
-        return;
+    if (state.threads == 0 ? (liveWarps_ & ~state.warps) == 0
+                           : countLanes(state.warps) * kLanes >= state.threads)
+        open(barrier);
+}
 
+void Block::open(unsigned barrier) {
+    Barrier& state = barriers_[barrier];
+    const bool isForAll = state.threads == 0;
     if (state.passers != 0)
         notify(&WarpObserver::barrierUsed, BarrierUse{BarrierUse::Kind::Open, &state});
     for (Warp* each : warps_) {
         if (!hasLane(state.warps, each->number)) continue;
-        const Lanes waiters = each->leaveBarrier(barrier, state.votes, state.voters);
+        const Lanes waiters = std::exchange(state.arrivals[each->number], {}).waiters;
+        if (state.voters != 0) each->giveVotes(waiters, state.votes, state.voters);
+        if (waiters != 0) each->release(waiters);
         if (state.passers != 0) each->tellOf(BarrierUse::Kind::Pass, &state, waiters);
-        state.lanes[each->number] = 0;
     }
     notify(&WarpObserver::barrierPassed, isForAll ? ~0U : state.warps & ~state.passers);
     state.warps = state.passers = state.votes = state.voters = 0;

@@ -14,10 +14,7 @@ namespace primer::emulator {
 
 class Block {
 public:
-    // PTX's 16 come first, then those of large tiles, and then two that only the cluster opens.
-    static constexpr unsigned kBarriers = 16 + 32;
-    static constexpr unsigned kClusterBarrier = kBarriers;
-    static constexpr unsigned kOpenBarrier = kBarriers + 1;
+    static constexpr unsigned kBarriers = 16 + 32;  // PTX's, and then those of large tiles
 
     Block(Cluster& of, unsigned place);
     ~Block();
@@ -44,8 +41,9 @@ public:
     char* sharedMemory() { return shared_.front().bytes.data(); }
     size_t sharedBytes() const { return sharedBytes_; }
 
-    // With no `threads`, the barrier waits for all that have not exited.
-    void arrive(Warp& warp, Lanes lanes, unsigned barrier, unsigned threads, Lanes votes);
+    // The running lanes arrive, and wait unless their instruction goes on. With no `threads`, the
+    // barrier waits for all that have not exited.
+    void arrive(Warp& warp, unsigned barrier, unsigned threads);
     void lanesExited(Warp& warp, Lanes lanes);
 
     // The block stops when its next barrier opens.
@@ -65,9 +63,13 @@ public:
 
 private:
     struct Barrier {
-        std::array<Lanes, kMaxWarps> lanes{};
+        struct Arrivals {
+            Lanes lanes;
+            Lanes waiters;
+        };
+        std::array<Arrivals, kMaxWarps> arrivals{};
         uint32_t warps = 0;    // those whose lanes have all arrived
-        uint32_t passers = 0;  // those of them that did not wait
+        uint32_t passers = 0;  // those in which some did not wait
         unsigned threads = 0;
         unsigned votes = 0;
         unsigned voters = 0;
@@ -78,6 +80,7 @@ private:
     };
 
     void openIfComplete(unsigned barrier, const Warp& warp);
+    void open(unsigned barrier);
     void enter();
     void requireEnoughRegisters() const;
     void countLoops();

@@ -82,7 +82,7 @@ void Warp::call() {
     Frame& callee = newFrame(function, callers, frame_);
     copySlots(local, callers, function.parameters, callee.localStart, instruction.arguments,
               frame_->localStart);
-    park({function.instructions.data(), &callee, callers, Path::State::Ready});
+    park(function.instructions.data(), &callee, callers);
     step_.lanes &= ~callers;
     if (step_.lanes != 0) parkAt(&instruction);
 }
@@ -91,7 +91,7 @@ void Warp::returnToCaller() {
     Frame& caller = *frame_->caller;
     copySlots(local, step_.lanes, frame_->call->results, caller.localStart,
               frame_->function->results, frame_->localStart);
-    park({frame_->call + 1, &caller, step_.lanes, Path::State::Ready});
+    park(frame_->call + 1, &caller, step_.lanes);
     leaveFrame(*frame_, step_.lanes);
 }
 

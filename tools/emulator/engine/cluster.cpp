@@ -16,6 +16,11 @@ uint64_t patienceFor(const LaunchState& launch) {
     return isObserved() && !launch.hasWaitedForBlocks ? kLongPatience : 1 << 8;
 }
 
+void pass(Warp& warp, Lanes lanes) {
+    if (lanes != 0) warp.release(lanes);
+    warp.tellOf(BarrierUse::Kind::Pass, kBarrier, lanes);
+}
+
 }  // namespace
 
 Cluster::Cluster(LaunchState& of) : launch(of) {
@@ -85,10 +90,10 @@ void Cluster::arrive(Warp& warp, Lanes lanes) {
 }
 
 void Cluster::waitAtBarrier(Warp& warp) {
-    if ((warp.step().lanes & warp.arrivedInCluster) != 0)
-        return warp.waitAtBarrier(Block::kClusterBarrier);
-    warp.waitAtBarrier(Block::kOpenBarrier);
-    warp.tellOf(BarrierUse::Kind::Pass, kBarrier, warp.leaveBarrier(Block::kOpenBarrier));
+    const Lanes lanes = warp.step().lanes;
+    warp.waitAtBarrier();
+    if ((lanes & warp.arrivedInCluster) == 0) return pass(warp, lanes);
+    warp.waitingInCluster |= lanes;
 }
 
 void Cluster::lanesExited(Warp& warp, Lanes lanes) {
@@ -108,8 +113,7 @@ void Cluster::openIfComplete() {
     for (const auto& each : blocks_) {
         for (Warp* warp : each->warps()) {
             warp->arrivedInCluster = 0;
-            warp->tellOf(BarrierUse::Kind::Pass, kBarrier,
-                         warp->leaveBarrier(Block::kClusterBarrier));
+            pass(*warp, std::exchange(warp->waitingInCluster, 0));
         }
     }
 }

@@ -47,8 +47,8 @@ bool Warp::meetAcrossPaths() {
     PerLane<Lanes> masks;
     Lanes waiting = 0;
     for (const Path& path : paths_) {
-        if (path.state != Path::State::Meeting || path.next->flow != ptx::Flow::Meeting) continue;
-        waiting |= path.lanes;
+        if (path.next->flow != ptx::Flow::Meeting) continue;
+        waiting |= path.lanes & meeting_;
         forEachLane(path.lanes, [&](unsigned lane) {
             instructions[lane] = path.next;
             masks[lane] = masksOf(*path.next, path.frame->registers())[lane];
@@ -75,10 +75,10 @@ bool Warp::meetAcrossPaths() {
 // Gathers the paths' operands into one set of registers, runs the action, and hands the results
 // back.
 void Warp::meetAcrossPaths(Lanes group) {
+    meeting_ &= ~group;
     std::vector<Path> parts;
     for (Path& path : paths_) {
-        if ((path.lanes & group) != 0)
-            parts.push_back({path.next, path.frame, path.lanes & group, Path::State::Ready});
+        if ((path.lanes & group) != 0) parts.push_back({path.next, path.frame, path.lanes & group});
         path.lanes &= ~group;
     }
     paths_.erase(std::remove_if(paths_.begin(), paths_.end(),
@@ -111,7 +111,7 @@ void Warp::meetAcrossPaths(Lanes group) {
 
 void Warp::reportIfDivergent() {
     for (const Path& path : paths_) {
-        if (path.state != Path::State::Meeting) continue;
+        if ((path.lanes & meeting_) == 0) continue;
         frame_ = path.frame;
         step_.instruction = path.next;
         const Running thread = running.inThread(number * kLanes + firstLane(path.lanes));

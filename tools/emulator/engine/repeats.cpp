@@ -16,15 +16,13 @@ constexpr size_t kMostRemembered = 32;
 // Whether all that it does follows from registers and from the regions that keepWindow() notes.
 bool isRepeatable(const ptx::Instruction& instruction) {
     const ptx::Opcode& opcode = *instruction.opcode;
-    const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
-        return std::count(names.begin(), names.end(), opcode.name) > 0;
-    };
     switch (ptx::lookUp(opcode.text).form->cost) {
     case ptx::Cost::Memory:
-        return isOneOf({"ld", "ldu", "st", "prefetch", "ldmatrix", "stmatrix", "wmma", "cp"}) ||
-               (isOneOf({"atom", "red"}) && opcode.has("shared"));
+        return opcode.isOneOf(
+                   {"ld", "ldu", "st", "prefetch", "ldmatrix", "stmatrix", "wmma", "cp"}) ||
+               (opcode.isOneOf({"atom", "red"}) && opcode.has("shared"));
     case ptx::Cost::Control:  // such as printf and malloc
-        return instruction.flow != ptx::Flow::Next || isOneOf({"trap", "__assertfail"});
+        return instruction.flow != ptx::Flow::Next || opcode.isOneOf({"trap", "__assertfail"});
     default:
         return opcode.name.rfind("%clock", 0) != 0 && opcode.name.rfind("%globaltimer", 0) != 0;
     }

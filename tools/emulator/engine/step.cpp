@@ -1,5 +1,9 @@
 #include "engine/step.hpp"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace primer::emulator {
 namespace {
 
@@ -28,12 +32,20 @@ void blend(uint64_t* to, const uint64_t* from, Lanes lanes) {
 }
 
 Lanes lanesWhere(const uint32_t* predicate) {
-    ShortVector bits{};
-#pragma GCC unroll 8
-    for (int i = 0; i < 8; ++i)
-        bits |= (reinterpret_cast<const ShortVector*>(predicate)[i] & 1) << 4 * i;
-    return bits[0] | static_cast<Lanes>(bits[1]) << 1 | static_cast<Lanes>(bits[2]) << 2 |
-           static_cast<Lanes>(bits[3]) << 3;
+    Lanes lanes = 0;
+#ifdef __SSE2__
+    const auto* fours = reinterpret_cast<const __m128i*>(predicate);
+    for (const unsigned half : {0, 1}) {
+        const auto eight = [&](unsigned i) {
+            return _mm_packs_epi32(_mm_loadu_si128(fours + i), _mm_loadu_si128(fours + i + 1));
+        };
+        const __m128i bytes = _mm_packs_epi16(eight(4 * half), eight(4 * half + 2));
+        lanes |= static_cast<Lanes>(_mm_movemask_epi8(_mm_slli_epi16(bytes, 7))) << 16 * half;
+    }
+#else
+    for (unsigned lane = 0; lane < kLanes; ++lane) lanes |= predicate[lane] << lane;
+#endif
+    return lanes;
 }
 
 #ifdef __x86_64__

@@ -11,12 +11,12 @@ namespace primer::emulator {
 
 void Warp::start(Lanes lanes) {
     alive_ = lanes;
-    arrivedInCluster = 0;
-    isReady_ = true;
+    arrivedInCluster = waitingInCluster = atBarrier_ = meeting_ = polling_ = 0;
     ++blocksSinceReport_;
     loopsGiven_ = loopsLeft_ = 0;
     Frame& first = newFrame(*block.program().kernel, lanes, nullptr);
-    paths_.assign(1, {first.function->instructions.data(), &first, lanes, Path::State::Ready});
+    paths_.clear();
+    park(first.function->instructions.data(), &first, lanes);
 }
 
 void Warp::run() {
@@ -24,7 +24,8 @@ void Warp::run() {
     giveLoops(kLoopsPerTurn);
     native::Compiler* const compiler = block.launch.compiler;
     feedsCompiler_ = compiler != nullptr && compiler->beginSampling();
-    while (loopsLeft_ > 0 && (choosePath() || (meetAcrossPaths() && choosePath()))) {
+    while (loopsLeft_ > 0 && (isReady() || (meeting_ != 0 && meetAcrossPaths()))) {
+        choosePath();
         // Now and then, during a long wait.
         watchesComparisons_ = block.cluster.pollsMemory && block.cluster.pollsInVain % 251 > 234;
         decideOnSampling();
@@ -38,13 +39,8 @@ void Warp::run() {
             end(ended.lanes);
         }
     }
-    // If the turn was cut short, a meeting across paths may still be due.
-    isReady_ = false;
-    for (Path& path : paths_) {
-        if (path.state == Path::State::Polling) path.state = Path::State::Ready;
-        isReady_ |= path.state == Path::State::Ready ||
-                    (path.state == Path::State::Meeting && loopsLeft_ <= 0);
-    }
+    polling_ = 0;
+    if (loopsLeft_ <= 0) meeting_ = 0;  // a meeting across paths may still be due
     currentWarp = nullptr;
     if (work_ >= kWorkPerReport) reportWork();
     if (feedsCompiler_) compiler->endSampling();
@@ -67,41 +63,46 @@ const ptx::Instruction* Warp::runNativeCode(const ptx::Instruction* next) {
     if (isPolling_ || block.launch.compiler == nullptr) return next;
     for (const native::Trace* trace = native::newestTraceAt(*next); trace != nullptr;) {
         const ptx::Instruction* const start = next;
+        const int loopsBefore = loopsLeft_;
         if (std::max(trace->end, trace->instructions.back()) < nextOtherPath_) {
             next = trace->function(step_.registers, step_.lanes, block.windows.data(), &loopsLeft_,
                                    &block.launch.threadIndices[0][size_t{number} * kLanes],
                                    &block.index.x);
         }
-        trace = next == start ? trace->older : native::newestTraceAt(*next);
+        const bool hasMoved = next != start || loopsLeft_ != loopsBefore;
+        trace = hasMoved ? native::newestTraceAt(*next) : trace->older;
     }
     return next;
 }
 
 // Lanes that are inside a call go before those that wait for it to return.
-bool Warp::choosePath() {
-    Path* best = nullptr;
-    for (Path& path : paths_) {
-        if (path.state != Path::State::Ready) continue;
-        if (best == nullptr ||
-            std::tie(best->frame->depth, path.next) < std::tie(path.frame->depth, best->next))
-            best = &path;
+inline void Warp::choosePath() {
+    const Lanes ready = readyLanes();
+    Path* best = paths_.data();
+    while ((best->lanes & ready) == 0) ++best;
+    for (Path* path = best + 1; path <= &paths_.back(); ++path) {
+        if ((path->lanes & ready) != 0 &&
+            std::tie(best->frame->depth, path->next) < std::tie(path->frame->depth, best->next))
+            best = path;
     }
-    if (best == nullptr) return false;
+    const Lanes lanes = best->lanes & ~atBarrier_;
     frame_ = best->frame;
-    step_ = {best->next, frame_->registers(), best->lanes, best->lanes == alive_, this};
-    if (best != &paths_.back()) *best = paths_.back();
-    paths_.pop_back();
-
+    step_ = {best->next, frame_->registers(), lanes, lanes == alive_, this};
+    meeting_ &= ~lanes;
+    polling_ &= ~lanes;
+    if ((best->lanes &= ~lanes) == 0) {
+        if (best != &paths_.back()) *best = paths_.back();
+        paths_.pop_back();
+    }
     nextOtherPath_ = &frame_->function->instructions.back() + 1;
     for (const Path& path : paths_) {
-        if (path.frame == frame_ && path.state == Path::State::Ready)
+        if (path.frame == frame_ && (path.lanes & ready) != 0)
             nextOtherPath_ = std::min(nextOtherPath_, path.next);
     }
-    return true;
 }
 
 // In a loop that the sample skips, the path must stop as it leaves the loop.
-void Warp::decideOnSampling() {
+inline void Warp::decideOnSampling() {
     const WarpSample::Loop* loop = sample != nullptr ? sample->skippedLoop() : nullptr;
     isSampled_ =
         sample != nullptr && (loop == nullptr || !loop->holds(step_.instruction, frame_->depth));
@@ -113,21 +114,24 @@ void Warp::decideOnSampling() {
 template <bool isTraced>
 void Warp::followPath() {
     using ptx::Flow;
+    // What the time model follows is never native, so it tells the compiler nothing.
+    const bool mayRunNative = !isTraced || (feedsCompiler_ && !isSampled_);
     for (const ptx::Instruction* next = step_.instruction;;) {
-        if (native::newestTraceAt(*next) != nullptr &&
-            (!isTraced || (feedsCompiler_ && !isSampled_)))
-            next = runNativeCode(next);
+        if (native::newestTraceAt(*next) != nullptr && mayRunNative) next = runNativeCode(next);
         const ptx::Instruction& instruction = *next++;
         step_.instruction = &instruction;
-        work_ += instruction.work;
+        if (mayRunNative) work_ += instruction.work;
         if (!isTraced && __builtin_expect(instruction.flow == Flow::Next, 1)) {
             instruction.action.run(step_);
             continue;
         }
         const bool isMeeting =
             instruction.flow == Flow::Meeting || instruction.flow == Flow::WholeWarp;
-        if (isMeeting && !isMeetingComplete()) return parkAt(&instruction, Path::State::Meeting);
-        if (isTraced && feedsCompiler_) block.launch.compiler->sample(step_, nextOtherPath_);
+        if (isMeeting && !isMeetingComplete()) {
+            meeting_ |= step_.lanes;
+            return parkAt(&instruction);
+        }
+        if (isTraced && mayRunNative) block.launch.compiler->sample(step_, nextOtherPath_);
         if (isTraced && watchesComparisons_) watchComparison();
         if (isTraced && isSampled_) sample->executing(step_);
         if (isTraced && block.launch.isTraced)
@@ -142,7 +146,10 @@ void Warp::followPath() {
             if (isTraced && isSampled_)
                 sample->looped({next, &instruction, frame_->depth}, loops() + !isPolling_,
                                isPolling_);
-            if (std::exchange(isPolling_, false)) return parkAt(next, Path::State::Polling);
+            if (std::exchange(isPolling_, false)) {
+                polling_ |= step_.lanes;
+                return parkAt(next);
+            }
             if (--loopsLeft_ <= 0) {
                 block.sawProgress();
                 return parkAt(next);
@@ -174,7 +181,7 @@ inline bool Warp::carryOut(const ptx::Instruction& instruction) {
 inline const ptx::Instruction* Warp::branch(const ptx::Instruction& instruction) {
     const auto& targets = instruction.targets;
     const auto split = [&](Lanes lanes, size_t target) {
-        park({targets[target], frame_, lanes, Path::State::Ready});
+        park(targets[target], frame_, lanes);
         step_.lanes &= ~lanes;
         if (targets[target] <= &instruction) ++loopsGiven_;
     };
@@ -196,55 +203,37 @@ inline const ptx::Instruction* Warp::branch(const ptx::Instruction& instruction)
 }
 
 // Lanes that join a meeting make it worth another try.
-void Warp::park(const Path& path) {
+void Warp::park(const ptx::Instruction* next, Frame* frame, Lanes lanes) {
     for (Path& other : paths_) {
-        if (other.next != path.next || other.frame != path.frame ||
-            (other.state == Path::State::AtBarrier) != (path.state == Path::State::AtBarrier) ||
-            other.barrier != path.barrier)
-            continue;
-        other.lanes |= path.lanes;
-        if (path.state != Path::State::AtBarrier) other.state = Path::State::Ready;
+        if (other.next != next || other.frame != frame) continue;
+        if ((other.lanes & meeting_) != 0 && (lanes & atBarrier_) == 0)
+            meeting_ &= ~(other.lanes | lanes);
+        other.lanes |= lanes;
         return;
     }
-    paths_.push_back(path);
-}
-
-void Warp::parkAt(const ptx::Instruction* next, Path::State state) {
-    park({next, frame_, step_.lanes, state});
+    paths_.emplace_back() = {next, frame, lanes};
 }
 
 void Warp::end(Lanes lanes) {
     alive_ &= ~lanes;
     for (Frame* each = frame_; each != nullptr; each = each->caller) leaveFrame(*each, lanes);
-    for (Path& path : paths_) {
-        if (path.state == Path::State::Meeting) path.state = Path::State::Ready;
-    }
+    meeting_ = 0;
     block.lanesExited(*this, lanes);
 }
 
-void Warp::waitAtBarrier(unsigned barrier) {
+void Warp::waitAtBarrier() {
     block.lastBarrier = step_.instruction;
-    park({step_.instruction + 1, frame_, step_.lanes, Path::State::AtBarrier,
-          static_cast<uint16_t>(barrier)});
+    atBarrier_ |= step_.lanes;
+    parkAt(step_.instruction + 1);
 }
 
-// The turn of the warp that opened the barrier ends too, so that the first warp goes on first.
-Lanes Warp::leaveBarrier(unsigned barrier, unsigned votes, unsigned voters) {
-    Lanes waiters = 0;
-    for (Path& path : paths_) {
-        if (path.state != Path::State::AtBarrier || path.barrier != barrier) continue;
-        path.state = Path::State::Ready;
-        path.barrier = 0;
-        waiters |= path.lanes;
-        isReady_ = true;
-        giveLoops(0);
-        const ptx::Instruction& instruction = path.next[-1];
-        if (instruction.destinations == 0) continue;
-        const ptx::Opcode& opcode = *instruction.opcode;
-        const Step step{&instruction, path.frame->registers(), path.lanes, false, this};
+void Warp::giveVotes(Lanes lanes, unsigned votes, unsigned voters) {
+    for (const Path& path : paths_) {
+        if ((path.lanes & lanes) == 0 || path.next[-1].destinations == 0) continue;
+        const Step step{path.next - 1, path.frame->registers(), path.lanes & lanes, false, this};
+        const ptx::Opcode& opcode = step.opcode();
         step.fill(0, opcode.has("popc") ? votes : opcode.has("and") ? votes == voters : votes > 0);
     }
-    return waiters;
 }
 
 void Warp::tellOf(BarrierUse::Kind kind, const void* barrier, Lanes lanes, uint64_t count) const {

@@ -34,15 +34,11 @@ struct Frame {
     char* registers() { return reinterpret_cast<char*>(storage.data()); }
 };
 
+// Lanes that are at one instruction, and are not running.
 struct Path {
-    // A Polling path lets the others go first. A Meeting one waits for other lanes of the warp.
-    enum class State : uint16_t { Ready, Polling, Meeting, AtBarrier };
-
     const ptx::Instruction* next;
     Frame* frame;
     Lanes lanes;
-    State state;
-    uint16_t barrier = 0;
 };
 
 struct LanesEnded {
@@ -62,10 +58,18 @@ public:
     void run();
 
     Lanes alive() const { return alive_; }
-    bool isReady() const { return isReady_; }
+    bool isReady() const { return readyLanes() != 0; }
 
-    // Returns the lanes that were waiting there. The votes are for bar.red.
-    Lanes leaveBarrier(unsigned barrier, unsigned votes = 0, unsigned voters = 0);
+    // The running lanes stop after their instruction, until they are released. The turn of the warp
+    // that opens a barrier ends too, so that the first warp goes on first.
+    void waitAtBarrier();
+    void release(Lanes lanes) {
+        atBarrier_ &= ~lanes;
+        giveLoops(0);
+    }
+
+    // The result of bar.red, for lanes that still wait.
+    void giveVotes(Lanes lanes, unsigned votes, unsigned voters);
 
     // Tells the observers, unless there are no lanes.
     void tellOf(BarrierUse::Kind kind, const void* barrier, Lanes lanes, uint64_t count = 0) const;
@@ -82,7 +86,6 @@ public:
     const Step& step() const { return step_; }
     Frame& frame() const { return *frame_; }
     std::vector<Site> callers() const;
-    void waitAtBarrier(unsigned barrier);
 
     // Whether anything wants to be told of its accesses, and how to tell them.
     bool isWatched() const { return isSampled_ || isObserved(); }
@@ -95,13 +98,15 @@ public:
     const unsigned number;
     LocalMemory local;
     Lanes arrivedInCluster = 0;    // at the cluster's barrier, in its present phase
+    Lanes waitingInCluster = 0;    // for that phase to end
     WarpSample* sample = nullptr;  // if the time model follows this block
 
 private:
     static constexpr int kLoopsPerTurn = 1 << 14;
     static constexpr uint64_t kWorkPerReport = 1 << 14;
 
-    bool choosePath();
+    Lanes readyLanes() const { return alive_ & ~(atBarrier_ | meeting_ | polling_); }
+    void choosePath();
     void decideOnSampling();
     void giveLoops(int loops) { loopsGiven_ += loops - std::exchange(loopsLeft_, loops); }
     template <bool isTraced>
@@ -111,8 +116,8 @@ private:
     void watchComparison();
     bool carryOut(const ptx::Instruction& instruction);
     const ptx::Instruction* branch(const ptx::Instruction& instruction);
-    void park(const Path& path);
-    void parkAt(const ptx::Instruction* next, Path::State state = Path::State::Ready);
+    void park(const ptx::Instruction* next, Frame* frame, Lanes lanes);
+    void parkAt(const ptx::Instruction* next) { park(next, frame_, step_.lanes); }
     void end(Lanes lanes);
 
     // calls.cpp
@@ -132,7 +137,9 @@ private:
     Frame* frame_ = nullptr;
     std::vector<Path> paths_;
     Lanes alive_ = 0;
-    bool isReady_ = false;
+    Lanes atBarrier_ = 0;
+    Lanes meeting_ = 0;  // those that wait for other lanes of the warp
+    Lanes polling_ = 0;  // those that let the others go first
 
     const ptx::Instruction* nextOtherPath_ = nullptr;
     int loopsLeft_ = 0;  // until its turn ends

@@ -13,11 +13,9 @@ size_t indexOperands(const ptx::Instruction& instruction) {
     if (opcode.name == "ld" || opcode.name == "st") return instruction.destinations + 1;
     const bool hasFloats = std::any_of(opcode.types.begin(), opcode.types.end(),
                                        [](const ptx::Type& type) { return type.isFloat(); });
-    for (const char* name :
-         {"add", "sub", "mul", "mad", "div", "rem", "shl", "cvt", "cvta", "setp"}) {
-        if (opcode.name == name && !hasFloats) return instruction.operands.size();
-    }
-    return 0;
+    const bool isIndexing =
+        opcode.isOneOf({"add", "sub", "mul", "mad", "div", "rem", "shl", "cvt", "cvta", "setp"});
+    return isIndexing && !hasFloats ? instruction.operands.size() : 0;
 }
 
 }  // namespace

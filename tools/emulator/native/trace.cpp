@@ -39,21 +39,21 @@ size_t usualTarget(const Sample& branch) {
 // It ends where other lanes often join it, since they could not enter in the middle.
 Trace traceFrom(const Instruction* first, const Samples& samples) {
     Trace trace{{}, first};
-    while (trace.instructions.size() < kLongestTrace && samples.count(trace.end) > 0) {
+    for (bool leadsOn = true; leadsOn && trace.instructions.size() < kLongestTrace;) {
+        const auto found = samples.find(trace.end);
+        if (found == samples.end()) break;
         const Instruction* next = trace.end + 1;
-        const Sample& sample = samples.at(trace.end);
+        const Sample& sample = found->second;
         if (trace.end->flow == ptx::Flow::Branch) {
             const uint64_t together = sample.wentTogetherTo[usualTarget(sample)];
+            if (2 * together < sample.count) break;
             next = trace.end->targets[usualTarget(sample)];
-            const auto target = samples.find(next);
-            const bool leadsOn = next > trace.end && target != samples.end() &&
-                                 target->second.count <= together + together / 4 + 1;
-            if (2 * together < sample.count || (next != first && !leadsOn)) break;
+            leadsOn = next > trace.end && samples.count(next) > 0 &&
+                      samples.at(next).count <= together + together / 4 + 1;
         } else if (!canTranslate(*trace.end, sample)) {
             break;
         }
         trace.instructions.push_back(std::exchange(trace.end, next));
-        if (next == first) break;
     }
     return trace;
 }
@@ -86,20 +86,15 @@ public:
     std::string body() {
         const Instruction* const first = trace_.instructions.front();
         begin();
-        std::vector<const Instruction*> instructions = trace_.instructions;
-        const Instruction* end = trace_.end;
-        if (end == first) {
-            for (const Instruction* each : instructions) translate(*each);
-            forgetDeadAt(first);
+        for (const Instruction* each : trace_.instructions) translate(*each);
+        forgetDeadAt(trace_.end);
+        if (trace_.end == first && countWritten(registers_) <= kMostHeldValues) {
             const Registers carried = registers_;
             begin();
-            if (countWritten(carried) <= kMostHeldValues) return loop(carried);
-            end = instructions.back();
-            instructions.pop_back();
+            return loop(carried);
         }
-        for (const Instruction* each : instructions) translate(*each);
-        forgetDeadAt(end);
-        leaveAt(end);
+        if (trace_.end <= trace_.instructions.back()) countLoop();
+        leaveAt(trace_.end);
         return code_.text + code_.exits;
     }
 
@@ -155,8 +150,6 @@ private:
         const Registers atTop = registers_;
         checkpoint(trace_.end);
         for (const Instruction* each : trace_.instructions) translate(*each);
-        const Value loopsLeft = load(ofType(32, 1), "%loopsLeft") - 1;
-        code_.require(compute("icmp sgt", {loopsLeft, 0}));
         std::string phis;
         for (const auto& [place, each] : gather()) {
             if (!each.hasChanged) continue;
@@ -164,9 +157,16 @@ private:
                     before.at(place).value.name + ", %" + blockBefore + "], [" + each.value.name +
                     ", %latch]\n";
         }
-        store(loopsLeft, "%loopsLeft");
+        countLoop();
         code_.add("br label %latch\nlatch:\nbr label %loop");
         return code_.prelude + code_.text.insert(placeOfPhis, phis) + code_.exits;
+    }
+
+    // The interpreter takes the branch that ends a warp's turn.
+    void countLoop() {
+        const Value loopsLeft = load(ofType(32, 1), "%loopsLeft") - 1;
+        code_.require(compute("icmp sgt", {loopsLeft, 0}));
+        store(loopsLeft, "%loopsLeft");
     }
 
     Value inFormOf(const Value& form, Value value) {
@@ -253,8 +253,12 @@ private:
             return;
         }
         std::vector<Value> sources;
-        for (size_t i = instruction.destinations; i < instruction.operands.size(); ++i)
-            sources.push_back(read(instruction.operands[i], sample.offsetsOf(i)));
+        for (size_t i = instruction.destinations; i < instruction.operands.size(); ++i) {
+            // A comparison gains nothing from the shape of a vector that is already at hand.
+            const ptx::Operand& operand = instruction.operands[i];
+            const bool isAtHand = opcode.name == "setp" && registers_.count(operand.place) > 0;
+            sources.push_back(read(operand, isAtHand ? nullptr : sample.offsetsOf(i)));
+        }
         if (opcode.name == "ld" || opcode.name == "st") {
             access(instruction, sources);
         } else if (opcode.name == "shfl") {

@@ -300,7 +300,7 @@ private:
         Instruction instruction{action->second, form->flow, form->cost, std::move(operands)};
         instruction.destinations = destinations;
         instruction.opcode = &opcode;
-        if (form->cost == Cost::Half) instruction.work = 16;
+        if (form->cost == Cost::Half) instruction.work = 32;
         if (form->cost == Cost::Memory) instruction.work = 2 * opcode.vectorLength();
         instruction.site = site_;
         return instruction;

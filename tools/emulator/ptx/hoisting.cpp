@@ -7,13 +7,9 @@ namespace {
 
 // Arithmetic on floats stays where it is, because the checker may warn of its result.
 bool dependsOnlyOnOperands(const Opcode& opcode) {
-    const auto isOneOf = [&](std::initializer_list<const char*> names) {
-        return std::any_of(names.begin(), names.end(),
-                           [&](const char* name) { return opcode.name == name; });
-    };
-    if (isOneOf({"mov", "cvta", "%ntid", "%nctaid", "%arguments"})) return true;
+    if (opcode.isOneOf({"mov", "cvta", "%ntid", "%nctaid", "%arguments"})) return true;
     if (opcode.name == "ld") return opcode.has("param");
-    return isOneOf({"cvt", "add", "sub", "mul", "mad", "shl", "shr", "and", "or", "setp"}) &&
+    return opcode.isOneOf({"cvt", "add", "sub", "mul", "mad", "shl", "shr", "and", "or", "setp"}) &&
            std::none_of(opcode.types.begin(), opcode.types.end(),
                         [](const Type& type) { return type.isFloat(); });
 }

@@ -38,6 +38,10 @@ Opcode::Opcode(std::string_view whole) : text(whole), name(whole.substr(0, whole
     }
 }
 
+bool Opcode::isOneOf(std::initializer_list<std::string_view> names) const {
+    return std::find(names.begin(), names.end(), name) != names.end();
+}
+
 bool Opcode::has(std::string_view modifier) const {
     return std::find(modifiers.begin(), modifiers.end(), modifier) != modifiers.end();
 }

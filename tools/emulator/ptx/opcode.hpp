@@ -35,6 +35,7 @@ struct Opcode {
     explicit Opcode(std::string_view whole);
 
     bool has(std::string_view modifier) const;
+    bool isOneOf(std::initializer_list<std::string_view> names) const;
 
     Shape shape() const;  // as in .m16n8k16
 

@@ -86,8 +86,7 @@ void waitForWgmma(Step& step) {
     waitForGroups(step);
     Warp& warp = *step.warp;
     const unsigned barrier = 16 + warp.number / kWarpgroupWarps * kWarpgroupWarps + 2;
-    warp.waitAtBarrier(barrier);
-    warp.block.arrive(warp, step.lanes, barrier, kWarpgroupWarps * kLanes, 0);
+    warp.block.arrive(warp, barrier, kWarpgroupWarps * kLanes);
 }
 
 }  // namespace primer::emulator::actions

@@ -71,11 +71,8 @@ void arriveAtBarrier(Step& step) {
                                                   : 16 + step.values(idOperand)[first] % 32;
     const bool hasCount = step.operandCount() > 2 * idOperand + 1;
     const unsigned threads = hasCount ? step.values(idOperand + 1)[first] : 0;
-    const Lanes votes =
-        idOperand == 0 ? 0 : lanesWhere(step.values(step.operandCount() - 1)) & step.lanes;
     if (!hasCount) notify(&WarpObserver::reachedBarrier, step.lanes, step.site());
-    if (step.instruction->flow == ptx::Flow::Barrier) step.warp->waitAtBarrier(id);
-    step.warp->block.arrive(*step.warp, step.lanes, id, threads, votes);
+    step.warp->block.arrive(*step.warp, id, threads);
 }
 
 void arriveInCluster(Step& step) {
