@@ -53,6 +53,51 @@ class Figure:
         self.path.write_text("\n".join([*self.parts, "</svg>\n"]), encoding="utf-8")
 
 
+def thread_indices() -> Figure:
+    figure = Figure("samples/hello/indices.svg", 490, 206)
+    for block, colour in enumerate((LIGHT, ORANGE)):
+        x = 110 + 170 * block
+        figure.text(x + 76, 12, f"block {block}", "middle")
+        for row, (title, first, step) in enumerate((("blockIdx.x", block, 0), ("threadIdx.x", 0, 1), ("global index", 4 * block, 1))):
+            cells: list[Cell] = [(first + step * thread, BLUE if row == 2 else colour) for thread in range(4)]
+            figure.row(x, 28 + 38 * row + 14 * (row // 2), "" if block else title, cells, 38)
+    figure.text(110, 174, "Each column is one thread. blockDim.x is 4.")
+    figure.text(110, 194, "global index = blockIdx.x * blockDim.x + threadIdx.x")
+    return figure
+
+
+def short_rows() -> Figure:
+    figure = Figure("samples/softmax/short-rows.svg", 560, 272)
+
+    def lane(row: int, column: int) -> Cell:
+        number = 4 * row + column % 4
+        return number, BLUE if number == 5 else LIGHT if row == 1 else PALE
+
+    figure.text(210, 12, "10 columns", "middle")
+    for row in range(8):
+        figure.text(8, 41 + 30 * row, f"row {row}")
+    figure.grid(60, 26, 8, 10, lane, 30)
+    figure.key(376, 48, ("lane 5's values", BLUE), ("the rest of its row", LIGHT))
+    return figure
+
+
+def gemv_block() -> Figure:
+    figure = Figure("samples/gpt2/gemv.svg", 580, 232)
+    for column, thread in enumerate((0, 1, 2, None, 95)):
+        x = 60 + 80 * column
+        figure.text(x + 40, 12, "..." if thread is None else f"thread {thread}", "middle")
+        for y, words in ((26, "8 floats"), (72, "8 halves"), (102, "8 halves"), (132, "8 halves")):
+            figure.box(x, y, 80, 30, BLUE if thread == 1 else PALE, "..." if thread is None else words)
+    figure.text(8, 41, "x")
+    for row in range(3):
+        y = 87 + 30 * row
+        figure.text(8, y, f"row {row}")
+        figure.arrow(464, y, 494, y)
+        figure.box(498, y - 15, 70, 30, ORANGE, f"y[{row}]")
+    figure.key(60, 178, ("what one thread loads: x once, and its part of each row", BLUE), ("the block's sum of a row", ORANGE))
+    return figure
+
+
 def reduction_tree() -> Figure:
     figure = Figure("samples/reduction/tree.svg", 460, 236)
     values = [3, 1, 7, 0, 4, 1, 6, 3]
@@ -277,7 +322,7 @@ def submission_path() -> Figure:
 
 if __name__ == "__main__":
     for draw in (
-        reduction_tree, scan_steps, gemm_tiles, lane_patches, halo, csr, ell, mma_fragments, swizzle, attention_tiles,
-        score_fragments, launch_path, submission_path,
+        thread_indices, short_rows, gemv_block, reduction_tree, scan_steps, gemm_tiles, lane_patches, halo, csr, ell,
+        mma_fragments, swizzle, attention_tiles, score_fragments, launch_path, submission_path,
     ):  # fmt: skip
         draw().save()
