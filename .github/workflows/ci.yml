@@ -24,7 +24,7 @@ jobs:
       CXX: ${{ matrix.compiler }}
       PRIMER_REQUIRE_SANDBOX: "1"
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: Let bubblewrap create user namespaces, which Ubuntu 24.04's AppArmor forbids
         if: matrix.system == 'ubuntu-24.04'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
@@ -36,7 +36,7 @@ jobs:
     runs-on: ubuntu-24.04
     container: nvidia/cuda:13.0.0-devel-ubuntu24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: apt-get update && apt-get install -y cmake libarchive-dev libcli11-dev libgtest-dev libpcre2-dev libstb-dev libutf8proc-dev nlohmann-json3-dev
       - run: cmake --preset gpu -DCMAKE_CUDA_ARCHITECTURES=75 -DPRIMER_WARNINGS_AS_ERRORS=ON
       - run: cmake --build --preset gpu -j "$(nproc)"
@@ -51,5 +51,5 @@ jobs:
       PRIMER_REQUIRE_GPU: "1"
       PRIMER_REQUIRE_SANDBOX: "1"
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: ./quickstart test lab --all
