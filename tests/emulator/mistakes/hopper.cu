@@ -1,4 +1,5 @@
 // Mistakes with mbarriers, TMA, wgmma and clusters. faults_test.cpp explains the marks.
+// Lint: plain clang cannot compile this file.
 #include <cooperative_groups.h>
 #include <cuda.h>
 

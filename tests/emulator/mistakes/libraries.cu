@@ -1,4 +1,5 @@
 // Mistakes that show inside CUB, Thrust and libcu++. The report must name the program's own line.
+// Lint: plain clang cannot compile this file.
 #include <cooperative_groups.h>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>

@@ -1,5 +1,6 @@
 // Flags: -gencode=arch=compute_90a,code=sm_90a
 // Clusters, the memory and the barriers that their blocks share, and warps with different jobs.
+// Lint: plain clang cannot compile this file.
 #include <cooperative_groups.h>
 
 #include "digest.cuh"

@@ -1,5 +1,6 @@
 // Flags: -gencode=arch=compute_90a,code=sm_90a -lcuda
 // libcu++'s barriers and copies, which use Hopper's instructions when they can.
+// Lint: plain clang cannot compile this file.
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cuda.h>

@@ -1,4 +1,5 @@
 // libcu++: barriers, pipelines, atomics, views and the standard library's types in kernels.
+// Lint: plain clang cannot compile this file.
 #include <cooperative_groups.h>
 
 #include <cstdio>

@@ -1,5 +1,6 @@
 // Flags: --extended-lambda -w
 // Valid C++ that only a real compiler reads correctly, and what nvcc accepts beyond C++.
+// Lint: plain clang cannot compile this file.
 #include <cstdio>
 #include <type_traits>
 #include <utility>

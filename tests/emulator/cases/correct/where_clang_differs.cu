@@ -1,5 +1,6 @@
 // Flags: -std=c++20
 // Virtual bases, consteval on the device, and a product that two statements share.
+// Lint: plain clang cannot compile this file.
 #include <cstdio>
 
 struct Root {

@@ -1,5 +1,6 @@
 // Flags: --extended-lambda -w
 // Corners of the language where two compilers could disagree with no message.
+// Lint: plain clang cannot compile this file.
 #include <climits>
 #include <cstdio>
 #include <type_traits>
