@@ -1,11 +1,15 @@
-# Fills share/cuda-primer, where lab finds the labs and the source that it copies. An installation
-# gets copies, and the build folder gets links, so that an edit to a lab needs no rebuild.
+# Fills share/cuda-primer with the project's top folder. lab finds the labs there, and a user of a
+# package finds all that the manual's commands name. An installation gets copies, and the build
+# folder gets links, so that an edit to a lab needs no rebuild.
 
 function(primer_share source name)
   set(destination share/cuda-primer/${name})
   cmake_path(GET destination PARENT_PATH folder)
   if(IS_DIRECTORY "${source}")
-    install(DIRECTORY "${source}/" DESTINATION ${destination})
+    # The source's own permissions may be private, so scripts are known by their names.
+    install(DIRECTORY "${source}/" DESTINATION ${destination} PATTERN __pycache__ EXCLUDE
+      REGEX "/[a-z_-]+([.]sh)?$" PERMISSIONS
+      OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   elseif(EXISTS "${source}")
     install(FILES "${source}" DESTINATION ${folder})
   else()
@@ -17,10 +21,11 @@ function(primer_share source name)
   endif()
 endfunction()
 
-foreach(name .clangd CHANGELOG.md CMakeLists.txt CONTRIBUTING.md LICENSE README.md cmake common docs
-    labs samples tools)
+foreach(name .clangd CHANGELOG.md CMakeLists.txt CMakePresets.json CONTRIBUTING.md LICENSE README.md
+    benchmarks cmake common docs labs samples tests tools)
   primer_share("${PROJECT_SOURCE_DIR}/${name}" ${name})
 endforeach()
+install(PROGRAMS quickstart DESTINATION share/cuda-primer)
 
 # A copied sample takes these along, so that it builds where they are not installed.
 find_path(PRIMER_CLI11_DIR CLI/CLI.hpp NO_CMAKE_FIND_ROOT_PATH
