@@ -13,7 +13,7 @@ extra_css: [tools/site/site.css]
 
 theme:
   name: material
-  font: false # the reader's own fonts, so that a page asks nothing of another server
+  font: false # the reader's own fonts, so that a page asks nothing of Google
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default

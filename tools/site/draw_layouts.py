@@ -66,6 +66,20 @@ def thread_indices() -> Figure:
     return figure
 
 
+def guard() -> Figure:
+    figure = Figure("samples/vectorAdd/guard.svg", 500, 172)
+    for thread in range(12):
+        x = 80 + 32 * thread + 12 * (thread // 4)
+        figure.row(x, 26, "" if thread else "thread", [(thread, BLUE if thread < 10 else ORANGE)], 32)
+        if thread < 10:
+            figure.arrow(x + 16, 58, x + 16, 92)
+            figure.row(x, 92, "" if thread else "element", [(thread, LIGHT)], 32)
+        if thread % 4 == 2:
+            figure.text(x, 12, f"block {thread // 4}", "middle")
+    figure.key(80, 144, ("stopped by if (i < size), where size is 10", ORANGE))
+    return figure
+
+
 def short_rows() -> Figure:
     figure = Figure("samples/softmax/short-rows.svg", 560, 272)
 
@@ -322,7 +336,7 @@ def submission_path() -> Figure:
 
 if __name__ == "__main__":
     for draw in (
-        thread_indices, short_rows, gemv_block, reduction_tree, scan_steps, gemm_tiles, lane_patches, halo, csr, ell,
-        mma_fragments, swizzle, attention_tiles, score_fragments, launch_path, submission_path,
+        thread_indices, guard, short_rows, gemv_block, reduction_tree, scan_steps, gemm_tiles, lane_patches, halo, csr,
+        ell, mma_fragments, swizzle, attention_tiles, score_fragments, launch_path, submission_path,
     ):  # fmt: skip
         draw().save()

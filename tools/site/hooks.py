@@ -89,11 +89,11 @@ def with_kernels(page: str, text: str) -> str:
         name = posixpath.basename(folder)
         advice = f"`lab start {name} my-{name}` gives you this file as `{name}.cu`, and adds the limits to this handout."
         return f"{text}\n## The starter\n\n{advice}\n\n{listing(folder + '/starter.cu')}"
-    lines = []
+    lines: list[str] = []
     linked: list[str] = []
     shown = 0
     for line, is_code in marked_lines(text + "\n"):
-        if not line and not is_code:
+        if not line and not is_code and not lines[-1].endswith(":"):  # a colon leads to what follows
             lines += [folded_listing(name, name.endswith("/minimal.cu")) for name in linked[shown:]]
             shown = len(linked)
         elif not is_code and re.match(r"(?!- |\d+\. )\S", line):  # a listing would cut a list in two
