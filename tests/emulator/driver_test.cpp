@@ -178,6 +178,18 @@ int main() { k<<<1, 1>>>(std::stoi("20")); return cudaDeviceSynchronize(); })";
     EXPECT_EQ(runSource(source, {"-std=c++20"}).out, "20");
 }
 
+TEST(CpuNvcc, BuildsAZeroedUnionAndHasTheHostsFloatOverloads) {
+    const std::string source = R"(union Word { double wide; char bytes[12]; };
+__device__ __noinline__ int last(Word word) { return word.bytes[7]; }
+__global__ void k() { Word word{}; printf("%d", last(word)); }
+int main() {
+    static_assert(sizeof(exp10(1.0f)) == 4 && sizeof(exp10(1)) == 8, "");
+    k<<<1, 1>>>();
+    return cudaDeviceSynchronize();
+})";
+    EXPECT_EQ(runSource(source).out, "0");
+}
+
 // nvcc does not optimise host code by default, so these work on a GPU.
 TEST(CpuNvcc, KeepsHostCodeThatOverflowsOrPassesAnUnsetValue) {
     const std::string source = R"(void ignore(int*) {}

@@ -132,6 +132,7 @@ private:
     // address comes with its mask: 0xFF(table), 0xFF00(table) and so on.
     void readFirstValue(Declaration& variable) {
         const bool isList = tokens_.accept("{");
+        if (isList && tokens_.accept("}")) return;  // LLVM leaves out trailing zeros
         do {
             Argument value = readValue();
             const bool isMasked = tokens_.accept("(");

@@ -80,7 +80,9 @@ void checkWork(const CheckOptions& options, app::Report& report) {
     const Work work = findWork(options.work);
     mendEditorFiles(work.folder);
     const Answer answer = readAnswer(work.lab, work.file);
-    const Grader grader(work.lab, options.marking.conditions());
+    Conditions conditions = options.marking.conditions();
+    conditions.overlaps = true;
+    const Grader grader(work.lab, conditions);
     const Marks marks = grader.mark(answer, usableCores());
     const app::Json json = toJson(marks);
     for (const auto& entry : json.items()) report.set(entry.key(), entry.value());

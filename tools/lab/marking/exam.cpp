@@ -8,11 +8,17 @@
 
 namespace primer::lab {
 
-Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads)
+Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads, bool inBackground)
     : lab_(harness.lab),
       problems_(lab_.cases.size()),
       answers_(lab_.cases.size()),
-      wideIntegers_(lab_.cases.size()) {
+      wideIntegers_(lab_.cases.size()),
+      prepared_(
+          std::async(std::launch::async, &Exam::prepare, this, std::cref(harness), seed, threads)) {
+    if (!inBackground) prepared_.get();
+}
+
+void Exam::prepare(const Harness& harness, uint64_t seed, unsigned threads) {
     std::optional<AuthorsProgram> generator;
     if (lab_.hasGenerator())
         generator.emplace(harness.sandbox, lab_, kGeneratorFile, "runGenerate");

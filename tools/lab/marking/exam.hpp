@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <vector>
 
@@ -14,13 +15,20 @@ namespace primer::lab {
 
 class Exam {
 public:
-    // Runs the lab's generate.cpp and reference.cpp. Throws UsageError if they fail.
-    Exam(const Harness& harness, uint64_t seed, unsigned threads);
+    // Runs the lab's generate.cpp and reference.cpp. Throws UsageError if they fail. In the
+    // background, the first use of a problem waits for them, and throws that.
+    Exam(const Harness& harness, uint64_t seed, unsigned threads, bool inBackground = false);
 
-    const Problem& problem(size_t caseIndex) const { return problems_[caseIndex]; }
+    const Problem& problem(size_t caseIndex) const {
+        prepared_.get();
+        return problems_[caseIndex];
+    }
 
     // Only the results have elements.
-    const Values& expected(size_t caseIndex) const { return answers_[caseIndex]; }
+    const Values& expected(size_t caseIndex) const {
+        prepared_.get();
+        return answers_[caseIndex];
+    }
 
     // Nothing if the run ended well with the right values.
     std::optional<Finding> judge(size_t caseIndex, const Run& run) const;
@@ -28,6 +36,7 @@ public:
                                        const std::optional<Launch>& launch = std::nullopt) const;
 
 private:
+    void prepare(const Harness& harness, uint64_t seed, unsigned threads);
     std::optional<Finding> askCustomCheck(size_t caseIndex, const Values& outputs) const;
 
     const Lab& lab_;
@@ -35,6 +44,7 @@ private:
     std::vector<Values> answers_;
     std::vector<std::string> wideIntegers_;
     std::optional<AuthorsProgram> checker_;
+    std::shared_future<void> prepared_;  // last, since its thread uses the others
 };
 
 // Sets the finding of each case that fails.

@@ -51,7 +51,7 @@ Grader::Grader(const Lab& lab, const Conditions& conditions)
       seed_(conditions.seed),
       sandbox_(conditions.isolation, allSecrets(lab, conditions.secrets)),
       harness_(lab_, sandbox_),
-      exam_(harness_, seed_, conditions.threads) {
+      exam_(harness_, seed_, conditions.threads, conditions.overlaps) {
     static std::once_flag warned;
     std::call_once(warned, printWarnings, lab);
     if (conditions.gpu != GpuUse::Never) setUpGpu(conditions.gpu);
@@ -90,7 +90,7 @@ Marks Grader::blankMarks() const {
     for (size_t i = 0; i < lab_.cases.size(); ++i) {
         const Case& each = lab_.cases[i];
         marks.cases.push_back({each.name,
-                               exam_.problem(i).sizes,
+                               "",
                                each.points,
                                {},
                                limitsInWords(each),
@@ -99,6 +99,12 @@ Marks Grader::blankMarks() const {
     }
     marks.withheldPoints = sumOf(lab_.withheldCases, &Case::points);
     marks.forSpeed.points = lab_.speedPoints();
+    return marks;
+}
+
+// These come last, because they wait for the exam.
+Marks Grader::withSizes(Marks marks) const {
+    for (size_t i = 0; i < marks.cases.size(); ++i) marks.cases[i].sizes = exam_.problem(i).sizes;
     return marks;
 }
 
@@ -114,7 +120,7 @@ Marks Grader::mark(const Answer& answer, unsigned threads) const try {
     Marks marks = blankMarks();
     if (const std::optional<Finding> finding = diagnoseTestForEmulator(lab_, answer)) {
         for (CaseMark& mark : marks.cases) mark.finding = finding;
-        return marks;
+        return withSizes(marks);
     }
     markOnEmulator(harness_, exam_, answer, threads, marks);
     if (gpuHarness_) markOnGpu(*gpuHarness_, exam_, answer, threads, marks);
@@ -126,7 +132,7 @@ Marks Grader::mark(const Answer& answer, unsigned threads) const try {
         mark.finding->reason.clear();
         mark.finding->advice = advice->second;
     }
-    return marks;
+    return withSizes(marks);
 } catch (const std::bad_alloc&) {
     throw std::runtime_error("the machine has too little memory left");
 }

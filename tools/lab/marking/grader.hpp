@@ -21,6 +21,7 @@ struct Conditions {
     Isolation isolation = Isolation::None;
     std::vector<fs::path> secrets{};   // besides the labs themselves
     unsigned threads = usableCores();  // for working out the right answers
+    bool overlaps = false;  // that work with the first build; `mark` then throws the lab's errors
 };
 
 constexpr uint64_t kMaxSeed = 999'999'999'999'999;  // exact in any reader of JSON
@@ -53,6 +54,7 @@ public:
 private:
     void setUpGpu(GpuUse use);
     Marks blankMarks() const;
+    Marks withSizes(Marks marks) const;
 
     Lab lab_;
     uint64_t seed_;

@@ -169,6 +169,10 @@ PRIMER_HOST_DEVICE unsigned long long ullmax(unsigned long long a, unsigned long
     inline double name(int a) { return name(double(a)); }
 PRIMER_ON_HOST(rsqrt) PRIMER_ON_HOST(rcbrt) PRIMER_ON_HOST(sinpi) PRIMER_ON_HOST(cospi) PRIMER_ON_HOST(erfinv)
 PRIMER_ON_HOST(erfcinv) PRIMER_ON_HOST(erfcx) PRIMER_ON_HOST(normcdf) PRIMER_ON_HOST(normcdfinv)
+// Those of the C library that C++ has no overload of.
+#define PRIMER_OF_FLOAT(name) template <typename A> typename primer::emulator::IfNumbers<__is_same(A, float), A>::Type name(A a) { return name##f(a); }
+PRIMER_OF_FLOAT(exp10) PRIMER_OF_FLOAT(j0) PRIMER_OF_FLOAT(j1) PRIMER_OF_FLOAT(y0) PRIMER_OF_FLOAT(y1)
+inline void sincos(float a, float* sine, float* cosine) { sincosf(a, sine, cosine); }
 inline void sincospi(double a, double* sine, double* cosine) { *sine = sinpi(a); *cosine = cospi(a); }
 inline void sincospif(float a, float* sine, float* cosine) { *sine = sinpif(a); *cosine = cospif(a); }
 // clang-format on
