@@ -19,6 +19,9 @@ primer_edit_cccl(cuda/std/__cccl/compiler.h "#if defined(__NVCC__)"
 primer_edit_cccl(thrust/system/cuda/detail/dispatch.h
   "#elif defined(THRUST_FORCE_32_BIT_OFFSET_TYPE)" "#elif 1")
 
+# The branch that is never taken would double the kernels of a sort.
+primer_edit_cccl(thrust/system/cuda/detail/sort.h "if (SORT_ITEMS::value)" "if constexpr (SORT_ITEMS::value)")
+
 # clang refuses a __shared__ object with a destructor. nvcc accepts it, and never runs it.
 primer_edit_cccl(cuda/__barrier/barrier_block_scope.h "inline ~barrier()" "inline void __invalidate()")
 

@@ -23,13 +23,10 @@ public:
         if (!rules_.empty() && contentOf(deviceRules_) != contentOf(rules_))
             std::ofstream(rules_, std::ios::app) << contentOf(deviceRules_);
 
-        ir::Module host(contentOf(hostCode_));
-        const DeviceCode device = compileDevice(clang_, contentOf(deviceCode_), layouts_, host);
+        auto pendingHost = std::async(std::launch::async, &CudaFile::editedHostCode, this);
+        const DeviceCode device = compileDevice(clang_, contentOf(deviceCode_), layouts_);
         const std::string symbols = checkPtx(device.ptx, tools_.arguments.relocatable);
-        if (tools_.arguments.check) {
-            ir::noteIgnoredResults(host);
-            ir::watchHostArrays(host);
-        }
+        ir::Module host = pendingHost.get();
         ir::embedPtx(host, device.ptx);
         host.globals.push_back("module asm " + ir::quoted(symbols));
         if (device.standIns.empty()) {
@@ -44,6 +41,15 @@ public:
     }
 
 private:
+    ir::Module editedHostCode() const {
+        ir::Module host(contentOf(hostCode_));
+        if (tools_.arguments.check) {
+            ir::noteIgnoredResults(host);
+            ir::watchHostArrays(host);
+        }
+        return host;
+    }
+
     void compileIr(const std::string& code, const std::string& object) const {
         tools_.step(clang_.forHostObject() +
                     Words{"-w", "-c", tools_.scratchFile("host.ll", code), "-o", object});

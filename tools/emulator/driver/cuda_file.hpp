@@ -3,7 +3,6 @@
 #pragma once
 
 #include "driver/clang.hpp"
-#include "driver/ir/module.hpp"
 
 namespace primer::emulator {
 
@@ -15,8 +14,7 @@ struct DeviceCode {
 };
 
 // From clang's IR to the PTX that the engine runs.
-DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts,
-                         const ir::Module& host);
+DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts);
 
 // Refuses what nvcc's assembler or device linker would, and what the engine could not run. If the
 // code is `relocatable`, other files may define what it lacks. Then the result is assembly for the

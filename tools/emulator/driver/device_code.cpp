@@ -54,10 +54,9 @@ public:
     DeviceBuild(const Clang& clang, const std::string& code)
         : clang_(clang), module_(withValidCasts(withOneNameForEachStatic(code))) {}
 
-    DeviceCode run(const std::string& layouts, const ir::Module& host) {
+    DeviceCode run(const std::string& layouts) {
         const ir::Annotations annotations = ir::takeAnnotations(module_);
         ir::placeConstVariables(module_, annotations);
-        ir::emptyUnlaunchableKernels(module_, host);
         ir::dropUnreachableFunctions(module_, arguments_.relocatable);
         const std::string refusals =
             ir::refusalsOf(module_, annotations, layouts, arguments_.relaxedConstexpr);
@@ -155,9 +154,8 @@ private:
 
 }  // namespace
 
-DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts,
-                         const ir::Module& host) {
-    return DeviceBuild(clang, code).run(layouts, host);
+DeviceCode compileDevice(const Clang& clang, const std::string& code, const std::string& layouts) {
+    return DeviceBuild(clang, code).run(layouts);
 }
 
 }  // namespace primer::emulator

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "driver/ir/passes.hpp"
-#include "driver/ir/places.hpp"
 
 namespace primer::emulator::ir {
 namespace {
@@ -38,18 +37,6 @@ std::set<std::string> reachableFunctions(const Module& module, bool relocatable)
 }
 
 }  // namespace
-
-void emptyUnlaunchableKernels(Module& module, const Module& host) {
-    std::set<std::string> strings;
-    for (const std::string& line : host.globals) strings.insert(between(line, " c\"", "\\00"));
-    const Places places(module);
-    for (Function& kernel : module.functions) {
-        if (kernel.isKernel && !places.isOwn(kernel) &&
-            strings.count(unquoted(kernel.name.substr(1))) == 0)
-            kernel.body = {Instruction("entry:"), Instruction("call void @llvm.trap()"),
-                           Instruction("ret void")};
-    }
-}
 
 void dropUnreachableFunctions(Module& module, bool relocatable) {
     const std::set<std::string> reached = reachableFunctions(module, relocatable);

@@ -6,7 +6,8 @@
 namespace primer::emulator::ir {
 namespace {
 
-size_t freshNumber = 0;  // for the names of new values
+// For the names of new values. The two sides are edited on two threads.
+thread_local size_t freshNumber = 0;
 
 void readBodyLine(Function& function, const std::string& line, std::string& pending) {
     // A switch, an invoke and a landingpad take several lines.

@@ -19,10 +19,6 @@ void keepGridConstantsInPlace(Module& module);
 // it. nvcc keeps it, in global memory.
 void placeConstVariables(Module& module, const Annotations& annotations);
 
-// clang instantiates a library's kernel also where only dead host code names it. The host does not
-// register such a kernel, so its body need not be compiled.
-void emptyUnlaunchableKernels(Module& module, const Module& host);
-
 // Leaves the functions that a kernel, a variable or (if `relocatable`) another file can reach.
 void dropUnreachableFunctions(Module& module, bool relocatable);
 
