@@ -75,3 +75,8 @@ install(DIRECTORY "${PRIMER_EMULATOR_DIR}" DESTINATION lib/cuda-primer PATTERN n
   REGEX "/emulator/(llvm|cccl|precompiled)$" EXCLUDE)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/shared.ld" DESTINATION lib/cuda-primer/emulator)
 install(PROGRAMS driver/nvcc DESTINATION lib/cuda-primer/emulator/bin)
+# A precompiled header works in one place only, so a package cannot hold one.
+install(CODE [[
+  if("$ENV{DESTDIR}" STREQUAL "" AND NOT CMAKE_INSTALL_PREFIX MATCHES _CPack_Packages)
+    execute_process(COMMAND "${CMAKE_INSTALL_PREFIX}/bin/cpu-nvcc" --prepare)
+  endif()]])

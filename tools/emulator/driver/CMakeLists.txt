@@ -28,8 +28,3 @@ add_custom_command(TARGET cpu-nvcc POST_BUILD
 add_custom_target(lab_headers COMMAND cpu-nvcc --prepare)
 
 install(TARGETS cpu-nvcc DESTINATION bin)
-# A precompiled header works in one place only, so a package cannot hold one.
-install(CODE [[
-  if("$ENV{DESTDIR}" STREQUAL "" AND NOT CMAKE_INSTALL_PREFIX MATCHES _CPack_Packages)
-    execute_process(COMMAND "${CMAKE_INSTALL_PREFIX}/bin/cpu-nvcc" --prepare)
-  endif()]])
