@@ -88,11 +88,11 @@ TEST(Faults, InHostCodeAreReported) {
 }
 
 TEST(Faults, WithModernFeaturesAreReported) {
-    expectEachReported("modern.cu", 28);
+    expectEachReported("modern.cu", 29);
 }
 
 TEST(Faults, WithHoppersFeaturesAreReported) {
-    expectEachReported("hopper.cu", 45, "-arch=sm_90a");
+    expectEachReported("hopper.cu", 48, "-arch=sm_90a");
 }
 
 TEST(LibraryFaults, AreReportedAtTheProgramsOwnLines) {

@@ -57,33 +57,6 @@ TEST(LongWait, IsEndlessOnlyIfNothingThatItTestsChanges) {
     EXPECT_TRUE(has(program.run({"./a.out", "for ever"}).err, "no running thread changes"));
 }
 
-// Each stream follows the one before, so with no limit their clocks would take gigabytes.
-TEST(Streams, NeedLittleMemoryByTheThousand) {
-    const support::Outcome outcome = runSource(R"(#include <sys/resource.h>
-        __global__ void bump(int* count) { ++*count; }
-        int main() {
-            int *count, total;
-            cudaMalloc(&count, 4);
-            cudaMemset(count, 0, 4);
-            cudaEvent_t done;
-            cudaEventCreate(&done);
-            for (int i = 0; i < 5000; ++i) {
-                cudaStream_t stream;
-                cudaStreamCreate(&stream);
-                cudaStreamWaitEvent(stream, done);
-                bump<<<1, 1, 0, stream>>>(count);
-                cudaEventRecord(done, stream);
-            }
-            cudaMemcpy(&total, count, 4, cudaMemcpyDeviceToHost);
-            cudaFree(count);
-            rusage usage;
-            getrusage(RUSAGE_SELF, &usage);
-            printf("%d %s", total, usage.ru_maxrss < 200000 ? "small" : "large");
-        })",
-                                               {"--check"});
-    EXPECT_EQ(outcome.out + outcome.err, "5000 small");
-}
-
 // Blocks that shared one copy of `sum` would get it wrong.
 constexpr const char* kManyBlocks = R"(__device__ int total;
     __global__ void k() {

@@ -10,6 +10,7 @@ namespace primer::test {
 namespace {
 
 constexpr size_t kSteps = 60;
+constexpr unsigned kStreams = 10;
 
 // stream_steps.cu says what the letters mean. Capitals are the host's own steps.
 struct Step {
@@ -63,15 +64,15 @@ private:
     using Steps = std::bitset<kSteps>;
 
     std::vector<Step> steps_;
-    std::array<Steps, 5> streams_;
+    std::array<Steps, kStreams> streams_;
     std::array<Steps, 3> events_;
     Steps host_;
 };
 
-Step randomStep(std::mt19937& random) {
+Step randomStep(std::mt19937& random, unsigned streams) {
     constexpr std::string_view kLetters = "rrrrrrwwwaafccbmeeeevvvvvRRWSQEPD";
     const auto below = [&](size_t count) { return static_cast<unsigned>(random() % count); };
-    Step step{kLetters[below(kLetters.size())], below(5), below(3), 0};
+    Step step{kLetters[below(kLetters.size())], below(streams), below(3), 0};
     step.source = (step.object + 1 + below(2)) % 3;
     if (step.letter == 'm') step.stream = 0;
     return step;
@@ -80,11 +81,12 @@ Step randomStep(std::mt19937& random) {
 // All steps are in order but the last, which may be asked not to be. Empty if none such was found.
 Arguments randomSteps(std::mt19937& random, bool lastIsInOrder) {
     const size_t count = 2 + random() % (kSteps - 1);
+    const unsigned streams = 4 + random() % (kStreams - 3);
     Model model;
     Arguments words;
     for (int tries = 0; words.size() < count; ++tries) {
         if (tries == 1000) return {};
-        const Step step = randomStep(random);
+        const Step step = randomStep(random, streams);
         Model next = model;
         if (next.add(step) != (lastIsInOrder || words.size() + 1 < count)) continue;
         model = next;
@@ -111,6 +113,20 @@ TEST(StreamOrder, IsReportedAtTheFirstStepThatTheModelLeavesUnordered) {
         ASSERT_EQ(lastLine(outcome.out), lastStep);
         ASSERT_EQ(outcome.code, isCorrect ? 0 : 1);
         ASSERT_EQ(app::contains(outcome.err, "error: missing wait"), !isCorrect);
+    }
+}
+
+// With a whole clock for each stream, this would take gigabytes.
+TEST(StreamOrder, IsFollowedThroughThousandsOfBusyStreams) {
+    const StudentProgram program;
+    program.build({"--check", PRIMER_SOURCE_DIR "/tests/emulator/many_streams.cu"});
+    const support::Outcome correct = program.run({"./a.out", "10000", "-1"});
+    EXPECT_EQ(correct.out + correct.err, "60001 small");
+    for (const char* forgotten : {"0", "150", "999"}) {
+        const support::Outcome outcome = program.run({"./a.out", "1000", forgotten});
+        EXPECT_EQ(outcome.code, 1) << forgotten;
+        EXPECT_TRUE(has(outcome.err, "error: missing wait between streams"));
+        EXPECT_TRUE(has(outcome.err, "the kernel add reads the same place"));
     }
 }
 

@@ -18,7 +18,7 @@ void changeOnHost(void* buffer) {
     ++*static_cast<int*>(buffer);
 }
 
-cudaStream_t streams[5];  // the default one, two that block and two that do not
+cudaStream_t streams[10];  // the default one, two that block, and the rest that do not
 cudaEvent_t events[3];
 int* buffers[3];
 int pageable[kThreads];
@@ -51,7 +51,7 @@ void perform(const char* step) {
 }
 
 int main(int argc, char** argv) {
-    for (int i = 1; i < 5; ++i)
+    for (int i = 1; i < 10; ++i)
         cudaStreamCreateWithFlags(&streams[i], i < 3 ? cudaStreamDefault : cudaStreamNonBlocking);
     for (cudaEvent_t& event : events) cudaEventCreate(&event);
     for (int*& buffer : buffers) {

@@ -15,7 +15,8 @@
     X(onlyReadAwaited) X(storeNotAwaited) X(tileMisaligned) X(oddCorner) X(negativeStore) X(oddByteCount)    \
     X(boxTooLarge) X(tensorTooLarge) X(mapByValue) X(mapOnHost) X(mapNeverMade) X(wrongRank) X(oddStride)    \
     X(noLastSync) X(noFirstSync) X(blockBarrierOnly) X(noCluster) X(oneBlockSkips) X(gridNotWhole)           \
-    X(storeAfterArrive) X(tooManyRegisters) X(halfAWarpgroup)
+    X(storeAfterArrive) X(tooManyRegisters) X(halfAWarpgroup) X(fenceForGlobal) X(relaxedArrival)           \
+    X(waitsAtAnother)
 #define ENUMERATOR(name) name,
 #define NAME(name) #name,
 enum Mistake { MISTAKES(ENUMERATOR) };
@@ -103,10 +104,11 @@ __global__ void multiplyOwnTile(float* out, int which, Mistake m) {
     __shared__ __align__(128) int tile[512];
     for (int i = threadIdx.x; i < 512; i += blockDim.x) tile[i] = 0;
     __syncthreads();
-    if (m != tileNotFenced) PLAIN("fence.proxy.async;");
+    if (m == fenceForGlobal) PLAIN("fence.proxy.async.global;");
+    if (m != tileNotFenced && m != fenceForGlobal) PLAIN("fence.proxy.async;");
     float d[2][4] = {};
     PLAIN("wgmma.fence.sync.aligned;");
-    WGMMA(d[which], tile);  // tileNotFenced missing-proxy-fence
+    WGMMA(d[which], tile);  // tileNotFenced missing-proxy-fence, fenceForGlobal missing-proxy-fence
     PLAIN("wgmma.commit_group.sync.aligned;");
     out[threadIdx.x] = d[m == readInLocalArray ? which : 1 - which][3];  // readInLocalArray wgmma-not-waited-for
     PLAIN("wgmma.wait_group.sync.aligned 0;");  // halfAWarpgroup divergent-barrier
@@ -155,6 +157,28 @@ __global__ void exchange(int* out, Mistake m) {
     if (m != noLastSync) cluster.sync();
 }
 
+// A relaxed arrival hands over what came before a fence, and it keeps the other block running.
+__global__ void __cluster_dims__(2) exchangeRelaxed(int* out, Mistake m) {
+    __shared__ int own;
+    own = 1;
+    if (m != relaxedArrival) PLAIN("fence.acq_rel.cluster;");
+    PLAIN("barrier.cluster.arrive.relaxed; barrier.cluster.wait;");
+    out[blockIdx.x] = *cooperative_groups::this_cluster().map_shared_rank(&own, blockIdx.x ^ 1);  // relaxedArrival race-on-shared-memory
+    PLAIN("barrier.cluster.arrive.relaxed; barrier.cluster.wait;");
+}
+
+// Each of many barriers stands only for its own copy.
+__global__ void manyTiles(const int* in, int* out, Mistake m) {
+    __shared__ __align__(16) int tiles[40][4];
+    __shared__ uint64_t full[40];
+    for (int i = 0; threadIdx.x == 0 && i < 40; ++i) INIT(full[i], 1), EXPECT(full[i], 16), LOAD(tiles[i], in, 16, full[i]);
+    __syncthreads();
+    for (int i = 0; threadIdx.x == 0 && i < 40; ++i) WAIT(full[i], 0);
+    if (threadIdx.x != 32) return;
+    WAIT(full[m == waitsAtAnother ? 32 : 0], 0);
+    *out = tiles[0][0];  // waitsAtAnother asynchronous-copy-not-waited-for
+}
+
 __global__ void handOver(int* out, Mistake m) {
     __shared__ int value;
     if (threadIdx.x < 128) {
@@ -182,6 +206,8 @@ int main(int, char** arguments) {
     multiply<<<1, 160>>>(in, reinterpret_cast<float*>(out), m);
     multiplyOwnTile<<<1, m == halfAWarpgroup ? 64 : 128>>>(reinterpret_cast<float*>(out), 1, m);
     handOver<<<1, 384>>>(out, m);
+    exchangeRelaxed<<<2, 1>>>(out, m);
+    manyTiles<<<1, 64>>>(in, out, m);
 
     CUtensorMap map{};
     const cuuint64_t sizes[] = {16, 8, 1}, strides[] = {m == oddStride ? 72U : m == tensorTooLarge ? 1024U : 64U, 512};
@@ -216,5 +242,6 @@ int main(int, char** arguments) {
 // noFirstSync says may not have started
 // noLastSync says end the kernel with cluster.sync()
 // blockBarrierOnly says put cluster.sync() between them
+// relaxedArrival says A .relaxed arrival
 // noCluster says only 1 block
 // gridNotWhole says whole clusters

@@ -52,6 +52,13 @@ __global__ void exchange(int* values, bool syncs, unsigned blocksThatStay) {
     values[64 + grid.thread_rank()] = values[63 - grid.thread_rank()];
 }
 
+__global__ void keepAcrossGrid(int* values, unsigned writers) {
+    __shared__ int kept[32];
+    if (threadIdx.x < writers) kept[threadIdx.x] = 0x100000a7;
+    cg::this_grid().sync();
+    values[cg::this_grid().thread_rank()] = kept[31 - threadIdx.x] & 256;  // unsetAfterGridSync read-of-uninitialised-shared-memory
+}
+
 __global__ void sumOverTile(int* values) {
     const auto tile = cg::tiled_partition<32>(cg::this_thread_block());
     values[threadIdx.x] += tile.shfl_down(1, 16);  // shortTile shuffle-from-an-absent-lane
@@ -141,6 +148,9 @@ int main(int /*argc*/, char** argv) {
     copyAndRead<<<1, 64>>>(values, 0, 0);
     loadMatrix<<<1, 32>>>(values, 8, 0);
     launchExchange(values, true, 2);
+    unsigned writers = mistake == "unsetAfterGridSync" ? 31 : 32;
+    void* arguments[] = {&values, &writers};
+    cudaLaunchCooperativeKernel(keepAcrossGrid, 2, 32, arguments);
     sumOverTile<<<1, 32>>>(values);
     if (mistake == "stride") loadTile<<<1, 32>>>(halves, 20, 0);
     if (mistake == "perLane") loadTile<<<1, 32>>>(halves, 16, 8);

@@ -118,8 +118,6 @@ class Extensions(unittest.TestCase):
 
 
 class Sample(unittest.TestCase):
-    """It compiles every variant of softmax and attention, which takes as long as all the rest."""
-
     def test_the_sample_gives_pytorchs_answers(self):
         sys.path.insert(0, str(HERE.parents[2] / "samples/pytorch"))
         import primer_ops

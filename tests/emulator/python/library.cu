@@ -1,4 +1,8 @@
 // A library for ctypes. Each build of it has a STEP of its own.
+#include <cuda_pipeline.h>
+
+#include <cassert>
+
 #ifndef STEP
 #define STEP 1
 #endif
@@ -19,6 +23,15 @@ __global__ void race(unsigned char* values) {
     values[0] = threadIdx.x;
 }
 
+__global__ void reverse(int* values, int mistake) {
+    __shared__ int tile[64];
+    tile[threadIdx.x] = threadIdx.x;
+    if (mistake == 1) __pipeline_memcpy_async(&tile[threadIdx.x], values, sizeof(int));
+    if (mistake != 2) __syncthreads();
+    assert(mistake != 3);
+    values[mistake == 4 ? 1 << 28 : threadIdx.x] = tile[63 - threadIdx.x];
+}
+
 extern "C" unsigned char* allocate(int count) {
     unsigned char* values = nullptr;
     return cudaMalloc(&values, count) == cudaSuccess ? values : nullptr;
@@ -36,6 +49,15 @@ extern "C" void set(unsigned char* values, int count, int value) {
 extern "C" int first(const unsigned char* values) {
     unsigned char value = 0;
     return cudaMemcpy(&value, values, 1, cudaMemcpyDeviceToHost) == cudaSuccess ? value : -1;
+}
+
+// Like many libraries, it exits if a call fails. The last mistake is the host's.
+extern "C" int runWithMistake(int mistake) {
+    static int* values = nullptr;
+    if (values == nullptr && cudaMallocManaged(&values, 256) == cudaSuccess) *values = 0;
+    reverse<<<1, 64>>>(values, mistake);
+    if (mistake != 5 && cudaDeviceSynchronize() != cudaSuccess) exit(3);
+    return values[0];
 }
 
 extern "C" int callBack() {

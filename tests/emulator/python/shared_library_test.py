@@ -79,6 +79,30 @@ class SharedLibraries(unittest.TestCase):
         self.assertRegex(outcome.stderr, f"launched at .*{place_of('fill<<<')}\n")
         self.assertRegex(outcome.stderr, f"allocated at .*{place_of('cudaMalloc')},")
 
+    def test_each_fault_is_raised_every_time_and_the_next_call_works(self):
+        outcome = self.python("""
+            plain, watched = load("libplain.so"), load("watched.so")
+            for library, mistake in 2 * [*((watched, n) for n in range(1, 6)), (plain, 3), (plain, 4)]:
+                try:
+                    library.runWithMistake(mistake)
+                except RuntimeError as fault:
+                    print(str(fault).splitlines()[0].split("error: ")[1], library.runWithMistake(0))
+        """)
+        assertion = "the kernel reverse failed: device-side assert triggered"
+        titles = ["asynchronous copy not waited for", "race on shared memory", assertion,
+                  "out-of-bounds global write", "missing wait on the host", assertion, "illegal memory access"]
+        self.assertEqual(outcome.stdout.splitlines(), 2 * [title + " 63" for title in titles])
+
+    def test_in_another_thread_a_fault_is_only_printed(self):
+        outcome = self.python("""
+            thread = threading.Thread(target=load("watched.so").set, args=(None, 1, 0))
+            thread.start()
+            thread.join()
+            print("alive")
+        """)
+        self.assertEqual(outcome.stdout, "alive\n")
+        self.assertIn("error: null pointer used in a kernel", outcome.stderr)
+
     def test_a_rebuilt_library_runs_its_new_code_and_keeps_its_old_lines(self):
         outcome = self.python("""
             import shutil

@@ -1,8 +1,6 @@
 // cudaMalloc, cudaFree and their relatives.
-#include "api/allocation.hpp"
-
+#include "api/call.hpp"
 #include "api/capture.hpp"
-#include "api/crashes.hpp"
 #include "model/memory.hpp"
 #include "timing/timeline.hpp"
 
@@ -82,6 +80,35 @@ void waitAndRelease(Call& call, Region& region) {
     memory().release(region, call.caller.site);
 }
 
+void allocateInStream(Call& call, void** pointer, size_t bytes, cudaStream_t stream) {
+    require(call.stream(stream).identity.device == call.device.number,
+            "The emulator allocates only on the current device.",
+            "select the stream's device with cudaSetDevice first.", cudaErrorNotSupported);
+    if (const Region* region = place(call, pointer, bytes, Space::Device))
+        call.submit(call.stream(stream), Allocate{region->start});
+}
+
+// Pools only make allocation faster on a GPU, so here they hold no memory.
+struct Pool {
+    bool isDefault;
+    uint64_t releaseThreshold = 0;
+};
+
+Handles<cudaMemPool_t, Pool> livePools{"pool", "cudaMemPoolCreate"};
+
+cudaMemPool_t defaultPoolOf(int device) {
+    cudaMemPool_t& pool =
+        lasting<std::map<int, cudaMemPool_t>>()[Call::deviceNumbered(device).number];
+    if (pool == nullptr) pool = livePools.add({true});
+    return pool;
+}
+
+uint64_t& attributeOf(cudaMemPool_t pool, cudaMemPoolAttr attribute, const void* value) {
+    requireKnownFlags(attribute == cudaMemPoolAttrReleaseThreshold);
+    requirePointer(value);
+    return livePools.at(pool).releaseThreshold;
+}
+
 }  // namespace
 
 Region* primer::emulator::allocate(Call& call, void** pointer, size_t bytes, Space space) {
@@ -92,15 +119,6 @@ Region* primer::emulator::allocate(Call& call, void** pointer, size_t bytes, Spa
 void primer::emulator::freeOnDevice(Call& call, void* pointer) {
     requireSafeForCaptures();
     if (pointer != nullptr) waitAndRelease(call, requireFreeable(pointer, false));
-}
-
-void primer::emulator::allocateInStream(Call& call, void** pointer, size_t bytes,
-                                        cudaStream_t stream) {
-    require(call.stream(stream).identity.device == call.device.number,
-            "The emulator allocates only on the current device.",
-            "select the stream's device with cudaSetDevice first.", cudaErrorNotSupported);
-    if (const Region* region = place(call, pointer, bytes, Space::Device))
-        call.submit(call.stream(stream), Allocate{region->start});
 }
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
@@ -184,5 +202,58 @@ cudaError_t cudaHostUnregister(void* pointer) {
                 "pass the pointer that cudaHostRegister was given, once.",
                 region == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue);
         waitAndRelease(call, *region);
+    });
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+    return serve([&](Call& call) { call.store(pool, defaultPoolOf(device)); });
+}
+
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
+    return serve([&](Call& call) { call.store(pool, defaultPoolOf(device)); });
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
+    return serve([&](Call& call) {
+        requirePointer(properties);
+        requireKnownFlags(properties->allocType == cudaMemAllocationTypePinned);
+        require(properties->location.type == cudaMemLocationTypeDevice,
+                "The emulator has pools only on devices.",
+                "set location.type to cudaMemLocationTypeDevice.", cudaErrorNotSupported);
+        Call::deviceNumbered(properties->location.id);
+        call.store(pool, livePools.add({false}));
+    });
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
+    return serve([&](Call&) {
+        require(!livePools.at(pool).isDefault, "A device's default pool cannot be destroyed.",
+                "destroy only the pools that cudaMemPoolCreate made.");
+        livePools.remove(pool);
+    });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+    return serve([&](Call&) {
+        uint64_t& setting = attributeOf(pool, attribute, value);
+        setting = *static_cast<uint64_t*>(value);
+    });
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+    return serve([&](Call& call) {
+        call.store(static_cast<uint64_t*>(value), attributeOf(pool, attribute, value));
+    });
+}
+
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytesToKeep*/) {
+    return serve([&](Call&) { livePools.at(pool); });
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+    return serve([&](Call& call) {
+        livePools.at(pool);
+        allocateInStream(call, pointer, bytes, stream);
     });
 }

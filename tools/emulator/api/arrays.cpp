@@ -1,5 +1,4 @@
 // A cudaArray is ordinary device memory here, whose address the program never learns.
-#include "api/allocation.hpp"
 #include "api/textures.hpp"
 #include "api/transfers.hpp"
 

@@ -4,7 +4,6 @@
 #include "api/work.hpp"
 #include "model/call_chains.hpp"
 #include "model/device_output.hpp"
-#include "model/fault.hpp"
 #include "model/images.hpp"
 #include "model/memory.hpp"
 #include "timing/timeline.hpp"
@@ -26,13 +25,22 @@ Call::Call(Caller from)
     : caller{from.function, isObserved() ? callChains().capture(from.site) : from.site},
       device(machine().devices[currentDevice]) {
     const Image* image = imageAt(from.site);
-    raisesFaults = image != nullptr && image->raisesFaults;
+    servesPyTorch = image != nullptr && image->isPyTorchExtension;
+    raisesFaults = servesPyTorch || isInPython();
+    recoverIfFaultWasRaised();
     gpuTimeline().callBegan();
 }
 
 Call::~Call() {
     gpuTimeline().callEnded();
-    if (std::exchange(hasRaisedFault, false)) recoverFromFault();
+    raisesFaults = servesPyTorch;
+    recoverIfFaultWasRaised();
+}
+
+// A library often exits when a call fails. So it hears of no error if Python will raise one.
+cudaError_t Call::errorFor(const RaisedFault& fault) {
+    if (servesPyTorch) throw;
+    return raiseInPython(fault.what()) ? cudaSuccess : cudaErrorLaunchFailure;
 }
 
 Device& Call::deviceNumbered(int number) {
@@ -67,9 +75,12 @@ void Call::start(Stream& stream, Operation description, Then then) {
     machine().order.enqueue(stream, operation);
     runOrQueue(operation, then == Then::Wait);
     gpuTimeline().place(*operation);
-    machine().order.passOnTime(stream, *operation);
+    machine().order.follow(stream, {{}, 0, operation->clock.time});
+    if (const auto* record = std::get_if<RecordEvent>(&operation->work)) {
+        if (auto& recording = record->event->recording) recording->clock = operation->clock;
+    }
     // PyTorch's own operators are not in a stream here, so they must find the work finished.
-    if (then == Then::Wait || raisesFaults) waitFor(operation->clock, on);
+    if (then == Then::Wait || servesPyTorch) waitFor(operation->clock, on);
 }
 
 void Call::waitFor(const Clock& work, Device& on, Wait wait) {

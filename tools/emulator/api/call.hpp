@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "model/device.hpp"
+#include "model/fault.hpp"
 
 namespace primer::emulator {
 
@@ -30,6 +31,10 @@ inline void requireKnownFlags(bool areKnown) {
 void requireNoStickyError(const Device& device, bool isOldNews);
 
 inline thread_local int currentDevice = 0;
+
+// Whether this thread's latest call came from a PyTorch extension. Such a call waits for its work,
+// and lets a RaisedFault pass.
+inline thread_local bool servesPyTorch = false;
 
 class Call {
 public:
@@ -58,6 +63,9 @@ public:
         *result = value;
     }
 
+    // Call while a RaisedFault is being handled. Returns what the program is told.
+    static cudaError_t errorFor(const RaisedFault& fault);
+
 protected:
     void noteHostAccess(const void* address, size_t bytes, Access::Kind kind,
                         Access::Manner manner) const;
@@ -78,6 +86,13 @@ cudaError_t serve(const std::function<void(Call&)>& body, Caller caller = PRIMER
 
 // The same for the few functions that still work after a kernel has failed.
 cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller = PRIMER_CALLER);
+
+// allocation.cpp: the work of cudaMalloc and its kin, and of cudaFree.
+Region* allocate(Call& call, void** pointer, size_t bytes, Space space);
+void freeOnDevice(Call& call, void* pointer);
+
+// Turns a crash of host code into a report, where a mistake with CUDA explains it.
+void catchCrashes();
 
 // The callback that this CPU thread is running; null if it runs the program's own code.
 inline thread_local const Operation* runningCallback = nullptr;

@@ -2,8 +2,7 @@
 
 #include <list>
 
-#include "api/graphs.hpp"
-#include "model/fault.hpp"
+#include "api/call.hpp"
 
 namespace primer::emulator {
 

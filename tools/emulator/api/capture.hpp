@@ -21,4 +21,7 @@ void requireSafeForCaptures();
 // For a launch that failed. It does not throw.
 void ruinCaptureOf(const Stream& stream);
 
+// graphs.cpp: gives it a handle, and each of its nodes too.
+cudaGraph_t adoptGraph(Graph graph);
+
 }  // namespace primer::emulator

@@ -1,7 +1,5 @@
 // cudaMemcpy, cudaMemset and their relatives, and the host's way to reach __device__ variables.
 #include "api/transfers.hpp"
-#include "emulator/checks.h"
-#include "model/fault.hpp"
 #include "model/memory.hpp"
 #include "model/variables.hpp"
 
@@ -96,9 +94,4 @@ cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
         const Box box{extent.width, extent.height, extent.depth};
         if (!box.isEmpty()) submitFill(call, {cornerOf(to, {}, box), box, value});
     });
-}
-
-void primer::emulator::noteFloatFill(double value) {
-    const MachineLock lock;
-    notify(&Observer::floatFilled, value, __builtin_return_address(0));
 }

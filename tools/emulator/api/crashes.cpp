@@ -1,13 +1,11 @@
-#include "api/crashes.hpp"
-
+// A crash that CUDA does not explain goes to the handler that was there before.
 #include <algorithm>
 #include <array>
 #include <csignal>
 
-#include "model/fault.hpp"
+#include "api/call.hpp"
 #include "model/images.hpp"
 #include "model/memory.hpp"
-#include "model/observer.hpp"
 
 namespace primer::emulator {
 namespace {

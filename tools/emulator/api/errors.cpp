@@ -1,7 +1,6 @@
 // Turns a Refusal into an error code, and keeps each host thread's last error.
 #include "api/call.hpp"
 #include "emulator/checks.h"
-#include "model/fault.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -21,10 +20,12 @@ cudaError_t serveAlways(const std::function<void(Call&)>& body, Caller caller) {
         body(call);
         return cudaSuccess;
     } catch (const Refusal& refusal) {
-        if (isObserved() || raisesFaults)
+        if (isObserved() || servesPyTorch)
             latestFailure = new Failure{call.caller, refusal, call.launchedKernel};
         if (refusal.error != cudaErrorNotReady) lastError = refusal.error;
         return refusal.error;
+    } catch (const RaisedFault& fault) {
+        return lastError = Call::errorFor(fault);
     }
 }
 
@@ -39,7 +40,7 @@ cudaError_t serve(const std::function<void(Call&)>& body, Caller caller) {
 void resultIgnored() {
     if (latestFailure == nullptr) return;
     const MachineLock lock;
-    if (raisesFaults) {
+    if (servesPyTorch) {
         const auto& [caller, refusal, kernel] = *latestFailure;
         discardLastError();
         raiseFault(lineOf(caller.site) + ": error: " + caller.function + " failed with " +

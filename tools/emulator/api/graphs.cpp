@@ -1,6 +1,7 @@
-// Building a graph node by node, and asking what it holds.
-#include "api/graphs.hpp"
+// Building a graph node by node, and launching it.
+#include <algorithm>
 
+#include "api/capture.hpp"
 #include "api/launches.hpp"
 #include "api/transfers.hpp"
 
@@ -13,6 +14,7 @@ struct NodePlace {
     size_t number;
 };
 
+Handles<cudaGraph_t, Graph> liveGraphs{"graph", "cudaGraphCreate or cudaStreamEndCapture"};
 Handles<cudaGraphNode_t, NodePlace> liveNodes{"node", "a call such as cudaGraphAddKernelNode"};
 
 Graph::Node& nodeAt(cudaGraphNode_t handle) {
@@ -25,6 +27,16 @@ size_t numberIn(cudaGraph_t graph, cudaGraphNode_t node) {
     require(place.graph == graph, "A dependency is a node of another graph.",
             "connect only nodes of one graph. A clone has nodes of its own.");
     return place.number;
+}
+
+cudaGraphNodeType typeOf(const Graph::Node& node) {
+    if (!node.work) return node.child ? cudaGraphNodeTypeGraph : cudaGraphNodeTypeEmpty;
+    return node.as<Copy>()           ? cudaGraphNodeTypeMemcpy
+           : node.as<Fill>()         ? cudaGraphNodeTypeMemset
+           : node.as<Callback>()     ? cudaGraphNodeTypeHost
+           : node.as<WaitForEvent>() ? cudaGraphNodeTypeWaitEvent
+           : node.as<RecordEvent>()  ? cudaGraphNodeTypeEventRecord
+                                     : cudaGraphNodeTypeKernel;
 }
 
 void addOnce(Graph::Numbers& after, size_t number) {
@@ -55,6 +67,12 @@ Grid gridOf(Call& call, const cudaKernelNodeParams* parameters) {
     return checkedGrid(call, {p.gridDim, p.blockDim, p.sharedMemBytes}, p.func, p.kernelParams);
 }
 
+void setKernel(Call& call, Graph::Node& node, const cudaKernelNodeParams* parameters) {
+    require(typeOf(node) == cudaGraphNodeTypeKernel, "The node is not a kernel's.",
+            "pass the node that cudaGraphAddKernelNode gave.");
+    node.work = gridOf(call, parameters);
+}
+
 // With no array to fill, it only counts.
 void listNodes(Call& call, cudaGraph_t graph, bool onlyRoots, cudaGraphNode_t* list,
                size_t* count) {
@@ -69,6 +87,93 @@ void listNodes(Call& call, cudaGraph_t graph, bool onlyRoots, cudaGraphNode_t* l
     call.store(count, found);
 }
 
+// Adds the graph's nodes, each behind those that it follows, and a child's nodes in front of it.
+// Its roots follow `after`. Each pass takes the oldest first, so captured work keeps its order.
+void appendSorted(std::vector<Graph::Node>& nodes, const Graph& graph,
+                  const Graph::Numbers& after = {}) {
+    std::map<size_t, size_t> newNumbers;
+    const auto isPlaced = [&](size_t number) { return newNumbers.count(number) > 0; };
+    while (newNumbers.size() < graph.nodes.size()) {
+        const size_t sizeBefore = nodes.size();
+        for (size_t number = 0; number < graph.nodes.size(); ++number) {
+            const Graph::Numbers& earlier = graph.nodes[number].after;
+            if (isPlaced(number) || !std::all_of(earlier.begin(), earlier.end(), isPlaced))
+                continue;
+            Graph::Node node = graph.nodes[number];
+            node.after = earlier.empty() ? after : Graph::Numbers();
+            for (const size_t each : earlier) node.after.insert(newNumbers[each]);
+            const size_t firstOfChild = nodes.size();
+            if (node.child) appendSorted(nodes, *std::exchange(node.child, nullptr), node.after);
+            for (size_t each = firstOfChild; each < nodes.size(); ++each) node.after.insert(each);
+            newNumbers[number] = nodes.size();
+            nodes.push_back(node);
+        }
+        require(nodes.size() > sizeBefore, "The graph's dependencies form a cycle.",
+                "remove the dependency that leads back to an earlier node.");
+    }
+}
+
+// A graph's branches run in streams of their own, so the checker knows that nothing orders them.
+class Executable {
+public:
+    Executable(cudaGraph_t source, const Call& call) {
+        appendSorted(graph.nodes, liveGraphs.at(source));
+        std::vector<size_t> ends;  // each branch's last node so far
+        for (const Graph::Node& node : graph.nodes) {
+            size_t branch = ends.size();
+            for (const size_t each : node.after) {
+                if (ends[branchOf_[each]] == each) branch = std::min(branch, branchOf_[each]);
+            }
+            ends.resize(std::max(ends.size(), branch + 1));
+            ends[branch] = branchOf_.size();
+            branchOf_.push_back(branch);
+        }
+        while (sideStreams_.size() + 1 < ends.size()) {
+            sideStreams_.push_back(machine().order.newStream(Stream::Kind::NonBlocking,
+                                                             call.device.number, call.caller.site));
+            sideStreams_.back().identity.isBranchOfGraph = true;
+        }
+    }
+
+    void launch(const Call& call, Stream& stream) {
+        WorkOrder& order = machine().order;
+        const Clock start = order.follow(stream, lastEnd_);
+        for (Stream& branch : sideStreams_) order.follow(branch, start);
+        std::vector<Clock> ends;
+        for (const Graph::Node& node : graph.nodes) {
+            const size_t number = branchOf_[ends.size()];
+            Stream& branch = number == 0 ? stream : sideStreams_[number - 1];
+            for (const size_t earlier : node.after) order.follow(branch, ends[earlier]);
+            if (node.work) Call::start(branch, {*node.work, node.caller, call.caller.site});
+            ends.push_back(branch.clock);
+        }
+        for (const Stream& branch : sideStreams_) order.follow(stream, branch.clock);
+        lastEnd_ = stream.clock;
+    }
+
+    Graph graph;
+
+private:
+    std::vector<size_t> branchOf_;  // by node; branch 0 runs in the launch's own stream
+    std::vector<Stream> sideStreams_;
+    Clock lastEnd_;  // launches of one graph never overlap
+};
+
+Handles<cudaGraphExec_t, Executable> liveExecutables{"executable graph", "cudaGraphInstantiate"};
+
+cudaGraphExecUpdateResultInfo compare(const Graph& old, const Graph& updated) {
+    if (old.nodes.size() != updated.nodes.size())
+        return {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
+    for (size_t i = 0; i < old.nodes.size(); ++i) {
+        const Graph::Node& node = updated.nodes[i];
+        if (node.after != old.nodes[i].after)
+            return {cudaGraphExecUpdateErrorTopologyChanged, node.handle, nullptr};
+        if (typeOf(node) != typeOf(old.nodes[i]))
+            return {cudaGraphExecUpdateErrorNodeTypeChanged, node.handle, nullptr};
+    }
+    return {};
+}
+
 }  // namespace
 
 cudaGraph_t primer::emulator::adoptGraph(Graph graph) {
@@ -77,13 +182,6 @@ cudaGraph_t primer::emulator::adoptGraph(Graph graph) {
     for (Graph::Node& node : liveGraphs.at(handle).nodes)
         node.handle = liveNodes.add({handle, number++});
     return handle;
-}
-
-void primer::emulator::setKernel(Call& call, Graph::Node& node,
-                                 const cudaKernelNodeParams* parameters) {
-    require(node.type() == cudaGraphNodeTypeKernel, "The node is not a kernel's.",
-            "pass the node that cudaGraphAddKernelNode gave.");
-    node.work = gridOf(call, parameters);
 }
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
@@ -113,7 +211,7 @@ cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, siz
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
-    return serve([&](Call& call) { call.store(type, nodeAt(node).type()); });
+    return serve([&](Call& call) { call.store(type, typeOf(nodeAt(node))); });
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
@@ -197,4 +295,69 @@ cudaError_t cudaGraphAddEventWaitNode(PRIMER_NEW_NODE, cudaEvent_t event) {
     return addNode(node, graph, after, count, [&](Call&, Graph::Node& made) {
         made.work = WaitForEvent{liveEvents.at(event)};
     });
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                 unsigned long long /*flags*/) {
+    return serve([&](Call& call) { call.store(executable, liveExecutables.add({graph, call})); });
+}
+
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                          unsigned long long /*flags*/) {
+    return serve([&](Call& call) { call.store(executable, liveExecutables.add({graph, call})); });
+}
+
+cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
+    return serve([&](Call& call) {
+        liveExecutables.at(executable);
+        call.stream(stream);
+    });
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+    const void* frame = __builtin_frame_address(0);
+    return serve([&](Call& call) {
+        Executable& ready = liveExecutables.at(executable);
+        requireNotCaptured(call.stream(stream));
+        // A graph keeps addresses, and their memory may have been freed since.
+        for (const Graph::Node& node : ready.graph.nodes) {
+            if (const Copy* copy = node.as<Copy>()) requireLegal(call, *copy, cudaMemcpyDefault);
+            if (const Fill* fill = node.as<Fill>()) requireLegal(call, *fill);
+        }
+        notify(&Observer::graphLaunched, ready.graph, call.caller.site, frame);
+        ready.launch(call, call.stream(stream));
+    });
+}
+
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                             const cudaKernelNodeParams* parameters) {
+    return serve([&](Call& call) {
+        std::vector<Graph::Node>& nodes = liveExecutables.at(executable).graph.nodes;
+        const auto found = std::find_if(nodes.begin(), nodes.end(), [&](const Graph::Node& each) {
+            return each.handle == node;
+        });
+        require(node != nullptr && found != nodes.end(),
+                "The node was not in the graph when that was instantiated.",
+                "pass a node of the same graph.");
+        setKernel(call, *found, parameters);
+    });
+}
+
+cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                cudaGraphExecUpdateResultInfo* info) {
+    return serve([&](Call& call) {
+        Graph& old = liveExecutables.at(executable).graph;
+        Graph updated;
+        appendSorted(updated.nodes, liveGraphs.at(graph));
+        call.store(info, compare(old, updated));
+        require(info->result == cudaGraphExecUpdateSuccess,
+                "The new graph has other nodes or dependencies than the old one.",
+                "instantiate the new graph instead.", cudaErrorGraphExecUpdateFailure);
+        for (size_t i = 0; i < old.nodes.size(); ++i) updated.nodes[i].handle = old.nodes[i].handle;
+        old = updated;
+    });
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
+    return serve([&](Call&) { liveExecutables.remove(executable); });
 }

@@ -27,6 +27,7 @@ void primer::emulator::fileLoaded(void (*code)(), bool isWatched, const char* ma
                                   const char* endOfManaged) {
     raisesFaults = false;
     Image& image = addImage(reinterpret_cast<const void*>(code));
+    image.hasCudaFile = true;
     image.hasWatchedFile = image.hasWatchedFile || isWatched;
     image.managed = {reinterpret_cast<uintptr_t>(managed), size_t(endOfManaged - managed)};
 }

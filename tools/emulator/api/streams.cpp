@@ -40,7 +40,7 @@ struct Awaited {
 
     // A program must cope with either answer, so unfinished work gives "not ready" once.
     bool isReady() const {
-        const Serial newest = machine().order.newestUnfinished(work);
+        const Serial newest = machine().order.isFinished(work) ? 0 : work.newest;
         const bool isNew = newest > std::exchange(lastQueried, newest);
         if ((isNew && !hasSleptSinceWork()) || (newest != 0 && hasBacklog())) {
             notify(&Observer::hostWaited, true);
@@ -74,7 +74,7 @@ const Event::Recording& requireTime(cudaEvent_t handle) {
 }
 
 void requireFinished(Event& event, const Event::Recording& recording) {
-    if (machine().order.newestUnfinished(recording.clock) == 0) return;
+    if (machine().order.isFinished(recording.clock)) return;
     if (Awaited{recording.clock, event.device, event.lastQueried}.isReady()) return;
     refuse("The work before the event recorded at " + lineOf(recording.site) +
                " may still be running, so there is no time yet.",

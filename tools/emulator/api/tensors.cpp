@@ -14,7 +14,7 @@ namespace primer::emulator {
 static_assert(kFreshTensorByte == kFreshByte);
 
 void raiseFaultsIn(void (*code)()) {
-    addImage(reinterpret_cast<const void*>(code)).raisesFaults = true;
+    addImage(reinterpret_cast<const void*>(code)).isPyTorchExtension = true;
 }
 
 bool isOnDevice(const void* data) {

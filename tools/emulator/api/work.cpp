@@ -45,7 +45,9 @@ struct Job {
         if (sample && device.kernelError == cudaSuccess) operation->estimate = sample->finish();
         notify(&Observer::launchEnded);
         lasting<Repeats>().launchEnded(kernel->launch());
-        return true;
+        if (!raisesFaults || device.kernelError == cudaSuccess) return true;
+        raiseFault(lineOf(operation->caller.site) + ": error: the kernel " + grid->kernel->name +
+                   " failed: " + cudaGetErrorString(device.kernelError));
     }
 
     void operator()(const Grid& grid) {
@@ -97,10 +99,9 @@ struct Job {
         memory().release(*memory().find(release.address), operation->caller.site);
     }
 
-    // All that these do is in the clocks.
-    void operator()(const Allocate& /*allocate*/) const {}
-    void operator()(const RecordEvent& /*record*/) const {}
-    void operator()(const WaitForEvent& /*wait*/) const {}
+    // All that an allocation or an event does is in the clocks.
+    template <typename Other>
+    void operator()(const Other& /*work*/) const {}
 };
 
 class Backlog {
@@ -154,16 +155,6 @@ void forgetOtherThreads() {
     backlog = nullptr;
 }
 
-// A fault can be raised only in the thread that made the call.
-void runToEnd(Job& job) {
-    waitForBacklog();
-    while (!job.advance(true)) continue;
-    if (job.device.kernelError == cudaSuccess) return;
-    raiseFault(lineOf(job.operation->caller.site) + ": error: the kernel " +
-               std::get<Grid>(job.operation->work).kernel->name +
-               " failed: " + cudaGetErrorString(job.device.kernelError));
-}
-
 std::chrono::steady_clock::time_point workEnded;
 thread_local long sleepsBeforeWork = 0;
 
@@ -179,8 +170,9 @@ long sleepsSoFar() {
 void runOrQueue(const std::shared_ptr<Operation>& operation, bool hostWillWait) {
     [[maybe_unused]] static const int once = pthread_atfork(nullptr, nullptr, forgetOtherThreads);
     Job job{operation, hostWillWait};
-    if (raisesFaults && std::holds_alternative<Grid>(operation->work)) {
-        runToEnd(job);
+    if (servesPyTorch && std::holds_alternative<Grid>(operation->work)) {
+        waitForBacklog();  // a fault can be raised only in the thread that made the call
+        while (!job.advance(true)) continue;
     } else if (std::holds_alternative<Callback>(operation->work) || hasBacklog() ||
                !job.advance(false)) {
         job.hostWillWait = false;
@@ -194,12 +186,13 @@ void runOrQueue(const std::shared_ptr<Operation>& operation, bool hostWillWait) 
     sleepsBeforeWork = sleepsSoFar();
 }
 
-void recoverFromFault() {
+void recoverIfFaultWasRaised() {
+    if (!hasRaisedFault.exchange(false)) return;
     running = {};
     currentWarp = nullptr;
     showProgressOf(nullptr);
     flushDeviceOutput();
-    if (restartChecker != nullptr) restartChecker();
+    notify(&Observer::recovered);
     for (Device& device : machine().devices) {
         machine().order.hostWaits(machine().order.workOf(device.number));
         device.kernelError = cudaSuccess;

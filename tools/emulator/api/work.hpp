@@ -16,7 +16,7 @@ void waitForBacklog();
 // work that is small enough for the emulator.
 bool hasSleptSinceWork();
 
-// Makes the devices ready for more work, after a RaisedFault.
-void recoverFromFault();
+// Makes the devices ready for more work.
+void recoverIfFaultWasRaised();
 
 }  // namespace primer::emulator

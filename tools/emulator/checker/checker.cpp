@@ -1,71 +1,48 @@
 // cpu-nvcc --check
-#include <set>
-#include <utility>
+#include <sstream>
 
-#include "api/crashes.hpp"
-#include "checker/checks.hpp"
+#include "api/call.hpp"
+#include "checker/accumulator_checks.hpp"
+#include "checker/barrier_checks.hpp"
+#include "checker/error_checks.hpp"
+#include "checker/float_warnings.hpp"
+#include "checker/graph_checks.hpp"
+#include "checker/host_checks.hpp"
+#include "checker/kernel_checks.hpp"
+#include "checker/tensor_bounds.hpp"
+#include "checker/unset_values.hpp"
+#include "checker/warnings.hpp"
 #include "emulator/checks.h"
-#include "model/device.hpp"
 #include "report/activity.hpp"
 
 namespace primer::emulator {
-namespace {
 
-std::set<Observer*>& checks() {
-    static auto& all = *new std::set<Observer*>;
-    return all;
+template <typename... Checks>
+static void addChecks() {
+    (addObserver(&lasting<Checks>()), ...);
 }
-
-void addChecks() {
-    Observer** end = &firstOf<Observer>;
-    while (*end != nullptr) end = &(*end)->next;
-    addTensorBounds();
-    addKernelChecks();
-    addMbarrierChecks();
-    addAsyncWork();
-    addAccumulatorChecks();
-    addBarrierChecks();
-    addHostChecks();
-    addUnsetValues();
-    addErrorChecks();
-    addGraphChecks();
-    addWarnings();
-    addFloatWarnings();
-    for (Observer* each = *end; each != nullptr; each = each->next) checks().insert(each);
-}
-
-template <typename Kind>
-void unlinkChecks() {
-    for (Kind** link = &firstOf<Kind>; *link != nullptr;) {
-        if (checks().count(*link) > 0) {
-            *link = (*link)->next;
-        } else {
-            link = &(*link)->next;
-        }
-    }
-}
-
-// The old ones were stopped in the middle of a launch. They are not deleted, because another host
-// thread may be telling them of an access.
-void replaceChecks() {
-    unlinkChecks<Observer>();
-    unlinkChecks<WarpObserver>();
-    faults::forgetReports();
-    hasLostThreads = false;
-    addChecks();
-}
-
-}  // namespace
 
 bool enableChecker() {
     static bool isEnabled = false;
     if (std::exchange(isEnabled, true)) return true;
     const MachineLock lock;
-    addChecks();
-    restartChecker = replaceChecks;
+    addChecks<TensorBounds, KernelChecks, MbarrierChecks, AsyncWork, AccumulatorChecks,
+              BarrierChecks, HostChecks, UnsetValues, ErrorChecks, EscapedLaunches, FreedHostMemory,
+              TimerWarning, LeakWarning, FloatWarnings>();
     enableActivityReport();
     catchCrashes();
     return true;
+}
+
+void noteFloatFill(double value) {
+    const MachineLock lock;
+    if (value == 0 || !faults::isFirst(PRIMER_SITE)) return;
+    std::ostringstream text;
+    text << "cudaMemset sets each byte to the same integer, so no element becomes " << value << ".";
+    report({FaultId::FloatGivenToMemset,
+            callersFrom(PRIMER_SITE),
+            {text.str()},
+            "fill the array with a kernel, or copy it from the host."});
 }
 
 }  // namespace primer::emulator

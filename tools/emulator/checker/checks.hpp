@@ -1,34 +1,19 @@
-// The observers that make up the checker. Each lives until the program ends.
+// What the checks share. Each is an observer that lives until the program ends.
 #pragma once
 
 #include "checker/faults.hpp"
-#include "checker/shadow.hpp"
 #include "checker/timeline.hpp"
 #include "model/memory.hpp"
 
 namespace primer::emulator {
 
-void addKernelChecks();  // each GPU thread's loads, stores and shuffles
-void addAsyncWork();     // the memory that cp.async, bulk copies and wgmma use
-void addMbarrierChecks();
-void addAccumulatorChecks();  // the registers that wgmma uses
-void addBarrierChecks();
-void addHostChecks();   // copies, fills, callbacks and the host's own accesses
-void addErrorChecks();  // failed calls whose error the program never looks at
-void addUnsetValues();
-void addGraphChecks();
-void addTensorBounds();
-
-// Things that are legal, but hardly ever meant: in host code, and in a kernel's arithmetic.
-void addWarnings();
-void addFloatWarnings();
-
-// async_work.cpp: for the record of a cp.async that is pending.
-bool isUncommittedCopy(Record record);
-
-// mbarrier_checks.cpp: says why a warp's read of shared memory conflicts with a bulk copy, or finds
-// no value. Returns false if it knows of no mistake at an mbarrier.
-bool reportCauseAtMbarrier(unsigned warp, bool hasReadUnset = false);
+// A check of what happens inside a launch.
+class WarpCheck : public WarpObserver {
+protected:
+    static inline const Running* running_ = nullptr;  // KernelChecks sets it for all
+    Timeline& timeline_ = lasting<Timeline>();
+    Ordering& ordering_ = timeline_.ordering;
+};
 
 // harmless_reads.cpp: whether an instruction may rightly read what has no value.
 bool isInCub(Site site);
@@ -52,6 +37,12 @@ void forEachRow(const Work& work, Site site, Visit visit) {
         for (const auto& [rows, box] : routine->reads) use(rows, box, Access::Kind::Read);
         for (const auto& [rows, box] : routine->writes) use(rows, box, Access::Kind::Write);
     }
+}
+
+// Any of them may be a pointer.
+inline std::vector<const char*> wordsOf(const KernelArguments& arguments) {
+    const auto* words = reinterpret_cast<const char* const*>(arguments.data());
+    return {words, words + arguments.size() / sizeof(*words)};
 }
 
 // With --keep-going, a thread that cannot go on is ended. What it leaves undone is no new fault.

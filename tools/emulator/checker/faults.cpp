@@ -60,7 +60,8 @@ Advice wordsFor(FaultId kind, const Text& does, const Region& region, size_t byt
                       "__global__."};
     default:  // out of bounds
         return {does + ", which holds " + to_string(region.bytes) + " bytes (" +
-                    to_string(region.bytes / bytes) + " such elements).",
+                    to_string(region.bytes / bytes) +
+                    (region.bytes / bytes == 1 ? " such element)." : " such elements)."),
                 region.space == Space::Shared
                     ? "size the array for the block (for extern __shared__, the launch's third "
                       "argument, in bytes), and check the index."

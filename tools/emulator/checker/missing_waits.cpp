@@ -30,7 +30,7 @@ std::optional<Advice> adviceOnEvents(const Operation& earlier, const Operation* 
         const Event& event = *entry.second;
         if (!event.recording || event.recording->stream != earlier.stream.id) continue;
         const Text recorded = "The event recorded at " + lineOf(event.recording->site);
-        const bool coversWork = event.recording->clock.at(earlier.stream.id) >= earlier.serial;
+        const bool coversWork = earlier.isIn(event.recording->clock);
         const bool wasAwaited =
             event.lastWait && (event.lastWait->stream == waiter || event.lastWait->stream == 0);
         if (wasAwaited && coversWork) {

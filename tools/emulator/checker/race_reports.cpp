@@ -61,8 +61,10 @@ bool RaceFinder::reportIfAsynchronous(const Conflict& conflict) {
         request_->access.manner == Manner::Tma && isShared && !conflict.earlierWrote;
     if (!earlier.isPending() && manner < Manner::Tma && !isRefill) return false;
     if (!faults::isFirst(request_->access.site)) return true;
+    const auto& mbarriers = lasting<MbarrierChecks>();
     if ((wasLoaded || isRefill) &&
-        reportCauseAtMbarrier(wasLoaded ? first_.warp() : earlier.warp()))
+        (mbarriers.reportLateBytes() ||
+         mbarriers.reportIdleWait(wasLoaded ? first_.warp() : earlier.warp(), false)))
         return true;
 
     const auto tell = [&](FaultId kind, const char* earlierDoes, const faults::Advice& advice) {
@@ -86,7 +88,7 @@ bool RaceFinder::reportIfAsynchronous(const Conflict& conflict) {
               "threads use the place, put a barrier after that."});
     } else if (earlier.isPending()) {
         tell(FaultId::AsyncCopyNotAwaited,
-             isUncommittedCopy(earlier)
+             lasting<AsyncWork>().isUncommittedCopy(earlier)
                  ? "started a copy to the same place, and has not even committed it."
                  : "started a copy to the same place, and has not waited for its group.",
              {"__syncthreads() does not wait for copies. A wait covers only the thread's own "
@@ -112,17 +114,17 @@ void RaceFinder::checkProxyFence(Lanes lanes) {
                          [](Record a, Record b) { return a.time() < b.time(); });
             if (!ordering_.isInThisBlock(store) ||
                 timeline_.siteOf(store).manner == Access::Manner::Tma ||
-                ordering_.isProxyFenced(store, now.thread()) ||
+                ordering_.isProxyFenced(store, now.thread(), region_->space == Space::Shared) ||
                 (!ordering_.quickOrder(now.warp(), false).isBefore(store, now) &&
                  ordering_.isUnordered(store, now.thread())) ||
                 !faults::isFirst(request_->access.site))
                 continue;
-            report(faultOf(FaultId::MissingProxyFence, {lane, store, true},
-                           "writes the same place.",
-                           {"Bulk copies and wgmma take another path to memory, the async proxy. A "
-                            "barrier alone does not make an ordinary store visible there.",
-                            "put fence.proxy.async after the store, before the barrier that hands "
-                            "the data over."}));
+            report(
+                faultOf(FaultId::MissingProxyFence, {lane, store, true}, "writes the same place.",
+                        {"Bulk copies and wgmma take another path to memory, the async proxy. A "
+                         "barrier alone does not make an ordinary store visible there.",
+                         "put fence.proxy.async after the store, before the barrier that hands "
+                         "the data over. If it names a state space, that must be this memory's."}));
         }
     });
 }
@@ -138,13 +140,13 @@ void RaceFinder::holdRace(const Conflict& conflict) {
         conflict.earlierWrote ? "writes the same place." : "reads the same place.",
         {"Nothing orders the two, so on a GPU either may come first.", adviceOn(conflict, reach)});
     notify(&Observer::faultSuspected, fault);
-    held_.emplace(reach, fault);
+    held.emplace(reach, fault);
     // A debugger must stop while the thread is still here.
     if (reach <= (isShared ? BetweenWarps : BetweenBlocks) || isBeingDebugged()) reportHeld();
 }
 
 void RaceFinder::reportHeld() {
-    for (const auto& [reach, fault] : std::exchange(held_, {})) report(fault);
+    for (const auto& [reach, fault] : std::exchange(held, {})) report(fault);
 }
 
 std::string RaceFinder::adviceOn(const Conflict& conflict, Reach reach) const {
@@ -171,7 +173,9 @@ std::string RaceFinder::adviceOn(const Conflict& conflict, Reach reach) const {
         return "start the copy only when every thread has finished with the tile. Have each "
                "arrive at an `empty` mbarrier that the producer waits at, or use a barrier.";
     } else if (reach == BetweenBlocks && ordering_.isInThisBlock(conflict.earlier)) {
-        advice = "__syncthreads() covers only one block, so put cluster.sync() between them.";
+        advice =
+            "__syncthreads() covers only one block, so put cluster.sync() between them. A .relaxed "
+            "arrival hands nothing over.";
     } else if (reach == BetweenBlocks) {
         advice = warp_->grid->isCooperative ? "put grid.sync() between them."
                                             : "blocks cannot wait for each other, so use two "

@@ -32,8 +32,6 @@ void RaceFinder::record(const Request& request, Region& region, Lanes lanes, con
     warp_ = &warp;
     first_ = {ordering_.now(), warp.threadInCluster(), timeline_.numberOf(access.site),
               styleOf(access)};
-    Shadow& shadow = *region.shadow;
-    if (!shadow.setAside.empty()) shadow.dropSetAsideBefore(timeline_.horizonOf(nullptr));
     if (!access.writes()) recentReads_[readCount_++ % recentReads_.size()] = first_;
     if (access.isInAsyncProxy()) checkProxyFence(lanes);
     if (region.space != Space::Shared && addToSweep()) return;
@@ -68,9 +66,8 @@ bool RaceFinder::addToSweep() {
     const Time horizon = ordering_.quickOrder(0, false).horizon;
     const bool isRun = request_->pattern == Request::Pattern::Consecutive && !access.writes() &&
                        access.bytes == shadow.cellBytes() && hasLane(request_->lanes, 0);
-    const bool mayJoin = isRun && !first_.isSignal() && shadow.setAside.empty() &&
-                         !shadow.writes.since(horizon) && !shadow.updates.since(horizon) &&
-                         !shadow.reads.since(horizon);
+    const bool mayJoin = isRun && !first_.isSignal() && !shadow.writes.since(horizon) &&
+                         !shadow.updates.since(horizon) && !shadow.reads.since(horizon);
     if (!shadow.sweep.empty() && (!mayJoin || cell < std::get<0>(shadow.sweep.back()) + kLanes))
         shadow.endSweep(std::min(horizon, timeline_.horizonOf(nullptr)));
     if (!mayJoin || shadow.reads.since(horizon)) return false;
@@ -110,11 +107,12 @@ void RaceFinder::recordAll(Lanes lanes) {
     const Record* const writes = shadow.writes.since(order.horizon);
     const Record* const reads =
         kind == Access::Kind::Read ? nullptr : shadow.reads.since(order.horizon);
-    const bool hasMore = !shadow.setAside.empty() ||
-                         (kind != Access::Kind::Read && !shadow.asyncReads.empty()) ||
-                         (kind != Access::Kind::Atomic && shadow.updates.since(order.horizon)) ||
-                         ((kind == Access::Kind::Write || reads != nullptr) &&
-                          shadow.secondLanes.since(order.horizon));
+    const bool hasMore =
+        (kind != Access::Kind::Read &&
+         (!shadow.asyncReads.empty() || shadow.displacedReads.newest >= order.horizon)) ||
+        (kind != Access::Kind::Atomic && shadow.updates.since(order.horizon)) ||
+        ((kind == Access::Kind::Write || reads != nullptr) &&
+         shadow.secondLanes.since(order.horizon));
     Record* seconds = nullptr;
     char* const* const addresses = request_->addresses.data();
     const char* const start = region_->start;
@@ -145,8 +143,7 @@ void RaceFinder::recordAll(Lanes lanes) {
 
 bool RaceFinder::mayReplace(size_t cell, Record slot, unsigned thread) {
     if (ordering_.isInThisLaunch(slot)) return !ordering_.isUnordered(slot, thread);
-    if (const Operation* other = timeline_.concurrentWith(slot, warp_->operation))
-        region_->shadow->keepAside(cell, slot, other->stream.id);
+    timeline_.displace(*region_->shadow, cell, slot, warp_->operation);
     return true;
 }
 
@@ -155,7 +152,7 @@ void RaceFinder::examineCell(unsigned lane, size_t cell) {
     Shadow& shadow = *region_->shadow;
     const Access::Kind kind = request_->access.kind;
     bool isRepeat = false;  // then the earlier store has been held against the reads already
-    shadow.forEachRecord(cell, kind, [&](Record earlier, bool wrote) {
+    timeline_.forEachRecord(shadow, cell, kind, warp_->operation, [&](Record earlier, bool wrote) {
         if ((wrote || !isRepeat) && !order.isBefore(earlier, first_.inLane(lane)))
             isRepeat = examine({lane, earlier, wrote}, cell) || isRepeat;
     });

@@ -7,12 +7,15 @@
 #include <map>
 #include <unordered_map>
 
-#include "checker/checks.hpp"
+#include "checker/async_work.hpp"
+#include "checker/mbarrier_checks.hpp"
 
 namespace primer::emulator {
 
 class RaceFinder {
 public:
+    enum Reach { BetweenBlocks, BetweenWarps, WithinWarp };
+
     // Checks the accesses of those lanes against the region's shadow, then records them there.
     void record(const Request& request, Region& region, Lanes lanes, const Running& warp);
 
@@ -25,13 +28,11 @@ public:
     // The first race to show is often within a warp, while its cause, and so its fix, is a race
     // between warps or blocks. So races are held for a while, and the widest is reported first.
     void reportHeld();
-    bool holdsAny() const { return !held_.empty(); }
 
+    std::multimap<Reach, Fault> held;
     size_t count = 0;  // of those found
 
 private:
-    enum Reach { BetweenBlocks, BetweenWarps, WithinWarp };
-
     struct Conflict {
         unsigned lane;
         Record earlier;
@@ -79,7 +80,6 @@ private:
     Record lastSignal_;
     // By word, the threads that have all stored one value. Each of them may read it back.
     std::unordered_map<const char*, std::bitset<kMaxThreads>> storers_;
-    std::multimap<Reach, Fault> held_;
 };
 
 }  // namespace primer::emulator

@@ -27,6 +27,9 @@ public:
     Record(Time when, uint64_t who, uint64_t where, Style how)
         : bits_(when << 32 | who << 18 | where << 2 | static_cast<uint64_t>(how)) {}
 
+    explicit Record(uint64_t bits) : bits_(bits) {}
+
+    uint64_t bits() const { return bits_; }  // a later record has more
     Time time() const { return bits_ >> 32; }
     unsigned thread() const { return bits_ >> 18 & kNoThread; }
     unsigned warp() const { return thread() / kLanes; }
@@ -38,11 +41,7 @@ public:
     bool isSignal() const { return style() >= Volatile; }
 
     // From the record of a warp's lane 0.
-    Record inLane(unsigned lane) const {
-        Record other = *this;
-        other.bits_ += uint64_t{lane} << 18;
-        return other;
-    }
+    Record inLane(unsigned lane) const { return Record(bits_ + (uint64_t{lane} << 18)); }
 
 private:
     uint64_t bits_ = 0;

@@ -1,6 +1,8 @@
 // For each cell of a region: who wrote it, read it and updated it, and whether it has a value yet.
 #pragma once
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <map>
@@ -9,6 +11,7 @@
 #include <vector>
 
 #include "checker/record.hpp"
+#include "model/address_space.hpp"
 #include "model/clock.hpp"
 #include "model/observer.hpp"
 
@@ -25,6 +28,51 @@ struct Records {
     Time newest = 0;
 };
 
+// Any number of streams may read one cell at once, or update it. This keeps the records that had to
+// make room while their operations were unfinished: each stream's newest, for each run of bytes.
+class Displaced {
+public:
+    const StreamMap& at(size_t offset) {
+        flush();
+        return std::prev(runs_.upper_bound(offset))->second;
+    }
+
+    void add(size_t start, size_t end, StreamId stream, Record record) {
+        if (start != end_ || record.bits() != record_) {
+            flush();
+            if (record.bits() != record_) added_ = {stream, record_ = record.bits()};
+            start_ = start;
+            newest = std::max(newest, record.time());
+        }
+        end_ = end;
+    }
+
+    Time newest = 0;
+
+private:
+    void flush() {
+        while (start_ < end_) {
+            auto next = runs_.upper_bound(start_);
+            const size_t end = next == runs_.end() ? end_ : std::min(end_, next->first);
+            StreamMap records = std::prev(next)->second;
+            next = runs_.try_emplace(next, end, records);
+            records.merge(added_);  // equal neighbours get copies of one map, and become one run
+            if (next->second.isCopyOf(records)) next = runs_.erase(next);
+            const auto own = runs_.insert_or_assign(next, start_, records);
+            if (start_ > 0 && std::prev(own)->second.isCopyOf(records)) runs_.erase(own);
+            start_ = end;
+        }
+    }
+
+    std::map<size_t, StreamMap> runs_{{0, {}}};  // by first byte
+
+    // The latest record, and the bytes that it has yet to be added to.
+    uint64_t record_ = 0;
+    StreamMap added_;
+    size_t start_ = 0;
+    size_t end_ = 0;
+};
+
 struct Shadow {
     Shadow(size_t regionBytes, bool hasValues) : bytes(regionBytes), isAllSet(hasValues) {}
 
@@ -36,29 +84,15 @@ struct Shadow {
         return records.cells.get();
     }
 
-    // Calls visit(record, wrote) for each that an access of this kind could conflict with.
-    template <typename Visit>
-    void forEachRecord(size_t cell, Access::Kind kind, Visit visit) const {
-        const auto visitIfOther = [&](Record record, bool isUpdate) {
-            if (kind != (isUpdate ? Access::Kind::Atomic : Access::Kind::Read))
-                visit(record, isUpdate);
-        };
-        if (kind != Access::Kind::Read) {
-            for (const auto& [warpgroup, records] : asyncReads) visit(records[cell], false);
-        }
-        visit(writes[cell], true);
-        visitIfOther(updates[cell], true);
-        visitIfOther(reads[cell], false);
-        visitIfOther(secondLanes[cell], secondLanes[cell].style() == Record::Atomic);
-        for (const auto& [stream, records] : setAside)
-            visitIfOther(records[cell], records[cell].style() == Record::Atomic);
-    }
-
     // Moves the sweep to `reads`, except for what is older than `horizon`.
-    void endSweep(Time horizon);
-
-    void keepAside(size_t cell, Record record, StreamId stream);
-    void dropSetAsideBefore(Time horizon);
+    void endSweep(Time horizon) {
+        for (const auto& [cell, lanes, first] : std::exchange(sweep, {})) {
+            for (unsigned lane = 0; first.time() >= horizon && lane < kLanes; ++lane) {
+                if (hasLane(lanes, lane))
+                    change(reads, first.time())[cell + lane] = first.inLane(lane);
+            }
+        }
+    }
 
     // Cells start out as wide as the widest vector, and are split when an access needs that.
     size_t cellBytes() const { return size_t{1} << shift; }
@@ -67,7 +101,12 @@ struct Shadow {
     }
 
     // For values that come from the host or a copy. A kernel's are known from its records.
-    void markSet(size_t offset, size_t length);
+    void markSet(size_t offset, size_t length) {
+        isAllSet = isAllSet || length == bytes;
+        if (isAllSet) return;
+        set.resize(bytes);
+        std::fill_n(set.begin() + static_cast<std::ptrdiff_t>(offset), length, true);
+    }
 
     size_t bytes;
     bool isAllSet;
@@ -79,8 +118,7 @@ struct Shadow {
     // Another lane of the warp in `reads` or `updates`. Lanes run together, so the first one may go
     // on to write the cell after the others have used it.
     Records secondLanes;
-    // Reads and atomics that were replaced while their stream's work was unfinished.
-    std::map<StreamId, Records> setAside;
+    Displaced displacedReads, displacedUpdates;
     // What the wgmma and the bulk copies of each warpgroup read, with the time that they ended.
     std::map<unsigned, Records> asyncReads;
     // Reads that are not in `reads` yet: each of a run of cells beyond the last, by a warp's lanes.
@@ -89,8 +127,29 @@ struct Shadow {
     Time newest = 0;
 
 private:
-    void create(Records& records) const;
-    void split(unsigned newShift);
+    void create(Records& records) const {
+        const size_t size = ((bytes >> shift) + 16) * sizeof(Record);
+        records.cells.reset(static_cast<Record*>(mapZeroed(size)),
+                            [size](Record* cells) { munmap(cells, size); });
+        madvise(records.cells.get(), size, MADV_HUGEPAGE);
+    }
+
+    void split(unsigned newShift) {
+        endSweep(0);
+        const size_t cells = (bytes >> shift) + 1;
+        const size_t parts = size_t{1} << (std::exchange(shift, newShift) - newShift);
+        const auto splitEach = [&](Records& records) {
+            const std::shared_ptr<Record> wide = records.cells;
+            if (wide) create(records);
+            for (size_t cell = 0; wide && cell < cells; ++cell) {
+                const Record record = wide.get()[cell];
+                if (record.time() != 0)
+                    std::fill_n(records.cells.get() + parts * cell, parts, record);
+            }
+        };
+        for (Records* records : {&writes, &reads, &updates, &secondLanes}) splitEach(*records);
+        for (auto& [warpgroup, records] : asyncReads) splitEach(records);
+    }
 };
 
 // A region that a static initialiser allocated before the checker started gets its shadow here.
@@ -100,6 +159,14 @@ inline Shadow& shadowOf(Region& region) {
 }
 
 // Whether a byte of global memory still has no value.
-bool isUnwritten(Region& region, size_t offset);
+inline bool isUnwritten(Region& region, size_t offset) {
+    const Shadow& shadow = shadowOf(region);
+    if (region.start[offset] != kFreshByte || shadow.isAllSet ||
+        (!shadow.set.empty() && shadow.set[offset]))
+        return false;
+    const Record write = shadow.writes[offset >> shadow.shift];
+    return (write.time() == 0 || write.thread() == Record::kNoThread) &&
+           shadow.updates[offset >> shadow.shift].time() == 0;
+}
 
 }  // namespace primer::emulator

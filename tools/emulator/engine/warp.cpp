@@ -239,7 +239,9 @@ void Warp::giveVotes(Lanes lanes, unsigned votes, unsigned voters) {
 void Warp::tellOf(BarrierUse::Kind kind, const void* barrier, Lanes lanes, uint64_t count) const {
     if (!isObserved() || lanes == 0) return;
     const unsigned warp = block.identity().firstWarp + number;
-    notify(&WarpObserver::barrierUsed, BarrierUse{kind, barrier, warp, lanes, step_.site(), count});
+    const bool isRelaxed = kind == BarrierUse::Kind::Arrive && step_.opcode().has("relaxed");
+    notify(&WarpObserver::barrierUsed,
+           BarrierUse{kind, barrier, warp, lanes, step_.site(), count, isRelaxed});
 }
 
 void Warp::announce(const Request& request) const {

@@ -1,6 +1,7 @@
 // A mistake in the program, as data. The report layer prints it, and defines the functions here.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -39,8 +40,8 @@ bool hasReportedErrors();
 // For a problem of the emulator's own, such as a bad setting.
 [[noreturn]] void stop(const std::string& message);
 
-// A notebook must survive its kernels' faults. So while this thread works for a PyTorch extension,
-// the functions above throw an error's report, where they would print it or end the program.
+// A notebook must survive its kernels' faults. So while this thread is in a call from Python, the
+// functions above throw an error's report, where they would print it or end the program.
 inline thread_local bool raisesFaults = false;
 
 struct RaisedFault : std::runtime_error {
@@ -49,8 +50,14 @@ struct RaisedFault : std::runtime_error {
 
 [[noreturn]] void raiseFault(const Text& report);
 
-// The exception cuts work short at any point, so the call that it leaves must tidy up.
-inline bool hasRaisedFault = false;
-inline void (*restartChecker)() = nullptr;
+// The exception cuts work short at any point, so the devices and the observers must then tidy up.
+inline std::atomic<bool> hasRaisedFault{false};
+
+// Whether Python is the program, so that all CUDA code is in libraries that it has loaded.
+bool isInPython();
+
+// For a library that no exception can leave, because ctypes has called it. Prints the report, and
+// has Python raise it when the library returns. Returns false if Python cannot.
+bool raiseInPython(const std::string& report);
 
 }  // namespace primer::emulator

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,8 +26,9 @@ struct Images {
     std::vector<Image*> retired;
 
     Images() {
-        addEachThat([](const Image& image) { return image.isProgram; });
-        add(__func__);  // the emulator's own, if that is a shared library
+        add(reinterpret_cast<const void*>(
+            getauxval(AT_PHDR)));  // NOLINT(performance-no-int-to-ptr)
+        add(__func__);             // the emulator's own, if that is a shared library
     }
 
     Image* find(const void* address) {
@@ -52,26 +54,20 @@ struct Images {
         for (Image& image : all) {
             if (!image.isLoaded && image.whole.start < kRetiredAddresses) retire(image);
         }
-        if (find(address) == nullptr)
-            addEachThat([&](const Image& image) { return image.whole.holds(address); });
-        return *find(address);
-    }
-
-    template <typename Test>
-    void addEachThat(Test isWanted) {
+        if (Image* known = find(address)) return *known;
         std::vector<dl_phdr_info> files;
         const auto keep = [](dl_phdr_info* file, size_t /*bytes*/, void* list) {
             static_cast<std::vector<dl_phdr_info>*>(list)->push_back(*file);
             return 0;
         };
         dl_iterate_phdr(keep, &files);
-        for (const dl_phdr_info& file : files) {
-            Image image = imageOf(file);
-            image.isProgram = &file == files.data();
-            if (!isWanted(image)) continue;
-            if (!image.isProgram) image.file = open(file.dlpi_name, O_RDONLY | O_CLOEXEC);
-            all.push_back(image);
-        }
+        const auto file = std::find_if(files.begin(), files.end(), [&](const dl_phdr_info& each) {
+            return imageOf(each).whole.holds(address);
+        });
+        Image& image = all.emplace_back(imageOf(*file));
+        image.isProgram = file == files.begin();
+        if (!image.isProgram) image.file = open(file->dlpi_name, O_RDONLY | O_CLOEXEC);
+        return image;
     }
 
     static Image imageOf(const dl_phdr_info& file) {
@@ -113,6 +109,10 @@ std::string Image::path() const {
 
 Image& addImage(const void* address) {
     return LockedImages().images.add(address);
+}
+
+Image& programImage() {
+    return LockedImages().images.all.front();
 }
 
 Image* imageAt(const void* address) {

@@ -16,8 +16,9 @@ struct Image {
     int file = -1;                       // kept open, because a rebuild replaces what is on disk
     bool isProgram = false;
     bool isLoaded = true;
+    bool hasCudaFile = false;
     bool hasWatchedFile = false;  // one that was built with --check or --profile
-    bool raisesFaults = false;    // see model/fault.hpp
+    bool isPyTorchExtension = false;
 
     // Optimised kernels cannot be checked or counted, so they run unseen beside those that can.
     bool isWatched() const;
@@ -28,6 +29,8 @@ struct Image {
 
 // The image that holds the address, which is added if it is new. Its library must be loaded.
 Image& addImage(const void* address);
+
+Image& programImage();
 
 // Null unless it is the program, the emulator, or a library with a .cu file.
 Image* imageAt(const void* address);

@@ -10,7 +10,6 @@
 namespace primer::emulator {
 
 struct Fault;
-struct Graph;
 
 namespace ptx {
 struct Instruction;
@@ -51,6 +50,7 @@ struct BarrierUse {
     Lanes lanes = 0;
     Site site = nullptr;
     uint64_t count = 0;
+    bool isRelaxed = false;
 };
 
 class Observer {
@@ -71,7 +71,6 @@ public:
     virtual void hostFreed(const void* /*start*/, size_t /*bytes*/, Site /*site*/) {}
     virtual void hostWaited(bool /*explicitly*/) {}
     virtual void timerRead(Site /*site*/) {}
-    virtual void floatFilled(double /*value*/, Site /*site*/) {}
     virtual void errorIgnored(const Failure& /*failure*/) {}
     virtual void lastErrorRead() {}
     virtual void launchRefused(const Launch& /*launch*/, const Refusal& /*refusal*/) {}
@@ -81,6 +80,7 @@ public:
     virtual void faultSuspected(const Fault& /*fault*/) {}  // it may be reported later
     virtual void faultReported(const Fault& /*fault*/) {}
     virtual void programStopped() {}  // by a fault, in place of programEnded
+    virtual void recovered() {}       // from a RaisedFault, which may have cut a launch short
 
     // Graphs. The program's own stack frames lie above `frame`.
     virtual void captureBegan(Site /*site*/) {}
@@ -118,7 +118,7 @@ public:
     virtual void reachedBarrier(Lanes /*lanes*/, Site /*site*/) {}
     virtual void lanesMet(Lanes /*lanes*/) {}  // in __syncwarp, a shuffle or a vote
     virtual void fenced(Lanes /*lanes*/, Scope /*scope*/) {}
-    virtual void proxyFenced(Lanes /*lanes*/) {}
+    virtual void proxyFenced(Lanes /*lanes*/, bool /*forGlobal*/, bool /*forShared*/) {}
     virtual void noticed(const Hazard& /*hazard*/) {}
 
     // Before the access is made. The lanes whose memory does not exist then end.

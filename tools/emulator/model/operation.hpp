@@ -4,9 +4,11 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <set>
 #include <variant>
 #include <vector>
 
+#include "emulator/graph_api.h"
 #include "model/kernel.hpp"
 #include "model/lanes.hpp"
 #include "model/stream.hpp"
@@ -179,9 +181,29 @@ struct Operation {
     std::shared_ptr<const Estimate> estimate{};  // of a launch that has ended, if times are wanted
     double start = 0;                            // on the GpuTimeline; its clock has the end
 
-    bool comesAfter(const Operation& earlier) const {
-        return earlier.isFinished || clock.at(earlier.stream.id) >= earlier.serial;
-    }
+    bool isIn(const Clock& other) const { return other.serials.at(stream.id) >= serial; }
+    bool comesAfter(const Operation& other) const { return other.isFinished || other.isIn(clock); }
+};
+
+// Pieces of work, each with the pieces that it must follow.
+struct Graph {
+    using Numbers = std::set<size_t>;  // indices into `nodes`
+
+    struct Node {
+        Caller caller;
+        Numbers after;
+        std::optional<Work> work{};  // an empty node has neither this nor a child
+        std::shared_ptr<const Graph> child{};
+        cudaGraphNode_t handle = nullptr;
+
+        // Null if it has another kind of work, or none.
+        template <typename Kind>
+        const Kind* as() const {
+            return work ? std::get_if<Kind>(&*work) : nullptr;
+        }
+    };
+
+    std::vector<Node> nodes;
 };
 
 }  // namespace primer::emulator

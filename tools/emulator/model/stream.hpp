@@ -30,6 +30,8 @@ struct Stream {
     Serial lastQueried = 0;
     std::shared_ptr<CapturePoint> captured{};
     int priority = 0;
+    uint64_t operations = 0;  // so far
+    Clock queueStart{};       // see WorkOrder::kQueueLength
 };
 
 struct Event {

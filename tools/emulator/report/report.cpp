@@ -105,7 +105,7 @@ void reportAndContinue(const Fault& fault) {
                earlier["file"] == json["file"];
     };
     const bool isError = rowOf(fault.kind).severity == Severity::Error;
-    const bool isRaised = isError && raisesFaults;
+    const bool isRaised = isError && !isKeepingGoing && (raisesFaults || isInPython());
     if (!isRaised && json["line"] != 0 && std::any_of(reported.begin(), reported.end(), isSame))
         return;
     showProgressOf(nullptr);
@@ -114,8 +114,12 @@ void reportAndContinue(const Fault& fault) {
     reported.push_back(json);
     writeFaults();  // now, because the program may crash next
     notify(&Observer::faultReported, fault);
-    if (isRaised) raiseFault(json.value("text", "") + quotedLine(json["file"], json["line"]));
-    if (!isError) return;
+    if (isRaised) {
+        const std::string text = json.value("text", "") + quotedLine(json["file"], json["line"]);
+        if (raisesFaults) raiseFault(text);
+        raiseInPython(text);  // host code made the mistake, and goes on until it returns
+    }
+    if (!isError || isRaised) return;
     ++errorCount;
     if (!isBeingDebugged()) return;
     if (fault.thread && stopInGpuThread != nullptr && stopInGpuThread(*fault.thread)) return;
@@ -124,7 +128,7 @@ void reportAndContinue(const Fault& fault) {
 
 void report(const Fault& fault) {
     const bool isError = rowOf(fault.kind).severity == Severity::Error;
-    if (isError && !isKeepingGoing && isObserved()) reportAndEnd(fault);
+    if (isError && !isKeepingGoing && isObserved() && !isInPython()) reportAndEnd(fault);
     if (isError) notify(&Observer::errorFound);
     reportAndContinue(fault);
 }
@@ -136,6 +140,7 @@ void reportAndEnd(const Fault& fault) {
     flushDeviceOutput();
     notify(&Observer::errorFound);
     reportAndContinue(fault);
+    if (raisesFaults) raiseFault("The call cannot go on after this fault.");
     if (isKeepingGoing) std::fputs("The program cannot go on after this fault.\n", stderr);
     notify(&Observer::programStopped);
     endProgram();

@@ -9,7 +9,20 @@ namespace {
 
 using scalar::Modifiers;
 
-enum class Update { Add, AddFloats, Min, Max, Inc, Dec, And, Or, Xor, Exch, Cas };
+// The new value, from the old one and the operand. Null stands for a sum of floats, or for cas.
+using Update = uint64_t (*)(uint64_t old, uint64_t operand);
+
+uint64_t increment(uint64_t old, uint64_t limit) {
+    return old >= limit ? 0 : old + 1;
+}
+
+uint64_t decrement(uint64_t old, uint64_t limit) {
+    return old == 0 || old > limit ? limit : old - 1;
+}
+
+uint64_t exchange(uint64_t /*old*/, uint64_t operand) {
+    return operand;
+}
 
 // Only global memory can be in use on another core, or by the host.
 template <typename T, typename Change>
@@ -22,48 +35,14 @@ T changeAtomically(T* address, bool isContended, Change change) {
     return old;
 }
 
-template <typename T>
-T updated(Update update, T old, T operand, T second, T signBit) {
-    switch (update) {
-    case Update::Min:
-        return (operand ^ signBit) < (old ^ signBit) ? operand : old;
-    case Update::Max:
-        return (operand ^ signBit) > (old ^ signBit) ? operand : old;
-    case Update::Inc:
-        return old >= operand ? 0 : old + 1;
-    case Update::Dec:
-        return old == 0 || old > operand ? operand : old - 1;
-    case Update::And:
-        return old & operand;
-    case Update::Or:
-        return old | operand;
-    case Update::Xor:
-        return old ^ operand;
-    case Update::Exch:
-        return operand;
-    case Update::Cas:
-        return old == operand ? second : old;
-    default:
-        return old + operand;
-    }
-}
-
-Atomic kindOf(Update update) {
-    if (update == Update::Min || update == Update::Max) return Atomic::Extreme;
-    if (update == Update::Exch) return Atomic::Exchange;
-    const bool isConditional =
-        update == Update::Cas || update == Update::And || update == Update::Or;
-    return isConditional ? Atomic::Conditional : Atomic::Accumulate;
-}
-
 // atom gives the old value, and red does not. The lanes take their turns in order.
 template <typename T>
-void updateAs(Step& step, Update update) {
+void updateAs(Step& step, Atomic kind, Update update) {
     const MemoryOptions options = MemoryOptions::in(step);
     const size_t first = step.instruction->destinations;
     Request request = requestFor(step, step.lanes, sizeof(T), Access::Kind::Atomic,
                                  Access::Manner::Plain, step.values(first + 1), sizeof(Held<T>));
-    request.access.atomic = kindOf(update);
+    request.access.atomic = kind;
     request.access.scope = options.scope;
     const uint64_t* addresses = step.values<uint64_t>(first);
     if (isInLocalWindow(addresses[firstLane(step.lanes)])) {
@@ -78,8 +57,10 @@ void updateAs(Step& step, Update update) {
     locate(step, request, options.space, addresses, step.instruction->offset);
 
     const ptx::Type type = step.opcode().types[0];
-    const T signBit = type.isSigned() ? T{1} << (8 * sizeof(T) - 1) : 0;
-    Modifiers modifiers = update == Update::AddFloats ? Modifiers::of(step.opcode()) : Modifiers{};
+    // With the top bit flipped, signed numbers have the order of unsigned ones.
+    const T flip = type.isSigned() && kind == Atomic::Extreme ? T{1} << (8 * sizeof(T) - 1) : 0;
+    const bool isFloat = type.isFloat();
+    Modifiers modifiers = isFloat ? Modifiers::of(step.opcode()) : Modifiers{};
     const bool isSingle = type.name == "f32";
     const auto hasCompany = [&](unsigned lane) {
         return step.warp->block.launch.isParallel || request.regionOf(lane)->isVisibleToHost();
@@ -90,13 +71,13 @@ void updateAs(Step& step, Update update) {
         const bool isGlobal =
             options.space != StateSpace::Shared && !isInSharedWindow(addresses[lane]);
         const auto operand = static_cast<T>(step.bits(first + 1, lane));
-        const auto second = static_cast<T>(update == Update::Cas ? step.bits(first + 2, lane) : 0);
         modifiers.flushes = isSingle && isGlobal;
         T* address = reinterpret_cast<T*>(request.addresses[lane]);
         olds[lane] = changeAtomically(address, isGlobal && hasCompany(lane), [&](T old) {
-            const T result = update == Update::AddFloats
-                                 ? static_cast<T>(scalar::sumOf(modifiers, old, operand, isGlobal))
-                                 : updated(update, old, operand, second, signBit);
+            const T result = update != nullptr ? update(old ^ flip, operand ^ flip) ^ flip
+                             : isFloat         ? scalar::sumOf(modifiers, old, operand, isGlobal)
+                             : old == operand  ? step.bits(first + 2, lane)
+                                               : old;
             hasChanged = hasChanged || result != old;
             return result;
         });
@@ -112,33 +93,38 @@ void updateAs(Step& step, Update update) {
     if (options.acquires) fenceLanes(step.lanes, options.scope);
 }
 
-template <Update update>
+template <Atomic kind, Update update = nullptr>
 void runAtomic(Step& step) {
     const unsigned bits = step.opcode().types[0].bits;
     (bits == 32   ? updateAs<uint32_t>
      : bits == 64 ? updateAs<uint64_t>
-                  : updateAs<uint16_t>)(step, update);
+                  : updateAs<uint16_t>)(step, kind, update);
 }
 
 }  // namespace
 
 ptx::Action atomic(const ptx::Opcode& opcode) {
-    const ptx::Run run = opcode.types[0].isFloat() ? runAtomic<Update::AddFloats>
-                         : opcode.has("add")       ? runAtomic<Update::Add>
-                         : opcode.has("min")       ? runAtomic<Update::Min>
-                         : opcode.has("max")       ? runAtomic<Update::Max>
-                         : opcode.has("inc")       ? runAtomic<Update::Inc>
-                         : opcode.has("dec")       ? runAtomic<Update::Dec>
-                         : opcode.has("and")       ? runAtomic<Update::And>
-                         : opcode.has("or")        ? runAtomic<Update::Or>
-                         : opcode.has("xor")       ? runAtomic<Update::Xor>
-                         : opcode.has("exch")      ? runAtomic<Update::Exch>
-                                                   : runAtomic<Update::Cas>;
+    constexpr std::pair<const char*, ptx::Run> kUpdates[] = {
+        {"add", runAtomic<Atomic::Accumulate, scalar::wrappingAdd<uint64_t>>},
+        {"inc", runAtomic<Atomic::Accumulate, increment>},
+        {"dec", runAtomic<Atomic::Accumulate, decrement>},
+        {"xor", runAtomic<Atomic::Accumulate, scalar::bitXor<uint64_t>>},
+        {"and", runAtomic<Atomic::Conditional, scalar::bitAnd<uint64_t>>},
+        {"or", runAtomic<Atomic::Conditional, scalar::bitOr<uint64_t>>},
+        {"cas", runAtomic<Atomic::Conditional>},
+        {"min", runAtomic<Atomic::Extreme, scalar::smaller<uint64_t>>},
+        {"max", runAtomic<Atomic::Extreme, scalar::larger<uint64_t>>},
+        {"exch", runAtomic<Atomic::Exchange, exchange>}};
+    ptx::Run run = runAtomic<Atomic::Accumulate>;
+    for (const auto& [name, ofIntegers] : kUpdates) {
+        if (opcode.has(name) && !opcode.types[0].isFloat()) run = ofIntegers;
+    }
     return {run, MemoryOptions::of(opcode)};
 }
 
 void proxyFence(Step& step) {
-    notify(&WarpObserver::proxyFenced, step.lanes);
+    notify(&WarpObserver::proxyFenced, step.lanes,
+           stateSpaceOf(step.opcode()) != StateSpace::Shared, !step.opcode().has("global"));
 }
 
 void memoryFence(Step& step) {

@@ -1,5 +1,4 @@
 // The mbarrier instructions, on which cuda::barrier is built.
-#include "model/mbarrier.hpp"
 #include "engine/actions.hpp"
 #include "engine/block.hpp"
 
@@ -7,6 +6,14 @@ namespace primer::emulator::actions {
 namespace {
 
 using Use = BarrierUse::Kind;
+
+// Eight bytes of shared memory that count arrivals and bytes. PTX leaves the layout open.
+struct Mbarrier {
+    uint64_t pending : 20;   // arrivals, in this phase
+    uint64_t expected : 20;  // in each phase
+    int64_t bytes : 21;      // PTX's tx-count: those expected, less those delivered
+    uint64_t parity : 1;     // of this phase
+};
 
 // Calls visit(barrier, lanes) for each barrier that some of the lanes name.
 template <typename Visit>

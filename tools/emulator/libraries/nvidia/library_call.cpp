@@ -39,6 +39,8 @@ int LibraryCall::run(const std::function<void()>& body, LibraryStatus runtimeFai
         latestLibraryFailure =
             new LibraryFailure{caller, {runtimeFailed, refusal.cause, refusal.fix}};
         return runtimeFailed.code;
+    } catch (const RaisedFault& fault) {
+        return errorFor(fault) == cudaSuccess ? 0 : runtimeFailed.code;
     }
 }
 

@@ -1,14 +1,14 @@
 // A slice of a PyTorch tensor shares its storage, so a kernel can leave the slice and still be in
 // memory that exists. This holds a kernel to the slices that its arguments point to.
-#include <cstring>
+#pragma once
+
 #include <map>
 
 #include "checker/checks.hpp"
 
 namespace primer::emulator {
-namespace {
 
-class TensorBounds final : public WarpObserver {
+class TensorBounds final : public WarpCheck {
 public:
     // A whole tensor and its first row start at the same place. The larger one counts.
     void tensorUsed(const Region& tensor) override {
@@ -23,14 +23,10 @@ public:
 
     // Any other pointer into a storage may be meant for all of it.
     void launchBegan(const Running& current) override {
-        running_ = &current;
         slices_.clear();
         const auto tensors = std::exchange(sinceLaunch_, {});
         if (tensors.empty()) return;
-        const KernelArguments& arguments = current.grid->arguments;
-        for (size_t at = 0; at + sizeof(char*) <= arguments.size(); at += sizeof(char*)) {
-            const char* pointer = nullptr;
-            std::memcpy(static_cast<void*>(&pointer), arguments.data() + at, sizeof(pointer));
+        for (const char* pointer : wordsOf(current.grid->arguments)) {
             const Region* storage = memory().find(pointer);
             const auto tensor = tensors.find(pointer);
             if (storage != nullptr)
@@ -45,8 +41,7 @@ public:
             if (slice == slices_.end() || slice->second.bytes == request.region->bytes) return;
         }
         forEachLane(request.lanes, [&](unsigned lane) {
-            check(request.accessOf(lane),
-                  request.region != nullptr ? request.region : request.regions[lane], lane);
+            check(request.accessOf(lane), request.regionOf(lane), lane);
         });
     }
 
@@ -67,13 +62,6 @@ private:
 
     std::map<const char*, Region> sinceLaunch_;    // the tensors whose pointers were taken
     std::multimap<const Region*, Region> slices_;  // those that this launch has, by storage
-    const Running* running_ = nullptr;
 };
-
-}  // namespace
-
-void addTensorBounds() {
-    addObserver(new TensorBounds);
-}
 
 }  // namespace primer::emulator

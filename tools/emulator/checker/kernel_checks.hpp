@@ -1,20 +1,19 @@
+// Each GPU thread's loads, stores and shuffles.
+#pragma once
+
 #include <algorithm>
-#include <optional>
+#include <functional>
 #include <utility>
 
-#include "checker/checks.hpp"
 #include "checker/races.hpp"
-#include "model/device.hpp"
-#include "model/memory.hpp"
 #include "model/settings.hpp"
 
 namespace primer::emulator {
-namespace {
 
 // For how many requests a report may be held back. A faulty loop may never reach a barrier.
 constexpr size_t kPatience = 100'000;
 
-class KernelChecks final : public WarpObserver {
+class KernelChecks final : public WarpCheck {
 public:
     void launchBegan(const Running& current) override {
         running_ = &current;
@@ -31,22 +30,30 @@ public:
     void launchEnded() override { races_.reportHeld(); }
 
     void errorFound() override {
-        reportBadIndex();
+        release(badIndex_);
         races_.reportHeld();
-        reportEarlyRead();
+        release(earlyRead_);
+    }
+
+    void recovered() override {
+        badIndex_ = earlyRead_ = nullptr;
+        races_.held.clear();
+        races_.forgetBlock();
+        faults::forgetReports();
+        hasLostThreads = false;
     }
 
     void blockBegan() override { ordering_.blockBegan(running_->cluster); }
 
     void blockEnded() override {
-        reportBadIndex();
-        reportEarlyRead();
+        release(badIndex_);
+        release(earlyRead_);
         races_.forgetBlock();
     }
 
     void barrierPassed(uint32_t warps) override {
         ordering_.barrierPassed(running_->firstWarp, warps);
-        ordering_.isWholeBlock(warps) ? blockEnded() : reportBadIndex();
+        ordering_.isWholeBlock(warps) ? blockEnded() : release(badIndex_);
     }
 
     void lanesMet(Lanes lanes) override { ordering_.lanesMet(running_->warpInCluster(), lanes); }
@@ -54,8 +61,8 @@ public:
         ordering_.fenced(running_->warpInCluster(), lanes, scope);
     }
 
-    void proxyFenced(Lanes lanes) override {
-        ordering_.proxyFenced(running_->warpInCluster(), lanes);
+    void proxyFenced(Lanes lanes, bool forGlobal, bool forShared) override {
+        ordering_.proxyFenced(running_->warpInCluster(), lanes, forGlobal, forShared);
     }
 
     void noticed(const Hazard& hazard) override {
@@ -69,9 +76,14 @@ public:
             });
         } else if (kind == Kind::IndexOutside) {
             // Held back, because the access that follows may give a report with the array's name.
-            if (!badIndex_) badIndex_ = {hazard, hazard.name, whereIs(firstLane(hazard.lanes))};
+            if (badIndex_) return;
+            badIndex_ = [held = hazard, type = std::string(hazard.name),
+                         where = whereIs(firstLane(hazard.lanes))]() mutable {
+                held.name = type.c_str();  // the hazard's own does not last
+                faults::reportHazard(held, where);
+            };
         } else if (kind == Kind::LocalOverrun && badIndex_) {
-            reportBadIndex();
+            release(badIndex_);
         } else if (kind == Kind::LocalOverrun || kind == Kind::DivisionByZero ||
                    kind == Kind::HalfOverflow ||
                    ((kind == Kind::UnsetLocal || (kind == Kind::AbsentLane && !hasLostThreads)) &&
@@ -89,17 +101,12 @@ public:
     }
 
 private:
-    struct BadIndex {
-        Hazard hazard;
-        std::string type;  // the hazard's own name does not last
-        faults::Where where;
-    };
-    struct EarlyRead {
-        Access access;
-        const Region* region;
-        Running thread;
-        size_t racesBefore;
-    };
+    // Makes a report that has been held back.
+    using Held = std::function<void()>;
+
+    static void release(Held& held) {
+        if (held) std::exchange(held, nullptr)();
+    }
 
     faults::Where whereIs(unsigned lane) const {
         const auto& [site, when] = overflows_[running_->threadInCluster() + lane];
@@ -113,7 +120,7 @@ private:
         const size_t alignment = access.bytes & -access.bytes;
         if (isInside && reinterpret_cast<uintptr_t>(access.address) % alignment == 0) return true;
 
-        badIndex_.reset();
+        badIndex_ = nullptr;
         if (region == nullptr) {
             faults::reportStrayAccess(access, whereIs(lane));
         } else {
@@ -133,7 +140,7 @@ private:
             const unsigned lane = firstLane(lanes);
             faults::reportAccess(kind, request.accessOf(lane), region, whereIs(lane));
         };
-        if (badIndex_ && access.writes()) reportBadIndex();
+        if (badIndex_ && access.writes()) release(badIndex_);
         if (isOutOfReach(region)) reportFirstLane(FaultId::OtherDevice);
         if (region.space == Space::Constant) {
             if (access.writes()) reportFirstLane(FaultId::WriteToConstant);
@@ -145,16 +152,13 @@ private:
         const bool reads =
             (access.kind == Access::Kind::Read && access.manner != Access::Manner::Wgmma) ||
             (access.kind == Access::Kind::Atomic && access.atomic != Atomic::Exchange);
-        // Blocks share one shadow of their shared memory, so it is lost when they take turns.
-        const bool mayBeUnset =
-            region.space == Space::Shared ? !hasPassedGridBarrier_ : !shadow.isAllSet;
-        if (reads && mayBeUnset && !hasLostThreads) {
+        if (reads && (region.space == Space::Shared || !shadow.isAllSet) && !hasLostThreads) {
             const bool isOnePlace = request.pattern == Request::Pattern::Same;
             forEachLane(isOnePlace ? lanes & -lanes : lanes, [&](unsigned lane) {
                 if (*request.addresses[lane] == kFreshByte) checkInitialised(request, region, lane);
             });
         }
-        requestsWhileHeld_ = earlyRead_ || races_.holdsAny() ? requestsWhileHeld_ + 1 : 0;
+        requestsWhileHeld_ = earlyRead_ || !races_.held.empty() ? requestsWhileHeld_ + 1 : 0;
         if (requestsWhileHeld_ > kPatience) errorFound();
         races_.record(request, region, lanes, *running_);
     }
@@ -166,12 +170,14 @@ private:
                machine().devices[device].peers.count(region.device) == 0;
     }
 
+    // Blocks share one shadow of their shared memory. Once they take turns, only the bytes tell.
     bool anyHasValue(Region& region, size_t first, size_t end) const {
         const Shadow& shadow = *region.shadow;
         for (size_t at = first; at < end; ++at) {
             if (region.space == Space::Shared
                     ? ordering_.isInThisBlock(shadow.writes[at >> shadow.shift]) ||
-                          ordering_.isInThisBlock(shadow.updates[at >> shadow.shift])
+                          ordering_.isInThisBlock(shadow.updates[at >> shadow.shift]) ||
+                          (hasPassedGridBarrier_ && region.start[at] != kFreshByte)
                     : !isUnwritten(region, at))
                 return true;
         }
@@ -186,7 +192,8 @@ private:
         // One byte with a value is enough, because a struct's padding is copied with it. A library
         // such as fread can fill managed memory unseen, and there a lone byte may match by chance.
         if (anyHasValue(region, offset, offset + access.bytes) ||
-            (region.space == Space::Managed && access.bytes < 4))
+            ((isShared ? hasPassedGridBarrier_ : region.space == Space::Managed) &&
+             access.bytes < 4))
             return;
         if (access.manner == Access::Manner::Barrier)
             return faults::reportAccess(FaultId::MbarrierBeforeInit, access, region, whereIs(lane));
@@ -200,47 +207,25 @@ private:
         // race, and the writer will report it with both lines. So the verdict waits for the next
         // barrier, unless a debugger is to stop in this thread.
         if (badIndex_) {
-            reportBadIndex();
+            release(badIndex_);
         } else if (!isShared) {
             faults::reportAccess(FaultId::UninitialisedGlobal, access, region, whereIs(lane));
-        } else if (!earlyRead_ && !reportCauseAtMbarrier(running_->warpInCluster(), true)) {
-            earlyRead_ = {access, &region, running_->inLane(lane), races_.count};
-            if (isBeingDebugged()) reportEarlyRead();
+        } else if (!earlyRead_ &&
+                   !lasting<MbarrierChecks>().reportIdleWait(running_->warpInCluster(), true)) {
+            earlyRead_ = [=, &region, thread = running_->inLane(lane), races = races_.count] {
+                if (races_.count == races)
+                    faults::reportAccess(FaultId::UninitialisedShared, access, region, {thread});
+            };
+            if (isBeingDebugged()) release(earlyRead_);
         }
     }
 
-    void reportEarlyRead() {
-        if (!earlyRead_) return;
-        const EarlyRead read = *earlyRead_;
-        earlyRead_.reset();
-        if (races_.count != read.racesBefore) return;
-        faults::reportAccess(FaultId::UninitialisedShared, read.access, *read.region,
-                             {read.thread});
-    }
-
-    void reportBadIndex() {
-        if (!badIndex_) return;
-        BadIndex bad = *badIndex_;
-        badIndex_.reset();
-        bad.hazard.name = bad.type.c_str();
-        faults::reportHazard(bad.hazard, bad.where);
-    }
-
-    Timeline& timeline_ = lasting<Timeline>();
-    Ordering& ordering_ = timeline_.ordering;
     RaceFinder races_;
-    const Running* running_ = nullptr;
     bool hasPassedGridBarrier_ = false;
     size_t requestsWhileHeld_ = 0;
-    std::optional<BadIndex> badIndex_;
-    std::optional<EarlyRead> earlyRead_;
+    Held badIndex_;
+    Held earlyRead_;
     std::array<std::pair<Site, Record>, Record::kNoThread> overflows_{};  // the last of each thread
 };
-
-}  // namespace
-
-void addKernelChecks() {
-    addObserver(new KernelChecks);
-}
 
 }  // namespace primer::emulator

@@ -2,18 +2,18 @@
 //
 // Copying device memory that was never written is harmless: think of a struct's padding, or a list
 // that is only partly filled. It is a fault when host code then reads those bytes.
+#pragma once
+
 #include <cstring>
 #include <map>
 
 #include "checker/checks.hpp"
 #include "hooks/watch.hpp"
-#include "model/device.hpp"
 #include "model/images.hpp"
 
 namespace primer::emulator {
-namespace {
 
-bool looksFresh(const char* address, size_t bytes) {
+inline bool looksFresh(const char* address, size_t bytes) {
     return std::all_of(address, address + bytes, [](char byte) { return byte == kFreshByte; });
 }
 
@@ -38,7 +38,7 @@ void forEachRun(Region* region, const char* row, size_t width, Visit visit) {
 }
 
 // A library's work uses every value that it reads, so there the fault is immediate.
-void requireSet(const Access& row, Region& region, const std::string& function) {
+inline void requireSet(const Access& row, Region& region, const std::string& function) {
     forEachRun(&region, row.address, row.bytes, [&](size_t first, size_t length, bool isUnset) {
         // No element is a single byte.
         if (!isUnset || length == 1 || hasLostThreads || !faults::isFirst(row.site)) return;
@@ -172,11 +172,5 @@ private:
 
     std::map<const char*, Landing> landings_;  // by start; none overlap
 };
-
-}  // namespace
-
-void addUnsetValues() {
-    addObserver(new UnsetValues);
-}
 
 }  // namespace primer::emulator

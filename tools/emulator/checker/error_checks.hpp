@@ -1,5 +1,7 @@
 // A program may ask cudaGetLastError long after a call, so the verdict waits until the program
 // ends, crashes, or has another fault that the failed call would explain.
+#pragma once
+
 #include <algorithm>
 #include <string_view>
 #include <utility>
@@ -10,9 +12,8 @@
 #include "report/report.hpp"
 
 namespace primer::emulator {
-namespace {
 
-Fault faultFor(const Failure& failure) {
+inline Fault faultFor(const Failure& failure) {
     const std::string error = cudaGetErrorName(failure.refusal.error);
     const bool isLaunch = failure.kernel != nullptr;
     return {isLaunch ? FaultId::LaunchRefused : FaultId::CudaError,
@@ -70,11 +71,5 @@ private:
     bool areAllAllocations_ = true;
     bool wasReset_ = false;
 };
-
-}  // namespace
-
-void addErrorChecks() {
-    addObserver(new ErrorChecks);
-}
 
 }  // namespace primer::emulator

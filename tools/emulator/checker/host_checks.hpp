@@ -1,14 +1,13 @@
 // Host code, copies, fills and callbacks: whether their memory is theirs to use, and at that time.
+#pragma once
+
 #include <optional>
 #include <utility>
 
 #include "checker/checks.hpp"
-#include "model/device.hpp"
-#include "model/memory.hpp"
 #include "model/settings.hpp"
 
 namespace primer::emulator {
-namespace {
 
 class HostChecks final : public Observer {
 public:
@@ -42,6 +41,7 @@ public:
 
     void hostWaited(bool /*explicitly*/) override { reportPeek(); }
     void programEnded() override { reportPeek(); }
+    void recovered() override { peek_.reset(); }
 
     void hostAccessed(const Access& access, Region* region, const Operation* callback) override {
         const MachineLock lock;
@@ -87,12 +87,14 @@ private:
         bool isUpdate = false;
         for (size_t cell = offset >> shadow.shift; other.operation == nullptr && cell <= last;
              ++cell) {
-            shadow.forEachRecord(cell, access.kind, [&](Record earlier, bool wrote) {
-                if (earlier.time() < horizon || other.operation != nullptr) return;
-                other = {timeline_.concurrentWith(earlier, later), timeline_.siteOf(earlier).site,
-                         wrote};
-                isUpdate = earlier.style() == Record::Atomic;
-            });
+            timeline_.forEachRecord(shadow, cell, access.kind, later,
+                                    [&](Record earlier, bool wrote) {
+                                        if (earlier.time() < horizon || other.operation != nullptr)
+                                            return;
+                                        other = {timeline_.concurrentWith(earlier, later),
+                                                 timeline_.siteOf(earlier).site, wrote};
+                                        isUpdate = earlier.style() == Record::Atomic;
+                                    });
         }
         if (other.operation == nullptr) return;
         if (access.isVolatile()) {
@@ -109,14 +111,13 @@ private:
 
     // Only for whole cells, because other work may rightly use the rest of a word.
     void leaveRecords(const Access& access, Region& region, const Operation& operation) {
-        const Time start = timeline_.startOf(operation);
+        const Time start = timeline_.startOf(operation.serial);
         if (operation.isFinished || access.isVolatile()) return;
         Shadow& shadow = shadowOf(region);
         const size_t offset = region.offsetOf(access.address);
         const size_t edges = offset | access.bytes;
         shadow.endSweep(timeline_.horizonOf(nullptr));
         shadow.narrowCellsTo(edges % 4 == 0 ? edges : 4);
-        shadow.dropSetAsideBefore(timeline_.horizonOf(nullptr));
         const bool isCallback = std::holds_alternative<Callback>(operation.work);
         const Record now(start, Record::kNoThread, isCallback ? timeline_.numberOf(access.site) : 0,
                          Record::Plain);
@@ -125,9 +126,7 @@ private:
         const size_t end = (offset + access.bytes) >> shadow.shift;
         for (size_t cell = (offset + shadow.cellBytes() - 1) >> shadow.shift; cell < end; ++cell) {
             const Record earlier = std::exchange(records[cell], now);
-            if (earlier.time() < horizon) continue;
-            if (const Operation* other = timeline_.concurrentWith(earlier, &operation))
-                shadow.keepAside(cell, earlier, other->stream.id);
+            if (earlier.time() >= horizon) timeline_.displace(shadow, cell, earlier, &operation);
         }
     }
 
@@ -135,11 +134,5 @@ private:
     // A read of a value that a kernel's atomics change. It is right if it only prepares an atomic.
     std::optional<std::pair<const char*, Fault>> peek_;
 };
-
-}  // namespace
-
-void addHostChecks() {
-    addObserver(new HostChecks);
-}
 
 }  // namespace primer::emulator

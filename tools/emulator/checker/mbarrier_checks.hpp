@@ -1,21 +1,18 @@
 // Whether each phase of an mbarrier gets its arrivals and its bytes, and is waited for.
+#pragma once
+
 #include <map>
 
 #include "checker/checks.hpp"
 
 namespace primer::emulator {
-namespace {
-
-using std::to_string;
 
 constexpr const char* kFlipParity =
     "wait with parity 0 for a barrier's first phase, and flip it each time that barrier is used. "
     "Only a producer's first wait for an empty stage uses 1, which passes at once.";
 
-class MbarrierChecks final : public WarpObserver {
+class MbarrierChecks final : public WarpCheck {
 public:
-    void launchBegan(const Running& current) override { running_ = &current; }
-
     void barrierUsed(const BarrierUse& use) override {
         using Kind = BarrierUse::Kind;
         if (use.kind == Kind::Init) barriers_[use.barrier] = {use.site, use.count};
@@ -46,9 +43,10 @@ public:
                     continue;
                 reportAndEnd(faultAt(
                     FaultId::EndlessWait, barrier.waiter,
-                    "It waits for phase " + to_string(barrier.phases) + ", which has " +
-                        to_string(barrier.phase.arrivals) + " of the " + to_string(barrier.count) +
-                        " arrivals that the init at " + lineOf(barrier.init) +
+                    "It waits for phase " + std::to_string(barrier.phases) + ", which has " +
+                        std::to_string(barrier.phase.arrivals) + " of the " +
+                        std::to_string(barrier.count) + " arrivals that the init at " +
+                        lineOf(barrier.init) +
                         " asks for. No thread is left to arrive, so a GPU would never finish.",
                     needsArrivals ? "give init the number of threads that arrive in each phase."
                                   : Text("check that some thread arrives for this phase, and ") +
@@ -65,6 +63,10 @@ public:
     }
 
     void blockEnded() override { barriers_.clear(); }
+    void recovered() override { blockEnded(); }
+
+    // These two say why a warp's read of shared memory conflicts with a bulk copy, or finds no
+    // value. They return false if they know of no such mistake.
 
     // Bytes that come after their phase has ended count towards the next.
     bool reportLateBytes() const {
@@ -138,7 +140,7 @@ private:
             reportIdleWait(use.warp, false))
             return;
         report(faultAt(FaultId::WrongPhase, hereAt(use),
-                       "It arrives in phase " + to_string(barrier.phases) +
+                       "It arrives in phase " + std::to_string(barrier.phases) +
                            ", but no thread has waited for the phase before. A wait knows only a "
                            "phase's parity, so it can now miss that one.",
                        "check that the init at " + lineOf(barrier.init) +
@@ -162,8 +164,8 @@ private:
             reportBytes(barrier, phase.expected, phase.delivered);
         } else if (!barrier.isSeen) {
             report(faultAt(FaultId::WrongPhase, barrier.waiter,
-                           "It waits for phase " + to_string(barrier.phases) +
-                               ", which never ends. Phase " + to_string(barrier.phases - 1) +
+                           "It waits for phase " + std::to_string(barrier.phases) +
+                               ", which never ends. Phase " + std::to_string(barrier.phases - 1) +
                                " has ended, and nothing has waited for it.",
                            kFlipParity));
         }
@@ -172,29 +174,15 @@ private:
     static void reportBytes(const Barrier& barrier, uint64_t expected, uint64_t delivered) {
         report(faultAt(
             FaultId::WrongByteCount, barrier.expect.site != nullptr ? barrier.expect : barrier.copy,
-            "The barrier is told to expect " + to_string(expected) +
-                " bytes, but the copies deliver " + to_string(delivered) +
+            "The barrier is told to expect " + std::to_string(expected) +
+                " bytes, but the copies deliver " + std::to_string(delivered) +
                 ". So its phase ends too early, or never.",
             "give expect_tx the bytes of all the phase's copies. A box counts in full "
             "even where it hangs over an edge, and so does what other blocks multicast."));
     }
 
-    const Running* running_ = nullptr;
     std::map<const void*, Barrier> barriers_;
     std::map<unsigned, const void*> justPassed_;  // by warp, if it has used no barrier since
 };
-
-MbarrierChecks* mbarrierChecks = nullptr;
-
-}  // namespace
-
-void addMbarrierChecks() {
-    addObserver(mbarrierChecks = new MbarrierChecks);
-}
-
-bool reportCauseAtMbarrier(unsigned warp, bool hasReadUnset) {
-    return (!hasReadUnset && mbarrierChecks->reportLateBytes()) ||
-           mbarrierChecks->reportIdleWait(warp, hasReadUnset);
-}
 
 }  // namespace primer::emulator

@@ -1,12 +1,12 @@
+// Things in host code that are legal, but hardly ever meant.
+#pragma once
+
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "checker/checks.hpp"
-#include "model/device.hpp"
 
 namespace primer::emulator {
-namespace {
 
 // A timer, a launch, and a timer again with no wait. What the program does next shows whether it
 // meant something else by that.
@@ -66,21 +66,6 @@ private:
     std::optional<Suspect> suspect_;
 };
 
-class FloatFillWarning final : public Observer {
-public:
-    void floatFilled(double value, Site site) override {
-        const MachineLock lock;
-        if (value == 0 || !faults::isFirst(site)) return;
-        std::ostringstream text;
-        text << "cudaMemset sets each byte to the same integer, so no element becomes " << value
-             << ".";
-        report({FaultId::FloatGivenToMemset,
-                callersFrom(site),
-                {text.str()},
-                "fill the array with a kernel, or copy it from the host."});
-    }
-};
-
 // Setting up some buffers and never freeing them does no harm. Allocating anew for each launch
 // uses up the device.
 class LeakWarning final : public Observer {
@@ -126,13 +111,5 @@ private:
     std::map<const Region*, uint64_t> live_;  // with the number of launches before each
     uint64_t launches_ = 0;
 };
-
-}  // namespace
-
-void addWarnings() {
-    addObserver(new TimerWarning);
-    addObserver(new FloatFillWarning);
-    addObserver(new LeakWarning);
-}
 
 }  // namespace primer::emulator

@@ -1,6 +1,8 @@
 // Whether a wgmma's accumulator is left alone until it has been waited for, and fenced before the
 // next. The compiler copies an accumulator between registers and local memory as it likes, so what
 // is known of a value follows it through such moves.
+#pragma once
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -9,20 +11,17 @@
 #include "engine/warp.hpp"
 
 namespace primer::emulator {
-namespace {
 
-class AccumulatorChecks final : public WarpObserver {
+class AccumulatorChecks final : public WarpCheck {
 public:
     void launchBegan(const Running& current) override {
-        running_ = &current;
         const auto isWgmma = [](const ptx::Instruction& each) {
             return each.opcode->name == "wgmma";
         };
         const auto [answer, isNew] = usesWgmma_.try_emplace(current.grid->kernel, false);
         for (const auto& [address, function] : current.grid->kernel->program->functions) {
-            if (isNew &&
-                std::any_of(function.instructions.begin(), function.instructions.end(), isWgmma))
-                answer->second = true;
+            const std::vector<ptx::Instruction>& all = function.instructions;
+            answer->second |= isNew && std::any_of(all.begin(), all.end(), isWgmma);
         }
         isWatching_ = answer->second;
     }
@@ -119,11 +118,8 @@ private:
     }
 
     void requireFinished(const Values& values, const Value& value) const {
-        if (value.groups > values.finished)
-            reportEarlyUse(values, value, currentWarp->step().site());
-    }
-
-    void reportEarlyUse(const Values& values, const Value& value, Site site) const {
+        if (value.groups <= values.finished) return;
+        const Site site = currentWarp->step().site();
         if (!faults::isFirst(site)) return;
         report({FaultId::WgmmaNotAwaited,
                 callersFrom(site),
@@ -146,16 +142,9 @@ private:
                 *running_});
     }
 
-    const Running* running_ = nullptr;
     std::unordered_map<const Kernel*, bool> usesWgmma_;
     bool isWatching_ = false;
     std::vector<Values> warps_;
 };
-
-}  // namespace
-
-void addAccumulatorChecks() {
-    addObserver(new AccumulatorChecks);
-}
 
 }  // namespace primer::emulator

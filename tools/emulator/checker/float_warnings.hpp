@@ -1,18 +1,19 @@
 // A NaN is often made and then dropped, as in `x > 0 ? logf(x) : 0`. So it counts only once the
 // block stores one in global memory.
+#pragma once
+
 #include <array>
 #include <cstring>
 
 #include "checker/checks.hpp"
 
 namespace primer::emulator {
-namespace {
 
 // A store has no type, and many integers look like some NaN. So this knows only the NaNs that a
 // GPU makes. They start with 0x7fff in a half or a float, 0xfff80000 in a double, and 0xffc00000 in
 // a float that was such a double. Any float may end in 0x7fff, so the lower half of a word counts
 // only if the block has had a 16-bit NaN.
-bool holdsMadeNan(const char* value, size_t bytes, bool hasNarrowNans) {
+inline bool holdsMadeNan(const char* value, size_t bytes, bool hasNarrowNans) {
     for (size_t at = 0; at + 2 <= bytes; at += 4) {
         uint32_t word = 0;
         std::memcpy(&word, value + at, std::min<size_t>(bytes - at, 4));
@@ -24,10 +25,8 @@ bool holdsMadeNan(const char* value, size_t bytes, bool hasNarrowNans) {
     return false;
 }
 
-class FloatWarnings final : public WarpObserver {
+class FloatWarnings final : public WarpCheck {
 public:
-    void launchBegan(const Running& current) override { running_ = &current; }
-
     void blockBegan() override {
         if (std::exchange(firstThread_, std::nullopt)) origins_ = {};
         hasNarrowNans_ = false;
@@ -75,17 +74,10 @@ private:
         report(fault);
     }
 
-    const Running* running_ = nullptr;
     std::optional<unsigned> firstThread_;  // of this block, to make a NaN
     bool hasNarrowNans_ = false;
     // Where each has made its first NaN and its last. Which of them is stored is not known.
     std::array<std::pair<Site, Site>, kMaxThreads> origins_{};
 };
-
-}  // namespace
-
-void addFloatWarnings() {
-    addObserver(new FloatWarnings);
-}
 
 }  // namespace primer::emulator

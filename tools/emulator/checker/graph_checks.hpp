@@ -1,4 +1,6 @@
 // Mistakes with graphs that CUDA accepts without an error.
+#pragma once
+
 #include <pthread.h>
 
 #include <algorithm>
@@ -8,20 +10,15 @@
 
 #include "checker/checks.hpp"
 #include "model/call_chains.hpp"
-#include "model/graph.hpp"
-#include "model/memory.hpp"
 
 namespace primer::emulator {
-namespace {
 
 // Those that its arguments point into.
-std::set<const Region*> regionsOf(const Work& work) {
+inline std::set<const Region*> regionsOf(const Work& work) {
     std::set<const Region*> regions;
     forEachRow(work, nullptr, [&](const Access&, Region& region) { regions.insert(&region); });
     if (const auto* grid = std::get_if<Grid>(&work)) {
-        const auto* words = reinterpret_cast<const void* const*>(grid->arguments.data());
-        for (size_t at = 0; at < grid->arguments.size() / sizeof(void*); ++at)
-            regions.insert(memory().find(words[at]));
+        for (const char* word : wordsOf(grid->arguments)) regions.insert(memory().find(word));
     }
     regions.erase(nullptr);
     return regions;
@@ -73,7 +70,7 @@ private:
 };
 
 // Whether the address is on this thread's stack, and deeper than `frame`.
-bool isInReturnedFunction(const void* address, const void* frame) {
+inline bool isInReturnedFunction(const void* address, const void* frame) {
     static thread_local const void* const stackEnd = [] {
         pthread_attr_t attributes;
         void* lowest = nullptr;
@@ -111,7 +108,7 @@ public:
     void graphLaunched(const Graph& graph, Site launch, const void* frame) override {
         const std::lock_guard lock(mutex_);
         for (const Graph::Node& node : graph.nodes) {
-            const auto* copy = node.work ? std::get_if<Copy>(&*node.work) : nullptr;
+            const auto* copy = node.as<Copy>();
             if (copy == nullptr) continue;
             for (const char* address : {copy->from.start, copy->to.start}) {
                 const Site freedAt = freedAt_.count(address) > 0 ? freedAt_[address] : nullptr;
@@ -133,12 +130,5 @@ private:
     std::mutex mutex_;                     // any thread may free memory, even during a launch
     std::map<const void*, Site> freedAt_;  // by the start of a copy; null while it is live
 };
-
-}  // namespace
-
-void addGraphChecks() {
-    addObserver(new EscapedLaunches);
-    addObserver(new FreedHostMemory);
-}
 
 }  // namespace primer::emulator

@@ -1,6 +1,8 @@
 // Follows the accesses of cp.async, bulk copies and wgmma until something waits for them. Until
 // then their records have a time in the far future, so every other access conflicts with them. Then
 // they count as made at the wait.
+#pragma once
+
 #include <algorithm>
 #include <map>
 #include <unordered_map>
@@ -9,12 +11,9 @@
 #include "checker/checks.hpp"
 
 namespace primer::emulator {
-namespace {
 
-class AsyncWork final : public WarpObserver {
+class AsyncWork final : public WarpCheck {
 public:
-    void launchBegan(const Running& current) override { running_ = &current; }
-
     void accessed(const Request& request) override {
         const Access& access = request.access;
         if (access.completion == Completion::AtOnce) return;
@@ -50,6 +49,9 @@ public:
             finish(queue.pieces,
                    std::partition_point(queue.pieces.begin(), queue.pieces.end(), isDue));
         });
+        // What has been waited for is over, so even a relaxed arrival can tell of that.
+        if (kind != Completion::Copies)
+            ordering_.fenced(running_->warpInCluster(), lanes, Scope::Block);
     }
 
     // A phase's copies are certain to be complete only when some thread has seen it end.
@@ -86,6 +88,9 @@ public:
         phases_.clear();
     }
 
+    void recovered() override { blockEnded(); }
+
+    // For the record of a cp.async that is pending.
     bool isUncommittedCopy(Record record) {
         return record.time() ==
                Record::kPending + queueOf(record.thread(), Completion::Copies).group;
@@ -163,23 +168,8 @@ private:
                 running_->inCluster(running_->cluster, piece->record.thread())});
     }
 
-    Timeline& timeline_ = lasting<Timeline>();
-    Ordering& ordering_ = timeline_.ordering;
-    const Running* running_ = nullptr;
     std::unordered_map<unsigned, Queue> queues_;  // by thread and kind
     std::map<const void*, Phases> phases_;        // by mbarrier
 };
-
-AsyncWork* asyncWork = nullptr;
-
-}  // namespace
-
-void addAsyncWork() {
-    addObserver(asyncWork = new AsyncWork);
-}
-
-bool isUncommittedCopy(Record record) {
-    return asyncWork->isUncommittedCopy(record);
-}
 
 }  // namespace primer::emulator

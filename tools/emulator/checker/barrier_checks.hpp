@@ -1,20 +1,17 @@
 // Whether all threads of a block reach the same barrier, and whether barriers keep a block running
 // for as long as the others of its cluster use its shared memory.
+#pragma once
+
 #include <map>
 #include <optional>
 
 #include "checker/checks.hpp"
 
 namespace primer::emulator {
-namespace {
 
-class BarrierChecks final : public WarpObserver {
+class BarrierChecks final : public WarpCheck {
 public:
-    void launchBegan(const Running& current) override {
-        running_ = &current;
-        isResumed_ = false;
-    }
-
+    void launchBegan(const Running& /*current*/) override { isResumed_ = false; }
     void gridBarrierPassed() override { isResumed_ = true; }
 
     void blockBegan() override {
@@ -47,7 +44,11 @@ public:
     }
 
     void barrierUsed(const BarrierUse& use) override {
-        haveAllStarted_ |= use.kind == BarrierUse::Kind::Pass && use.barrier == nullptr;
+        if (use.barrier != nullptr) return;
+        haveAllStarted_ |= use.kind == BarrierUse::Kind::Pass;
+        if (use.isRelaxed) lastRelaxedArrival_ = ordering_.now();
+        if (use.kind == BarrierUse::Kind::Pass)
+            blocks_[use.warp / running_->grid->warpsPerBlock()].outlasts = lastRelaxedArrival_;
     }
 
     void accessed(const Request& request) override {
@@ -56,7 +57,7 @@ public:
             if (region == nullptr || region->space != Space::Shared ||
                 region->rank == running_->rank)
                 return;
-            const Record visit(timeline_.ordering.now(), running_->threadInCluster() + lane,
+            const Record visit(ordering_.now(), running_->threadInCluster() + lane,
                                timeline_.numberOf(request.access.site), Record::Plain);
             blocks_[region->rank].visits[visit.thread()] = visit;
             if (!haveAllStarted_ || blocks_[region->rank].hasExited)
@@ -71,8 +72,9 @@ public:
         for (const auto& [visitor, visit] : blocks_[running_->rank].visits) {
             unsigned thread = first;
             const unsigned end = first + volumeOf(running_->grid->threads);
-            while (thread < end && timeline_.ordering.isUnordered(visit, thread)) ++thread;
-            if (thread == end) reportVisit(visit, running_->rank);
+            while (thread < end && ordering_.isUnordered(visit, thread)) ++thread;
+            if (thread == end && visit.time() > blocks_[running_->rank].outlasts)
+                reportVisit(visit, running_->rank);
         }
     }
 
@@ -82,6 +84,7 @@ private:
         unsigned firstToArrive = 0;
         std::optional<unsigned> firstToEnd;
         std::map<unsigned, Record> visits;  // the last by each thread of another block
+        Time outlasts = 0;  // a relaxed barrier hands no data over, but keeps the block running
         bool hasExited = false;
     };
 
@@ -114,17 +117,10 @@ private:
                 running_->inCluster(running_->cluster, visit.thread())});
     }
 
-    Timeline& timeline_ = lasting<Timeline>();
-    const Running* running_ = nullptr;
     std::vector<BlockState> blocks_;  // by rank
     bool haveAllStarted_ = false;
     bool isResumed_ = false;
+    Time lastRelaxedArrival_ = 0;  // at the cluster's barrier
 };
-
-}  // namespace
-
-void addBarrierChecks() {
-    addObserver(new BarrierChecks);
-}
 
 }  // namespace primer::emulator
