@@ -115,6 +115,7 @@ void Tokeniser::readVocabulary(const std::filesystem::path& path) {
 void Tokeniser::readMerges(const std::filesystem::path& path) {
     std::string text = primer::app::readFile(path, kMaxFileBytes);
     if (primer::app::startsWith(text, "\xEF\xBB\xBF")) text.erase(0, 3);  // a byte order mark
+    if (text.find('\n') == text.npos) std::replace(text.begin(), text.end(), '\r', '\n');
     std::istringstream lines(text);
     std::vector<bool> isMade(bytes_.size());
     int number = 0;

@@ -212,18 +212,20 @@ TEST(Gpt2Files, ReadsBfloat16AndRefusesNaN) {
     EXPECT_THROW(source("ln_f.bias"), app::UsageError);
 }
 
-TEST(Gpt2Tokeniser, GivesTheTokensOfTransformersAlsoFromAFileSavedOnWindows) {
+TEST(Gpt2Tokeniser, GivesTheTokensOfTransformersWithAnyLineEnds) {
     const app::Json recording = app::readJson(kGpt2Data / "recorded-tiny.json");
     expectRecordedEncodings({kGpt2Data, 301}, recording);
 
     const support::ScratchFolder folder;
-    TinyModel model;
-    std::string merges = "\xEF\xBB\xBF";
-    for (const char letter : model.merges)
-        merges += letter == '\n' ? "\r\n" : std::string(1, letter);
-    model.merges = merges + "\r\n";
-    model.writeTo(folder);
-    expectRecordedEncodings({folder.path(), 301}, recording);
+    for (const std::string lineEnd : {"\r\n", "\r"}) {
+        TinyModel model;
+        std::string merges = "\xEF\xBB\xBF";
+        for (const char letter : model.merges)
+            merges += letter == '\n' ? lineEnd : std::string(1, letter);
+        model.merges = merges + lineEnd;
+        model.writeTo(folder);
+        expectRecordedEncodings({folder.path(), 301}, recording);
+    }
 }
 
 TEST(Gpt2Tokeniser, SplitsContractionsAndLeavesASpaceForTheNextWord) {
