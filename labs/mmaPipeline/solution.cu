@@ -3,10 +3,11 @@
 constexpr int kSide = 128;  // a block's tile of c is kSide x kSide, and a warp has a quarter of it
 constexpr int BK = 32;
 constexpr int kThreads = 128;
-constexpr int kStages = 3;
+constexpr unsigned kStages = 3;
 
 // A chunk is 8 halves, or 16 bytes. A row has 4 of them, so two rows cover the 32 banks once. The
 // swizzle changes with every second row, and then one chunk of 8 rows covers them once too.
+// It repeats after 8 rows, so the callers work it out once, and then add whole rows.
 __device__ half* chunkAt(half* tile, int row, int chunk) {
     return tile + row * BK + (chunk ^ (row / 2 % 4)) * 8;
 }
@@ -15,11 +16,12 @@ __device__ half* chunkAt(half* tile, int row, int chunk) {
 // last one, which does no harm, because its sums are never stored.
 __device__ void copyTile(half* tile, const half* matrix, int rows, int k, int firstRow, int start) {
     const int chunk = threadIdx.x % 4;
+    half* place = chunkAt(tile, threadIdx.x / 4, chunk);
 #pragma unroll
     for (int pass = 0; pass < kSide * 4 / kThreads; ++pass) {
         const int row = pass * kThreads / 4 + threadIdx.x / 4;
-        const half* source = matrix + min(firstRow + row, rows - 1) * k + start + chunk * 8;
-        cpAsync(chunkAt(tile, row, chunk), source);
+        const unsigned offset = min(firstRow + row, rows - 1) * k + start + chunk * 8;
+        cpAsync(place + pass * kThreads / 4 * BK, matrix + offset);
     }
 }
 
@@ -29,13 +31,14 @@ __device__ void multiplyTiles(float (&accumulator)[4][8][4], half* tileA, int ro
     const int lane = threadIdx.x % 32;
 #pragma unroll
     for (int chunk = 0; chunk < BK / 8; chunk += 2) {
+        const half* firstA = chunkAt(tileA, rowA + lane % 16, chunk + lane / 16);
+        const half* firstB = chunkAt(tileB, rowB + lane / 16 * 8 + lane % 8, chunk + lane / 8 % 2);
         uint32_t a[4][4];
         uint32_t b[4][4];  // each holds two fragments of 16 x 8
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
-            ldmatrixX4(a[i], chunkAt(tileA, rowA + 16 * i + lane % 16, chunk + lane / 16));
-            ldmatrixX4(b[i], chunkAt(tileB, rowB + 16 * i + lane / 16 * 8 + lane % 8,
-                                     chunk + lane / 8 % 2));
+            ldmatrixX4(a[i], firstA + 16 * i * BK);
+            ldmatrixX4(b[i], firstB + 16 * i * BK);
         }
 #pragma unroll
         for (int i = 0; i < 4; ++i) {
@@ -65,7 +68,7 @@ __device__ void storeSums(const float (&accumulator)[4][8][4], float* c, int m, 
     }
 }
 
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kThreads, 2)
     multiply(int m, int n, int k, const half* a, const half* b, float* c) {
     __shared__ __align__(128) half tilesA[kStages][kSide * BK];
     __shared__ __align__(128) half tilesB[kStages][kSide * BK];
@@ -85,7 +88,7 @@ __global__ void __launch_bounds__(kThreads)
     };
 
     float accumulator[4][8][4] = {};
-    for (int tile = 0; tile < kStages - 1; ++tile) startCopy(tile);
+    for (unsigned tile = 0; tile < kStages - 1; ++tile) startCopy(tile);
     for (int tile = 0; tile < tiles; ++tile) {
         cpAsyncWaitGroup<kStages - 2>();
         // Now every thread's part of this K tile has come, and the last one's stage is free.

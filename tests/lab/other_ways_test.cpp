@@ -191,8 +191,8 @@ TEST(GradingThePipelineLab, TellsEachTechniqueFromItsLookalike) {
     // CUDA's own functions for cp.async, with room for only two K tiles.
     std::string other = "#include <cuda_pipeline.h>\n" + solution.source;
     other = edited(other, "kStages = 3", "kStages = 2");
-    other = edited(other, "cpAsync(chunkAt(tile, row, chunk), source)",
-                   "__pipeline_memcpy_async(chunkAt(tile, row, chunk), source, 16)");
+    other = edited(other, "cpAsync(place + pass * kThreads / 4 * BK, matrix + offset)",
+                   "__pipeline_memcpy_async(chunkAt(tile, row, chunk), matrix + offset, 16)");
     other = edited(other, "cpAsyncCommitGroup()", "__pipeline_commit()");
     other = edited(other, "cpAsyncWaitGroup<kStages - 2>()", "__pipeline_wait_prior(0)");
     EXPECT_EQ(diagnose(other), Arguments{});
@@ -218,8 +218,9 @@ TEST(GradingThePipelineLab, TellsEachTechniqueFromItsLookalike) {
     // Padding in place of the swizzle, and ordinary loads in place of cp.async.
     other = edited(other, "row * BK + (chunk ^ (row / 2 % 4)) * 8", "row * 40 + chunk * 8");
     other = lab::replaced(other, "[kSide * BK]", "[kSide * 40]");
-    other = edited(other, "__pipeline_memcpy_async(chunkAt(tile, row, chunk), source, 16)",
-                   "*(uint4*)chunkAt(tile, row, chunk) = *(const uint4*)source");
+    other = lab::replaced(other, "16 * i * BK", "16 * i * 40");
+    other = edited(other, "__pipeline_memcpy_async(chunkAt(tile, row, chunk), matrix + offset, 16)",
+                   "*(uint4*)chunkAt(tile, row, chunk) = *(const uint4*)(matrix + offset)");
     EXPECT_EQ(diagnose(other),
               (Arguments{"too-many-global-loads", "too-many-unused-shared-bytes"}));
 
