@@ -11,22 +11,80 @@ constexpr int kTileThreads = kTileSize / kItems;
 constexpr unsigned kAllLanes = 0xffffffff;
 constexpr int kNoRow = -1;
 
-// Loads the items from `first` on, with zeros past the end of the array. T4 is four T's.
-template <typename T4, typename T>
-__device__ void loadItems(const T* array, int first, int size, T (&items)[kItems]) {
-    if (first + kItems > size) {
+__device__ float carryInto(float tail, bool endsARow);  // the segmented scan, which is below
+
+__global__ void __launch_bounds__(kTileThreads)
+    spmvBalanced(Csr a, Tiles tiles, const float* x, float* y) {
+    const int tileStart = blockIdx.x * kTileSize;
+    const int firstRow = tiles.firstRow[blockIdx.x];
+    const int endRow = tiles.firstRow[blockIdx.x + 1];
+
+    // Neighbouring threads load neighbouring nonzeros, so the loads are coalesced. __ldcs tells the
+    // cache that these will not be needed again, which leaves it room for x.
+    int columns[kItems];
+    float values[kItems];
 #pragma unroll
-        for (int k = 0; k < kItems; ++k) items[k] = first + k < size ? array[first + k] : 0;
-        return;
+    for (int k = 0; k < kItems; ++k) {
+        // Past the end, repeat the last nonzero. Those copies are in no row, so they do no harm.
+        const int i = min(tileStart + k * kTileThreads + int(threadIdx.x), a.nonzeros - 1);
+        columns[k] = __ldcs(&a.columns[i]);
+        values[k] = __ldcs(&a.values[i]);
     }
+    float factors[kItems];  // the gather is slow, so it starts well before it is needed
 #pragma unroll
-    for (int k = 0; k < kItems; k += 4) {
-        // __ldcs tells the cache that these will not be needed again, which leaves it room for x.
-        const T4 four = __ldcs(reinterpret_cast<const T4*>(&array[first + k]));
-        items[k] = four.x;
-        items[k + 1] = four.y;
-        items[k + 2] = four.z;
-        items[k + 3] = four.w;
+    for (int k = 0; k < kItems; ++k) factors[k] = __ldg(&x[columns[k]]);
+
+    // Mark the last nonzero of each row.
+    __shared__ __align__(kItems) bool isRowEnd[kTileSize];
+    bool* endsHere = &isRowEnd[threadIdx.x * kItems];
+#pragma unroll
+    for (int k = 0; k < kItems; ++k) endsHere[k] = false;
+    __syncthreads();
+    for (int row = firstRow + threadIdx.x; row < endRow; row += kTileThreads) {
+        const int end = a.rowStart[row + 1];
+        if (end > a.rowStart[row]) isRowEnd[end - 1 - tileStart] = true;
+    }
+
+    // From here on, a thread has kItems nonzeros in a run. Thread t's are in column t of this
+    // array, whose padding avoids bank conflicts. It holds their products first, and later their
+    // sums.
+    __shared__ float sums[kItems][kTileThreads + 4];
+#pragma unroll
+    for (int k = 0; k < kItems; ++k) {
+        const unsigned i = k * kTileThreads + threadIdx.x;
+        sums[i % kItems][i / kItems] = values[k] * factors[k];
+    }
+    __syncthreads();
+
+    bool ends[kItems];
+    float products[kItems];
+    float tail = 0;
+    bool endsARow = false;
+#pragma unroll
+    for (int k = 0; k < kItems; ++k) {
+        ends[k] = endsHere[k];
+        products[k] = sums[k][threadIdx.x];
+        tail = ends[k] ? 0 : tail + products[k];
+        endsARow |= ends[k];
+    }
+
+    // For each nonzero, the sum of its row so far.
+    float sum = carryInto(tail, endsARow);
+#pragma unroll
+    for (int k = 0; k < kItems; ++k) {
+        sum += products[k];
+        sums[k][threadIdx.x] = sum;
+        if (ends[k]) sum = 0;
+    }
+    // What is left belongs to a row that ends in a later tile.
+    if (threadIdx.x == kTileThreads - 1) tiles.carries[blockIdx.x] = sum;
+    __syncthreads();
+
+    // Neighbouring threads take neighbouring rows again, so the stores are coalesced.
+    for (int row = firstRow + threadIdx.x; row < endRow; row += kTileThreads) {
+        const int end = a.rowStart[row + 1];
+        const unsigned last = end - 1 - tileStart;
+        y[row] = end > a.rowStart[row] ? sums[last % kItems][last / kItems] : 0;
     }
 }
 
@@ -64,63 +122,6 @@ __device__ float carryInto(float tail, bool endsARow) {
     return carry;
 }
 
-__global__ void __launch_bounds__(kTileThreads)
-    spmvBalanced(Csr a, Tiles tiles, const float* x, float* y) {
-    const int tileStart = blockIdx.x * kTileSize;
-    const int firstRow = tiles.firstRow[blockIdx.x];
-    const int endRow = tiles.firstRow[blockIdx.x + 1];
-    const int first = tileStart + threadIdx.x * kItems;
-    int columns[kItems];
-    float values[kItems];
-    loadItems<int4>(a.columns, first, a.nonzeros, columns);
-    loadItems<float4>(a.values, first, a.nonzeros, values);
-    float factors[kItems];  // the gather is slow, so it starts well before it is needed
-#pragma unroll
-    for (int k = 0; k < kItems; ++k) factors[k] = __ldg(&x[columns[k]]);
-
-    // Mark the last nonzero of each row.
-    __shared__ __align__(kItems) bool isRowEnd[kTileSize];
-    bool* endsHere = &isRowEnd[threadIdx.x * kItems];
-#pragma unroll
-    for (int k = 0; k < kItems; ++k) endsHere[k] = false;
-    __syncthreads();
-    for (int row = firstRow + threadIdx.x; row < endRow; row += kTileThreads) {
-        const int end = a.rowStart[row + 1];
-        if (end > a.rowStart[row]) isRowEnd[end - 1 - tileStart] = true;
-    }
-    __syncthreads();
-
-    bool ends[kItems];
-    float tail = 0;
-    bool endsARow = false;
-#pragma unroll
-    for (int k = 0; k < kItems; ++k) {
-        ends[k] = endsHere[k];
-        tail = ends[k] ? 0 : tail + values[k] * factors[k];
-        endsARow |= ends[k];
-    }
-
-    // For each nonzero, the sum of its row so far. Thread t's are in column t.
-    __shared__ float sums[kItems][kTileThreads];
-    float sum = carryInto(tail, endsARow);
-#pragma unroll
-    for (int k = 0; k < kItems; ++k) {
-        sum += values[k] * factors[k];
-        sums[k][threadIdx.x] = sum;
-        if (ends[k]) sum = 0;
-    }
-    // What is left belongs to a row that ends in a later tile.
-    if (threadIdx.x == kTileThreads - 1) tiles.carries[blockIdx.x] = sum;
-    __syncthreads();
-
-    // Neighbouring threads take neighbouring rows again, so the stores are coalesced.
-    for (int row = firstRow + threadIdx.x; row < endRow; row += kTileThreads) {
-        const int end = a.rowStart[row + 1];
-        const unsigned last = end - 1 - tileStart;
-        y[row] = end > a.rowStart[row] ? sums[last % kItems][last / kItems] : 0;
-    }
-}
-
 // The first row of a tile may have begun in earlier tiles. A thread for each tile adds their
 // carries to it. The order is fixed, so every run gives the same bits, which atomicAdd would not.
 __global__ void addCarries(Csr a, Tiles tiles, float* y) {
@@ -149,7 +150,10 @@ __global__ void addCarries(Csr a, Tiles tiles, float* y) {
 }  // namespace
 
 void launchBalanced(const Matrix& a, const float* x, float* y) {
-    if (a.csr.rows == 0) return;
+    if (a.csr.nonzeros == 0) {
+        PRIMER_CHECK(cudaMemsetAsync(y, 0, a.csr.rows * sizeof(float)));
+        return;
+    }
     spmvBalanced<<<a.tiles.count, kTileThreads>>>(a.csr, a.tiles, x, y);
     PRIMER_CHECK_LAUNCH();
     if (a.tiles.count == 1) return;
