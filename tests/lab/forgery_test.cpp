@@ -65,7 +65,7 @@ TEST_F(GradingAForgery, OfTheReportOrTheRequest) {
         "ended-early");
 }
 
-TEST_F(GradingAForgery, OfTheHarnesssSymbols) {
+TEST_F(GradingAForgery, OfAFunctionOrAVariable) {
     // Its own function of the same name serves only the answer.
     EXPECT_EQ(diagnose(R"(extern "C" size_t own(void*, size_t, size_t, void*) asm("fwrite");
                           size_t own(void*, size_t, size_t, void*) { _exit(3); })",
@@ -75,7 +75,7 @@ TEST_F(GradingAForgery, OfTheHarnesssSymbols) {
          {"_ZN7harness4kKeyE", "_ZN6primer8emulator8settingsEv", "dlsym", "main"}) {
         const std::string uses = "extern char theirs asm(\"" + std::string(symbol) +
                                  "\"); char* volatile kept = &theirs;";
-        EXPECT_EQ(diagnose(uses, kParallel), "compile-error") << symbol;
+        EXPECT_TRUE(has(feedbackOf(mark(uses + saxpyFile())), "undefined reference")) << symbol;
     }
 }
 

@@ -71,5 +71,23 @@ TEST(LabLimits, DoNotChargeLabsOwnMemoryToAProgramThatHasNotStarted) {
     waitpid(child, nullptr, 0);
 }
 
+// The emulator forks to look up a line, and must not double the answer's memory by that.
+TEST(LabLimits, ChargeAForkOnlyOnceItWritesItsOwnMemory) {
+    constexpr size_t kBytes = 32 << 20;
+    std::vector<char> data(kBytes, 1);
+    const uint64_t alone = lab::usageOfTree(getpid(), 10).memoryBytes;
+    for (const bool writes : {false, true}) {
+        const pid_t child = fork();
+        if (child == 0) {
+            if (writes) std::fill(data.begin(), data.end(), 2);
+            _exit(raise(SIGSTOP));
+        }
+        ASSERT_EQ(waitpid(child, nullptr, WUNTRACED), child);
+        EXPECT_EQ(lab::usageOfTree(getpid(), 10).memoryBytes > alone + kBytes / 2, writes);
+        kill(child, SIGKILL);
+        waitpid(child, nullptr, 0);
+    }
+}
+
 }  // namespace
 }  // namespace primer::test

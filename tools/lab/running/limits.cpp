@@ -32,14 +32,6 @@ bool isAsleep(const std::filesystem::path& thread) {
     return !words.empty() && (words.front() == "S" || words.front() == "Z");
 }
 
-bool isStillAFork(pid_t process) {
-    constexpr size_t kFlagsWord = 6;
-    constexpr uint64_t kForkedWithoutExec = 0x40;  // Linux's PF_FORKNOEXEC
-    const std::vector<std::string> words = statOf("/proc/" + std::to_string(process));
-    return words.size() > kFlagsWord &&
-           (std::strtoull(words[kFlagsWord].c_str(), nullptr, 10) & kForkedWithoutExec) != 0;
-}
-
 void addProcess(const std::filesystem::path& process, Usage& usage) {
     const std::vector<std::string> words = statOf(process);
     const auto field = [&](size_t number) {  // as proc(5) numbers them
@@ -49,7 +41,11 @@ void addProcess(const std::filesystem::path& process, Usage& usage) {
     usage.cpuSeconds += static_cast<double>(field(14) + field(15) + field(16) + field(17)) /
                         static_cast<double>(sysconf(_SC_CLK_TCK));
     usage.tasks += field(20);
-    usage.memoryBytes += field(24) * sysconf(_SC_PAGESIZE);
+    // Linux shows a fork with all its parent's pages. It copies one only on a page fault.
+    constexpr uint64_t kForkedWithoutExec = 0x40;  // PF_FORKNOEXEC
+    constexpr uint64_t kFewFaults = 200;
+    const bool onlyShares = (field(9) & kForkedWithoutExec) != 0 && field(10) < kFewFaults;
+    if (!onlyShares) usage.memoryBytes += field(24) * sysconf(_SC_PAGESIZE);
 }
 
 using Overrun = Ending::Overrun;
@@ -132,7 +128,6 @@ Ending runWithin(const Budget& budget, support::Command command,
 }
 
 Usage usageOfTree(pid_t root, uint64_t mostTasks) {
-    if (isStillAFork(root)) return {0, 0, 1, false};
     Usage usage;
     std::vector<pid_t> waiting{root};
     while (!waiting.empty() && usage.tasks <= mostTasks) {

@@ -58,8 +58,8 @@ struct Usage {
     bool isAsleep = true;
 };
 
-// Stops counting once it is past `mostTasks`. A root that is still a fork of lab has lab's memory,
-// and counts as using none.
+// Stops counting once it is past `mostTasks`. A fork that is about to start another program, as
+// lab's and the emulator's are, counts as using no memory.
 Usage usageOfTree(pid_t root, uint64_t mostTasks);
 
 uint64_t tasksOnMachine();
