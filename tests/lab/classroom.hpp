@@ -6,8 +6,8 @@
 
 #include "app/errors.hpp"
 #include "desk.hpp"
-#include "lab/classroom/csv.hpp"
 #include "lab/classroom/marks_folder.hpp"
+#include "lab/classroom/numbers.hpp"
 #include "lab/classroom/summary.hpp"
 
 namespace primer::test {

@@ -10,8 +10,6 @@
 #include <string>
 #include <vector>
 
-#include "app/json.hpp"
-
 namespace primer::lab {
 
 // For what people wrote. Numbers go into a row as they are.
@@ -72,15 +70,5 @@ private:
     CsvRow header_{};
     std::vector<CsvRow> rows_;
 };
-
-// A score as people type it. Takes 7, 7.5 and 7,5. Nothing for a negative number, nor for 1,000,
-// which has two readings.
-std::optional<double> parseScore(const std::string& text);
-
-double roundedToHundredths(double score);
-
-// A whole score has no decimal point in either.
-std::string scoreText(double score);
-app::Json scoreJson(const std::optional<double>& score);
 
 }  // namespace primer::lab

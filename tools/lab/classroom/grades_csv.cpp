@@ -3,6 +3,7 @@
 #include "app/files.hpp"
 #include "app/text.hpp"
 #include "lab/classroom/csv.hpp"
+#include "lab/classroom/numbers.hpp"
 #include "lab/classroom/results.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"

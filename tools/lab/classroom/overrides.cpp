@@ -6,6 +6,7 @@
 #include "app/files.hpp"
 #include "app/text.hpp"
 #include "lab/classroom/csv.hpp"
+#include "lab/classroom/numbers.hpp"
 #include "lab/content/text.hpp"
 
 namespace primer::lab {

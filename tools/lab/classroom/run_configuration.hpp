@@ -10,7 +10,6 @@
 
 namespace primer::lab {
 
-// Who is late, and what it costs them.
 struct LateRule {
     double percent = 0;  // of the score that was earned
     std::string due{};   // "2024-09-24 23:59:59", or empty

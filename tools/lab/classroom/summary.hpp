@@ -20,5 +20,7 @@ std::string batchesNotRegraded(const Results& results);
 
 // The students whose answers were timed, from the fastest.
 std::string leaderboardCsvOf(const std::vector<Grade>& grades);
+std::vector<std::string> leadersAmong(
+    const std::vector<Grade>& grades);  // a line for the first few
 
 }  // namespace primer::lab

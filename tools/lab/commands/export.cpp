@@ -3,8 +3,8 @@
 
 #include "app/errors.hpp"
 #include "app/files.hpp"
-#include "lab/classroom/csv.hpp"
 #include "lab/classroom/marks_folder.hpp"
+#include "lab/classroom/numbers.hpp"
 #include "lab/classroom/summary.hpp"
 #include "lab/commands/commands.hpp"
 #include "lab/content/ranges.hpp"

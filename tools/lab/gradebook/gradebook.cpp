@@ -1,4 +1,5 @@
 #include "lab/gradebook/gradebook.hpp"
+#include "lab/classroom/numbers.hpp"
 
 #include <iconv.h>
 

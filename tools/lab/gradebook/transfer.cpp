@@ -3,7 +3,7 @@
 #include <set>
 
 #include "app/text.hpp"
-#include "lab/classroom/csv.hpp"
+#include "lab/classroom/numbers.hpp"
 #include "lab/content/ranges.hpp"
 
 namespace primer::lab {
