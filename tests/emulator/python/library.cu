@@ -51,11 +51,11 @@ extern "C" int first(const unsigned char* values) {
     return cudaMemcpy(&value, values, 1, cudaMemcpyDeviceToHost) == cudaSuccess ? value : -1;
 }
 
-// Like many libraries, it exits if a call fails. The last mistake is the host's.
+// Like many libraries, it exits if a call fails. Mistakes 5 and 6 are the host's.
 extern "C" int runWithMistake(int mistake) {
     static int* values = nullptr;
     if (values == nullptr && cudaMallocManaged(&values, 256) == cudaSuccess) *values = 0;
-    reverse<<<1, 64>>>(values, mistake);
+    reverse<<<1, mistake == 6 ? 2048 : 64>>>(values, mistake);
     if (mistake != 5 && cudaDeviceSynchronize() != cudaSuccess) exit(3);
     return values[0];
 }

@@ -82,7 +82,7 @@ class SharedLibraries(unittest.TestCase):
     def test_each_fault_is_raised_every_time_and_the_next_call_works(self):
         outcome = self.python("""
             plain, watched = load("libplain.so"), load("watched.so")
-            for library, mistake in 2 * [*((watched, n) for n in range(1, 6)), (plain, 3), (plain, 4)]:
+            for library, mistake in 2 * [*((watched, n) for n in range(1, 7)), (plain, 3), (plain, 4)]:
                 try:
                     library.runWithMistake(mistake)
                 except RuntimeError as fault:
@@ -90,7 +90,8 @@ class SharedLibraries(unittest.TestCase):
         """)
         assertion = "the kernel reverse failed: device-side assert triggered"
         titles = ["asynchronous copy not waited for", "race on shared memory", assertion,
-                  "out-of-bounds global write", "missing wait on the host", assertion, "illegal memory access"]
+                  "out-of-bounds global write", "missing wait on the host",
+                  "launch failed, and the error is ignored", assertion, "illegal memory access"]
         self.assertEqual(outcome.stdout.splitlines(), 2 * [title + " 63" for title in titles])
 
     def test_in_another_thread_a_fault_is_only_printed(self):

@@ -144,7 +144,8 @@ public:
             const size_t number = branchOf_[ends.size()];
             Stream& branch = number == 0 ? stream : sideStreams_[number - 1];
             for (const size_t earlier : node.after) order.follow(branch, ends[earlier]);
-            if (node.work) Call::start(branch, {*node.work, node.caller, call.caller.site});
+            if (const auto& work = node.work)
+                Call::start(branch, {*work, node.caller, call.caller.site});
             ends.push_back(branch.clock);
         }
         for (const Stream& branch : sideStreams_) order.follow(stream, branch.clock);

@@ -42,7 +42,8 @@ void forEachRow(const Work& work, Site site, Visit visit) {
 // Any of them may be a pointer.
 inline std::vector<const char*> wordsOf(const KernelArguments& arguments) {
     const auto* words = reinterpret_cast<const char* const*>(arguments.data());
-    return {words, words + arguments.size() / sizeof(*words)};
+    const size_t count = arguments.size() / sizeof(*words);
+    return {words, words + count};
 }
 
 // With --keep-going, a thread that cannot go on is ended. What it leaves undone is no new fault.

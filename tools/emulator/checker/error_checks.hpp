@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "checker/checks.hpp"
-#include "emulator/api.h"
+#include "emulator/checks.h"
 #include "model/settings.hpp"
 #include "report/report.hpp"
 
@@ -38,6 +38,8 @@ public:
         if (failure.refusal.error != cudaErrorMemoryAllocation) areAllAllocations_ = false;
         pending_.push_back(faultFor(failure));
         if (isBeingDebugged()) reportPending();
+        // A notebook may never end, and must hear of a kernel that did not run.
+        if (failure.kernel != nullptr) callWhenPythonResumes(reportToPython);
     }
 
     void lastErrorRead() override { pending_.clear(); }
@@ -50,6 +52,14 @@ public:
     }
 
 private:
+    static int reportToPython(void* /*unused*/) {
+        const MachineLock lock;
+        raisesFaults = false;
+        if (!lasting<ErrorChecks>().pending_.empty()) discardLastError();
+        lasting<ErrorChecks>().reportPending();
+        return 0;
+    }
+
     // Later failures are mostly the first one's consequences.
     void reportPending() {
         for (const Fault& each : std::exchange(pending_, {})) {

@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <utility>
 
-#include "model/fault.hpp"
 #include "model/images.hpp"
+#include "report/report.hpp"
 
 // These belong to Python's stable interface. They are null in any other program.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -19,12 +19,20 @@ __attribute__((weak)) extern void* PyExc_RuntimeError;
 
 namespace primer::emulator {
 
+// Python makes pending calls only there.
+static bool isMainThread() {
+    return syscall(SYS_gettid) == getpid();
+}
+
 bool isInPython() {
     return Py_IsInitialized != nullptr && Py_IsInitialized() != 0 && !programImage().hasCudaFile;
 }
 
-// Python makes a pending call before its next step, but only in its main thread. Until then, later
-// faults are mostly the first one's consequences.
+bool callWhenPythonResumes(int (*function)(void*)) {
+    return isInPython() && isMainThread() && Py_AddPendingCall(function, nullptr) == 0;
+}
+
+// Until the library returns, later faults are mostly the first one's consequences.
 bool raiseInPython(const std::string& report) {
     static auto& pending = *new std::string;
     const auto raise = [](void*) {
@@ -32,10 +40,9 @@ bool raiseInPython(const std::string& report) {
         hasRaisedFault = true;
         return -1;
     };
-    const bool isMainThread = syscall(SYS_gettid) == getpid();
-    if (isMainThread && !pending.empty()) return true;
+    if (isMainThread() && !pending.empty()) return true;
     std::fprintf(stderr, "%s\n", report.c_str());  // the library may yet end Python
-    if (!isMainThread || Py_AddPendingCall(raise, nullptr) != 0) return false;
+    if (!callWhenPythonResumes(raise)) return false;
     pending = report;
     return true;
 }
