@@ -26,9 +26,9 @@ struct Images {
     std::vector<Image*> retired;
 
     Images() {
-        add(reinterpret_cast<const void*>(
-            getauxval(AT_PHDR)));  // NOLINT(performance-no-int-to-ptr)
-        add(__func__);             // the emulator's own, if that is a shared library
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        add(reinterpret_cast<const void*>(getauxval(AT_PHDR)));
+        add(__func__);  // the emulator's own, if that is a shared library
     }
 
     Image* find(const void* address) {
