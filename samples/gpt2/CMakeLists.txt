@@ -4,7 +4,8 @@ if(NOT TARGET tensorMatmul OR NOT TARGET primer_pcre2)
 endif()
 
 primer_add_sample(gpt2 TENSOR_CORES
-  KERNELS plain.cu cached.cu half.cu fused.cu fused_attention.cu graph.cu int8.cu prefill.cu
+  KERNELS plain.cu cached.cu half.cu fused.cu fused_attention.cu graph.cu choose.cu int8.cu
+    prefill.cu prefill_gemm.cu prefill_fused_gemm.cu
   HOST config_file.cpp device_model.cpp generator.cpp reference.cpp safetensors.cpp tensors.cpp
     tokeniser.cpp)
 target_link_libraries(gpt2_kernels PUBLIC attention_kernels tensorMatmul_kernels)

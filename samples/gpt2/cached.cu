@@ -27,13 +27,12 @@ __global__ void attendToCache(const float* qkv, KvCache cache, int position, flo
         const half* value = &cache.values[cache.indexOf(s, column)];
         const float score =
             warpSum(query[0] * float(key[0]) + query[32] * float(key[32])) * kScoreScale;
-        const float raised = fmaxf(maximum, score);
-        const float correction = expf(maximum - raised);
-        const float weight = expf(score - raised);
-        maximum = raised;
-        sum = sum * correction + weight;
-        for (int i = 0; i < 2; ++i)
-            result[i] = result[i] * correction + weight * float(value[32 * i]);
+        const float newMaximum = fmaxf(maximum, score);
+        const float rescale = expf(maximum - newMaximum);
+        const float weight = expf(score - newMaximum);
+        maximum = newMaximum;
+        sum = sum * rescale + weight;
+        for (int i = 0; i < 2; ++i) result[i] = result[i] * rescale + weight * float(value[32 * i]);
     }
 
     __shared__ float maxima[32], sums[32], results[32][kHeadWidth];
@@ -50,9 +49,9 @@ __global__ void attendToCache(const float* qkv, KvCache cache, int position, flo
     float merged = 0;
     sum = 0;
     for (int w = 0; w < warps; ++w) {
-        const float correction = expf(maxima[w] - maximum);
-        sum += correction * sums[w];
-        merged += correction * results[w][threadIdx.x];
+        const float rescale = expf(maxima[w] - maximum);
+        sum += rescale * sums[w];
+        merged += rescale * results[w][threadIdx.x];
     }
     out[blockIdx.x * kHeadWidth + threadIdx.x] = merged / sum;
 }

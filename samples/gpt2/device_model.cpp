@@ -9,7 +9,7 @@ namespace gpt2 {
 namespace {
 
 size_t largestMatrix(const Config& config) {
-    return size_t(config.width) * std::max(config.hidden, 3 * config.width);
+    return mostOutputs(config) * config.width;
 }
 
 void copyToDevice(float* to, const std::vector<float>& values) {

@@ -1,15 +1,11 @@
 // Variant 4: the GEMVs also do the normalisation, the bias, the GELU and the residual, and fill the
 // cache. A layer then has 5 kernels instead of 15.
-#include "fused.cuh"
+//
+// Skip the griddepcontrol calls for now. They are for the next variant, which runs these kernels.
+#include "gemv.cuh"
 
 namespace gpt2 {
 namespace {
-
-__host__ __device__ constexpr int roundUpToPowerOfTwo(int n) {
-    int power = 1;
-    while (power < n) power *= 2;
-    return power;
-}
 
 template <int kRows, bool kNormalises, int kMaxThreads>
 __global__ void __launch_bounds__(kMaxThreads) gemvFused(FusedGemv g) {
@@ -38,21 +34,6 @@ void launch(const FusedGemv& g, const Step& step) {
     PRIMER_CHECK(cudaLaunchKernelEx(&config, gemvFused<kRows, kNormalises, kMaxThreads>, g));
 }
 
-void launchHalfGemv(const FusedGemv& g, const Step& step) {
-    const unsigned threads = threadsFor(g.linear);
-    if (g.norm.gain != nullptr) {
-        // A GEMV that normalises has short rows and many of them, so its blocks take more.
-        launch<16, true, kMaxNormThreads>(g, step);
-    } else if (threads > 512 && threads <= 896) {
-        // Only one such block fits on a multiprocessor, and a second wave could not load early.
-        // With 13 rows each, the largest GPT-2 needs 124 blocks, which is one wave on an H200.
-        // More than 896 threads would not have the registers for that.
-        launch<13, false, 896>(g, step);
-    } else {
-        launch<8, false, 1024>(g, step);
-    }
-}
-
 // It does not start early. So when any kernel of this step starts, the last step has ended.
 __global__ void embedNewest(const int* tokens, const int* position, const half* ofToken,
                             const float* ofPosition, float* x, int width) {
@@ -64,9 +45,27 @@ __global__ void embedNewest(const int* tokens, const int* position, const half* 
 
 }  // namespace
 
+// Blocks that do not fit on the GPU at once cannot load their weights early. Two of these branches
+// give a block more rows, so that the largest GPT-2's qkv and down do fit on an H100 or an H200.
+void launchHalfGemv(const FusedGemv& g, const Step& step) {
+    const unsigned threads = threadsFor(g.linear);
+    const unsigned rowsEach =
+        blocksFor(g.linear.outputs, primer::deviceAttribute(cudaDevAttrMultiProcessorCount));
+    if (g.norm.gain != nullptr && rowsEach > 2 * 16 && rowsEach <= 2 * 19) {
+        launch<19, true, kMaxNormThreads>(g, step);  // a multiprocessor holds two such blocks
+    } else if (g.norm.gain != nullptr) {
+        launch<16, true, kMaxNormThreads>(g, step);
+    } else if (threads > 512 && threads <= 896) {
+        launch<13, false, 896>(g, step);  // it holds one, with no registers for more threads
+    } else {
+        launch<8, false, 1024>(g, step);
+    }
+}
+
 // No argument of these kernels changes from one step to the next. They read the position from
 // device memory. That is what lets graph.cu record them once.
-void launchFusedStep(const Model& model, const State& s, const Step& step, GemvLaunch* launchGemv) {
+void launchFused(const Model& model, const State& s, const Step& step) {
+    const auto launchGemv = model.format == Format::Int8 ? launchInt8Gemv : launchHalfGemv;
     const int width = model.config.width;
     embedNewest<<<blocksFor(width, kBlockSize), kBlockSize, 0, step.stream>>>(
         s.tokens, s.position, static_cast<const half*>(model.head.weights), model.positionEmbedding,
@@ -82,15 +81,8 @@ void launchFusedStep(const Model& model, const State& s, const Step& step, GemvL
         launchGemv({s.x, l.mlpNorm, l.up, Epilogue::Gelu, s.hidden}, step);
         launchGemv({s.hidden, {}, l.down, Epilogue::AddToResidual, s.x}, step);
     }
-    if (step.wantsLogits) launchFusedHead(model, s, step);
-}
-
-void launchFusedHead(const Model& model, const State& s, const Step& step) {
-    launchHalfGemv({s.x, model.finalNorm, model.head, Epilogue::Store, s.logits}, step);
-}
-
-void launchFused(const Model& model, const State& s, const Step& step) {
-    launchFusedStep(model, s, step, launchHalfGemv);
+    if (step.wantsLogits)
+        launchHalfGemv({s.x, model.finalNorm, model.head, Epilogue::Store, s.logits}, step);
 }
 
 // A new GPU can run code that was built for an older one, and that code would not wait.

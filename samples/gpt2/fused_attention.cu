@@ -2,7 +2,7 @@
 // and as many as possible before the input is ready. Eight neighbouring lanes share one key.
 #include <cfloat>
 
-#include "fused.cuh"
+#include "gemv.cuh"
 
 namespace gpt2 {
 namespace {
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(kThreads)
             if (start == 0 ? key == newest : key <= newest) load(i, start);
         }
         float scores[kEach];
-        float raised = maximum;
+        float newMaximum = maximum;
 #pragma unroll
         for (int i = 0; i < kEach; ++i) {
             float score = dot(toFloats(keys[i]), query);
@@ -56,15 +56,15 @@ __global__ void __launch_bounds__(kThreads)
                 score += __shfl_xor_sync(kAllLanes, score, gap);
             const bool isSeen = start + firstKey + i * kKeysAtOnce <= newest;
             scores[i] = isSeen ? score * kScoreScale : -INFINITY;
-            raised = fmaxf(raised, scores[i]);
+            newMaximum = fmaxf(newMaximum, scores[i]);
         }
         for (int gap = kLanesPerKey; gap < 32; gap *= 2)
-            raised = fmaxf(raised, __shfl_xor_sync(kAllLanes, raised, gap));
+            newMaximum = fmaxf(newMaximum, __shfl_xor_sync(kAllLanes, newMaximum, gap));
 
-        const float correction = __expf(maximum - raised);
-        maximum = raised;
-        sum *= correction;
-        for (float& each : result.v) each *= correction;
+        const float rescale = __expf(maximum - newMaximum);
+        maximum = newMaximum;
+        sum *= rescale;
+        for (float& each : result.v) each *= rescale;
 #pragma unroll
         for (int i = 0; i < kEach; ++i) {
             const float weight = __expf(scores[i] - maximum);
@@ -95,9 +95,9 @@ __global__ void __launch_bounds__(kThreads)
     sum = 0;
 #pragma unroll
     for (int w = 0; w < kWarps; ++w) {
-        const float correction = __expf(maxima[w] - maximum);
-        sum += correction * sums[w];
-        merged += correction * results[w][threadIdx.x / kChunk].v[threadIdx.x % kChunk];
+        const float rescale = __expf(maxima[w] - maximum);
+        sum += rescale * sums[w];
+        merged += rescale * results[w][threadIdx.x / kChunk].v[threadIdx.x % kChunk];
     }
     out[firstColumn + threadIdx.x] = __fdividef(merged, sum);
 }

@@ -4,6 +4,7 @@
 // it loads its 8 inputs once, and can ask for all of its weights at once.
 #pragma once
 
+#include "early_launch.cuh"
 #include "layers.cuh"
 
 namespace gpt2 {
@@ -33,8 +34,7 @@ template <typename Chunk, int kRows>
 __device__ void loadWeights(const Linear& l, Chunk (&weights)[kRows]) {
     const int chunks = l.inputs / kChunk;
     const Chunk* column = static_cast<const Chunk*>(l.weights) + min(int(threadIdx.x), chunks - 1);
-    // __ldcs tells the cache that these will not be needed again, which leaves it room for the
-    // rest.
+    // __ldcs tells the cache that these will not be needed again, so it keeps other data instead.
 #pragma unroll
     for (int r = 0; r < kRows; ++r)
         weights[r] = __ldcs(&column[min(int(blockIdx.x) * kRows + r, l.outputs - 1) * chunks]);
@@ -49,11 +49,27 @@ inline __device__ Floats toFloats(uint4 halves) {
     return floats;
 }
 
+inline __device__ uint32_t toHalfPair(float first, float second) {
+    const half2 pair = __floats2half2_rn(first, second);
+    return __half_as_ushort(pair.x) | uint32_t{__half_as_ushort(pair.y)} << 16;
+}
+
+inline __device__ uint4 toHalves(const Floats& x) {
+    return make_uint4(toHalfPair(x.v[0], x.v[1]), toHalfPair(x.v[2], x.v[3]),
+                      toHalfPair(x.v[4], x.v[5]), toHalfPair(x.v[6], x.v[7]));
+}
+
 inline __device__ float dot(const Floats& a, const Floats& b) {
     float sum = 0;
 #pragma unroll
     for (int i = 0; i < kChunk; ++i) sum += a.v[i] * b.v[i];
     return sum;
+}
+
+__host__ __device__ constexpr int roundUpToPowerOfTwo(int n) {
+    int power = 1;
+    while (power < n) power *= 2;
+    return power;
 }
 
 // Adds up each row's sums over the whole block, and gives thread r the total of row r. kRows is a
@@ -90,5 +106,75 @@ __device__ float sumOverBlock(float (&sums)[kRows]) {
     }
     return total;
 }
+
+// ---- From `fused` on: what a GEMV does before and after its product ----
+
+// out = epilogue(W norm(in) + bias)
+struct FusedGemv {
+    const float* in;
+    Norm norm;  // with a null gain for none
+    Linear linear;
+    Epilogue epilogue;
+    float* out;
+    KvCache cache = {};  // these two are for FillCache
+    const int* position = nullptr;
+};
+
+constexpr int kMaxNormThreads = kMaxWidth / kChunk;
+
+// Layer normalisation of a vector of which each thread of the block has one chunk.
+inline __device__ Floats normalise(Floats x, const Floats& gain, const Floats& bias, int length,
+                                   float epsilon) {
+    // The variance is the mean of the squares less the square of the mean, so one pass is enough.
+    __shared__ float2 ofWarp[kMaxNormThreads / 32];
+    float2 sums = make_float2(0, dot(x, x));
+#pragma unroll
+    for (const float value : x.v) sums.x += value;
+    sums = make_float2(warpSum(sums.x), warpSum(sums.y));
+    if (threadIdx.x % 32 == 0) ofWarp[threadIdx.x / 32] = sums;
+    __syncthreads();
+    sums = ofWarp[0];
+#pragma unroll
+    for (unsigned warp = 1; warp < kMaxNormThreads / 32; ++warp) {
+        if (warp >= blockDim.x / 32) break;
+        sums.x += ofWarp[warp].x;
+        sums.y += ofWarp[warp].y;
+    }
+    const float mean = __fdividef(sums.x, length);
+    const float variance = fmaxf(__fdividef(sums.y, length) - mean * mean, 0);
+    const float scale = rsqrtf(variance + epsilon);
+#pragma unroll
+    for (int i = 0; i < kChunk; ++i) x.v[i] = (x.v[i] - mean) * scale * gain.v[i] + bias.v[i];
+    return x;
+}
+
+// Waits for the input, and returns this thread's chunk of it. Every block works out the mean and
+// the variance for itself. That repeats a little work, and saves a whole kernel.
+template <bool kNormalises>
+__device__ Floats loadInput(const FusedGemv& g) {
+    const int length = g.linear.inputs;
+    const Floats gain = kNormalises ? loadChunk(g.norm.gain, length, threadIdx.x) : Floats{};
+    const Floats bias = kNormalises ? loadChunk(g.norm.bias, length, threadIdx.x) : Floats{};
+    ptx::griddepcontrolWait();
+    const Floats x = loadChunk(g.in, length, threadIdx.x);
+    return kNormalises ? normalise(x, gain, bias, length, g.norm.epsilon) : x;
+}
+
+// For AddToResidual, `y` includes the old value.
+inline __device__ void storeOutput(const FusedGemv& g, int row, float y, int position) {
+    const int width = g.linear.inputs;
+    if (g.epilogue != Epilogue::FillCache || row < width) {
+        g.out[row] = g.epilogue == Epilogue::Gelu ? gelu(y) : y;
+    } else if (row < 2 * width) {
+        g.cache.keys[g.cache.indexOf(position, row - width)] = __float2half(y);
+    } else {
+        g.cache.values[g.cache.indexOf(position, row - 2 * width)] = __float2half(y);
+    }
+}
+
+// These are in fused.cu, int8.cu and fused_attention.cu.
+void launchHalfGemv(const FusedGemv& g, const Step& step);
+void launchInt8Gemv(const FusedGemv& g, const Step& step);
+void launchFusedAttention(const State& s, const KvCache& cache, int width, const Step& step);
 
 }  // namespace gpt2

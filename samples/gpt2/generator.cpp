@@ -17,7 +17,7 @@ size_t floatsPerToken(const Config& config) {
 }
 
 size_t halvesInCaches(const Config& config, int positions) {
-    return size_t{2} * config.layers * config.width * paddedLength(positions);
+    return size_t{2} * config.layers * config.width * positions;
 }
 
 }  // namespace
@@ -38,10 +38,9 @@ Generator::Generator(const Model& model, const Variant& variant, int positions,
     state_.position = devicePosition_.data();
     state_.logits = logits_.data();
     const int width = model.config.width;
-    const int capacity = paddedLength(positions);
     for (size_t layer = 0; layer < model.layers.size(); ++layer) {
-        half* keys = caches_.data() + 2 * layer * width * capacity;
-        state_.caches.push_back({keys, keys + width * capacity, capacity});
+        half* keys = caches_.data() + 2 * layer * width * positions;
+        state_.caches.push_back({keys, keys + width * positions, positions});
     }
     const size_t size = activations_.size() / floatsPerToken(model.config) * width;
     state_.x = activations_.data();
@@ -60,25 +59,26 @@ Generator::Generator(const Model& model, const Variant& variant, int positions,
         owner.reset(event, cudaEventDestroy);
     }
     if (model.format != Format::Float && positions >= kLeastForPrefill)
-        prefill_ = std::make_unique<Prefill>(model, positions);
+        prefill_ = std::make_unique<Prefill>(model, positions, variant.launch == launchFused);
     if (variant.usesGraph)
         launchGraph_ = recordStep(variant.launch, model, state_, sampling, pinned);
 }
 
+// From ordinary host memory, cudaMemcpyAsync has taken its own copy by the time that it returns.
 void Generator::setPosition(int position) {
     position_ = position;
-    PRIMER_CHECK(cudaMemcpy(state_.position, &position, sizeof(int), cudaMemcpyHostToDevice));
+    PRIMER_CHECK(cudaMemcpyAsync(state_.position, &position, sizeof(int), cudaMemcpyHostToDevice));
 }
 
 void Generator::start(const std::vector<int>& prompt) {
     if (prompt.empty() || prompt.size() > size_t(positions_))
         throw std::length_error("the prompt is empty, or too long");
-    PRIMER_CHECK(cudaMemcpy(state_.tokens, prompt.data(), prompt.size() * sizeof(int),
-                            cudaMemcpyHostToDevice));
+    PRIMER_CHECK(cudaMemcpyAsync(state_.tokens, prompt.data(), prompt.size() * sizeof(int),
+                                 cudaMemcpyHostToDevice));
     const int length = static_cast<int>(prompt.size());
     if (prefill_ && length >= kLeastForPrefill) {
-        setPosition(length - 1);
         prefill_->launch(state_, length);
+        setPosition(length - 1);
     } else {
         for (int position = 0; position < length; ++position) {
             setPosition(position);
@@ -143,11 +143,8 @@ Continuation Generator::generate(const std::vector<int>& prompt, int count, bool
 }
 
 double Generator::bytesFor(const Config& config, int positions) {
-    // Prefill's arrays take less than twice the room of `plain`'s, and a matrix and a workspace.
-    const double perToken = sizeof(float) * floatsPerToken(config);
     return 2.0 * halvesInCaches(config, positions) + 4.0 * config.vocabulary +
-           perToken * (2.0 * paddedLength(positions) + config.width / 2.0) +
-           4.0 * tensor_matmul::workspaceFloatsFor(config.width, paddedLength(positions));
+           4.0 * floatsPerToken(config) * positions + Prefill::bytesFor(config, positions);
 }
 
 }  // namespace gpt2

@@ -28,6 +28,11 @@ struct Config {
     int endOfText = -1;  // the token that ends a text, if there is one
 };
 
+// Of any matrix in a layer. No matrix has more inputs than this either.
+inline size_t mostOutputs(const Config& config) {
+    return config.hidden > 3 * config.width ? config.hidden : 3 * config.width;
+}
+
 // ---- The weights ----
 
 enum class Format { Float, Half, Int8 };
@@ -99,6 +104,14 @@ struct State {
 
 // ---- The variants ----
 
+// What a fused kernel does with W x + bias.
+enum class Epilogue {
+    Store,
+    Gelu,
+    AddToResidual,
+    FillCache  // the result is a token's queries, keys and values, and the last two go to the cache
+};
+
 // A step takes the token at `position` through the model.
 struct Step {
     int position;      // the same as *State::position
@@ -114,7 +127,6 @@ void launchPlain(const Model& model, const State& state, const Step& step);
 void launchCached(const Model& model, const State& state, const Step& step);
 void launchHalf(const Model& model, const State& state, const Step& step);
 void launchFused(const Model& model, const State& state, const Step& step);
-void launchInt8(const Model& model, const State& state, const Step& step);
 
 struct Variant {
     const char* name;  // what --variant takes
@@ -129,7 +141,7 @@ inline std::vector<Variant> variants() {
             {"half", launchHalf, Format::Half, false},
             {"fused", launchFused, Format::Half, false},
             {"graph", launchFused, Format::Half, true},
-            {"int8", launchInt8, Format::Int8, true}};
+            {"int8", launchFused, Format::Int8, true}};
 }
 
 // Whether the current device, and the code that was built for it, allow Step::startsEarly.

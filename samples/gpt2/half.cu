@@ -21,14 +21,8 @@ __global__ void __launch_bounds__(1024) gemv(const float* in, Linear l, float* o
     if (threadIdx.x < kRows && row < l.outputs) out[row] = total;
 }
 
-__global__ void embedHalves(const int* token, const half* ofToken, const float* ofPosition,
-                            float* x, int width) {
-    for (int i = threadIdx.x; i < width; i += blockDim.x)
-        x[i] = float(ofToken[*token * width + i]) + ofPosition[i];
-}
-
 // `count` is even.
-__global__ void toHalves(const float2* in, half2* out, int count) {
+__global__ void roundToHalves(const float2* in, half2* out, int count) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count / 2) out[i] = __float22half2_rn(in[i]);
 }
@@ -40,6 +34,14 @@ void linear(const float* x, const Linear& l, float* y) {
 }
 
 }  // namespace
+
+// A block takes one token.
+__global__ void embedHalves(const int* tokens, const half* ofToken, const float* ofPosition,
+                            float* x, int width) {
+    const int t = blockIdx.x;
+    for (int i = threadIdx.x; i < width; i += blockDim.x)
+        x[t * width + i] = float(ofToken[tokens[t] * width + i]) + ofPosition[t * width + i];
+}
 
 void launchHalf(const Model& model, const State& s, const Step& step) {
     const int width = model.config.width;
@@ -72,7 +74,7 @@ void launchHalf(const Model& model, const State& s, const Step& step) {
 }
 
 void launchToHalves(const float* in, half* out, int count) {
-    toHalves<<<blocksFor(count / 2, kBlockSize), kBlockSize>>>(
+    roundToHalves<<<blocksFor(count / 2, kBlockSize), kBlockSize>>>(
         reinterpret_cast<const float2*>(in), reinterpret_cast<half2*>(out), count);
     PRIMER_CHECK_LAUNCH();
 }

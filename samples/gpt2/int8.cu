@@ -1,24 +1,12 @@
 // Variant 6: each weight is an 8-bit integer, and each row has one scale. That halves the bytes
 // again. Unlike the earlier steps, it changes the logits by enough to change the text.
-#include "fused.cuh"
+#include "gemv.cuh"
 
 namespace gpt2 {
 namespace {
 
-// A warp takes one row. The scale turns the row's largest weight into 127.
-__global__ void quantise(const float* in, int8_t* out, float* scales, int columns) {
-    const int first = blockIdx.x * columns;
-    float largest = 1e-30F;  // so that a row of zeros does not divide by zero
-    for (int k = threadIdx.x; k < columns; k += 32) largest = fmaxf(largest, fabsf(in[first + k]));
-    const float scale = warpMax(largest) / 127;
-    for (int k = threadIdx.x; k < columns; k += 32)
-        out[first + k] = static_cast<int8_t>(__float2int_rn(in[first + k] / scale));
-    if (threadIdx.x == 0) scales[blockIdx.x] = scale;
-}
-
 // To turn every weight into a float would take longer than to load it. So a thread turns its 8
-// inputs into integers instead, once. They get 16 bits and their own scale, and lose next to
-// nothing.
+// inputs into integers instead, once. With 16 bits and their own scale, they lose very little.
 struct Shorts {
     int pairs[kChunk / 2];
     float scale;
@@ -67,6 +55,19 @@ __global__ void __launch_bounds__(kNormalises ? kMaxNormThreads : 1024) gemvInt8
     if (hasRow) storeOutput(g, row, total * scale + bias + residual, position);
 }
 
+// A warp takes one row. The scale turns the row's largest weight into 127.
+__global__ void quantise(const float* in, int8_t* out, float* scales, int columns) {
+    const int first = blockIdx.x * columns;
+    float largest = 1e-30F;  // so that a row of zeros does not divide by zero
+    for (int k = threadIdx.x; k < columns; k += 32) largest = fmaxf(largest, fabsf(in[first + k]));
+    const float scale = warpMax(largest) / 127;
+    for (int k = threadIdx.x; k < columns; k += 32)
+        out[first + k] = static_cast<int8_t>(__float2int_rn(in[first + k] / scale));
+    if (threadIdx.x == 0) scales[blockIdx.x] = scale;
+}
+
+}  // namespace
+
 // Twice as many rows fit in the same registers.
 void launchInt8Gemv(const FusedGemv& g, const Step& step) {
     if (g.norm.gain != nullptr) {
@@ -78,12 +79,6 @@ void launchInt8Gemv(const FusedGemv& g, const Step& step) {
         if (step.startsEarly) setCommonCarveout(gemvInt8<16, false>);
         PRIMER_CHECK(cudaLaunchKernelEx(&config, gemvInt8<16, false>, g));
     }
-}
-
-}  // namespace
-
-void launchInt8(const Model& model, const State& s, const Step& step) {
-    launchFusedStep(model, s, step, launchInt8Gemv);
 }
 
 void launchQuantise(const float* in, int8_t* out, float* scales, int rows, int columns) {

@@ -43,4 +43,8 @@ __global__ void addTo(float* x, const float* y, int count);
 __global__ void storeInCache(const float* qkv, KvCache cache, int position, int width);
 __global__ void attendToCache(const float* qkv, KvCache cache, int position, float* out);
 
+// This is in half.cu.
+__global__ void embedHalves(const int* tokens, const half* ofToken, const float* ofPosition,
+                            float* x, int width);
+
 }  // namespace gpt2

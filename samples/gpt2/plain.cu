@@ -65,12 +65,12 @@ __global__ void attend(const float* qkv, float* out, int width) {
         const float* key = &qkv[s * 3 * width + width + column];
         const float* value = key + width;
         const float score = warpSum(query[0] * key[0] + query[32] * key[32]) * kScoreScale;
-        const float raised = fmaxf(maximum, score);
-        const float correction = expf(maximum - raised);
-        const float weight = expf(score - raised);
-        maximum = raised;
-        sum = sum * correction + weight;
-        for (int i = 0; i < 2; ++i) result[i] = result[i] * correction + weight * value[32 * i];
+        const float newMaximum = fmaxf(maximum, score);
+        const float rescale = expf(maximum - newMaximum);
+        const float weight = expf(score - newMaximum);
+        maximum = newMaximum;
+        sum = sum * rescale + weight;
+        for (int i = 0; i < 2; ++i) result[i] = result[i] * rescale + weight * value[32 * i];
     }
     for (int i = 0; i < 2; ++i) out[t * width + column + 32 * i] = result[i] / sum;
 }

@@ -1,168 +1,46 @@
-// With many tokens, each GEMV becomes a GEMM: W times a matrix that has a column for each token.
-// The GEMMs and the attention are those of the earlier lessons. The kernels here go between them.
-//
-// The number of columns is rounded up to whole tiles, so no kernel needs to test for an edge. The
-// extra columns come last, and causal attention hides them from the real ones.
+// The prompt's way through the model. With many tokens, each GEMV becomes a GEMM, and attention is
+// that of the earlier lesson. The only other work in a layer is the kernel below.
 #include "prefill.hpp"
 
-#include <algorithm>
-
-#include "fused.cuh"
+#include "gemv.cuh"
 
 namespace gpt2 {
 namespace {
 
-// Most of these kernels give a block a tile of 64 rows and 32 columns. It has 32 x 8 threads, and
-// a thread takes 8 rows of one column. So a warp's accesses are coalesced.
-__device__ int columnOfThread() {
-    return blockIdx.x * kTokensPerTile + threadIdx.x;
-}
-
-__device__ int firstRowOfThread() {
-    return blockIdx.y * kHeadWidth + threadIdx.y * kChunk;
-}
-
-__global__ void embedColumns(const int* tokens, int count, const half* ofToken,
-                             const float* ofPosition, float* x, int width, int columns) {
-    const int column = columnOfThread();
-    const int row = firstRowOfThread();
-    const int t = min(column, count - 1);
-    const Floats a = toFloats(*reinterpret_cast<const uint4*>(&ofToken[tokens[t] * width + row]));
-    const Floats b = loadChunk(&ofPosition[t * width], width, row / kChunk);
-    for (int i = 0; i < kChunk; ++i) x[(row + i) * columns + column] = a.v[i] + b.v[i];
-}
-
-// x += product + bias, unless `bias` is null. For the kernel below, each tile also stores the sum
-// of each column and of its squares.
-__global__ void addToResidual(float* x, const float* product, const float* bias, float2* sums,
-                              int width, int columns) {
+// x += branch, and then normed = norm(x). A block takes one token, and a thread one chunk of it.
+// `branch` comes in so many `parts`, which are still to be added up.
+__global__ void addAndNormalise(float* x, const half* branch, int parts, Norm norm, half* normed,
+                                int width) {
     ptx::griddepcontrolLaunchDependents();
-    const int first = firstRowOfThread() * columns + columnOfThread();
-    Floats values =
-        bias != nullptr ? loadChunk(bias, width, firstRowOfThread() / kChunk) : Floats{};
+    const int tokens = gridDim.x;
+    const int column = threadIdx.x * kChunk;
+    const int index = indexInPanels(blockIdx.x, column, tokens);
+    float* row = &x[blockIdx.x * width];
+    const Floats gain = loadChunk(norm.gain, width, threadIdx.x);
+    const Floats bias = loadChunk(norm.bias, width, threadIdx.x);
     ptx::griddepcontrolWait();
-    Floats added = {};
-    for (int i = 0; i < kChunk && bias != nullptr; ++i) added.v[i] = product[first + i * columns];
-    for (int i = 0; i < kChunk; ++i) values.v[i] += x[first + i * columns] + added.v[i];
-    for (int i = 0; i < kChunk; ++i) x[first + i * columns] = values.v[i];
 
-    __shared__ float2 ofThread[8][kTokensPerTile];
-    float2 sum = make_float2(0, dot(values, values));
-    for (const float value : values.v) sum.x += value;
-    ofThread[threadIdx.y][threadIdx.x] = sum;
-    __syncthreads();
-    if (threadIdx.y > 0) return;
-    for (int y = 1; y < 8; ++y)
-        sum = make_float2(sum.x + ofThread[y][threadIdx.x].x, sum.y + ofThread[y][threadIdx.x].y);
-    sums[blockIdx.y * columns + columnOfThread()] = sum;
-}
-
-__global__ void normalise(const float* x, const float2* sums, Norm norm, half* y, int width,
-                          int columns) {
-    ptx::griddepcontrolLaunchDependents();
-    const int first = firstRowOfThread() * columns + columnOfThread();
-    const Floats gain = loadChunk(norm.gain, width, firstRowOfThread() / kChunk);
-    const Floats bias = loadChunk(norm.bias, width, firstRowOfThread() / kChunk);
-    ptx::griddepcontrolWait();
-    Floats values;
-    for (int i = 0; i < kChunk; ++i) values.v[i] = x[first + i * columns];
-
-    // The 8 threads of a column all need its sums from every tile, so they share out the loads.
-    constexpr int kMaxTiles = kMaxWidth / kHeadWidth;
-    __shared__ float2 ofTile[kMaxTiles][kTokensPerTile];
+    Floats sum = loadChunk(row, width, threadIdx.x);
+    uint4 added[kMaxSplits] = {};
 #pragma unroll
-    for (int i = 0; i < kMaxTiles; i += 8) {
-        const unsigned tile = i + threadIdx.y;
-        if (tile < gridDim.y) ofTile[tile][threadIdx.x] = sums[tile * columns + columnOfThread()];
+    for (int part = 0; part < kMaxSplits; ++part) {
+        if (part < parts && column < width)
+            added[part] = *reinterpret_cast<const uint4*>(&branch[part * tokens * width + index]);
     }
-    __syncthreads();
-    float2 sum = make_float2(0, 0);
-    for (unsigned tile = 0; tile < gridDim.y; ++tile) {
-        const float2 part = ofTile[tile][threadIdx.x];
-        sum = make_float2(sum.x + part.x, sum.y + part.y);
-    }
-    const float mean = sum.x / width;
-    const float scale = rsqrtf(fmaxf(sum.y / width - mean * mean, 0) + norm.epsilon);
-    for (int i = 0; i < kChunk; ++i)
-        y[first + i * columns] = __float2half((values.v[i] - mean) * scale * gain.v[i] + bias.v[i]);
-}
-
-// A block transposes 32 tokens of one head of Q, K or V, through a padded tile. K and V also
-// go into the cache.
-__global__ void splitHeads(const float* product, const float* bias, half* qkv, KvCache cache,
-                           int width, int columns) {
-    ptx::griddepcontrolLaunchDependents();
-    ptx::griddepcontrolWait();
-    __shared__ float tile[kTokensPerTile][kHeadWidth + 1];
-    const int left = blockIdx.x * kTokensPerTile;
-    const int top = blockIdx.y * kHeadWidth;
 #pragma unroll
-    for (int i = 0; i < kHeadWidth; i += 8) {
-        const int row = top + threadIdx.y + i;
-        tile[threadIdx.x][threadIdx.y + i] =
-            product[row * columns + left + threadIdx.x] + bias[row];
+    for (const uint4 halves : added) {
+        const Floats floats = toFloats(halves);
+        for (int i = 0; i < kChunk; ++i) sum.v[i] += floats.v[i];
     }
-    __syncthreads();
-    half* cached = top < width ? nullptr : top < 2 * width ? cache.keys : cache.values;
-#pragma unroll
-    for (int i = 0; i < kTokensPerTile; i += 8) {
-        const int t = threadIdx.y + i;
-        const int k = 2 * threadIdx.x;
-        const half2 pair = __floats2half2_rn(tile[t][k], tile[t][k + 1]);
-        *reinterpret_cast<half2*>(&qkv[top * columns + (left + t) * kHeadWidth + k]) = pair;
-        if (cached != nullptr)
-            *reinterpret_cast<half2*>(&cached[cache.indexOf(left + t, top % width + k)]) = pair;
-    }
+    const Floats result = normalise(sum, gain, bias, width, norm.epsilon);
+    if (column >= width) return;
+    *reinterpret_cast<uint4*>(&normed[index]) = toHalves(result);
+    float4* ofThread = reinterpret_cast<float4*>(&row[column]);
+    ofThread[0] = make_float4(sum.v[0], sum.v[1], sum.v[2], sum.v[3]);
+    ofThread[1] = make_float4(sum.v[4], sum.v[5], sum.v[6], sum.v[7]);
 }
 
-// The way back.
-__global__ void mergeHeads(const half* heads, half* y, int columns) {
-    ptx::griddepcontrolLaunchDependents();
-    ptx::griddepcontrolWait();
-    __shared__ float tile[kTokensPerTile][kHeadWidth + 1];
-    const int left = blockIdx.x * kTokensPerTile;
-    const int top = blockIdx.y * kHeadWidth;
-#pragma unroll
-    for (int i = 0; i < kTokensPerTile; i += 8) {
-        const int t = threadIdx.y + i;
-        for (int k = 0; k < kHeadWidth; k += 32) {
-            tile[t][k + threadIdx.x] =
-                float(heads[top * columns + (left + t) * kHeadWidth + k + threadIdx.x]);
-        }
-    }
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < kHeadWidth; i += 8) {
-        y[(top + threadIdx.y + i) * columns + left + threadIdx.x] =
-            __float2half(tile[threadIdx.x][threadIdx.y + i]);
-    }
-}
-
-// A thread takes 8 neighbours in a row.
-__global__ void addBiasAndGelu(const float* product, const float* bias, uint4* y, int rows,
-                               int columns) {
-    ptx::griddepcontrolLaunchDependents();
-    const int chunk = blockIdx.x * blockDim.x + threadIdx.x;
-    const float added = bias[chunk * kChunk / columns];
-    ptx::griddepcontrolWait();
-    const Floats in = loadChunk(product, rows * columns, chunk);
-    uint32_t pairs[kChunk / 2] = {};
-    for (int i = 0; i < kChunk; ++i)
-        pairs[i / 2] |= uint32_t{__half_as_ushort(__float2half(gelu(in.v[i] + added)))}
-                        << i % 2 * 16;
-    y[chunk] = make_uint4(pairs[0], pairs[1], pairs[2], pairs[3]);
-}
-
-// The last addition to the residual, for the only token whose logits are wanted.
-__global__ void takeColumn(const float* x, const float* product, const float* bias, float* out,
-                           int column, int columns) {
-    ptx::griddepcontrolLaunchDependents();
-    ptx::griddepcontrolWait();
-    const int row = blockIdx.x * blockDim.x + threadIdx.x;
-    out[row] = x[row * columns + column] + product[row * columns + column] + bias[row];
-}
-
-// A block takes one row.
+// The tensor cores need an Int8 model's weights as halves. A block takes one row.
 __global__ void dequantise(Linear l, half2* out) {
     const int pairs = l.inputs / 2;
     const float scale = l.scales[blockIdx.x];
@@ -172,99 +50,85 @@ __global__ void dequantise(Linear l, half2* out) {
     }
 }
 
-// Each lesson's last variant that can run here.
-template <typename Variant>
-auto lastAvailable(const std::vector<Variant>& variants, std::string whySkipped(const Variant&)) {
-    auto variant = variants.rbegin();
-    while (variant + 1 != variants.rend() && !whySkipped(*variant).empty()) ++variant;
-    return variant->launch;
-}
-
-size_t mostRows(const Config& config) {
-    return std::max(config.hidden, 3 * config.width);
-}
-
 }  // namespace
-
-Prefill::Prefill(const Model& model, int mostTokens)
-    : model_(model),
-      gemm_(lastAvailable(tensor_matmul::variants(), tensor_matmul::whySkipped)),
-      attend_(lastAvailable(attention::variants(), attention::whySkipped)),
-      x_(size_t(model.config.width) * paddedLength(mostTokens)),
-      input_(mostRows(model.config) * paddedLength(mostTokens)),
-      product_(input_.size()),
-      sums_(x_.size() / kHeadWidth),
-      heads_(4 * x_.size()),
-      weights_(model.format == Format::Int8 ? mostRows(model.config) * model.config.width : 0),
-      workspace_(tensor_matmul::workspaceFloatsFor(model.config.width, paddedLength(mostTokens))) {
-    step_.startsEarly = canStartEarly();
-    // TMA may write these. compute-sanitizer does not see that, and would call them uninitialised.
-    product_.poison();
-    heads_.poison();
-    workspace_.poison();
-}
-
-// product = W input
-void Prefill::multiply(const Linear& l, int columns) {
-    const half* weights = static_cast<const half*>(l.weights);
-    if (model_.format == Format::Int8) {
-        dequantise<<<l.outputs, 128>>>(l, reinterpret_cast<half2*>(weights_.data()));
-        PRIMER_CHECK_LAUNCH();
-        weights = weights_.data();
-    }
-    gemm_({{weights, l.outputs, l.inputs, size_t(l.inputs)},
-           {input_.data(), l.inputs, columns, size_t(columns)},
-           {product_.data(), l.outputs, columns, size_t(columns)},
-           workspace_.data(),
-           workspace_.size()});
-}
 
 void Prefill::launch(const State& s, int tokens) {
     const int width = model_.config.width;
-    const int heads = width / kHeadWidth;
-    const int columns = paddedLength(tokens);
-    const int tiles = columns / kTokensPerTile;
-    half* q = heads_.data();
-    half* k = q + width * columns;
-    half* v = k + width * columns;
-    half* attended = v + width * columns;
-    const int hidden = model_.config.hidden;
-    const EarlyLaunch forTiles(dim3(tiles, heads), dim3(32, 8), step_);
-    const EarlyLaunch forSplit(dim3(tiles, 3 * heads), dim3(32, 8), step_);
-    const EarlyLaunch forGelu(hidden * columns / kChunk / 256, 256, step_);
-    const EarlyLaunch forColumn(heads, kHeadWidth, step_);
-    const auto addAndNormalise = [&](const float* bias, const Norm& norm) {
-        PRIMER_CHECK(cudaLaunchKernelEx(&forTiles, addToResidual, x_.data(), product_.data(), bias,
-                                        sums_.data(), width, columns));
-        PRIMER_CHECK(cudaLaunchKernelEx(&forTiles, normalise, x_.data(), sums_.data(), norm,
-                                        input_.data(), width, columns));
+    const half* q = qkv_.data();
+    const half* k = q + width * tokens;
+    const half* v = k + width * tokens;
+    const attention::Shape heads{width / kHeadWidth, tokens, kHeadWidth, /*causal=*/true};
+    const EarlyLaunch config(tokens, threadsFor(model_.head), step_);
+    const auto addBranch = [&](int parts, const Norm& norm) {
+        PRIMER_CHECK(cudaLaunchKernelEx(&config, addAndNormalise, x_.data(), branch_.data(), parts,
+                                        norm, normed_.data(), width));
     };
 
-    embedColumns<<<dim3(tiles, heads), dim3(32, 8)>>>(
-        s.tokens, tokens, static_cast<const half*>(model_.head.weights), model_.positionEmbedding,
-        x_.data(), width, columns);
+    embedHalves<<<tokens, kBlockSize>>>(s.tokens, static_cast<const half*>(model_.head.weights),
+                                        model_.positionEmbedding, x_.data(), width);
     PRIMER_CHECK_LAUNCH();
-    const float* lastBias = nullptr;
+    int parts = 0;
     for (size_t i = 0; i < model_.layers.size(); ++i) {
-        const Layer& layer = model_.layers[i];
-        addAndNormalise(lastBias, layer.attentionNorm);
-        multiply(layer.qkv, columns);
-        PRIMER_CHECK(cudaLaunchKernelEx(&forSplit, splitHeads, product_.data(), layer.qkv.bias, q,
-                                        s.caches[i], width, columns));
-        attend_({q, k, v, attended, {heads, columns, kHeadWidth, true}, nullptr}, nullptr);
-        PRIMER_CHECK(cudaLaunchKernelEx(&forTiles, mergeHeads, attended, input_.data(), columns));
-        multiply(layer.projection, columns);
+        const Layer& l = model_.layers[i];
+        const Linear nextQkv = i + 1 < model_.layers.size() ? model_.layers[i + 1].qkv : Linear{};
+        addBranch(parts, l.attentionNorm);
+        multiply({normed_.data(), l.qkv, Epilogue::FillCache, qkv_.data(), tokens, l.projection,
+                  s.caches[i]});
+        attend_({q, k, v, attended_.data(), heads, nullptr}, nullptr);
+        parts = multiply({attended_.data(), l.projection, Epilogue::AddToResidual, branch_.data(),
+                          tokens, l.up});
 
-        addAndNormalise(layer.projection.bias, layer.mlpNorm);
-        multiply(layer.up, columns);
-        PRIMER_CHECK(cudaLaunchKernelEx(&forGelu, addBiasAndGelu, product_.data(), layer.up.bias,
-                                        reinterpret_cast<uint4*>(input_.data()), hidden, columns));
-        multiply(layer.down, columns);
-        lastBias = layer.down.bias;
+        addBranch(parts, l.mlpNorm);
+        multiply({normed_.data(), l.up, Epilogue::Gelu, hidden_.data(), tokens, l.down});
+        parts = multiply(
+            {hidden_.data(), l.down, Epilogue::AddToResidual, branch_.data(), tokens, nextQkv});
     }
-    PRIMER_CHECK(cudaLaunchKernelEx(&forColumn, takeColumn, x_.data(), product_.data(), lastBias,
-                                    s.x, tokens - 1, columns));
-    launchFusedHead(model_, s, step_);
+    addBranch(parts, model_.finalNorm);
+
+    // Only the last token's logits are wanted, so the head is a GEMV again.
+    const float* last = x_.data() + (tokens - 1) * width;
+    launchHalfGemv({last, model_.finalNorm, model_.head, Epilogue::Store, s.logits}, step_);
+}
+
+// Returns how many parts the result has.
+int Prefill::multiply(Gemm g) {
+    Step step = step_;
+    if (model_.format == Format::Int8) {
+        dequantise<<<g.linear.outputs, 128>>>(g.linear, reinterpret_cast<half2*>(weights_.data()));
+        PRIMER_CHECK_LAUNCH();
+        g.linear.weights = weights_.data();
+        g.next = {};
+        step.startsEarly = false;  // these weights do come from the kernel ahead
+    }
+    if (!unfused_) return launchFusedGemm(g, step);
+    unfused_->launch(g);
+    return 1;
+}
+
+Prefill::Prefill(const Model& model, int mostTokens, bool wantsFusedGemms)
+    : model_(model),
+      attend_(lastAvailable(attention::variants(), attention::whySkipped)),
+      x_(size_t(model.config.width) * mostTokens),
+      normed_(x_.size()),
+      qkv_(3 * x_.size()),
+      attended_(x_.size()),
+      hidden_(size_t(model.config.hidden) * mostTokens),
+      branch_(kMaxSplits * x_.size()),
+      weights_(model.format == Format::Int8 ? mostOutputs(model.config) * model.config.width : 0) {
+    const bool hasHopper = tensor_matmul::whySkipped(tensor_matmul::variants().back()).empty();
+    if (!wantsFusedGemms || !hasHopper)
+        unfused_ = std::make_unique<UnfusedGemm>(model.config, mostTokens);
+    step_.startsEarly = canStartEarly();
+    // TMA may write this. compute-sanitizer does not see that, and would call it uninitialised.
+    attended_.poison();
+}
+
+double Prefill::bytesFor(const Config& config, int mostTokens) {
+    const double own =
+        (4 + 2 * (5 + kMaxSplits)) * config.width + 2 * config.hidden;  // for a token
+    const double unfused = 6.0 * mostOutputs(config);
+    return (own + unfused) * (mostTokens + kChunk) + 2.0 * mostOutputs(config) * config.width +
+           4.0 * tensor_matmul::workspaceFloatsFor(config.width, mostTokens);
 }
 
 }  // namespace gpt2

@@ -46,8 +46,7 @@ __global__ void __launch_bounds__(kTileThreads)
     }
 
     // From here on, a thread has kItems nonzeros in a run. Thread t's are in column t of this
-    // array, whose padding avoids bank conflicts. It holds their products first, and later their
-    // sums.
+    // array, whose padding avoids bank conflicts. It holds products first, and later sums.
     __shared__ float sums[kItems][kTileThreads + 4];
 #pragma unroll
     for (int k = 0; k < kItems; ++k) {

@@ -61,6 +61,13 @@ TEST_F(Gpt2LargeGpu, IsRightAtTheLongestRows) {
     expectGpt2Matches({2, 64, 4 * gpt2::kMaxWidth, 256, 17}, {16}, 2, {"half", "graph", "int8"});
     expectGpt2Matches({1, gpt2::kMaxWidth, 64, 256, 3}, {2}, 2, {"graph"});
     expectGpt2Matches({1, 64, 896 * 8, 256, 3}, {2}, 2, {"graph"});  // blocks of 13 rows
+    expectGpt2Matches({1, 64, 4800, 256, 3}, {2}, 2, {"graph"});  // of 19, on 132 multiprocessors
+}
+
+// On 132 multiprocessors, these inner widths choose each size of the fused GEMM's tile in turn.
+TEST_F(Gpt2LargeGpu, IsRightWithEachTileOfThePromptsGemm) {
+    for (const int hidden : {2176, 3200, 3712, 4800, 5312, 6400})
+        expectGpt2Matches({1, 64, hidden, 256, 400}, {385}, 1, {"fused"});
 }
 
 TEST_F(Gpt2Gpu, ASeedGivesOneTextWhereverTheTokensAreChosen) {

@@ -51,6 +51,12 @@ inline __device__ void tmaStore(const void* shared, const CUtensorMap& map,
         :: "r"(sharedAddress(shared)), "l"(&map), "r"(column), "r"(row), "r"(layer) : "memory");
 }
 
+// Starts to bring plain bytes into the L2 cache. Both arguments must be multiples of 16.
+inline __device__ void cpAsyncBulkPrefetchL2(const void* global, unsigned bytes) {
+    PRIMER_HOPPER_ASM("cp.async.bulk.prefetch.L2.global [%0], %1;"
+                      :: "l"(global), "r"(bytes) : "memory");
+}
+
 // Makes one group of the TMA stores that this thread has started since the last call.
 inline __device__ void cpAsyncBulkCommitGroup() {
     PRIMER_HOPPER_ASM("cp.async.bulk.commit_group;" ::: "memory");
