@@ -8,6 +8,9 @@ if(PRIMER_BACKEND STREQUAL cuda)
   target_compile_options(measure-card PRIVATE --extended-lambda)
 endif()
 
+add_executable(held-out-third held_out/harness.cpp)
+primer_target_kernels(held-out-third held_out/third_pairs.cu)
+
 if(NOT TARGET tensorMatmul)
   return()
 endif()

@@ -60,7 +60,7 @@ def plot(sets: dict[str, Times], path: Path) -> None:
         ends, [x / 2 for x in ends], [x * 2 for x in ends], color="0.92", label="a factor of 2"
     )
     axes.loglog(ends, ends, color="0.5", linewidth=1)
-    for (title, times), marker in zip(sets.items(), itertools.cycle("o^")):
+    for (title, times), marker in zip(sets.items(), itertools.cycle("o^s")):
         axes.scatter(*zip(*times.values()), s=18, marker=marker, label=f"{title} set")
     axes.set(xlim=ends, ylim=ends, xlabel="Measured on an H100 (µs)", ylabel="Estimated (µs)")
     axes.legend()
