@@ -27,10 +27,13 @@ constexpr CountRow kCountRows[] = {{"launches", "launches"},
                                    {"sectors stored", "global_store_sectors"},
                                    {"sectors per request", "sectors_per_request", "%.1f"},
                                    {"fetched bytes used", "bytes_used_percent", "%.0f%%"},
+                                   {"sectors loaded by TMA", "tma_load_sectors"},
+                                   {"sectors stored by TMA", "tma_store_sectors"},
                                    {"bytes moved", "bytes_moved"},
                                    {"distinct bytes", "distinct_bytes"},
                                    {"shared load requests", "shared_load_requests"},
                                    {"shared store requests", "shared_store_requests"},
+                                   {"shared bytes read by wgmma", "wgmma_shared_bytes"},
                                    {"bank conflicts", "shared_bank_conflicts"},
                                    {"active lanes per request", "active_lanes_per_request", "%.1f"},
                                    {"global atomics", "global_atomics"},
@@ -46,7 +49,7 @@ Table tableOfCounts(const std::vector<VariantCounts>& variants) {
     Table::Row header{"count"};
     for (const VariantCounts& each : variants) header.push_back(each.variant);
     Table table(header);
-    for (const auto& [label, key] : {std::pair{"estimate for an H100, us", "microseconds"},
+    for (const auto& [label, key] : {std::pair{"estimate for an H100, us", "elapsed_microseconds"},
                                      {"  if the card were full", "microseconds_if_full"}}) {
         Table::Row row{label};
         for (const VariantCounts& each : variants) {
@@ -121,10 +124,9 @@ VariantCounts countDuring(const std::string& variant,
 std::string comparisonOf(const std::vector<VariantCounts>& variants) {
     std::string findings;
     for (const VariantCounts& variant : variants) findings += findingsOf(variant);
-    return "Counts and estimates from a model of an H100, not measurements. A small problem leaves "
-           "the card\n"
-           "mostly idle, so compare the second row: the time for this much work within a large "
-           "problem.\n"
+    return "Counts and estimates from a model of an H100, not measurements.\n"
+           "The first row is for this size, with launches and copies. The second is for the same\n"
+           "kernels' work in a large problem. A variant may gain in only one of the two.\n"
            "Occupancy is shown for the first kernel only, and ignores registers.\n\n" +
            tableOfCounts(variants).text() +
            (findings.empty() ? "\nNo findings.\n" : "\nFindings:\n" + findings) +

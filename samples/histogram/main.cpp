@@ -64,8 +64,10 @@ void countFile(const Options& options, Report& report) {
 
 void countGenerated(const Options& options, Report& report) {
     const Device device = selectDevice(options.device, report);
+    // With fewer bytes, adding up the blocks' bins would hide what the last variants gain.
+    const size_t onEmulator = report.wantsCounts() ? 1 << 24 : 1 << 20;
     const size_t size =
-        options.size > 0 ? options.size : defaultSize(device, 1 << 28, 1 << 20, kBytesPerByte);
+        options.size > 0 ? options.size : defaultSize(device, 1 << 28, onEmulator, kBytesPerByte);
     requireMemory(device, kBytesPerByte.times(size));
     const std::vector<uint8_t> bytes =
         options.fill == kRandom ? randomBytes(size, 1) : std::vector<uint8_t>(size, options.fill);

@@ -37,8 +37,11 @@ struct Options {
 };
 
 void compareRoundTrips(const Options& options, const Device& device, Report& report) {
-    const size_t size =
-        options.size > 0 ? options.size : defaultSize(device, 1 << 26, 1 << 13, kBytesPerElement);
+    // With fewer values, the calls for each piece would take longer than its copies.
+    const size_t onEmulator = report.wantsCounts() ? 1 << 22 : 1 << 13;
+    const size_t size = options.size > 0
+                            ? options.size
+                            : defaultSize(device, 1 << 26, onEmulator, kBytesPerElement);
     requireMemory(device, kBytesPerElement.times(size));
     const double bytes = sizeof(uint32_t) * static_cast<double>(size);
     report.set("size", size);

@@ -194,6 +194,26 @@ class PageTest(unittest.TestCase):
         self.open()
         self.assertIn("not available", self.text("[aria-current=true]"))
 
+    def test_the_page_holds_no_source_but_that_of_its_kernels(self):
+        self.build_text(
+            """const char* password = "secret 1";
+            __device__ int twice(int x) {
+                const int sum = x + x;
+                // in the helper
+                return sum * x;
+            }
+            __global__ void unused(int* p) { *p = 0; }  // secret 2
+            __global__ void used(int* p) {
+                // in the kernel
+                p[threadIdx.x] = twice(threadIdx.x);
+            }
+            int main() { int* p; cudaMalloc(&p, 128); used<<<1, 32>>>(p); }  // secret 3"""
+        )
+        self.open()
+        self.assertNotIn("secret", self.page.read_text())
+        for line in ("x + x", "void used(", "in the kernel", "in the helper"):
+            self.assertIn(line, self.text("#source"))
+
     def test_no_kernel_and_a_bad_path(self):
         self.build_text('#include <cstdio>\nint main() { puts("ran"); }')
         self.open()

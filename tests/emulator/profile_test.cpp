@@ -33,7 +33,7 @@ TEST(Profiler, WellWrittenKernelsGetNoFinding) {
     EXPECT_TRUE(
         has(program.buildAndRun({"--profile", kProfiled + "well_written.cu"}).err, "No findings"));
     const app::Json profile = app::readJson(program.folder() / "profile.json");
-    EXPECT_EQ(profile.at("kernels").size(), 11U);
+    EXPECT_EQ(profile.at("kernels").size(), 12U);
     EXPECT_EQ(profile.at("findings"), app::Json::array());
 }
 
@@ -146,12 +146,18 @@ TEST(Profiler, CountsReuseSharedCollisionsAndOccupancy) {
             atomicAdd(&bins[threadIdx.x % 4], 1);
         }
         __global__ void nothing() {}
+        __global__ void cleared(float* out) {
+            float values[100] = {};
+            values[threadIdx.x] = 1;
+            out[threadIdx.x] = values[99 - threadIdx.x];
+        }
         int main() {
             float* data;
             cudaMalloc(&data, 8192);
             reread<<<5, 64>>>(data, data + 1024);
             crowd<<<1, 128>>>();
             nothing<<<1, 32>>>();
+            cleared<<<1, 32>>>(data);
         })",
                                  {"--profile"});
     const app::Json kernels = profileOf(program).at("kernels");
@@ -164,6 +170,7 @@ TEST(Profiler, CountsReuseSharedCollisionsAndOccupancy) {
     EXPECT_EQ(kernels[1].at("occupancy").at("limited_by"), "shared memory");
     EXPECT_EQ(kernels[2].at("occupancy").at("percent"), 50);
     EXPECT_EQ(kernels[2].at("occupancy").at("limited_by"), "the number of blocks");
+    EXPECT_EQ(kernels[3].at("local_requests"), 100 + 2);
     EXPECT_TRUE(has(program.run().err, "if registers allow"));
 }
 

@@ -9,6 +9,7 @@ namespace primer::test {
 namespace {
 
 TEST(TimeModel, GivesEventsTheTimesOfLaunchesCopiesAndStreams) {
+    app::Json plain;
     for (const char* build : {"-O2", "--check"}) {
         SCOPED_TRACE(build);
         const support::Outcome outcome = StudentProgram().buildAndRun(
@@ -29,6 +30,14 @@ TEST(TimeModel, GivesEventsTheTimesOfLaunchesCopiesAndStreams) {
         EXPECT_NEAR(ratioOf("one stream", "two streams"), 2, 0.2);
         EXPECT_GT(ratioOf("launches", "graph"), 2);
         EXPECT_GE(times.at("host"), 19'000);
+
+        // The estimate is of the plain build's code, and making it has no other effect.
+        if (plain.is_null()) plain = times;
+        for (const char* name : {"strided", "long loop", "windows", "windows, not followed"})
+            EXPECT_NEAR(times.at(name).get<double>() / plain.at(name).get<double>(), 1, 0.03)
+                << name;
+        EXPECT_EQ(countOf(outcome.out, "\"launch "), 11U);
+        EXPECT_TRUE(times.contains("launch 11"));
     }
 }
 
@@ -42,6 +51,38 @@ TEST(TimeModel, SaysNothingInAProgramThatTimesNoLaunch) {
         })");
     EXPECT_EQ(outcome.code, 0);
     EXPECT_EQ(outcome.err, "");
+}
+
+TEST(TimeModel, NotesAHostClockInAnObjectThatWasCompiledEarlier) {
+    const StudentProgram program;
+    program.write("main.cpp", R"(#include <ctime>
+        void launch();
+        int main() {
+            const clock_t start = clock();
+            launch();
+            return clock() < start;
+        })");
+    program.write("a.cu", "__global__ void nothing() {}\nvoid launch() { nothing<<<1, 1>>>(); }");
+    program.build({"-c", "main.cpp"});
+    EXPECT_TRUE(has(program.buildAndRun({"main.o", "a.cu"}).err, "a host clock around a launch"));
+}
+
+// The child that makes the estimate shares such memory with the program.
+TEST(TimeModel, UpdatesSharedPagesOnceInAProfiledBuild) {
+    const support::Outcome outcome = runSource(R"(#include <sys/mman.h>
+        __global__ void count(int* total) { atomicAdd(total, 1); }
+        int main() {
+            void* page = mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+            void* total;
+            cudaHostRegister(page, 4096, cudaHostRegisterMapped);
+            cudaHostGetDevicePointer(&total, page, 0);
+            count<<<1, 7>>>((int*)total);
+            cudaDeviceSynchronize();
+            return *(int*)page;
+        })",
+                                               {"--profile"});
+    EXPECT_EQ(outcome.code, 7) << outcome.err;
+    EXPECT_TRUE(has(outcome.err, " us on an H100"));
 }
 
 // By group and variant.

@@ -36,6 +36,8 @@ void PrintTo(const Lesson& lesson, std::ostream* out) {  // NOLINT(readability-i
     *out << lesson.program;
 }
 
+constexpr const char* kElapsed = "estimate/elapsed_microseconds";
+
 const std::vector<Lesson> kLessons{
     {"scalarMultiply", {{"naive", "tuned", "global_load_requests"}}},
     {"vectorAdd", {{"grid-stride", "float4", "global_load_requests"}}},
@@ -51,7 +53,8 @@ const std::vector<Lesson> kLessons{
     {"histogram",
      {{"global", "shared", "global_atomics"},
       {"shared", "wide-loads", "global_load_requests"},
-      {"wide-loads", "lane-copies", "atomic_bank_conflicts"}},
+      {"wide-loads", "lane-copies", "atomic_bank_conflicts"},
+      {"shared", "lane-copies", kElapsed}},
      "contended-atomics"},
     {"matrixMul",
      {{"naive", "tiled", "global_load_sectors"},
@@ -83,7 +86,10 @@ const std::vector<Lesson> kLessons{
       {"warp-per-row", "balanced", "global_load_requests"}},
      "divergence",
      "uncoalesced-access"},
-    {"streams", {}},
+    {"streams",
+     {{"pageable", "pinned", kElapsed},
+      {"pinned", "overlapped", kElapsed},
+      {"launches", "graph", kElapsed}}},
     {"softmax",
      {{"thread-per-row", "block-per-row", "global_load_sectors"},
       {"block-per-row", "online", "global_load_sectors"},
@@ -93,7 +99,8 @@ const std::vector<Lesson> kLessons{
      {{"wmma", "tiled", "global_load_sectors"},
       {"tiled", "swizzled", "shared_bank_conflicts"},
       {"swizzled", "staged", "shared_store_requests"},
-      {"staged", "pipelined", "global_load_sectors"}}},
+      {"staged", "pipelined", "global_load_sectors"},
+      {"persistent", "clustered", "tma_load_sectors"}}},
     {"gpt2",
      {{"plain", "cached", "bytes_moved"},
       {"cached", "half", "distinct_bytes"},
@@ -117,8 +124,9 @@ TEST_P(LadderCounts, ShowEachGainAndNoAvoidableWasteInTheLastVariant) {
     }
     ASSERT_GE(counts.size(), 2U);
     for (const Gain& gain : lesson.gains) {
-        EXPECT_LT(counts.at(gain.to).at(gain.key).get<double>(),
-                  0.8 * counts.at(gain.from).at(gain.key).get<double>())
+        const app::Json::json_pointer key(std::string("/") + gain.key);
+        EXPECT_LT(counts.at(gain.to).at(key).get<double>(),
+                  0.8 * counts.at(gain.from).at(key).get<double>())
             << gain.to << ": " << gain.key;
     }
     if (lesson.firstFinding != nullptr) {

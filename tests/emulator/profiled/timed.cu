@@ -20,6 +20,17 @@ __global__ void iterate(int turns, int onlyBlock, float* out) {
     out[blockIdx.x * blockDim.x + threadIdx.x] = x;
 }
 
+// Its checks, and the array that they keep in local memory, make a checked build far longer.
+__device__ int launches;
+__global__ void sumWindows(int rows, const float* in, float* out) {
+    float sums[8] = {};
+    for (int row = 0; row < rows; ++row) {
+        for (int i = 0; i < 8; ++i) sums[i] += in[row * rows + i] * static_cast<float>(row + i);
+    }
+    for (int i = 0; i < 8; ++i) out[i * 64 + threadIdx.x] = sums[i];
+    if (threadIdx.x == 0) printf("\"launch %d\": true,\n", ++launches);
+}
+
 template <typename Work>
 void show(const char* name, Work work) {
     cudaEvent_t start, stop;
@@ -57,6 +68,9 @@ int main() {
     show("short loop", [&] { iterate<<<1, 32>>>(20'000, -1, out); });
     show("long loop", [&] { iterate<<<1, 32>>>(200'000, -1, out); });
     show("one long block", [&] { iterate<<<500, 32>>>(200'000, 123, out); });
+    show("windows", [&] { sumWindows<<<1, 64>>>(300, in, out); });
+    for (int rows = 301; rows < 310; ++rows) sumWindows<<<1, 64>>>(rows, in, out);
+    show("windows, not followed", [&] { sumWindows<<<1, 64>>>(600, in, out); });
     for (const int second : {0, 1}) {
         show(second == 0 ? "one stream" : "two streams", [&] {
             cudaMemcpyAsync(in, pinned, 4 * kSize, cudaMemcpyDefault, streams[0]);

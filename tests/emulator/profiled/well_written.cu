@@ -86,6 +86,11 @@ __global__ void scatterAdd(float* out) {
     atomicAdd(&out[blockIdx.x * blockDim.x + threadIdx.x], 1.0F);
 }
 
+__global__ void clearSome(const unsigned* in, float* out) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    if ((in[i] + i) * 2654435761U >> 29 == 0) out[i] = 0;
+}
+
 __global__ void clearOne(float* total) {
     *total = 0;
 }
@@ -108,6 +113,7 @@ int main() {
     sumFolded<<<64, 64>>>(in, out);
     sumByWarps<<<64, 256>>>(in, out);
     countPrivately<<<64, 256>>>(reinterpret_cast<unsigned*>(in), reinterpret_cast<unsigned*>(out));
+    clearSome<<<64, 256>>>(reinterpret_cast<unsigned*>(in), out);
     scatterAdd<<<16, 256>>>(out);
     return cudaDeviceSynchronize();
 }

@@ -52,7 +52,7 @@ struct Job {
 
     void operator()(const Grid& grid) {
         if (device.kernelError != cudaSuccess) return;
-        if (isWorthEstimating(grid)) sample = std::make_unique<LaunchSample>(grid);
+        if (isWorthEstimating(grid)) sample = std::make_unique<LaunchSample>(*operation);
         if (!lasting<Repeats>().isRepeat(*operation) || (sample && sample->isNew())) {
             kernel = std::make_unique<GridRun>(*operation, sample.get());
         } else if (sample) {

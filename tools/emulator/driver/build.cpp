@@ -173,8 +173,21 @@ private:
             throw BuildError(adviceOn(tools_.capture(command).err));
         }
         // An object of plain C++ may go into a program that does not have the emulator.
-        if (isWatched || arguments_.product == Product::Program)
-            tools_.redirectLibraryCalls(object, isWatched);
+        if (isWatched) tools_.redirectLibraryCalls(object, true);
+    }
+
+    // So only now does a host clock get redirected, in a copy of each object that uses one.
+    Words withClocksRedirected(Words built) const {
+        for (size_t i = 0; i < built.size(); ++i) {
+            const fs::path file = built[i];
+            const std::string content =
+                isOneOf(file.extension().string(), {".o", ".a"}) ? contentOf(file) : "";
+            if (!usesHostClock(content) || startsWith(content, "!<thin>")) continue;
+            built[i] =
+                tools_.scratchFile(fill("linked-{0}-{1}", i, file.filename().string()), content);
+            tools_.redirectLibraryCalls(built[i], false);
+        }
+        return built;
     }
 
     void archive(const Words& built) const {
@@ -219,8 +232,9 @@ private:
         const std::string linked = tools_.scratch / "program";
         const fs::path home = arguments_.calledAsNvcc ? toolkitFolder() : support::emulatorFolder();
         const Words flags = Words{"-o", linked, "-L" + (home / "lib64").string()} +
-                            arguments_.compilerFlags + arguments_.linkerFlags + built +
-                            emulatorFlags(built) + flagsIf(tools_.gccVersion == 8, "-lstdc++fs") +
+                            arguments_.compilerFlags + arguments_.linkerFlags +
+                            withClocksRedirected(built) + emulatorFlags(built) +
+                            flagsIf(tools_.gccVersion == 8, "-lstdc++fs") +
                             Words{"-lstdc++", "-lm", "-ldl", "-pthread"};
         // gold takes less than half the time. If it is missing or has anything to say, the usual
         // linker decides.

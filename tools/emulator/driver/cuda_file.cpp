@@ -27,7 +27,7 @@ public:
         const DeviceCode device = compileDevice(clang_, contentOf(deviceCode_), layouts_);
         const std::string symbols = checkPtx(device.ptx, tools_.arguments.relocatable);
         ir::Module host = pendingHost.get();
-        ir::embedPtx(host, device.ptx);
+        ir::embedPtx(host, device.ptx + '\0' + device.recipeForPlainPtx);
         host.globals.push_back("module asm " + ir::quoted(symbols));
         if (device.standIns.empty()) {
             compileIr(host.text(), object_);

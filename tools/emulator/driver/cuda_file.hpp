@@ -10,7 +10,8 @@ void compileCuda(const Clang& clang, const std::string& source, const std::strin
 
 struct DeviceCode {
     std::string ptx;
-    std::string standIns;  // with -G, the IR of the native code that gdb sees
+    std::string standIns;           // with -G, the IR of the native code that gdb sees
+    std::string recipeForPlainPtx;  // with --check or --profile; see timing/plain_run.hpp
 };
 
 // From clang's IR to the PTX that the engine runs.

@@ -71,6 +71,8 @@ public:
         }
         const std::string standIns = arguments_.debug ? ir::addStandIns(module_) : "";
         settleResults();
+        const std::string recipe =
+            arguments_.watched() && !arguments_.debug ? recipeForPlainPtx() : "";
 
         std::set<unsigned> ownVolatile;
         if (arguments_.watched()) ownVolatile = ir::keepEveryAccess(module_);
@@ -81,7 +83,7 @@ public:
         const std::string ptx = emitPtx();
         return {
             (arguments_.watched() ? ir::withOwnVolatileOnly(ptx, ownVolatile) : ptx) + locations,
-            standIns};
+            standIns, recipe};
     }
 
 private:
@@ -99,8 +101,27 @@ private:
         } else {
             optimise(inlining + ',' + toRegisters);
         }
+        ir::widenClearing(module_);
         if (arguments_.fusesMultiplyAdds) ir::fuseMultiplyAdds(module_);
         ir::defineEdgeCases(module_, arguments_.flushesToZero());
+    }
+
+    // Two commands and their input. They are run only if the program needs a time. The checker's
+    // hooks are said to do nothing, so that the optimiser removes them and the tests before them.
+    std::string recipeForPlainPtx() {
+        const Words declared = module_.globals;
+        for (std::string& line : module_.globals) {
+            if (startsWith(line, "declare ") &&
+                (contains(line, " @__ubsan_") || contains(line, " @__primer_")))
+                line += " nounwind willreturn memory(none)";
+        }
+        const Words opt = Words{clang_.tool("opt"), "-strip-debug", "-passes=default<O2>", "-o=-"} +
+                          splitAtSpaces(kOptimiserFlags);
+        const Words llc = Words{clang_.tool("llc"), "-o=-"} + llcFlags(false);
+        std::string recipe =
+            app::join(opt, "\t") + '\n' + app::join(llc, "\t") + '\n' + module_.text();
+        module_.globals = declared;
+        return recipe;
     }
 
     bool copiesStructs() const {
@@ -125,21 +146,24 @@ private:
     }
 
     // --use_fast_math divides more roughly than --prec-div=false does.
-    std::string emitPtx() const {
+    Words llcFlags(bool check) const {
         const bool isFast = arguments_.fastMath;
         const int division = arguments_.preciseDivision.value_or(!isFast) ? 2 : isFast ? 0 : 1;
-        const std::string flags = fill(
-            "-O{0} -mcpu={1} -mattr={2} -nvptx-prec-divf32={3} -nvptx-prec-sqrtf32={4} "
-            "-asm-verbose=false -nvptx-fma-level=0 -enable-tail-merge=false -disable-early-taildup "
-            "-disable-tail-duplicate -tail-dup-placement=false "
-            // An instruction that sinks to a later block loses its line.
-            "-disable-machine-sink={5} "
-            // No library has these functions for __int128.
-            "-expand-div-rem-bits=64 -expand-fp-convert-bits=64",
-            arguments_.debug ? 0 : 1, clang_.architecture(), kPtxVersion, division,
-            arguments_.preciseRoots.value_or(!isFast) ? 1 : 0, arguments_.check ? 1 : 0);
+        return splitAtSpaces(
+            fill("-O{0} -mcpu={1} -mattr={2} -nvptx-prec-divf32={3} -nvptx-prec-sqrtf32={4} "
+                 "-asm-verbose=false -nvptx-fma-level=0 -enable-tail-merge=false "
+                 "-disable-early-taildup -disable-tail-duplicate -tail-dup-placement=false "
+                 // An instruction that sinks to a later block loses its line.
+                 "-disable-machine-sink={5} "
+                 // No library has these functions for __int128.
+                 "-expand-div-rem-bits=64 -expand-fp-convert-bits=64",
+                 arguments_.debug ? 0 : 1, clang_.architecture(), kPtxVersion, division,
+                 arguments_.preciseRoots.value_or(!isFast) ? 1 : 0, check ? 1 : 0));
+    }
+
+    std::string emitPtx() const {
         // CUB asks a kernel for its architecture, and expects exactly the one that -arch gave.
-        std::string ptx = runTool("llc", splitAtSpaces(flags));
+        std::string ptx = runTool("llc", llcFlags(arguments_.check));
         if (arguments_.relocatable) ptx = withCommonVariables(ptx);
         const size_t digits = ptx.find("sm_", ptx.find(".target")) + 3;
         ptx.replace(digits, 2, std::to_string(arguments_.architecture.number));

@@ -61,12 +61,20 @@ Words instrumentationFlags(int gccVersion) {
                    "--param=tsan-instrument-func-entry-exit=0 -Wno-tsan");
 }
 
+constexpr const char* kClocks =
+    "clock clock_gettime gettimeofday omp_get_wtime "
+    "_ZNSt6chrono3_V212steady_clock3nowEv _ZNSt6chrono3_V212system_clock3nowEv ";
+
+bool usesHostClock(const std::string& object) {
+    const Words names = splitAtSpaces(kClocks);
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+        return contains(object, '\0' + name + '\0');
+    });
+}
+
 // api/host_clocks.cpp and hooks/library_calls.cpp have our versions, and say why each one is
 // needed.
 void Toolchain::redirectLibraryCalls(const std::string& object, bool isWatched) const {
-    const std::string clocks =
-        "clock clock_gettime gettimeofday omp_get_wtime "
-        "_ZNSt6chrono3_V212steady_clock3nowEv _ZNSt6chrono3_V212system_clock3nowEv ";
     const std::string others =
         "memcpy memmove memset memcmp fread fwrite _ZNSo5writeEPKcl "
         "pthread_create pthread_mutex_lock pthread_cond_signal pthread_cond_broadcast sem_post "
@@ -74,7 +82,7 @@ void Toolchain::redirectLibraryCalls(const std::string& object, bool isWatched) 
     // The one that this installation was built with, if this machine has it too.
     const char* const objcopy = PRIMER_BUILT_WITH_OBJCOPY;
     Words command{std::filesystem::exists(objcopy) ? objcopy : "objcopy", object};
-    for (const std::string& name : splitAtSpaces(isWatched ? clocks + others : clocks))
+    for (const std::string& name : splitAtSpaces(isWatched ? kClocks + others : kClocks))
         command.push_back(fill("--redefine-sym={0}=primer_watched_{0}", name));
     step(command);
 }

@@ -53,4 +53,7 @@ struct Toolchain {
     support::ScratchFolder scratch;
 };
 
+// Whether the contents of an object or an archive name a function such as clock().
+bool usesHostClock(const std::string& object);
+
 }  // namespace primer::emulator

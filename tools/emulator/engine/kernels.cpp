@@ -138,6 +138,7 @@ const Kernel* findKernel(const void* stub) {
     const ObservedOnlyIf observed(kernel.module->image.isWatched());
     kernel.decoded = new Kernel(KernelLinker().link(symbol));
     kernel.decoded->image = &kernel.module->image;
+    kernel.decoded->module = kernel.module;
     return kernel.decoded;
 }
 

@@ -110,6 +110,13 @@ EmbeddedModule& addModule(const char* text) {
     return embeddedModules().emplace_back(text, addImage(text));
 }
 
+EmbeddedModule& addVersionOf(EmbeddedModule& original, const char* text) {
+    EmbeddedModule& version = embeddedModules().emplace_back(text, original.image);
+    for (const auto& [name, variable] : version.parsed().variables)
+        placements()[&variable] = placements()[definitionIn(original.parsed(), name).variable];
+    return version;
+}
+
 void addVariable(EmbeddedModule& module, const std::string& name, void* onHost, bool isManaged) {
     Symbol symbol = definitionIn(module.parsed(), name.substr(0, name.find("__static__")));
     if (symbol.variable != nullptr) symbol = findSymbol(module.parsed(), symbol.variable->name);

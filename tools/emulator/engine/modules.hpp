@@ -1,6 +1,7 @@
 // The PTX of all the program's source files, and the memory of their variables.
 #pragma once
 
+#include <cstring>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,9 @@ public:
     bool isParsed() const { return module_.has_value(); }
     bool is(const ptx::Module& module) const { return module_ && &*module_ == &module; }
 
+    // For timing/plain_run.cpp. It is empty in a plain build.
+    const char* recipeForPlainPtx() const { return text_ + std::strlen(text_) + 1; }
+
     const Image& image;
 
 private:
@@ -35,6 +39,9 @@ struct Symbol {
 };
 
 EmbeddedModule& addModule(const char* text);
+
+// Other PTX for the same source file. It uses the same variables.
+EmbeddedModule& addVersionOf(EmbeddedModule& original, const char* text);
 
 // `onHost` is the object that host code names. For a __managed__ variable it is the only one.
 void addVariable(EmbeddedModule& module, const std::string& name, void* onHost, bool isManaged);

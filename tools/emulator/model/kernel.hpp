@@ -9,6 +9,7 @@
 
 namespace primer::emulator {
 
+class EmbeddedModule;
 struct Image;
 
 namespace ptx {
@@ -33,6 +34,7 @@ struct Kernel {
     const ptx::Program* program;
     dim3 cluster;                  // from __cluster_dims__; all 0 without it
     const Image* image = nullptr;  // the program or the library that it is in
+    EmbeddedModule* module = nullptr;
 };
 
 // What stands between <<< and >>>.

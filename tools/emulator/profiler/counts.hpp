@@ -24,17 +24,22 @@ enum Instruction : unsigned {
     SharedStore = 16,
     SharedAtomic = 32,
     BlockBarrier = 64,
-    WarpShuffle = 128
+    WarpShuffle = 128,
+    TmaLoad = 256,
+    TmaStore = 512,
+    WgmmaLoad = 1024
 };
 
 constexpr unsigned kMovesSectors = GlobalLoad | GlobalStore;
+constexpr unsigned kAnyTma = TmaLoad | TmaStore;
 constexpr unsigned kUsesBanks = SharedLoad | SharedStore | SharedAtomic;
 constexpr unsigned kAnyAtomic = GlobalAtomic | SharedAtomic;
 constexpr unsigned kUsesMemory = kMovesSectors | kUsesBanks | kAnyAtomic;
 
 inline const char* nameOf(Instruction instruction) {
     constexpr std::array kNames{"global load",  "global store",  "global atomic", "shared load",
-                                "shared store", "shared atomic", "barrier",       "shuffle"};
+                                "shared store", "shared atomic", "barrier",       "shuffle",
+                                "TMA load",     "TMA store",     "wgmma load"};
     return kNames[__builtin_ctz(instruction)];
 }
 
@@ -44,6 +49,8 @@ inline bool isShared(const Request& request) {
 }
 
 inline Instruction instructionOf(const Request& request) {
+    if (request.access.manner == Access::Manner::Tma)
+        return request.access.writes() ? TmaStore : TmaLoad;
     if (request.access.kind == Access::Kind::Read)
         return isShared(request) ? SharedLoad : GlobalLoad;
     if (request.access.kind == Access::Kind::Write)
@@ -122,8 +129,8 @@ struct KernelCounts {
         uint64_t lanes = 0;
     };
 
-    const Kernel* kernel;
-    Placing placing;  // of its largest launch
+    Grid largest;     // of its launches
+    Site launchedAt;  // for that one
     uint64_t launches = 0;
     uint64_t launchesByHost = 0;  // and not by a graph
     double warps = 0;
@@ -132,11 +139,11 @@ struct KernelCounts {
     Estimate estimate{};
     std::map<Key, SiteCounts> sites{};
 
-    // Its largest launch.
-    uint64_t blocks = 0;
-    uint64_t threadsPerBlock = 0;
-    size_t dynamicSharedBytes = 0;
-    Site launchedAt = nullptr;
+    // The estimate knows the code of a plain build.
+    Placing placing() const {
+        return {largest,
+                estimate.microseconds > 0 ? estimate.thread : threadSizeOf(*largest.kernel)};
+    }
 };
 
 // The copies between the host and a device that one call in the source has made.

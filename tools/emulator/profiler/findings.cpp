@@ -49,9 +49,10 @@ Waste bankConflicts(Instruction instruction, const Tally& line, const Tally& /*l
             line.tileRequests > 0 ? &kForTiles : nullptr};
 }
 
-Waste divergence(Instruction /*instruction*/, const Tally& line, const Tally& /*loads*/) {
+// A store that only some values need, as in a ReLU, costs no more than one by every lane.
+Waste divergence(Instruction instruction, const Tally& line, const Tally& /*loads*/) {
     const double lanes = ratio(line.lanes, line.requests);
-    return {lanes <= kLanes / 2.0 ? line.idleLaneSteps / kLanes : 0,
+    return {instruction != GlobalStore && lanes <= kLanes / 2.0 ? line.idleLaneSteps / kLanes : 0,
             "The warps diverge here. On average, only " + decimalText(lanes) +
                 " of their 32 lanes are active."};
 }
@@ -128,16 +129,15 @@ public:
             return waste >= kLeastSteps && ratio(waste, steps) >= kLeastShareOfKernel;
         };
         // One small block is a fair way to do a small job.
-        const uint64_t threads = kernel_.threadsPerBlock;
-        if (threads <= kLanes / 2 && kernel_.blocks > 1 &&
-            isLarge(ratio(steps * (kLanes - threads), kLanes))) {
+        if (threads_ <= kLanes / 2 && blocks_ > 1 &&
+            isLarge(ratio(steps * (kLanes - threads_), kLanes))) {
             add({"small-blocks", "vectorAdd",
                  "launch a multiple of 32 threads per block, such as 256."},
                 placeOf(kernel_.launchedAt),
-                "Each block has only " + countText(threads, "thread") + ", so " +
-                    std::to_string(kLanes - threads) + " of its warp's 32 lanes are always idle.",
+                "Each block has only " + countText(threads_, "thread") + ", so " +
+                    std::to_string(kLanes - threads_) + " of its warp's 32 lanes are always idle.",
                 {kLaunch, kIssue, kFp32, kFp64, kSpecial, kL1, kL2, kLatency},
-                ratio(kLanes - threads, kLanes));
+                ratio(kLanes - threads_, kLanes));
         }
         const Tally loads = sumOf(lines, GlobalLoad);
         for (const Rule& rule : rules()) {
@@ -163,14 +163,14 @@ public:
 
     void reviewInstructions(const Mix& mix) const {
         const double slots = mix.slots;
-        if (mix.local.total >= kLeastSteps && mix.local.total > 0.05 * slots) {
+        const auto localBytes = static_cast<uint64_t>(kernel_.placing().localBytes);
+        if (localBytes > 0 && mix.local.total >= kLeastSteps && mix.local.total > 0.05 * slots) {
             const double share = mix.local.total / mix.warpInstructions.at("memory");
             add({"local-memory", "matrixMul",
                  "make the array small, and index it only with constants, in loops that can be "
                  "unrolled. Or share one array in shared memory."},
                 mix.local.worstPlace(),
-                "Each thread has " +
-                    countText(static_cast<uint64_t>(kernel_.placing.localBytes), "byte") +
+                "Each thread has " + countText(localBytes, "byte") +
                     " of local memory, which is as slow as global memory. An array goes there if "
                     "it is large, or if its index is known only at run time.",
                 {kL1, kL2, kDram, kLatency}, share);
@@ -188,8 +188,7 @@ public:
                 mix.doubles.total / slots * (1 - card::kFloat.cycles / card::kDouble.cycles));
         }
         // A short guard, as at the end of a reduction, is too cheap to matter.
-        if (kernel_.threadsPerBlock >= kLanes && slots > 200 * kernel_.warps &&
-            mix.idle.total > 0.3 * slots) {
+        if (threads_ >= kLanes && slots > 200 * kernel_.warps && mix.idle.total > 0.3 * slots) {
             add({"divergent-arithmetic", "reduction",
                  "give neighbouring threads the same kind and amount of work, so that a warp's "
                  "lanes stay together."},
@@ -204,16 +203,15 @@ public:
         const Estimate& all = kernel_.estimate;
         const double launches = kernel_.launches;
         const double busy = all.microseconds - launches * card::kLaunchMicroseconds;
-        const double threads = static_cast<double>(kernel_.blocks * kernel_.threadsPerBlock);
         // A short job gains nothing from more blocks.
-        if (threads < card::kMultiprocessors * card::kThreadsPerMultiprocessor / 16.0 &&
+        if (blocks_ * threads_ < card::kMultiprocessors * card::kThreadsPerMultiprocessor / 16 &&
             busy > 10 * launches * card::kLaunchMicroseconds && busy > 4 * all.microsecondsIfFull) {
             add({"small-grid", "vectorAdd",
                  "launch more blocks, and give each thread less to do. A thread for each element "
                  "is a good start."},
                 placeOf(kernel_.launchedAt),
-                "The grid has only " + countText(kernel_.blocks, "block") + " of " +
-                    countText(kernel_.threadsPerBlock, "thread") +
+                "The grid has only " + countText(blocks_, "block") + " of " +
+                    countText(threads_, "thread") +
                     ". An H100 has 132 multiprocessors, and each can hold 2048 threads.",
                 busy - all.microsecondsIfFull);
         }
@@ -256,6 +254,8 @@ private:
     const std::string& name_;
     const KernelCounts& kernel_;
     Findings& findings_;
+    uint64_t blocks_ = volumeOf(kernel_.largest.blocks);
+    uint64_t threads_ = volumeOf(kernel_.largest.threads);  // of a block
 };
 
 }  // namespace

@@ -1,5 +1,4 @@
-#include "profiler/mix.hpp"
-
+#include "profiler/profile.hpp"
 #include "timing/prices.hpp"
 
 namespace primer::emulator {

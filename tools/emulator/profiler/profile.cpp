@@ -65,30 +65,30 @@ void addInstructions(Json& json, const Mix& mix, const Placing& placing) {
 
 // How many of a launch's warps one multiprocessor can hold at once, if registers set no limit.
 Json occupancyOf(const KernelCounts& counts) {
-    const size_t sharedBytes = counts.kernel->staticSharedBytes + counts.dynamicSharedBytes;
+    const Grid& grid = counts.largest;
+    const size_t sharedBytes = grid.kernel->staticSharedBytes + grid.dynamicSharedBytes;
     const BlockLimits limits =
-        blockLimitsFor(static_cast<int>(counts.threadsPerBlock), sharedBytes);
+        blockLimitsFor(static_cast<int>(volumeOf(grid.threads)), sharedBytes);
     const int blocks = limits.least();
-    const uint64_t warps = blocks * ((counts.threadsPerBlock + kLanes - 1) / kLanes);
-    return {
-        {"percent", 100 * ratio(warps * kLanes, deviceProperties().maxThreadsPerMultiProcessor)},
-        {"limited_by", blocks == limits.byThreads        ? "threads"
-                       : blocks == limits.bySharedMemory ? "shared memory"
-                                                         : "the number of blocks"},
-        {"blocks", counts.blocks},
-        {"threads_per_block", counts.threadsPerBlock},
-        {"shared_bytes_per_block", sharedBytes},
-        {"blocks_per_multiprocessor", blocks},
-        {"blocks_by_threads", limits.byThreads},
-        {"blocks_by_shared_memory", limits.bySharedMemory},
-        {"registers_known", false}};
+    return {{"percent",
+             100.0 * blocks * grid.warpsPerBlock() * kLanes / card::kThreadsPerMultiprocessor},
+            {"limited_by", blocks == limits.byThreads        ? "threads"
+                           : blocks == limits.bySharedMemory ? "shared memory"
+                                                             : "the number of blocks"},
+            {"blocks", volumeOf(grid.blocks)},
+            {"threads_per_block", volumeOf(grid.threads)},
+            {"shared_bytes_per_block", sharedBytes},
+            {"blocks_per_multiprocessor", blocks},
+            {"blocks_by_threads", limits.byThreads},
+            {"blocks_by_shared_memory", limits.bySharedMemory},
+            {"registers_known", false}};
 }
 
 // Overloads, and kernels of different namespaces, can have the same short name.
 std::string nameAmong(const Kernel& kernel, const std::vector<const KernelCounts*>& all) {
     const std::string name = instanceNameOf(kernel);
     const bool isTaken = std::any_of(all.begin(), all.end(), [&](const KernelCounts* other) {
-        return other->kernel != &kernel && instanceNameOf(*other->kernel) == name;
+        return other->largest.kernel != &kernel && instanceNameOf(*other->largest.kernel) == name;
     });
     return isTaken ? signatureOf(kernel) : name;
 }
@@ -102,8 +102,8 @@ Json describeLine(const Place& place, Instruction instruction, const Tally& tall
     line["requests"] = tally.requests;
     line["steps"] = tally.steps;
     addFor(kUsesMemory, "active_lanes", tally.lanes);
-    addFor(kMovesSectors, "sectors", tally.sectors);
-    addFor(kMovesSectors, "bytes_used", tally.usedBytes);
+    addFor(kMovesSectors | kAnyTma, "sectors", tally.sectors);
+    addFor(kMovesSectors | kAnyTma | WgmmaLoad, "bytes_used", tally.usedBytes);
     addFor(SharedLoad | SharedStore, "bank_conflicts", tally.bankConflicts);
     addFor(SharedAtomic, "atomic_bank_conflicts", tally.bankConflicts);
     addFor(kAnyAtomic, "collisions", tally.collisions);
@@ -114,6 +114,7 @@ void addCounts(Json& json, const Lines& lines, uint64_t launches, uint64_t tenso
     const Tally loads = sumOf(lines, GlobalLoad);
     const Tally stores = sumOf(lines, GlobalStore);
     const Tally global = sumOf(lines, kMovesSectors);
+    const Tally withTma = sumOf(lines, kMovesSectors | kAnyTma);
     const Tally all = sumOf(lines, kUsesMemory);
     const std::pair<const char*, uint64_t> totals[] = {
         {"launches", launches},
@@ -123,8 +124,11 @@ void addCounts(Json& json, const Lines& lines, uint64_t launches, uint64_t tenso
         {"global_store_requests", stores.requests},
         {"global_store_sectors", stores.sectors},
         {"global_store_bytes_used", stores.usedBytes},
-        {"bytes_moved", global.sectors * kSectorBytes},
-        {"distinct_bytes", global.distinctBytes},
+        {"tma_load_sectors", sumOf(lines, TmaLoad).sectors},
+        {"tma_store_sectors", sumOf(lines, TmaStore).sectors},
+        {"bytes_moved", withTma.sectors * kSectorBytes},
+        {"distinct_bytes", withTma.distinctBytes},
+        {"wgmma_shared_bytes", sumOf(lines, WgmmaLoad).usedBytes},
         {"shared_load_requests", sumOf(lines, SharedLoad).requests},
         {"shared_store_requests", sumOf(lines, SharedStore).requests},
         {"shared_requests", sumOf(lines, kUsesBanks).requests},
@@ -179,13 +183,13 @@ Json profileOf(const std::vector<const KernelCounts*>& kernels, const Copies* co
         for (const auto& [key, site] : kernel->sites) {
             if (site.fresh.requests > 0) lines[{placeOf(key.first), key.second}].add(site.total());
         }
-        const std::string name = nameAmong(*kernel->kernel, kernels);
-        const bool isLibrary = isLibraryKernel(*kernel->kernel);
+        const std::string name = nameAmong(*kernel->largest.kernel, kernels);
+        const bool isLibrary = isLibraryKernel(*kernel->largest.kernel);
         described.push_back(
             {{"name", name}, {"is_library", isLibrary}, {"occupancy", occupancyOf(*kernel)}});
         addCounts(described.back(), lines, kernel->launches, kernel->tensorProducts);
         const Mix mix(*kernel);
-        addInstructions(described.back(), mix, kernel->placing);
+        addInstructions(described.back(), mix, kernel->placing());
         described.back()["estimate"] = describeEstimate(kernel->estimate);
         // The reader cannot change a library's kernel.
         if (!isLibrary) addFindings(name, *kernel, lines, mix, copies != nullptr, findings);

@@ -142,7 +142,10 @@ std::string summaryAsText(const Json& kernel) {
         countText(global, "request") + ", " + decimalText(figure("sectors_per_request")) +
             " sectors per request, " + decimalText(figure("bytes_used_percent"), 0) +
             "% of the fetched bytes used");
-    add(global, "Reuse",
+    add(count("tma_load_sectors") + count("tma_store_sectors"), "TMA",
+        counted("tma_load_sectors", "sector") + " loaded, " +
+            to_string(count("tma_store_sectors")) + " stored");
+    add(count("bytes_moved"), "Reuse",
         counted("bytes_moved", "byte") + " moved for " +
             counted("distinct_bytes", "distinct byte") + " (" +
             decimalText(ratio(count("bytes_moved"), count("distinct_bytes"))) + " times)");
@@ -166,7 +169,11 @@ std::string summaryAsText(const Json& kernel) {
     add(count("barriers") + count("shuffles"), "Cooperation",
         counted("barriers", "barrier") + " and " + counted("shuffles", "shuffle") +
             ", counted once for each warp");
-    add(count("tensor_core_products"), "Tensor cores", counted("tensor_core_products", "product"));
+    add(count("tensor_core_products"), "Tensor cores",
+        counted("tensor_core_products", "product") +
+            (count("wgmma_shared_bytes") > 0
+                 ? "; wgmma reads " + counted("wgmma_shared_bytes", "byte") + " of shared memory"
+                 : ""));
     const double percent = occupancy["percent"];
     add(1, "Occupancy",
         "at most " + decimalText(percent, 0) + "%" +
@@ -186,9 +193,14 @@ std::string profileAsText(const Json& profile) {
     if (profile["kernels"].empty()) return text + "No kernel was launched.\n";
     for (const Json& kernel : profile["kernels"])
         text += "\n" + summaryAsText(kernel) + tableOf(kernel["lines"]);
-    text += "\nIn all: " + countText(profile["global_load_sectors"], "sector") + " loaded, " +
-            profile["global_store_sectors"].dump() + " stored, " +
-            countText(profile["shared_bank_conflicts"], "bank conflict") + ".\n";
+    text +=
+        "\nIn all: " +
+        countText(countIn(profile, "global_load_sectors") + countIn(profile, "tma_load_sectors"),
+                  "sector") +
+        " loaded, " +
+        to_string(countIn(profile, "global_store_sectors") +
+                  countIn(profile, "tma_store_sectors")) +
+        " stored, " + countText(profile["shared_bank_conflicts"], "bank conflict") + ".\n";
     if (profile["findings"].empty())
         return text + "No findings: these counts show no large waste.\n";
     text += "Findings, by the time that they would save:\n";

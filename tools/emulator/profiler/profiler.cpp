@@ -1,4 +1,6 @@
 // cpu-nvcc --profile: counts what each warp's requests would cost a GPU.
+#include <cmath>
+
 #include "emulator/checks.h"
 #include "emulator/profiling.h"
 #include "model/card.hpp"
@@ -7,13 +9,26 @@
 #include "model/traffic.hpp"
 #include "profiler/page/page.hpp"
 #include "profiler/request_counter.hpp"
-#include "ptx/program.hpp"
 #include "report/activity.hpp"
 #include "timing/launch_sample.hpp"
+#include "timing/prices.hpp"
 #include "timing/timeline.hpp"
 
 namespace primer::emulator {
 namespace {
+
+using Operations = std::vector<std::shared_ptr<Operation>>;
+
+// On the GPU's timeline, from the start of the first to the end of the last.
+double elapsedMicroseconds(const Operations& operations) {
+    double start = HUGE_VAL;
+    double end = 0;
+    for (const auto& operation : operations) {
+        start = std::min(start, operation->start);
+        end = std::max(end, operation->clock.time);
+    }
+    return end - start;
+}
 
 class Profiler final : public WarpObserver {
 public:
@@ -32,10 +47,14 @@ public:
         countsOf_.clear();
         const auto first = static_cast<ptrdiff_t>(kernels_.size());
         isCounting_ = true;
+        section_.emplace();
         work();
         const Unwatched unwatched;
         isCounting_ = !isOnRequest_;
-        const Json profile = profileOf({kernels_.begin() + first, kernels_.end()}, nullptr);
+        Json profile = profileOf({kernels_.begin() + first, kernels_.end()}, nullptr);
+        if (!profile["estimate"].is_null())
+            profile["estimate"]["elapsed_microseconds"] = elapsedMicroseconds(*section_);
+        section_.reset();
         return {profileAsText(profile), jsonText(profile)};
     }
 
@@ -45,22 +64,16 @@ public:
         if (!isCounting_) return;
         running_ = &current;
         const Grid& grid = *current.grid;
+        const Site site = current.operation->caller.site;
         KernelCounts*& counts = countsOf_[grid.kernel];
-        if (counts == nullptr)
-            kernels_.push_back(counts = new KernelCounts{grid.kernel, Placing(grid)});
+        if (counts == nullptr) kernels_.push_back(counts = new KernelCounts{grid, site});
         kernel_ = counts;
         ++counts->launches;
         counts->launchesByHost += current.operation->graphLaunch == nullptr ? 1 : 0;
         counts->warps += static_cast<double>(volumeOf(grid.blocks) * grid.warpsPerBlock());
+        if (threadsIn(grid) > threadsIn(counts->largest))
+            std::tie(counts->largest, counts->launchedAt) = std::tie(grid, site);
         counter_.beginLaunch();
-        if (volumeOf(grid.blocks) * volumeOf(grid.threads) <=
-            counts->blocks * counts->threadsPerBlock)
-            return;
-        counts->blocks = volumeOf(grid.blocks);
-        counts->threadsPerBlock = volumeOf(grid.threads);
-        counts->dynamicSharedBytes = grid.dynamicSharedBytes;
-        counts->launchedAt = current.operation->caller.site;
-        counts->placing = Placing(grid);
     }
 
     void launchEnded() override {
@@ -70,6 +83,7 @@ public:
 
     void operationBegan(const std::shared_ptr<Operation>& operation,
                         bool /*hostWillWait*/) override {
+        if (section_) section_->push_back(operation);
         const auto* copy = std::get_if<Copy>(&operation->work);
         if (copy == nullptr || operation->graphLaunch != nullptr) return;
         const GpuTimeline::Cost cost = GpuTimeline::costOf(*copy);
@@ -105,13 +119,22 @@ public:
         KernelCounts::Runs& runs = kernel_->instructions[&instruction];
         ++runs.count;
         runs.lanes += countLanes(lanes);
-        if (instruction.cost == ptx::Cost::Tensor) ++kernel_->tensorProducts;
-        if (instruction.cost == ptx::Cost::Shuffle && instruction.opcode->name == "shfl")
+        if (instruction.cost < ptx::Cost::Tensor) return;
+        const ptx::Opcode& opcode = *instruction.opcode;
+        if (instruction.cost == ptx::Cost::Tensor) countProduct(instruction);
+        if (instruction.cost == ptx::Cost::Shuffle && opcode.name == "shfl")
             countOnce(instruction.site, WarpShuffle);
+        if (priceOf(instruction).role == Price::Role::Bulk && opcode.has("global") &&
+            !opcode.has("prefetch")) {
+            countOnce(instruction.site, opcode.has("bulk_group") ? TmaStore : TmaLoad);
+            counter_.beginTma();
+        }
     }
 
     void accessed(const Request& request) override {
         const Access& access = request.access;
+        if (isCounting_ && access.manner == Access::Manner::Tma)
+            counter_.countTma(request, *kernel_);
         // Nsight Compute counts no requests for an mbarrier, TMA, wgmma, or what cp.async writes.
         if (!isCounting_ || access.manner == Access::Manner::Barrier || access.isInAsyncProxy() ||
             (access.manner == Access::Manner::Async && access.writes()))
@@ -143,10 +166,22 @@ public:
 private:
     const Copies* copiesToJudge() const { return isOnRequest_ ? nullptr : &copies_; }
 
-    void countOnce(Site site, Instruction instruction) {
+    Tally& countOnce(Site site, Instruction instruction, uint64_t steps = 1) {
         Tally& tally = kernel_->sites[{site, instruction}].fresh;
         ++tally.requests;
-        ++tally.steps;
+        tally.steps += steps;
+        return tally;
+    }
+
+    // Each row of A and each column of B has 32 bytes. The four warps of a wgmma read B once
+    // between them, and each reads its own 16 rows of A, unless it has those in registers.
+    void countProduct(const ptx::Instruction& product) {
+        ++kernel_->tensorProducts;
+        if (product.opcode->name != "wgmma") return;
+        const bool readsA = product.operands[size_t{2} * product.destinations].isWide;
+        const uint64_t bytes = uint64_t{32} * (product.opcode->shape().n / 4 + (readsA ? 16 : 0));
+        countOnce(product.site, WgmmaLoad, bytes / (uint64_t{kBanks} * kBankBytes)).usedBytes +=
+            bytes;
     }
 
     void count(const Request& request) {
@@ -158,6 +193,7 @@ private:
     std::vector<const KernelCounts*> kernels_;  // in the order of their first launches
     std::map<const Kernel*, KernelCounts*> countsOf_;
     Copies copies_;
+    std::optional<Operations> section_;  // of profileOfSection()
     bool isOnRequest_ = false;
     bool isCounting_ = true;
 

@@ -74,6 +74,28 @@ uint64_t RequestCounter::count(const Request& request, unsigned warp, KernelCoun
     return tally.steps;
 }
 
+void RequestCounter::countTma(const Request& piece, KernelCounts& kernel) {
+    const Region* region = piece.regionOf(firstLane(piece.lanes));
+    if (region == nullptr || region->space == Space::Shared) return;
+    Tally& tally = kernel.sites[{piece.access.site, instructionOf(piece)}].fresh;
+    PerLane<Sector> sectors;
+    for (unsigned i = 0, count = findSectors(piece, sectors); i < count; ++i) {
+        if (std::exchange(lastTmaSector_, sectors[i].number) != sectors[i].number)
+            ++tally.sectors, ++tally.steps;
+        countBytes(sectors[i], tally);
+    }
+}
+
+uint32_t RequestCounter::touch(Footprint& pages, Sector sector) {
+    uint32_t& touched = pages[sector.number / kSectorsPerPage][sector.number % kSectorsPerPage];
+    return std::exchange(touched, touched | sector.usedBytes);
+}
+
+void RequestCounter::countBytes(Sector sector, Tally& tally) {
+    tally.usedBytes += __builtin_popcount(sector.usedBytes);
+    tally.distinctBytes += __builtin_popcount(sector.usedBytes & ~touch(touchedByLaunch_, sector));
+}
+
 void RequestCounter::countSectors(const Request& request, Tally& tally) {
     PerLane<Sector> sectors;
     tally.steps = tally.sectors = findSectors(request, sectors);
@@ -84,16 +106,9 @@ void RequestCounter::countSectors(const Request& request, Tally& tally) {
     const bool isStrided = 2 * tally.scatteredSectors >= tally.sectors;
     for (size_t i = 0; i < tally.sectors; ++i) {
         const Sector sector = sectors[i];
-        // Returns the sector's bytes that had been touched before.
-        const auto touch = [&](Footprint& pages) {
-            uint32_t& touched =
-                pages[sector.number / kSectorsPerPage][sector.number % kSectorsPerPage];
-            return std::exchange(touched, touched | sector.usedBytes);
-        };
-        tally.usedBytes += __builtin_popcount(sector.usedBytes);
-        tally.distinctBytes += __builtin_popcount(sector.usedBytes & ~touch(touchedByLaunch_));
+        countBytes(sector, tally);
         if (request.access.writes()) continue;
-        const uint32_t before = touch(loadedByBlock_);
+        const uint32_t before = touch(loadedByBlock_, sector);
         tally.bytesNewToBlock += __builtin_popcount(sector.usedBytes & ~before);
         if (before == 0) ++tally.sectorsNewToBlock;
         if (before != 0 && !isStrided) ++tally.reloadedSectors;

@@ -10,15 +10,6 @@ namespace {
 
 constexpr double kCyclesPerMicrosecond = card::kClockKilohertz / 1e3;
 
-// The values that are alive at once, and a few for nvcc's own use. A block must fit.
-double registersFor(const Grid& grid, double warps) {
-    size_t bytes = 0;
-    for (const auto& [address, function] : grid.kernel->program->functions)
-        bytes = std::max(bytes, function.registerBytes);
-    const double most = std::floor(card::kRegistersPerMultiprocessor / (warps * kLanes) / 8) * 8;
-    return std::min({8.0 + static_cast<double>(bytes) / sizeof(PerLane<uint32_t>), most, 255.0});
-}
-
 // Data that L2 can hold is taken to be there, from a copy or an earlier launch. Data that is as
 // large as the whole cache pushes itself out.
 double shareFromDram(double usedBytes) {
@@ -34,13 +25,22 @@ Demand withLoops(Demand typical, const Demand& turn, double loops) {
     return typical;
 }
 
+// A block must fit, and so must the largest that __launch_bounds__ allows.
+double mostRegistersFor(const Grid& grid) {
+    const int bound = grid.kernel->maxThreads;
+    const double threads = bound < static_cast<int>(kMaxThreads)
+                               ? bound
+                               : static_cast<int>(grid.warpsPerBlock() * kLanes);
+    return std::floor(card::kRegistersPerMultiprocessor / threads / 8) * 8;
+}
+
 }  // namespace
 
-Placing::Placing(const Grid& grid, double copies)
+Placing::Placing(const Grid& grid, ThreadSize thread, double copies)
     : blocks(copies * static_cast<double>(volumeOf(grid.blocks))),
-      warps(std::ceil(static_cast<double>(volumeOf(grid.threads)) / kLanes)),
-      registers(registersFor(grid, warps)),
-      localBytes(static_cast<double>(grid.kernel->program->kernel->variableBytes)),
+      warps(grid.warpsPerBlock()),
+      registers(std::min(thread.registers, mostRegistersFor(grid))),
+      localBytes(thread.localBytes),
       multiprocessors(std::min<double>(blocks, card::kMultiprocessors)),
       mostBlocks(std::ceil(blocks / card::kMultiprocessors)) {
     const size_t sharedBytes = grid.kernel->staticSharedBytes + grid.dynamicSharedBytes;
@@ -71,6 +71,7 @@ double Estimate::busyMicroseconds() const {
 }
 
 void Estimate::add(const Estimate& other) {
+    thread = other.thread;
     overlap += (other.overlap - overlap) * other.microseconds /
                std::max(microseconds + other.microseconds, 1.0);
     for (size_t i = 0; i < kLimitCount; ++i) limits[i] += other.limits[i];
@@ -81,7 +82,7 @@ void Estimate::add(const Estimate& other) {
 
 static Estimate estimateOfCopies(const Grid& grid, double copies, const Measurement& sample,
                                  const LoopCounts& loops) {
-    const Placing placing(grid, copies);
+    const Placing placing(grid, sample.thread, copies);
     const double blocks = placing.blocks;
     const Demand block = withLoops(sample.block, sample.turn, copies * loops.all / blocks);
     const Demand heaviest = withLoops(sample.block, sample.turn, loops.mostInBlock);
@@ -96,7 +97,7 @@ static Estimate estimateOfCopies(const Grid& grid, double copies, const Measurem
                kCyclesPerMicrosecond;
     };
 
-    Estimate estimate;
+    Estimate estimate{sample.thread};
     Limits& limits = estimate.limits;
     limits[kLaunch] = card::kLaunchMicroseconds + blocks * card::kBlockMicroseconds;
     limits[kIssue] = inPipe(kIssueSlots) / kSchedulers;

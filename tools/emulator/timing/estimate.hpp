@@ -2,15 +2,26 @@
 #pragma once
 
 #include "model/operation.hpp"
-#include "model/region.hpp"
 #include "timing/demand.hpp"
 
 namespace primer::emulator {
 
+inline uint64_t threadsIn(const Grid& grid) {
+    return volumeOf(grid.blocks) * volumeOf(grid.threads);
+}
+
+// What each thread of a kernel needs.
+struct ThreadSize {
+    double registers = 0;
+    double localBytes = 0;
+};
+
+ThreadSize threadSizeOf(const Kernel& kernel);
+
 // How a launch's blocks lie on the card.
 struct Placing {
     // `copies` of the grid are launched as one.
-    explicit Placing(const Grid& grid, double copies = 1);
+    Placing(const Grid& grid, ThreadSize thread, double copies = 1);
 
     double residentWarps() const { return residentBlocks * warps; }
 
@@ -25,25 +36,13 @@ struct Placing {
     double l1Bytes;          // what their shared memory leaves
 };
 
-// The addresses between which an instruction has used an array.
-struct Extent {
-    uintptr_t low = UINTPTR_MAX;
-    uintptr_t high = 0;
-    uintptr_t endOfArray = 0;
-    bool isWritten = false;
-    double growth = 0;  // how many times as far again it may have gone unwatched
-
-    void cover(uintptr_t from, uintptr_t to, const Region& array, bool writes) {
-        *this = {std::min(low, from), std::max(high, to),
-                 reinterpret_cast<uintptr_t>(array.start) + array.bytes, writes, growth};
-    }
-};
-
 // What the sampled blocks have shown.
 struct Measurement {
-    Demand block;        // an average one
-    Demand longestWarp;  // of that block
-    Demand turn;         // what each further turn of a loop adds to a warp
+    ThreadSize thread;
+    LoopCounts loops;      // of all blocks
+    Demand block{};        // an average one
+    Demand longestWarp{};  // of that block
+    Demand turn{};         // what each further turn of a loop adds to a warp
 
     // How much of the arrays the whole launch can have reached.
     double readBytes = 0;
@@ -73,6 +72,7 @@ enum Limit {
 using Limits = std::array<double, kLimitCount>;
 
 struct Estimate {
+    ThreadSize thread;
     Limits limits{};
     double overlap = 1;
     double microseconds = 0;

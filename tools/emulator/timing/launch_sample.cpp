@@ -18,18 +18,24 @@ constexpr double kCostOfWarp = 200;  // to set one up, in instructions
 constexpr size_t kMostRemembered = 256;
 
 struct History {
+    struct Sample {
+        Measurement measurement;
+        LoopCounts ownLoops;  // of the code that really ran then
+        uint64_t data;        // the count of copies when it was taken
+        unsigned number;      // among its kernel's samples
+    };
     struct Known {
-        std::shared_ptr<const Measurement> measurement;
-        uint64_t data;         // the count of copies when it was taken
-        unsigned samples = 0;  // of its kernel, until then
+        std::shared_ptr<const Sample> sample;
         LoopCounts loops{};
+        std::shared_ptr<const Estimate> estimate{};
     };
 
     bool isEstimating = false;
     double allowance = kFirstAllowance;
     uint64_t copies = 0;
-    std::map<size_t, Known> launches;                             // by fingerprint
-    std::map<std::pair<const Kernel*, uint64_t>, Known> kernels;  // by the size of a block too
+    std::map<size_t, Known> launches;  // by fingerprint
+    std::map<std::pair<const Kernel*, uint64_t>, std::shared_ptr<const Sample>>
+        latest;  // by the size of a block too
 };
 
 size_t fingerprintOf(const Grid& grid) {
@@ -54,6 +60,17 @@ double bytesIn(std::vector<Extent> extents) {
     return static_cast<double>(bytes);
 }
 
+// The sample may be of plain code, whose loops are unrolled differently from those that have run.
+LoopCounts inTermsOf(const History::Sample& sample, LoopCounts loops) {
+    for (const auto count : {&LoopCounts::all, &LoopCounts::ofLongestWarps,
+                             &LoopCounts::mostInBlock, &LoopCounts::mostInWarp}) {
+        if (sample.ownLoops.*count == 0) continue;
+        loops.*count = std::llround(static_cast<double>(loops.*count) / sample.ownLoops.*count *
+                                    sample.measurement.loops.*count);
+    }
+    return loops;
+}
+
 }  // namespace
 
 void beginEstimating() {
@@ -61,49 +78,50 @@ void beginEstimating() {
 }
 
 bool isWorthEstimating(const Grid& grid) {
-    return lasting<History>().isEstimating ||
-           volumeOf(grid.blocks) * volumeOf(grid.threads) >= 1 << 18;
+    return lasting<History>().isEstimating || (threadsIn(grid) >= 1 << 18 && !isObserved());
 }
 
 void noteNewData() {
     ++lasting<History>().copies;
 }
 
-LaunchSample::LaunchSample(const Grid& grid)
-    : grid_(grid), placing_(grid), fingerprint_(fingerprintOf(grid)) {
+LaunchSample::LaunchSample(const Operation& launch)
+    : grid_(std::get<Grid>(launch.work)), fingerprint_(fingerprintOf(grid_)) {
     History& history = lasting<History>();
     const auto same = history.launches.find(fingerprint_);
     isNew_ = same == history.launches.end();
-    const bool isAmongFirst =
-        history.kernels[{grid.kernel, volumeOf(grid.threads)}].samples < kSamplesOfEachKernel;
+    const auto& latest = history.latest[{grid_.kernel, volumeOf(grid_.threads)}];
+    const bool isAmongFirst = latest == nullptr || latest->number < kSamplesOfEachKernel;
     // A launch that is new has first claim on the allowance.
-    const bool isWanted = (isNew_ || same->second.data != history.copies) &&
+    const bool isWanted = (isNew_ || same->second.sample->data != history.copies) &&
                           (isAmongFirst || history.allowance > (isNew_ ? 0 : kFirstAllowance / 2));
     if (!isWanted) return;
+    plainRun_.emplace(launch);
 
     // The first and last blocks show how far the arrays reach, but are often not typical. The
     // others are spread by the golden ratio, so that they fall in different rows and columns.
-    const uint64_t blocks = volumeOf(grid.blocks);
+    const Placing placing(grid_, threadSizeOf(*grid_.kernel));
+    const uint64_t blocks = volumeOf(grid_.blocks);
     const uint64_t count = std::min(blocks, std::clamp<uint64_t>(blocks / 128, 4, 16));
     chosen_.reserve(count);
     for (uint64_t i = 0; i < count; ++i) {
         if (i == 0 || i + 1 == count) {
-            chosen_.push_back({i == 0 ? 0 : blocks - 1, 1 / placing_.blocks, {placing_}});
+            chosen_.push_back({i == 0 ? 0 : blocks - 1, 1 / placing.blocks, {placing}});
             continue;
         }
         const double stands = static_cast<double>(blocks - 2) / static_cast<double>(count - 2);
         const double place =
             stands * (static_cast<double>(i - 1) + std::fmod(0.618034 * static_cast<double>(i), 1));
         chosen_.push_back({std::max(chosen_.back().turn, static_cast<uint64_t>(place)) + 1,
-                           stands / placing_.blocks,
-                           {placing_}});
+                           stands / placing.blocks,
+                           {placing}});
     }
 }
 
 WarpSample* LaunchSample::warpsOfTurn(uint64_t turn) {
     for (Chosen& each : chosen_) {
         if (each.turn != turn) continue;
-        each.warps = std::vector(static_cast<size_t>(placing_.warps), WarpSample(each.block));
+        each.warps = std::vector(grid_.warpsPerBlock(), WarpSample(each.block));
         return each.warps.data();
     }
     return nullptr;
@@ -116,7 +134,7 @@ void LaunchSample::add(const LoopCounts& counts) {
 }
 
 Measurement LaunchSample::measure() const {
-    Measurement measurement;
+    Measurement measurement{threadSizeOf(*grid_.kernel), loops_};
     Demand inLoops;
     for (const Chosen& each : chosen_) {
         Demand longest;
@@ -132,7 +150,7 @@ Measurement LaunchSample::measure() const {
     }
     // If no followed warp went round a loop, a turn is taken to cost as much as such a warp does.
     inLoops.loops > 0 ? measurement.turn.add(inLoops, 1 / inLoops.loops)
-                      : measurement.turn.add(measurement.block, 1 / placing_.warps);
+                      : measurement.turn.add(measurement.block, 1.0 / grid_.warpsPerBlock());
     measurement.turn.loops = 1;
     measureSharing(measurement);
     return measurement;
@@ -159,7 +177,8 @@ void LaunchSample::measureSharing(Measurement& measurement) const {
     }
     for (const auto& [queue, use] : queues) {
         const bool isShared = use.second > 1 || chosen_.size() == 1;
-        const double stands = isShared ? 1 : placing_.blocks / static_cast<double>(chosen_.size());
+        const double stands =
+            isShared ? 1 : chosen_[0].block.placing.blocks / static_cast<double>(chosen_.size());
         measurement.contention = std::max(measurement.contention, use.first / allAtomics / stands);
     }
     std::array<std::vector<Extent>, 3> lists;  // read, written, and both
@@ -174,23 +193,25 @@ void LaunchSample::measureSharing(Measurement& measurement) const {
 
 std::shared_ptr<const Estimate> LaunchSample::finish() {
     History& history = lasting<History>();
-    History::Known& latest = history.kernels[{grid_.kernel, volumeOf(grid_.threads)}];
-    History::Known known = latest;
-    const auto same = history.launches.find(fingerprint_);
-    if (same != history.launches.end()) known = same->second;
-    if (hasRun_ && !chosen_.empty())
-        latest =
-            known = {std::make_shared<Measurement>(measure()), history.copies, latest.samples + 1};
-    if (hasRun_) known.loops = loops_;
-    if (history.launches.size() == kMostRemembered) history.launches.clear();
-    if (known.measurement == nullptr) return nullptr;
-    history.launches[fingerprint_] = known;
-    const auto estimate =
-        std::make_shared<Estimate>(estimateOf(grid_, *known.measurement, known.loops));
-    if (hasRun_)
-        history.allowance =
-            std::max(history.allowance, -kFirstAllowance) + kFollowedShare * estimate->instructions;
-    return estimate;
+    auto& latest = history.latest[{grid_.kernel, volumeOf(grid_.threads)}];
+    if (history.launches.size() == kMostRemembered && hasRun_) history.launches.clear();
+    History::Known& known = history.launches[fingerprint_];
+    if (hasRun_ && !chosen_.empty()) {
+        latest = std::make_shared<History::Sample>(
+            History::Sample{plainRun_->result().value_or(measure()), loops_, history.copies,
+                            latest == nullptr ? 1 : latest->number + 1});
+        known = {latest};
+    }
+    if (known.sample == nullptr) known.sample = latest;
+    if (!hasRun_) return known.estimate;
+    if (known.estimate == nullptr || std::memcmp(&known.loops, &loops_, sizeof(loops_)) != 0) {
+        known.loops = loops_;
+        known.estimate = std::make_shared<Estimate>(
+            estimateOf(grid_, known.sample->measurement, inTermsOf(*known.sample, loops_)));
+    }
+    history.allowance = std::max(history.allowance, -kFirstAllowance) +
+                        kFollowedShare * known.estimate->instructions;
+    return known.estimate;
 }
 
 }  // namespace primer::emulator

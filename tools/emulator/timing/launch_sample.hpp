@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "timing/plain_run.hpp"
 #include "timing/warp_sample.hpp"
 
 namespace primer::emulator {
@@ -17,7 +18,7 @@ void noteNewData();
 
 class LaunchSample {
 public:
-    explicit LaunchSample(const Grid& grid);
+    explicit LaunchSample(const Operation& launch);
 
     // Whether the launch must run to get an estimate, even if it would change nothing.
     bool isNew() const { return isNew_; }
@@ -27,6 +28,9 @@ public:
 
     // Any core may call it.
     void add(const LoopCounts& counts);
+
+    // What the followed blocks have shown, once every block has ended.
+    Measurement measure() const;
 
     // Call when every block has ended, or if the launch was a repeat that did not need to run.
     std::shared_ptr<const Estimate> finish();
@@ -39,13 +43,12 @@ private:
         std::vector<WarpSample> warps{};
     };
 
-    Measurement measure() const;
     void measureSharing(Measurement& measurement) const;
 
     const Grid& grid_;
-    Placing placing_;
     size_t fingerprint_;
     std::vector<Chosen> chosen_;
+    std::optional<PlainRun> plainRun_;
     std::mutex mutex_;
     LoopCounts loops_;
     bool isNew_;

@@ -1,11 +1,15 @@
 #include "timing/timeline.hpp"
 
+#include <sys/resource.h>
+
 #include "model/card.hpp"
 #include "model/memory.hpp"
 #include "timing/launch_sample.hpp"
 
 namespace primer::emulator {
 namespace {
+
+using Microseconds = std::chrono::duration<double, std::micro>;
 
 // A shorter pause between two calls is left out, so that estimates do not vary from run to run.
 constexpr double kLongPause = 200;
@@ -28,10 +32,29 @@ double microsecondsOf(const Routine& routine) {
 
 }  // namespace
 
+GpuTimeline::ThreadUse::ThreadUse() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    microseconds = 1e6 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e3;
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    sleeps = usage.ru_nvcsw;
+}
+
+// A busy machine takes the core away now and then. That time is not the program's.
 void GpuTimeline::callBegan() {
-    const std::chrono::duration<double, std::micro> pause =
-        std::chrono::steady_clock::now() - lastCall_;
-    (pause.count() > kLongPause ? host_ : shortPauses_) += pause.count();
+    double pause = Microseconds(std::chrono::steady_clock::now() - lastCall_).count();
+    if (pause > kLongPause) {
+        const ThreadUse now;
+        if (now.thread == beforePause_.thread && now.sleeps == beforePause_.sleeps)
+            pause = std::min(pause, now.microseconds - beforePause_.microseconds);
+    }
+    (pause > kLongPause ? host_ : shortPauses_) += pause;
+}
+
+void GpuTimeline::callEnded() {
+    lastCall_ = std::chrono::steady_clock::now();
+    if (Microseconds(lastCall_ - beforePause_.readAt).count() > kLongPause / 2) beforePause_ = {};
 }
 
 void GpuTimeline::hostWaitsUntil(double time) {
@@ -40,8 +63,7 @@ void GpuTimeline::hostWaitsUntil(double time) {
     if (time > host_) host_ = time + kNews;
 }
 
-void GpuTimeline::callbackRan(const Operation& callback,
-                              std::chrono::duration<double, std::micro> time) {
+void GpuTimeline::callbackRan(const Operation& callback, Microseconds time) {
     if (time.count() > kLongPause) host_ = std::max(host_, callback.clock.time) + time.count();
 }
 

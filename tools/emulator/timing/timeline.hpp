@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <map>
+#include <thread>
 
 #include "model/lasting.hpp"
 #include "model/operation.hpp"
@@ -14,7 +15,7 @@ class GpuTimeline {
 public:
     // The program's own code takes the time that it really takes, from one call to the next.
     void callBegan();
-    void callEnded() { lastCall_ = std::chrono::steady_clock::now(); }
+    void callEnded();
 
     void hostSpends(double microseconds) { host_ += microseconds; }
     void hostWaitsUntil(double time);
@@ -39,12 +40,23 @@ public:
     static inline std::atomic<uint64_t> launches{0};
 
 private:
+    // What the calling thread has had from the system so far.
+    struct ThreadUse {
+        ThreadUse();
+
+        std::chrono::steady_clock::time_point readAt = std::chrono::steady_clock::now();
+        std::thread::id thread = std::this_thread::get_id();
+        double microseconds;  // on a core
+        long sleeps;
+    };
+
     static Cost costOf(const Operation& operation);
 
     double host_ = 0;
     double shortPauses_ = 0;  // since the last operation
     bool wasEventLast_ = false;
     std::chrono::steady_clock::time_point lastCall_ = std::chrono::steady_clock::now();
+    ThreadUse beforePause_;  // read at most half a long pause before the last call ended
     std::map<std::pair<int, Engine>, double> freeFrom_;  // by device too
 };
 

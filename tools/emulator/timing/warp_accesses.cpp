@@ -39,6 +39,12 @@ double timeInL2(double lines, double sectors, bool isStore) {
                     lines / (isStore ? card::kL2ScatteredStoreRate : card::kL2ScatteredLoadRate));
 }
 
+// In nanoseconds, for lines that lie at random among so many bytes. L2 holds only some of them.
+double timeAtRandomInDram(double lines, double amongBytes, bool isStore) {
+    return std::max(0.0, 1 - card::kL2HeldBytes / amongBytes) * lines * kSectorBytes /
+           (isStore ? card::kDramScatteredStoreRate : card::kDramScatteredLoadRate);
+}
+
 }  // namespace
 
 void WarpSample::useL1(double cycles, Cycles latency) {
@@ -112,12 +118,15 @@ void WarpSample::accessLocal(const Step& step) {
     const double words = step.opcode().vectorLength() * (step.opcode().types[0].isWide() ? 2 : 1);
     const double sectors = words * std::max<double>(lines, kSectorsPerLine);
     const Placing& placing = block_.placing;
-    const double misses = std::max(
-        0.0, 1 - placing.l1Bytes / (placing.localBytes * placing.residentWarps() * kLanes));
+    const double residentBytes = placing.localBytes * placing.residentWarps() * kLanes;
+    const double misses = std::max(0.0, 1 - placing.l1Bytes / residentBytes);
     // Stores always go on to L2.
     const bool isStore = instruction_->destinations == 0;
     total[kL2Nanoseconds] += (isStore ? 1 : misses) * timeInL2(words * lines, sectors, isStore);
     total[kLocalBytes] += (isStore ? 1 : misses) * sectors * kSectorBytes;
+    if (lines > kLanes / 2.0)
+        total[kDramNanoseconds] +=
+            timeAtRandomInDram(words * lines, residentBytes * placing.multiprocessors, isStore);
     start_.waitFor(lastStores_[0]);
     if (isStore) lastStores_[0] = start_;
     useL1(words * std::max(card::kPassCycles, lines * card::kLineCycles),
@@ -126,7 +135,9 @@ void WarpSample::accessLocal(const Step& step) {
 
 void WarpSample::accessShared(const Request& request) {
     if (price_->role == Price::Role::Bulk)
-        return useL1(static_cast<double>(request.access.bytes) / (kBanks * kBankBytes), {});
+        return useL1(static_cast<double>(request.access.bytes * countLanes(request.lanes)) /
+                         (kBanks * kBankBytes),
+                     {});
     if (request.access.kind != Access::Kind::Atomic)
         return useL1(card::kPassCycles * passesOf(request), {card::kSharedLatency});
     const unsigned passes =
@@ -173,7 +184,7 @@ void WarpSample::accessGlobal(const Request& request, const Region& region) {
     const uintptr_t high = (found[count - 1].number + 1) * kSectorBytes;
     block_.extents[{access.site, &region}].cover(low, high, region, access.writes());
     if (price_->role == Price::Role::Bulk) {  // it moves whole lines, and passes L1 by
-        const auto bytes = static_cast<double>(access.bytes);
+        const auto bytes = static_cast<double>(access.bytes * countLanes(request.lanes));
         total[access.writes() ? kStoredBytes : kLoadedBytes] += bytes;
         total[kL2Nanoseconds] += timeInL2(0, bytes / kSectorBytes, access.writes());
         return;
@@ -219,11 +230,9 @@ void WarpSample::accessGlobal(const Request& request, const Region& region) {
     total[access.writes() ? kStoredBytes : kLoadedBytes] += bytes;
     if (region.space == Space::Pinned) {
         total[kDramNanoseconds] += bytes / card::kPinnedInRate;
-    } else if (isRandom && static_cast<double>(high - low) > card::kL2HeldBytes) {
+    } else if (isRandom) {
         total[kDramNanoseconds] +=
-            (1 - card::kL2HeldBytes / static_cast<double>(high - low)) * missedLines *
-            kSectorBytes /
-            (access.writes() ? card::kDramScatteredStoreRate : card::kDramScatteredLoadRate);
+            timeAtRandomInDram(missedLines, static_cast<double>(high - low), access.writes());
     }
 }
 

@@ -12,6 +12,20 @@
 
 namespace primer::emulator {
 
+// The addresses between which an instruction has used an array.
+struct Extent {
+    uintptr_t low = UINTPTR_MAX;
+    uintptr_t high = 0;
+    uintptr_t endOfArray = 0;
+    bool isWritten = false;
+    double growth = 0;  // how many times as far again it may have gone unwatched
+
+    void cover(uintptr_t from, uintptr_t to, const Region& array, bool writes) {
+        *this = {std::min(low, from), std::max(high, to),
+                 reinterpret_cast<uintptr_t>(array.start) + array.bytes, writes, growth};
+    }
+};
+
 // What the warps of a sampled block share.
 struct BlockSample {
     Placing placing;

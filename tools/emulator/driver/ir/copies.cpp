@@ -69,7 +69,30 @@ bool widen(const Instruction& call, const Definitions& definitions, Builder& out
     return true;
 }
 
+bool clearByWords(const Instruction& call, const Definitions& definitions, Builder& out) {
+    constexpr unsigned long kLeastBytes = 128;  // llc widens a shorter one itself
+    constexpr unsigned long kMostBytes = 8192;
+    if (call.callee() != "@llvm.memset.p0.i64") return false;
+    const Words arguments = call.arguments();
+    const unsigned long bytes = std::strtoul(valueIn(arguments[2]).c_str(), nullptr, 10);
+    const CopyEnd to{valueIn(arguments[0]), true, 4};
+    if (bytes < kLeastBytes || bytes > kMostBytes || (bytes | alignmentOf(arguments[0])) % 4 != 0 ||
+        valueIn(arguments[1]) != "0" || valueIn(arguments[3]) != "false" ||
+        !definitions.isLocal(to.base))
+        return false;
+    for (unsigned long at = 0; at < bytes; at += to.width) to.store(out, at, "0");
+    return true;
+}
+
 }  // namespace
+
+void widenClearing(Module& module) {
+    for (Function& function : module.functions) {
+        const Definitions definitions(function);
+        rewrite(function,
+                [&](auto& each, auto& out) { return clearByWords(each, definitions, out); });
+    }
+}
 
 void widenCopies(Module& module) {
     for (Function& function : module.functions) {

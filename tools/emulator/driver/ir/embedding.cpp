@@ -21,7 +21,7 @@ void giveConstVariablesTheirValues(Module& host, const std::string& text) {
         const size_t type = line.find(" constant ");
         const size_t end = line.find(" undef, align");
         if (type == std::string::npos || end == std::string::npos) continue;
-        if (!device) device = ptx::parse(text);
+        if (!device) device = ptx::parse(text.substr(0, text.find('\0')));
         const auto found = device->variables.find(line.substr(1, line.find(' ') - 1));
         if (found == device->variables.end()) continue;
         std::string value = found->second.firstValue;

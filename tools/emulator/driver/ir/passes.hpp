@@ -49,6 +49,9 @@ void widenCopies(Module& module);
 
 // ---- After local variables have become registers
 
+// llc would clear a large local array a byte at a time, which nvcc does not.
+void widenClearing(Module& module);
+
 void fuseMultiplyAdds(Module& module);
 
 // Gives a GPU's result to shifts by too much, and to floats that do not fit an integer.
@@ -73,6 +76,7 @@ void noteIgnoredResults(Module& module);
 void watchHostArrays(Module& module);
 
 // Puts the PTX where clang left room for it, and registers it before the program's own code runs.
+// Other text may follow the PTX, behind a zero byte.
 void embedPtx(Module& module, const std::string& ptx);
 
 }  // namespace primer::emulator::ir

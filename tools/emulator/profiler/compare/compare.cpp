@@ -20,6 +20,8 @@ constexpr std::pair<const char*, const char*> kRows[] = {
     {"warp instructions", "/warp_instructions"},
     {"sectors loaded", "/global_load_sectors"},
     {"sectors stored", "/global_store_sectors"},
+    {"sectors loaded by TMA", "/tma_load_sectors"},
+    {"sectors stored by TMA", "/tma_store_sectors"},
     {"shared requests", "/shared_requests"},
     {"bank conflicts", "/shared_bank_conflicts"},
     {"local requests", "/local_requests"},

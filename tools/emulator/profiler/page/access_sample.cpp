@@ -10,10 +10,6 @@ constexpr size_t kMostArraysPerKernel = 16;
 constexpr size_t kMostRequestsPerSite = 128;
 constexpr size_t kMostElementsPerArray = 16384;
 
-size_t warpsOf(dim3 threads) {
-    return (volumeOf(threads) + kLanes - 1) / kLanes;
-}
-
 template <typename Xyz>
 Json describeXyz(Xyz value) {
     return Json::array({value.x, value.y, value.z});
@@ -103,9 +99,10 @@ void AccessSample::add(const Request& request, uint64_t steps, const Running& wa
         markElements(arrays_[*array], request, warp);
 
     if ((site.ofFirstBlock.empty() || site.ofFirstBlock.front().id == id) &&
-        iteration < kMostRequestsPerSite / warpsOf(grid.threads) &&
-        site.ofFirstBlock.size() < kMostRequestsPerSite)
+        iteration < kMostRequestsPerSite / grid.warpsPerBlock()) {
         site.ofFirstBlock.push_back(latest_);
+        site.warps = grid.warpsPerBlock();
+    }
     if (!site.costliest || steps > site.costliest->steps) site.costliest = latest_;
 }
 
@@ -147,10 +144,7 @@ Json AccessSample::describeAccesses(const KernelCounts& counts, size_t requestsP
     Json accesses = Json::array();
     for (const auto& [key, site] : sites_) {
         // With too little room, the warps lose their last iterations.
-        const size_t iterations = site.ofFirstBlock.empty()
-                                      ? 0
-                                      : std::min(requestsPerSite, kMostRequestsPerSite) /
-                                            warpsOf(site.ofFirstBlock.front().threads);
+        const size_t iterations = std::min(requestsPerSite, kMostRequestsPerSite) / site.warps;
         std::map<std::tuple<BlockId, unsigned, uint32_t>, const Sampled*> shown;
         const auto show = [&](const Sampled& each) {
             shown[{each.id, each.warp, each.iteration}] = &each;

@@ -59,6 +59,7 @@ private:
 
     struct SiteSample {
         std::vector<Sampled> ofFirstBlock;
+        size_t warps = SIZE_MAX;  // of that block
         std::optional<Sampled> costliest;
         std::vector<Sampled> faulty;
         BlockId latestBlock;

@@ -75,18 +75,13 @@ Json Page::describe(const std::vector<const KernelCounts*>& kernels, const Json&
         kernel["arrays"] =
             sample.describeArrays((kMostElements >> halvings) / std::max<size_t>(lists, 1));
     }
-    std::vector<SourceLine> places;
-    const auto addPlaces = [&](const Json& list) {
-        for (const Json& each : list) places.push_back({each["file"], each["line"]});
-    };
+    Json places = profile["findings"];
     for (size_t i = 0; i < std::min(faults_.size(), kMostFaults >> halvings); ++i) {
         page["faults"].push_back(faults_[i]);
-        addPlaces(faults_[i]["related"]);
+        places.push_back(faults_[i]);
+        for (const Json& related : faults_[i]["related"]) places.push_back(related);
     }
-    addPlaces(page["faults"]);
-    addPlaces(profile["lines"]);
-    addPlaces(profile["findings"]);
-    page["files"] = sourceTextAround(places);
+    page["files"] = sourceTextOf({kernels.data(), kernels.data() + shown}, places);
     return page;
 }
 

@@ -36,8 +36,8 @@ private:
     std::set<Site> hostSites_;
 };
 
-// source_text.cpp: for each file that holds one of `places`, its name and [number, text] for each
-// of its lines. If the files are too long for that, only the lines around the places are kept.
-Json sourceTextAround(const std::vector<SourceLine>& places);
+// source_text.cpp: the kernels' own code, and the single lines that `places` name. Each file has
+// its name, and [number, text] for each of those lines.
+Json sourceTextOf(const std::vector<const KernelCounts*>& kernels, const Json& places);
 
 }  // namespace primer::emulator

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "model/memory.hpp"
 #include "profiler/kernel_names.hpp"
 #include "profiler/profile.hpp"
+#include "timing/timeline.hpp"
 
 namespace primer::emulator {
 
@@ -65,14 +65,10 @@ private:
         if (const auto* grid = std::get_if<Grid>(&work))
             json["kernel"] = instanceNameOf(*grid->kernel);
         if (const auto* copy = std::get_if<Copy>(&work)) {
-            const Region* from = memory().find(copy->from.start);
-            const Region* to = memory().find(copy->to.start);
-            const auto isOnHost = [](const Region* side) {
-                return side == nullptr || side->space == Space::Pinned;
-            };
-            if (isOnHost(from) != isOnHost(to))
-                json["kind"] = isOnHost(from) ? "copy in" : "copy out";
-            json["isPageable"] = from == nullptr || to == nullptr;
+            const GpuTimeline::Cost cost = GpuTimeline::costOf(*copy);
+            if (cost.engine != GpuTimeline::Engine::Multiprocessors)
+                json["kind"] = cost.engine == GpuTimeline::Engine::CopyIn ? "copy in" : "copy out";
+            json["isPageable"] = cost.holdsHost;
         }
         return json;
     }
