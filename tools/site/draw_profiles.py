@@ -1,4 +1,4 @@
-"""Takes the lessons' pictures of accesses from the profiler's pages. It needs chromium.
+"""Takes the lessons' and the manual's pictures from the profiler's pages. It needs chromium.
 
 Usage: draw_profiles.py BUILD
 """
@@ -25,6 +25,14 @@ PICTURES = [
     ("sort/radix.png", "--variant radix", "sortedKeys[", "global store"),
     ("sparse/thread-per-row.png", "--variant thread-per-row --matrix banded", "values[", "global load"),
 ]
+# The manual's picture, its program and that one's arguments, the parts to show, and the window's width.
+PAGES = [
+    ("bank-conflict.png", "cases/access/transpose_unpadded_tile.cu", [], "header, #source-section, #warp-section", 1180),
+    ("estimate.png", "profiled/slow.cu", ["divergent-arithmetic"], "#limits-section, #roofline-section", 1180),
+    ("strided-load.png", "cases/access/gather_every_fourth.cu", [], "#warp-section", 860),
+    ("streams.png", "profiled/pipeline.cu", ["by mistake"], "#streams-section", 1540),
+]
+KEEP = """parts => document.querySelectorAll('header, main > *').forEach(part => part.matches(parts) || part.remove())"""
 CHOOSE = """(line, kind) => {
     [...document.querySelectorAll('button.line')].find(button => button.textContent.includes(line)).click();
     const list = document.querySelector('#access');
@@ -44,9 +52,25 @@ def draw(browser: Browser, programs: Path, picture: str, flags: str, line: str, 
     browser.save_screenshot(ROOT / "samples" / picture, "#warp-picture")
 
 
+def draw_page(browser: Browser, programs: Path, picture: str, source: str, arguments: list[str], parts: str) -> None:
+    file = ROOT / "tests/emulator" / source
+    with tempfile.TemporaryDirectory() as folder:
+        program, page = Path(folder, file.stem), Path(folder, "page.html")
+        subprocess.run([programs / "cpu-nvcc", "--profile", file, "-o", program], check=True)
+        environment = {**os.environ, "PRIMER_PROFILE_HTML": str(page)}
+        subprocess.run([program, *arguments], env=environment, cwd=file.parent, check=True, capture_output=True)
+        browser.open(page)
+    browser.evaluate(f"({KEEP})({json.dumps(parts)})")
+    browser.save_screenshot(ROOT / "docs/pictures" / picture, "body")
+
+
 if __name__ == "__main__":
     chromium = Browser("chromium")
+    binaries = Path(sys.argv[1], "bin").resolve()
+    for name, source_file, words, shown, width in PAGES:
+        chromium.resize(width, 1000)
+        draw_page(chromium, binaries, name, source_file, words, shown)
     chromium.resize(820, 1000)
     for each in PICTURES:
-        draw(chromium, Path(sys.argv[1], "bin"), *each)
+        draw(chromium, binaries, *each)
     chromium.close()
