@@ -6,7 +6,8 @@ target_compile_options(write_forms PRIVATE -O0)
 primer_enable_warnings(write_forms)
 
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
-primer_add_tests(emulator_tests
+file(GLOB cases cases/*)
+primer_add_tests(emulator_tests FOLDERS ${cases}
   SOURCES ${tests} "${emulator}/driver/spellings.cpp" "${emulator}/driver/text.cpp"
   PROGRAMS cpu-nvcc write_forms bandwidthTest deviceQuery)
 target_include_directories(emulator_tests PRIVATE "${emulator}")

@@ -11,4 +11,5 @@ if(PRIMER_BACKEND STREQUAL cpu)
   list(APPEND sources answers_test.cpp course_lab_test.cpp limits_test.cpp near_misses_test.cpp
     other_ways_test.cpp run_report_test.cpp speed_points_test.cpp)
 endif()
-primer_add_tests(lab_tests SOURCES ${sources} LIBRARIES primer_classroom PROGRAMS lab)
+primer_add_tests(lab_tests SOURCES ${sources} LIBRARIES primer_classroom PROGRAMS lab
+  FOLDERS "${PROJECT_SOURCE_DIR}/labs")

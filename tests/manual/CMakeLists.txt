@@ -1,4 +1,5 @@
-primer_add_tests(manual_tests SOURCES links_test.cpp minimal_test.cpp PROGRAMS cpu-nvcc)
+primer_add_tests(manual_tests SOURCES links_test.cpp minimal_test.cpp PROGRAMS cpu-nvcc
+  FOLDERS "${PROJECT_SOURCE_DIR}/samples")
 
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND AND TARGET lab)
