@@ -2,6 +2,7 @@
 # build it, and tools/site/hooks.py how its pages and their order are found.
 site_name: CUDA Primer
 site_description: A CUDA course that also runs with no GPU
+site_url: !ENV [PRIMER_SITE_URL, null] # the page for a wrong address needs it
 repo_url: !ENV [PRIMER_REPOSITORY_URL, null]
 edit_uri: ""
 site_dir: build/site

@@ -19,6 +19,7 @@ jobs:
       - run: build/python/bin/mkdocs build
         env:
           PRIMER_REPOSITORY_URL: ${{ github.server_url }}/${{ github.repository }}
+          PRIMER_SITE_URL: https://${{ github.repository_owner }}.github.io/${{ github.event.repository.name }}/
       - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
