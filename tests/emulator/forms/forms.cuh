@@ -1,8 +1,6 @@
 // Runs the kernels that write_forms.cpp prints, on edge values and seeded ones. It prints a line
 // for each form: a digest of the results or, for an approximate form, some of them. forms.txt is
-// what an H200 printed with CUDA 13.0. To record it again, after a change to the table:
-//
-//     write_forms > /tmp/forms.cu && nvcc -arch=sm_90 -I. /tmp/forms.cu && ./a.out > forms.txt
+// what an H200 printed with CUDA 13.0. CONTRIBUTING.md says how to record it again.
 //
 // Given a file's name, it also writes all operands and results there, to help find a difference.
 #pragma once
