@@ -90,7 +90,8 @@ inline void Warp::choosePath() {
     step_ = {best->next, frame_->registers(), lanes, lanes == alive_, this};
     meeting_ &= ~lanes;
     polling_ &= ~lanes;
-    if ((best->lanes &= ~lanes) == 0) {
+    best->lanes &= ~lanes;
+    if (best->lanes == 0) {
         if (best != &paths_.back()) *best = paths_.back();
         paths_.pop_back();
     }
