@@ -26,6 +26,7 @@ struct History {
     };
     struct Known {
         std::shared_ptr<const Sample> sample;
+        std::pair<uint64_t, size_t> size{};  // blocks, and bytes of dynamic shared memory
         LoopCounts loops{};
         std::shared_ptr<const Estimate> estimate{};
     };
@@ -33,9 +34,8 @@ struct History {
     bool isEstimating = false;
     double allowance = kFirstAllowance;
     uint64_t copies = 0;
-    std::map<size_t, Known> launches;  // by fingerprint
-    std::map<std::pair<const Kernel*, uint64_t>, std::shared_ptr<const Sample>>
-        latest;  // by the size of a block too
+    std::map<size_t, Known> launches;                            // by fingerprint
+    std::map<std::pair<const Kernel*, uint64_t>, Known> latest;  // by the size of a block too
 };
 
 size_t fingerprintOf(const Grid& grid) {
@@ -90,7 +90,7 @@ LaunchSample::LaunchSample(const Operation& launch)
     History& history = lasting<History>();
     const auto same = history.launches.find(fingerprint_);
     isNew_ = same == history.launches.end();
-    const auto& latest = history.latest[{grid_.kernel, volumeOf(grid_.threads)}];
+    const auto& latest = history.latest[{grid_.kernel, volumeOf(grid_.threads)}].sample;
     const bool isAmongFirst = latest == nullptr || latest->number < kSamplesOfEachKernel;
     // A launch that is new has first claim on the allowance.
     const bool isWanted = (isNew_ || same->second.sample->data != history.copies) &&
@@ -193,21 +193,22 @@ void LaunchSample::measureSharing(Measurement& measurement) const {
 
 std::shared_ptr<const Estimate> LaunchSample::finish() {
     History& history = lasting<History>();
-    auto& latest = history.latest[{grid_.kernel, volumeOf(grid_.threads)}];
+    History::Known& latest = history.latest[{grid_.kernel, volumeOf(grid_.threads)}];
     if (history.launches.size() == kMostRemembered && hasRun_) history.launches.clear();
     History::Known& known = history.launches[fingerprint_];
-    if (hasRun_ && !chosen_.empty()) {
-        latest = std::make_shared<History::Sample>(
-            History::Sample{plainRun_->result().value_or(measure()), loops_, history.copies,
-                            latest == nullptr ? 1 : latest->number + 1});
-        known = {latest};
-    }
-    if (known.sample == nullptr) known.sample = latest;
     if (!hasRun_) return known.estimate;
-    if (known.estimate == nullptr || std::memcmp(&known.loops, &loops_, sizeof(loops_)) != 0) {
-        known.loops = loops_;
-        known.estimate = std::make_shared<Estimate>(
-            estimateOf(grid_, known.sample->measurement, inTermsOf(*known.sample, loops_)));
+    if (plainRun_) {
+        latest = known = {std::make_shared<History::Sample>(
+            History::Sample{plainRun_->result().value_or(measure()), loops_, history.copies,
+                            latest.sample == nullptr ? 1 : latest.sample->number + 1})};
+    }
+    if (known.sample == nullptr) known = latest;
+    const std::pair<uint64_t, size_t> size{volumeOf(grid_.blocks), grid_.dynamicSharedBytes};
+    if (known.size != size || std::memcmp(&known.loops, &loops_, sizeof(loops_)) != 0) {
+        known = {known.sample, size, loops_,
+                 std::make_shared<Estimate>(estimateOf(grid_, known.sample->measurement,
+                                                       inTermsOf(*known.sample, loops_)))};
+        if (known.sample == latest.sample) latest = known;
     }
     history.allowance = std::max(history.allowance, -kFirstAllowance) +
                         kFollowedShare * known.estimate->instructions;

@@ -48,7 +48,7 @@ private:
     const Grid& grid_;
     size_t fingerprint_;
     std::vector<Chosen> chosen_;
-    std::optional<PlainRun> plainRun_;
+    std::optional<PlainRun> plainRun_;  // only if blocks are chosen
     std::mutex mutex_;
     LoopCounts loops_;
     bool isNew_;
