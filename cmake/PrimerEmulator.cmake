@@ -18,7 +18,7 @@ function(primer_llvm_of clang result)
   endif()
 endfunction()
 
-file(REAL_PATH "${PRIMER_PACKAGES_DIR}/llvm-19" private_llvm)
+get_filename_component(private_llvm "${PRIMER_PACKAGES_DIR}/llvm-19" REALPATH)
 if(NOT "$ENV{PRIMER_CLANG}" STREQUAL "")
   primer_llvm_of("$ENV{PRIMER_CLANG}" PRIMER_LLVM_DIR)
   if(NOT PRIMER_LLVM_DIR)
