@@ -26,7 +26,7 @@ constexpr const char* kWordPattern = R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}
                                      "|[" SPACES "]+(?![^" SPACES "])|[" SPACES "]+";
 #undef SPACES
 
-constexpr std::string_view kEndOfText = "<|endoftext|>";
+constexpr const char* kEndOfText = "<|endoftext|>";
 constexpr uint64_t kMaxFileBytes = 64 << 20;
 constexpr int kMaxUnusedTokens = 256;  // some models round their vocabulary up
 
@@ -53,6 +53,17 @@ std::string bytesFromSpelling(const std::string& spelling) {
         bytes += found->second;
     }
     return bytes;
+}
+
+// `bytes` has those of each token so far.
+int numberOf(const std::string& text, const nlohmann::json& number,
+             const std::vector<std::string>& bytes, const std::string& file) {
+    if (!text.empty() && number.is_number_unsigned() && number.get<uint64_t>() < bytes.size()) {
+        const std::string& taken = bytes[number.get<int>()];
+        if (taken.empty() || taken == text) return number.get<int>();
+    }
+    throw UsageError(format("%s: %s needs a number of its own, from 0 to %zu", file.c_str(),
+                            inQuotes(text).c_str(), bytes.size() - 1));
 }
 
 }  // namespace
@@ -83,6 +94,11 @@ std::vector<std::string_view> splitIntoWords(std::string_view text) {
 Tokeniser::Tokeniser(const std::filesystem::path& folder, int vocabulary) : bytes_(vocabulary) {
     readVocabulary(folder / "vocab.json");
     readMerges(folder / "merges.txt");
+    if (tokenOfBytes_.count(kEndOfText) > 0) wholeTokens_[kEndOfText] = tokenOfBytes_[kEndOfText];
+    if (exists(folder / "added_tokens.json")) readAddedTokens(folder / "added_tokens.json");
+    for (int token = 0; token < vocabulary; ++token) {
+        if (bytes_[token].empty()) bytes_[token] = format("<|token %d|>", token);
+    }
 }
 
 void Tokeniser::readVocabulary(const std::filesystem::path& path) {
@@ -93,18 +109,13 @@ void Tokeniser::readVocabulary(const std::filesystem::path& path) {
                                 name.c_str(), tokens.size(), bytes_.size()));
     }
     for (const auto& entry : tokens.items()) {
-        const nlohmann::json& token = entry.value();
-        if (!token.is_number_unsigned() || token.get<uint64_t>() >= bytes_.size() ||
-            !bytes_[token.get<int>()].empty()) {
-            throw UsageError(format("%s: %s needs a number of its own, from 0 to %zu", name.c_str(),
-                                    inQuotes(entry.key()).c_str(), bytes_.size() - 1));
-        }
+        const int token = numberOf(entry.key(), entry.value(), bytes_, name);
         const std::string bytes = bytesFromSpelling(entry.key());
         if (bytes.empty())
             throw UsageError(name + ": " + inQuotes(entry.key()) +
                              " is not spelled as GPT-2's are");
-        bytes_[token.get<int>()] = bytes;
-        tokenOfBytes_[bytes] = token.get<int>();
+        bytes_[token] = bytes;
+        tokenOfBytes_[bytes] = token;
     }
     for (int byte = 0; byte < 256; ++byte) {
         if (tokenOfBytes_.count(std::string(1, static_cast<char>(byte))) == 0)
@@ -150,16 +161,29 @@ void Tokeniser::readMerges(const std::filesystem::path& path) {
     }
 }
 
+// A model that was trained further may have tokens of its own, such as <|pad|>.
+void Tokeniser::readAddedTokens(const std::filesystem::path& path) {
+    const nlohmann::json tokens = parseObject(primer::app::readFile(path, kMaxFileBytes), path);
+    for (const auto& entry : tokens.items()) {
+        const int token = numberOf(entry.key(), entry.value(), bytes_, path);
+        bytes_[token] = entry.key();
+        wholeTokens_[entry.key()] = token;
+    }
+}
+
 std::vector<int> Tokeniser::encode(std::string_view text) const {
-    const auto endOfText = tokenOfBytes_.find(std::string(kEndOfText));
     std::vector<int> tokens;
     while (true) {
-        const size_t end = endOfText == tokenOfBytes_.end() ? text.npos : text.find(kEndOfText);
+        size_t end = text.npos;
+        int next = 0;
+        for (const auto& [spelling, token] : wholeTokens_) {
+            if (const size_t place = text.find(spelling); place < end) end = place, next = token;
+        }
         for (const std::string_view word : splitIntoWords(text.substr(0, end)))
             encodeWord(word, tokens);
         if (end == text.npos) return tokens;
-        tokens.push_back(endOfText->second);
-        text.remove_prefix(end + kEndOfText.size());
+        tokens.push_back(next);
+        text.remove_prefix(end + bytes_[next].size());
     }
 }
 

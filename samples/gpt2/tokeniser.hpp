@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -17,7 +18,8 @@ std::vector<std::string_view> splitIntoWords(std::string_view text);
 
 class Tokeniser {
 public:
-    // Reads vocab.json and merges.txt, for a model with so many tokens. Throws UsageError.
+    // Reads vocab.json, merges.txt and any added_tokens.json, for a model with so many tokens.
+    // Throws UsageError.
     Tokeniser(const std::filesystem::path& folder, int vocabulary);
 
     std::vector<int> encode(std::string_view text) const;
@@ -33,11 +35,13 @@ private:
 
     void readVocabulary(const std::filesystem::path& path);
     void readMerges(const std::filesystem::path& path);
+    void readAddedTokens(const std::filesystem::path& path);
     void encodeWord(std::string_view word, std::vector<int>& tokens) const;
 
     std::vector<std::string> bytes_;
     std::unordered_map<std::string, int> tokenOfBytes_;
     std::map<std::pair<int, int>, Merge> merges_;
+    std::map<std::string, int, std::greater<>> wholeTokens_;  // never split; the longer come first
 };
 
 }  // namespace gpt2

@@ -228,6 +228,22 @@ TEST(Gpt2Tokeniser, GivesTheTokensOfTransformersWithAnyLineEnds) {
     }
 }
 
+TEST(Gpt2Tokeniser, KeepsAddedTokensWholeAndShowsUnspelledOnes) {
+    const support::ScratchFolder folder;
+    const TinyModel model;
+    model.writeTo(folder);
+    const int first = static_cast<int>(model.vocabulary.size());
+    const app::Json added{{"<|endoftext|>", 0}, {"[a]", first}, {"[a] b", first + 1}};
+    app::writeFile(folder / "added_tokens.json", added.dump());
+    const gpt2::Tokeniser tokeniser(folder.path(), first + 3);
+    EXPECT_EQ(tokeniser.encode("[a] b![a]<|endoftext|>"), (std::vector{first + 1, 1, first, 0}));
+    EXPECT_EQ(tokeniser.bytesOf(first + 1), "[a] b");
+    EXPECT_EQ(tokeniser.bytesOf(first + 2), "<|token " + std::to_string(first + 2) + "|>");
+
+    app::writeFile(folder / "added_tokens.json", R"({"[a]": 1})");
+    EXPECT_THROW(gpt2::Tokeniser(folder.path(), first + 3), app::UsageError);
+}
+
 TEST(Gpt2Tokeniser, SplitsContractionsAndLeavesASpaceForTheNextWord) {
     EXPECT_EQ(
         gpt2::splitIntoWords("We'll   pay 3€  \u180e"),
