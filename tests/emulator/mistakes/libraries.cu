@@ -99,4 +99,4 @@ int main(int /*argc*/, char** argv) {
 
 // stageNotAwaited says wait for the copy
 // initNotAwaited says __syncthreads()
-// shortOutput says a.cu:77, which holds 800 bytes
+// shortOutput says a.cu:78, which holds 800 bytes

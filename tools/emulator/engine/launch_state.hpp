@@ -39,8 +39,10 @@ struct LaunchState {
     Running observed{};
     Region* sharedRegions = nullptr;  // for each rank, one for each shared variable
 
-    // On a cache line apart from the rest, which is mostly read.
-    alignas(64) std::atomic<uint64_t> nextTurn{0};
+    // Keeps nextTurn a cache line apart from the rest, which is mostly read. With alignas, glibc's
+    // malloc would not reuse one launch's bytes for the next.
+    std::array<char, 64> padding{};
+    std::atomic<uint64_t> nextTurn{0};
 };
 
 }  // namespace primer::emulator
