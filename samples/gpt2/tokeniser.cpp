@@ -55,13 +55,12 @@ std::string bytesFromSpelling(const std::string& spelling) {
     return bytes;
 }
 
-// `bytes` has those of each token so far.
+// Refuses a number that is out of range, or that already has a token in `bytes`.
 int numberOf(const std::string& text, const nlohmann::json& number,
              const std::vector<std::string>& bytes, const std::string& file) {
-    if (!text.empty() && number.is_number_unsigned() && number.get<uint64_t>() < bytes.size()) {
-        const std::string& taken = bytes[number.get<int>()];
-        if (taken.empty() || taken == text) return number.get<int>();
-    }
+    if (!text.empty() && number.is_number_unsigned() && number.get<uint64_t>() < bytes.size() &&
+        bytes[number.get<int>()].empty())
+        return number.get<int>();
     throw UsageError(format("%s: %s needs a number of its own, from 0 to %zu", file.c_str(),
                             inQuotes(text).c_str(), bytes.size() - 1));
 }
@@ -165,7 +164,11 @@ void Tokeniser::readMerges(const std::filesystem::path& path) {
 void Tokeniser::readAddedTokens(const std::filesystem::path& path) {
     const nlohmann::json tokens = parseObject(primer::app::readFile(path, kMaxFileBytes), path);
     for (const auto& entry : tokens.items()) {
-        const int token = numberOf(entry.key(), entry.value(), bytes_, path);
+        // It may also repeat a token of vocab.json, with the same number.
+        const auto known = tokenOfBytes_.find(entry.key());
+        const bool repeats = known != tokenOfBytes_.end() && entry.value() == known->second;
+        const int token =
+            repeats ? known->second : numberOf(entry.key(), entry.value(), bytes_, path);
         bytes_[token] = entry.key();
         wholeTokens_[entry.key()] = token;
     }

@@ -175,6 +175,12 @@ TEST(Gpt2Program, RefusesFilesThatAreWrongOrDoNotMatch) {
         {[](M& m) { m.header["ln_f.bias"] = 7; }, "no valid"},
         {[](M& m) { m.vocabulary["extra"] = 301; }, "has 302 tokens"},
         {[](M& m) { m.vocabulary["a"] = 5; }, "a number of its own"},
+        {[](M& m) {
+             m.vocabulary.erase("!");
+             m.vocabulary["Äł"] =
+                 221;  // It stands for the two bytes of "Ġ", which has that number.
+         },
+         "a number of its own"},
         {[](M& m) { m.vocabulary.erase("!"); }, "no token for the byte 33"},
         {[](M& m) { m.merges += "q z\n"; }, "merges.txt:46: \"q z\""},
         {[](M& m) { m.merges.resize(m.merges.rfind('\n', m.merges.size() - 2)); }, "is cut off"}};
