@@ -68,12 +68,14 @@ function(primer_target_kernels target)
   primer_enable_warnings(${target})
 endfunction()
 
-# primer_add_sample(NAME [KERNELS file.cu...] [HOST file.cpp...] [NO_PROGRAM] [TENSOR_CORES])
+# primer_add_sample(NAME [KERNELS file.cu...] [HOST file.cpp...] [NO_PROGRAM] [TENSOR_CORES]
+#                   [DESTINATION folder])
 # Builds the program NAME from main.cpp. The rest goes into libraries that the tests link too:
 # NAME_kernels and NAME_host. A minimal.cu in the folder becomes the program NAME-minimal.
 # A sample that needs TENSOR_CORES is left out, with a note, where they cannot be compiled for.
+# The program is installed into DESTINATION, which is bin by default.
 function(primer_add_sample name)
-  cmake_parse_arguments(PARSE_ARGV 1 sample "NO_PROGRAM;TENSOR_CORES" "" "KERNELS;HOST")
+  cmake_parse_arguments(PARSE_ARGV 1 sample "NO_PROGRAM;TENSOR_CORES" DESTINATION "KERNELS;HOST")
   if(sample_TENSOR_CORES AND PRIMER_BACKEND STREQUAL cpu)
     string(PREPEND PRIMER_EMULATOR_FLAGS "-arch=sm_90a ")
   elseif(sample_TENSOR_CORES)
@@ -106,11 +108,10 @@ function(primer_add_sample name)
   add_executable(${name} main.cpp)
   target_link_libraries(${name} PRIVATE ${libraries})
   primer_use_program_headers(${name})
-  if(name STREQUAL sort)  # In /usr/local/bin, say, it would hide the system's sort.
-    install(TARGETS sort DESTINATION libexec/cuda-primer)
-  else()
-    install(TARGETS ${name} DESTINATION bin)
+  if(NOT sample_DESTINATION)
+    set(sample_DESTINATION bin)
   endif()
+  install(TARGETS ${name} DESTINATION ${sample_DESTINATION})
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/minimal.cu")
     add_executable(${name}-minimal)
     primer_target_kernels(${name}-minimal minimal.cu)

@@ -1,1 +1,3 @@
-primer_add_sample(sort KERNELS split.cu radix.cu coalesced.cu onesweep.cu fitted.cu)
+# In /usr/local/bin, say, this program would hide the system's sort.
+primer_add_sample(sort DESTINATION libexec/cuda-primer
+  KERNELS split.cu radix.cu coalesced.cu onesweep.cu fitted.cu)

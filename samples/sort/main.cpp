@@ -68,9 +68,8 @@ int main(int argc, char** argv) {
     // A script that meant the system's sort must not take this program's output for its result.
     if (argc > 0 && std::string(argv[0]) == "sort") {
         std::fputs(
-            "sort: this is CUDA Primer's sample, and it hides the system's sort. Move its folder "
-            "to "
-            "the end of PATH, and run the sample by its path.\n",
+            "sort: this is CUDA Primer's sample, and it hides the system's sort. Move its "
+            "folder to the end of PATH, and run the sample by its path.\n",
             stderr);
         return kExitUsage;
     }
