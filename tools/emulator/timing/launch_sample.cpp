@@ -144,7 +144,6 @@ Measurement LaunchSample::measure() const {
             const double loops = std::max(longest.loops, warp.total.loops);
             if (warp.total.clock.fromL2 > longest.clock.fromL2) longest = warp.total;
             longest.loops = loops;
-            lasting<History>().allowance -= kCostOfWarp + static_cast<double>(warp.followed);
         }
         measurement.longestWarp.add(longest, each.weight);
     }
@@ -197,9 +196,14 @@ std::shared_ptr<const Estimate> LaunchSample::finish() {
     if (history.launches.size() == kMostRemembered && hasRun_) history.launches.clear();
     History::Known& known = history.launches[fingerprint_];
     if (!hasRun_) return known.estimate;
+    for (const Chosen& each : chosen_) {
+        for (const WarpSample& warp : each.warps)
+            history.allowance -= kCostOfWarp + static_cast<double>(warp.followed);
+    }
     if (plainRun_) {
+        const std::optional<Measurement> plain = plainRun_->result();
         latest = known = {std::make_shared<History::Sample>(
-            History::Sample{plainRun_->result().value_or(measure()), loops_, history.copies,
+            History::Sample{plain ? *plain : measure(), loops_, history.copies,
                             latest.sample == nullptr ? 1 : latest.sample->number + 1})};
     }
     if (known.sample == nullptr) known = latest;
