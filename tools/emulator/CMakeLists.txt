@@ -49,7 +49,8 @@ primer_emulator_layer(support -O1 ../support/process.cpp "${common}/app/output.c
 set_target_properties(emulator_support PROPERTIES UNITY_BUILD OFF)
 primer_emulator_layer(model -O1 model/*.cpp)
 primer_emulator_layer(ptx -O1 ptx/*.cpp)
-primer_emulator_layer(engine "${fast}" engine/*.cpp)
+# A CPU stalls when it loads as one vector the masks that a warp has just stored one by one.
+primer_emulator_layer(engine "${fast};-fno-tree-slp-vectorize" engine/*.cpp)
 primer_emulator_layer(actions "${fast}" engine/actions/*.cpp)
 primer_emulator_layer(arithmetic "${fast}" engine/arithmetic/*.cpp)
 primer_emulator_layer(tensor_cores "${fast}" engine/tensor_cores/*.cpp)

@@ -82,10 +82,10 @@ void Cluster::polledInVain(const Warp& warp) {
     if (--pollsLeft_ == 0) noteWait(warp);
 }
 
-void Cluster::arrive(Warp& warp, Lanes lanes) {
+void Cluster::arrive(Warp& warp, Lanes lanes, bool isRelaxed) {
     warp.arrivedInCluster |= lanes;
     hasArrivals_ = true;
-    warp.tellOf(BarrierUse::Kind::Arrive, kBarrier, lanes);
+    warp.tellOf(BarrierUse::Kind::Arrive, kBarrier, lanes, 0, isRelaxed);
     openIfComplete();
 }
 
@@ -98,7 +98,7 @@ void Cluster::waitAtBarrier(Warp& warp) {
 
 void Cluster::lanesExited(Warp& warp, Lanes lanes) {
     sawProgress();
-    if (size() > 1 || hasArrivals_) arrive(warp, lanes);
+    if (size() > 1 || hasArrivals_) arrive(warp, lanes, false);
 }
 
 void Cluster::openIfComplete() {

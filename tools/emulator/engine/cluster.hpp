@@ -38,7 +38,7 @@ public:
     // The rest are for the running warp.
 
     // barrier.cluster. Threads that have exited count as having arrived.
-    void arrive(Warp& warp, Lanes lanes);
+    void arrive(Warp& warp, Lanes lanes, bool isRelaxed);
     void waitAtBarrier(Warp& warp);
     void lanesExited(Warp& warp, Lanes lanes);
 

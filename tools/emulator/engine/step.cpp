@@ -35,7 +35,8 @@ Lanes lanesWhere(const uint32_t* predicate) {
     Lanes lanes = 0;
 #ifdef __SSE2__
     const auto* fours = reinterpret_cast<const __m128i*>(predicate);
-    for (const unsigned half : {0, 1}) {
+#pragma GCC unroll 2
+    for (unsigned half = 0; half < 2; ++half) {
         const auto eight = [&](unsigned i) {
             return _mm_packs_epi32(_mm_loadu_si128(fours + i), _mm_loadu_si128(fours + i + 1));
         };

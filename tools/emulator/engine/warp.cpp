@@ -76,25 +76,27 @@ const ptx::Instruction* Warp::runNativeCode(const ptx::Instruction* next) {
 }
 
 // Lanes that are inside a call go before those that wait for it to return.
-inline void Warp::choosePath() {
+PRIMER_INLINE void Warp::choosePath() {
     const Lanes ready = readyLanes();
-    Path* best = paths_.data();
-    while ((best->lanes & ready) == 0) ++best;
-    for (Path* path = best + 1; path <= &paths_.back(); ++path) {
-        if ((path->lanes & ready) != 0 &&
-            std::tie(best->frame->depth, path->next) < std::tie(path->frame->depth, best->next))
-            best = path;
+    if (paths_.size() > 1) {
+        Path* best = nullptr;
+        for (Path& path : paths_) {
+            if ((path.lanes & ready) == 0) continue;
+            if (best == nullptr ||
+                std::tie(best->frame->depth, path.next) < std::tie(path.frame->depth, best->next))
+                best = &path;
+        }
+        std::swap(*best, paths_.back());
     }
-    const Lanes lanes = best->lanes & ~atBarrier_;
-    frame_ = best->frame;
-    step_ = {best->next, frame_->registers(), lanes, lanes == alive_, this};
+    Path& chosen = paths_.back();
+    const Lanes lanes = chosen.lanes & ~atBarrier_;
+    frame_ = chosen.frame;
+    step_ = {chosen.next, frame_->registers(), lanes, lanes == alive_, this};
     meeting_ &= ~lanes;
     polling_ &= ~lanes;
-    best->lanes &= ~lanes;
-    if (best->lanes == 0) {
-        if (best != &paths_.back()) *best = paths_.back();
-        paths_.pop_back();
-    }
+    chosen.lanes &= ~lanes;
+    if (chosen.lanes == 0) paths_.pop_back();
+
     nextOtherPath_ = &frame_->function->instructions.back() + 1;
     for (const Path& path : paths_) {
         if (path.frame == frame_ && (path.lanes & ready) != 0)
@@ -179,28 +181,31 @@ inline bool Warp::carryOut(const ptx::Instruction& instruction) {
 }
 
 // Returns where the running path goes. Lanes that go elsewhere leave it, for paths of their own.
-inline const ptx::Instruction* Warp::branch(const ptx::Instruction& instruction) {
+PRIMER_INLINE const ptx::Instruction* Warp::branch(const ptx::Instruction& instruction) {
     const auto& targets = instruction.targets;
-    const auto split = [&](Lanes lanes, size_t target) {
-        park(targets[target], frame_, lanes);
-        step_.lanes &= ~lanes;
-        if (targets[target] <= &instruction) ++loopsGiven_;
-    };
     if (instruction.operands.empty()) return targets[0];
-    if (targets.size() == 2) {
-        const Lanes taken = lanesWhere(step_.values(0)) & step_.lanes;
-        if (taken == step_.lanes) return targets[1];
-        if (taken != 0) split(taken, 1);
-        return targets[0];
-    }
+    if (targets.size() != 2) return branchByIndex(targets);
+    const Lanes taken = lanesWhere(step_.values(0)) & step_.lanes;
+    if (taken == step_.lanes) return targets[1];
+    if (taken != 0) split(taken, targets[1]);
+    return targets[0];
+}
+
+const ptx::Instruction* Warp::branchByIndex(const std::vector<const ptx::Instruction*>& targets) {
     const auto targetOf = [&](unsigned lane) {
-        return std::min<size_t>(step_.values(0)[lane], targets.size() - 1);
+        return targets[std::min<size_t>(step_.values(0)[lane], targets.size() - 1)];
     };
-    const size_t own = targetOf(firstLane(step_.lanes));
+    const ptx::Instruction* own = targetOf(firstLane(step_.lanes));
     forEachLane(step_.lanes, [&](unsigned lane) {
         if (targetOf(lane) != own) split(Lanes{1} << lane, targetOf(lane));
     });
-    return targets[own];
+    return own;
+}
+
+void Warp::split(Lanes lanes, const ptx::Instruction* target) {
+    park(target, frame_, lanes);
+    step_.lanes &= ~lanes;
+    if (target <= step_.instruction) ++loopsGiven_;
 }
 
 // Lanes that join a meeting make it worth another try.
@@ -237,10 +242,10 @@ void Warp::giveVotes(Lanes lanes, unsigned votes, unsigned voters) {
     }
 }
 
-void Warp::tellOf(BarrierUse::Kind kind, const void* barrier, Lanes lanes, uint64_t count) const {
+void Warp::tellOf(BarrierUse::Kind kind, const void* barrier, Lanes lanes, uint64_t count,
+                  bool isRelaxed) const {
     if (!isObserved() || lanes == 0) return;
     const unsigned warp = block.identity().firstWarp + number;
-    const bool isRelaxed = kind == BarrierUse::Kind::Arrive && step_.opcode().has("relaxed");
     notify(&WarpObserver::barrierUsed,
            BarrierUse{kind, barrier, warp, lanes, step_.site(), count, isRelaxed});
 }

@@ -72,7 +72,8 @@ public:
     void giveVotes(Lanes lanes, unsigned votes, unsigned voters);
 
     // Tells the observers, unless there are no lanes.
-    void tellOf(BarrierUse::Kind kind, const void* barrier, Lanes lanes, uint64_t count = 0) const;
+    void tellOf(BarrierUse::Kind kind, const void* barrier, Lanes lanes, uint64_t count = 0,
+                bool isRelaxed = false) const;
 
     // How often it has branched back to the start of a loop.
     uint64_t loops() const { return loopsGiven_ - loopsLeft_; }
@@ -116,6 +117,8 @@ private:
     void watchComparison();
     bool carryOut(const ptx::Instruction& instruction);
     const ptx::Instruction* branch(const ptx::Instruction& instruction);
+    const ptx::Instruction* branchByIndex(const std::vector<const ptx::Instruction*>& targets);
+    void split(Lanes lanes, const ptx::Instruction* target);
     void park(const ptx::Instruction* next, Frame* frame, Lanes lanes);
     void parkAt(const ptx::Instruction* next) { park(next, frame_, step_.lanes); }
     void end(Lanes lanes);

@@ -71,7 +71,9 @@ void Compiler::endSampling() {
     const bool hasFailed = repays && !compile(std::move(worthwhile));
     if (hasFailed && isEager()) stop("the emulator could not run " + program_.llc + " and ld\n");
     if (repays) work_ = 0;
-    nextLook_ = 2 * work_ + ((isEager() ? kSampledWork : kWorkToStart / 8) << compilations_ / 2);
+    const uint64_t ahead = repays || isEager() ? 0 : expected_ / 2;
+    nextLook_ =
+        2 * work_ + ahead + ((isEager() ? kSampledWork : kWorkToStart / 8) << compilations_ / 2);
     samples_.clear();
     sampledWork_ = 0;
     state_ = hasFailed ? State::Failed : State::Idle;

@@ -76,7 +76,7 @@ void arriveAtBarrier(Step& step) {
 }
 
 void arriveInCluster(Step& step) {
-    step.warp->block.cluster.arrive(*step.warp, step.lanes);
+    step.warp->block.cluster.arrive(*step.warp, step.lanes, step.opcode().has("relaxed"));
 }
 
 void waitInCluster(Step& step) {

@@ -59,7 +59,7 @@ void count(const Step& step, Mbarrier& barrier, Lanes lanes, Use use, uint64_t a
                    "give init the number of threads that arrive in each phase. Usually one thread "
                    "announces a copy's bytes, and that counts as an arrival."});
     }
-    step.warp->tellOf(use, &barrier, lanes, amount);
+    step.warp->tellOf(use, &barrier, lanes, amount, step.opcode().has("relaxed"));
     step.warp->block.sawProgress();
     if (use == Use::Arrive) barrier.pending -= amount;
     if (use == Use::Expect) barrier.bytes += static_cast<int64_t>(amount);
