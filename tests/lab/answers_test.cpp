@@ -160,8 +160,17 @@ TEST(GradingAnswers, ThatPrint) {
 }
 
 TEST(GradingAnswers, ThatWerePastedFromAPage) {
-    EXPECT_TRUE(lab::hasPastedSigns("y[i] = x[i] \u2013 1;"));
-    EXPECT_FALSE(lab::hasPastedSigns("int caf\u00e9;  // \u2013\nputs(\"\u201c\");"));
+    const Marker saxpy("saxpy");
+    EXPECT_TRUE(saxpy.gives(saxpyThatFirst("a = a \u2013 0;"), 0, "<U+2013>"));
+    // The odd space is not what is wrong with this one.
+    EXPECT_FALSE(has(feedbackOf(saxpy.mark(saxpyThatFirst("\u00a0misspelt;"))), "Likely reason"));
+}
+
+TEST(GradingAnswers, WhoseFunctionHasAnotherLinkage) {
+    const Marker saxpy("saxpy");
+    EXPECT_TRUE(saxpy.accepts(saxpy.solutionWith("void saxpy(", "extern \"C\" void saxpy(")));
+    EXPECT_TRUE(
+        saxpy.gives(saxpy.solutionWith("void saxpy(", "static void saxpy("), 0, "is static"));
 }
 
 TEST(GradingAnswers, ThatUseARemovedCall) {

@@ -50,6 +50,23 @@ TEST_F(Batches, ReplaceNoAnswerWithAStarterOrAReport) {
     EXPECT_EQ(outdatedNow.size(), 2U);
 }
 
+TEST_F(Batches, ReplaceNoAnswerWithAFileThatLacksTheFunction) {
+    const std::string first = " - Sep 24, 2024 926 PM/";
+    const std::string later = " - Sep 25, 2024 926 PM/";
+    for (const char* name : {"1-9 - A", "2-9 - B", "3-9 - C", "4-9 - D"})
+        desk.write("class/" + (name + first) + "answer.cu", "6 scale()");
+    desk.write("class/1-9 - A" + later + "scale.cu", "");
+    desk.write("class/2-9 - B" + first + "hello.cu", "0 hello()");
+    desk.write("class/3-9 - C" + later + "scale.cu", "10\n#include \"own.h\"");
+    desk.write("class/3-9 - C" + later + "own.h", "scale()");
+    const Arguments scores{"A (1-9) 6", "B (2-9) 6", "C (3-9) 10", "D (4-9) 6"};
+    EXPECT_EQ(scoresIn(grade()), scores);
+
+    desk.write("again/4-9 - D" + later + "scale.cu", "0 hello()");
+    EXPECT_EQ(scoresIn(grade("again")), scores);
+    EXPECT_EQ(outdatedNow, Arguments{"D (4-9)"});
+}
+
 TEST_F(Batches, AreUndoneWithoutTheEarlierDownload) {
     desk.write("class" + moodle, "10");
     grade();
@@ -93,7 +110,7 @@ TEST_F(Batches, ShowALaterAttemptThatCannotBeGradedUntilItIsCorrected) {
         desk.write(batch + "/A_1_assignsubmission_file/final.cu", "10");
     }
     EXPECT_EQ(scoresIn(grade("second")), Arguments{"A (1) unmatched"});
-    desk.write("fixed" + moodle, "10");
+    desk.write("fixed" + moodle, "10 scale()");
     grade("fixed");
     EXPECT_EQ(scoresIn(grade("third")), Arguments{"A (1) 10"});
 }

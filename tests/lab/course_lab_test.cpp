@@ -149,7 +149,7 @@ std::string complaintAboutSparseLab(const std::string& file, const std::string& 
     try {
         const lab::Lab sparse = lab::loadLab(desk / "lab");
         const lab::Sandbox sandbox(lab::Isolation::None, {});
-        const lab::AuthorsProgram generator(sandbox, sparse, lab::kGeneratorFile, "runGenerate");
+        const lab::AuthorsProgram generator(sandbox, sparse, lab::kGeneratorFile);
         lab::drawProblem(sparse, 0, 1, &generator);
     } catch (const app::UsageError& error) {
         return error.what();

@@ -26,10 +26,11 @@ TEST(LabFormat, NamesTheKeyAndTheFault) {
     EXPECT_TRUE(has(complaintAbout(R"("schema": 1)", R"("schema": 2)"), "newer CUDA Primer"));
     EXPECT_TRUE(
         has(complaintAbout("at_most", "atmost"), R"(cases[2] has the unknown key "atmost")"));
-    EXPECT_TRUE(has(complaintAbout("busiest_thread", "warps"), "cases[2].at_most has the unknown"));
+    EXPECT_TRUE(has(complaintAbout("busiest_thread", "warps"),
+                    "cases[2].at_most.warps_data_percent must be one of: launches"));
     EXPECT_TRUE(has(complaintAbout("at_most", "at_least"), "belongs in at_most"));
     EXPECT_TRUE(has(complaintAbout(R"("points": 2)", R"("points": "2")"),
-                    "cases[2].points must be a number"));
+                    "cases[2].points must be a whole number, with no quotes"));
     EXPECT_TRUE(has(complaintAbout(R"("points": 2)", R"("points": 2.5)"), "whole number"));
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", "{}"), R"(cases[0].values needs "n")"));
     EXPECT_TRUE(has(complaintAbout(R"(["n"])", R"(["a"])"), "earlier whole-number argument"));
@@ -40,17 +41,28 @@ TEST(LabFormat, NamesTheKeyAndTheFault) {
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": 2e9})"), "limit of 1048576 elements"));
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": -1})"), "negative size"));
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": [9, 3]})"), "range that is empty"));
+    EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": 1.5})"), "n does not fit the type int"));
     EXPECT_TRUE(has(complaintAbout("[1, 8]", "[0, 0.2]"), "too narrow"));
     EXPECT_TRUE(has(complaintAbout(R"({"n": 1})", R"({"n": 1}, "seed_argument": "x")"),
                     "seed_argument must name a whole number"));
 }
 
+// A count that only the schema knew would be accepted, and then never checked.
+TEST(LabFormat, HasEveryCountAndTypeInItsSchema) {
+    const app::Json parts = app::readJson(lab::toolFile("lab.schema.json"))["definitions"];
+    const auto nameOf = [](const auto& each) { return std::string(each.name); };
+    EXPECT_EQ(parts["limits"]["propertyNames"]["enum"],
+              app::Json(lab::transformed(lab::kCounts, nameOf)));
+    EXPECT_EQ(parts["argument"]["properties"]["type"]["enum"],
+              app::Json(lab::transformed(lab::kElementTypes, nameOf)));
+}
+
 TEST(LabFormat, GivesTheLineOfASyntaxError) {
     const std::string complaint = complaintAbout(R"("order": 2,)", R"("order": 2,,)");
-    EXPECT_TRUE(has(complaint, "lab.json:4: syntax error"));
+    EXPECT_TRUE(has(complaint, "lab.json: parse error at line 4, column 14: syntax error"));
     EXPECT_FALSE(app::contains(complaint, "UTF"));
     EXPECT_TRUE(
-        has(complaintAbout("\"saxpy\",\n  \"order", "\"saxpy,\n  \"order"), "lab.json:3: "));
+        has(complaintAbout("\"saxpy\",\n  \"order", "\"saxpy,\n  \"order"), "at line 4, column 0"));
 }
 
 TEST(LabFormat, RefusesARepeatedKey) {
@@ -65,7 +77,7 @@ TEST(LabFormat, WarnsButStillOpens) {
                                   R"("advice": {"race-on-globl-memory": "Look."})"));
     const lab::Lab doubtful = lab::loadLab(desk / "");
     ASSERT_EQ(doubtful.warnings.size(), 1U);
-    EXPECT_TRUE(has(doubtful.warnings[0], R"(the nearest is "race-on-global-memory")"));
+    EXPECT_TRUE(has(doubtful.warnings[0], R"("race-on-globl-memory", which is not a diagnosis)"));
     EXPECT_TRUE(exits(desk.lab({"verify", "."}), 2, "race-on-globl-memory"));
 }
 

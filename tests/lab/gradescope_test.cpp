@@ -48,7 +48,8 @@ TEST(Gradescope, GradesASubmissionFromItsZip) {
 
     desk.write("root/source/lab/lab.json", "{");
     EXPECT_TRUE(exits(desk.run({"root/run_autograder"}), 2));
-    EXPECT_TRUE(has(app::readJson(desk / "root/results/results.json")["output"], "lab.json:1"));
+    EXPECT_TRUE(has(app::readJson(desk / "root/results/results.json")["output"],
+                    "lab.json: parse error at line 1"));
     fs::remove(desk / "root/source/build");
     EXPECT_TRUE(exits(desk.run({"root/run_autograder"}), 1));
     EXPECT_TRUE(

@@ -50,7 +50,7 @@ TEST_F(MarksFolder, CountsTheLatestOrMendedWorkWhicheverBatchComesLast) {
     desk.write("class/a_1_10_scale.cu", "2");
     desk.write("class/b_2_11_scale.rar", "");
     desk.write("late/a_LATE_1_20_scale-1.cu", "10");
-    desk.write("late/b_2_11_scale.cu", "6");
+    desk.write("late/b_2_11_scale.cu", "6 scale()");
     grade();
     grade("late");
     EXPECT_EQ(replacedNow, Arguments{});

@@ -18,8 +18,8 @@ double rightAt(size_t cell) {
 
 lab::Finding diagnose(const std::vector<size_t>& shape, const std::optional<lab::Launch>& launch,
                       const std::function<double(size_t)>& gotAt) {
-    const lab::Argument argument{"out", &lab::kElementTypes[3], lab::Argument::Use::Out, {}, {},
-                                 false};
+    const lab::Argument argument{"out", &lab::kElementTypes[3], lab::Argument::Use::Out, {},
+                                 {},    harness::Memory::Device};
     const std::vector<double> before(shape.size() == 1 ? shape[0] : shape[0] * shape[1],
                                      kUnwritten);
     std::vector<double> got;
@@ -43,8 +43,8 @@ std::string diagnoseAll(const std::function<double(size_t)>& gotAt) {
 }
 
 TEST(Patterns, ShowEveryDigitOfLargeIntegersAndSeeNoFactorInThem) {
-    const lab::Argument argument{"out", &lab::kElementTypes[0], lab::Argument::Use::Out, {}, {},
-                                 false};
+    const lab::Argument argument{"out", &lab::kElementTypes[0], lab::Argument::Use::Out, {},
+                                 {},    harness::Memory::Device};
     const std::vector<size_t> shape{200};
     const std::vector<double> before(200, kUnwritten);
     const std::vector<double> got(200, 2'000'000'001);

@@ -1,4 +1,4 @@
-"""Usage: schema_test.py LAB. Holds lab.schema.json to what the program lab accepts and refuses."""
+"""Usage: schema_test.py LAB. Holds lab's own reading of lab.schema.json to that of a full validator."""
 
 import copy
 import json
@@ -65,30 +65,6 @@ class LabSchema(unittest.TestCase):
             lab = json.loads(Path(folder, "lab.json").read_text())
             self.assertEqual(json.loads(Path(folder, lab["$schema"]).read_text()), SCHEMA)
             self.assertEqual((complaint_of_schema(lab), complaint_of_lab(lab)), ("", ""))
-
-    def test_has_the_keys_and_the_choices_that_lab_lists(self):
-        parts = SCHEMA["definitions"]
-        bench = parts["bench"]["properties"]
-        for path, part in [
-            ((), SCHEMA),
-            (("arguments", 0), parts["argument"]),
-            (("stages", 0), parts["stage"]),
-            (("cases", 0), parts["case"]),
-            (("bench",), parts["bench"]),
-            (("bench", "stated"), bench["stated"]),
-            (("bench", "bands", 0), bench["bands"]["items"]),
-        ]:
-            self.assert_lab_lists(part["properties"], (*path, "misspelt"), 1)
-        self.assert_lab_lists(parts["limits"]["propertyNames"]["enum"], ("cases", 0, "at_most"), {"misspelt": 1})
-        for key in ("type", "use", "memory"):
-            self.assert_lab_lists(parts["argument"]["properties"][key]["enum"], ("arguments", -1, key), "misspelt")
-
-    def assert_lab_lists(self, names, path, value):
-        whole = next(lab for lab in LABS.values() if "bands" in lab.get("bench", {}))
-        lab = changed(whole if path[0] != "stages" else {**whole, "stages": [{"name": "only"}]}, path, value)
-        listed = complaint_of_lab(lab).replace("one of: ", "it takes ").partition("it takes ")[2]
-        self.assertEqual(set(listed.split(", ")), set(names), "lab.schema.json is out of date")
-        self.assertNotEqual(complaint_of_schema(lab), "", path)
 
     def test_agrees_with_lab_about_damaged_files(self):
         draw = random.Random(1)

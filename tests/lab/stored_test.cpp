@@ -66,7 +66,7 @@ TEST_F(StoredMarks, GoOnWithALabThatNamesThemAsAnEarlierVersion) {
     EXPECT_EQ(markedNow, 0);
     EXPECT_TRUE(has(lab::summaryOf(grade()), "from an earlier version of this lab"));
 
-    desk.write("class/student_1_2_scale.cu", "10");
+    desk.write("class/student_1_2_scale.cu", "10 scale()");
     lab::GradingChoices choices;
     choices.regrade = true;
     const lab::Results results = grade("class", choices);
@@ -136,7 +136,7 @@ TEST_F(StoredBatches, TakeOverridesThatHaveChangedSinceForNoEdit) {
 }
 
 TEST_F(StoredBatches, AreNotReplacedByAnOlderDownload) {
-    writeAged("old/Resubmits_1_assignsubmission_file/scale.cu", "2", 10000);
+    writeAged("old/Resubmits_1_assignsubmission_file/scale.cu", "2 scale()", 10000);
     grade("old");
     EXPECT_EQ(outdatedNow, Arguments{"Resubmits (1)"});
 }

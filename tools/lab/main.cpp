@@ -33,13 +33,14 @@ void addWork(CLI::App& command, lab::WorkOptions& work) {
     addName(command, "--lab", work.lab, "The lab's name or folder, if DIR does not show it");
 }
 
-void addSeed(CLI::App& command, std::optional<uint64_t>& seed) {
+template <typename Seed>
+void addSeed(CLI::App& command, Seed& seed) {
     command
         .add_option("--seed", seed, "The same seed gives the same inputs (default: a fresh one)")
         ->transform(app::wholeNumber(0, lab::kMaxSeed));
 }
 
-void addMarking(CLI::App& command, lab::MarkingOptions& marking) {
+void addMarking(CLI::App& command, lab::Conditions& marking) {
     addSeed(command, marking.seed);
     CLI::Option* gpu = command.add_flag_callback(
         "--gpu", [&] { marking.gpu = lab::GpuUse::Required; }, "Fail unless a GPU is used too");
@@ -89,7 +90,7 @@ void addStudentCommands(Commands& add) {
     addWork(check, checking.work);
     addName(check, "--html", checking.html, "Draw the first failing case on a page in this file")
         ->type_name("FILE");
-    addMarking(check, checking.marking);
+    addMarking(check, checking.conditions);
 
     auto [bench, timed] =
         add("bench", lab::benchWork, "Time your work against the lab's solution, or estimate that",
@@ -116,7 +117,7 @@ void addAuthorCommands(Commands& add) {
         add("verify", lab::verifyLab, "Prove a lab's solution, starter and mistakes",
             "lab verify ~/labs/scale");
     addLab(verify, options.lab);
-    addMarking(verify, options.marking);
+    addMarking(verify, options.conditions);
 }
 
 void addGrade(Commands& add) {
@@ -128,25 +129,31 @@ void addGrade(Commands& add) {
         ->required();
     addName(grade, "-o,--out", options.output, "The folder for grades.csv and the feedback")
         ->required();
-    addSeed(grade, options.seed);
+    lab::GradingChoices& choices = options.choices;
+    addSeed(grade, choices.seed);
     grade.add_flag(
-        "--gpu", options.gpu,
+        "--gpu", choices.usesGpu,
         "Also run on the GPU and under compute-sanitizer, and give the points for speed");
     grade.add_option("-j,--jobs", options.jobs, "Submissions at a time (default: one a core)")
         ->transform(app::wholeNumber(1, 256));
-    grade.add_option("--shard", options.shard, "Grade only part K of N, written K/N");
-    grade.add_flag("--regrade", options.regrade,
+    grade.add_option("--shard", options.shard, "Grade only part K of N")
+        ->type_name("K/N")
+        ->delimiter('/')
+        ->transform(app::wholeNumber(0, 1'000'000));
+    grade.add_flag("--regrade", choices.regrade,
                    "Grade everyone again with the same seed, and show whose marks moved");
-    grade.add_flag("--force", options.force,
+    grade.add_flag("--force", choices.force,
                    "Count this batch even if it seems to be older work, or another lab's");
     grade.add_flag("--show-hidden", options.showsHidden,
                    "Show hidden cases in full in the feedback that this run writes");
     grade
-        .add_option("--late-penalty", options.latePenalty,
+        .add_option("--late-penalty",
                     "Take this share off the score of late work, in later runs too")
-        ->type_name("PERCENT");
-    grade.add_option("--due", options.due, "When work from Blackboard or Brightspace becomes late")
-        ->type_name("'YYYY-MM-DD HH:MM'");
+        ->type_name("PERCENT")
+        ->each([&](const std::string& text) { choices.latePenalty = lab::parseLatePenalty(text); });
+    grade.add_option("--due", "When work from Blackboard or Brightspace becomes late")
+        ->type_name("'YYYY-MM-DD HH:MM'")
+        ->each([&](const std::string& text) { choices.due = lab::parseDue(text); });
     addNoSandbox(grade, options.isolation);
 }
 

@@ -34,11 +34,9 @@ std::set<std::string> runTogether(const std::string& name) {
             replaced(spoken.substr(lastWord) + spoken.substr(0, lastWord), " ", "")};
 }
 
-void addMatches(const std::map<std::string, Directory::People>& index, const std::string& key,
-                Directory::People& people) {
-    const auto found = index.find(key);
-    if (!key.empty() && found != index.end())
-        people.insert(found->second.begin(), found->second.end());
+Directory::People under(const std::string& key,
+                        const std::map<std::string, Directory::People>& index) {
+    return key.empty() || index.count(key) == 0 ? Directory::People{} : index.at(key);
 }
 
 }  // namespace
@@ -57,9 +55,7 @@ void Directory::addId(size_t person, const std::string& id) {
 }
 
 Directory::People Directory::withId(const std::string& id) const {
-    People people;
-    addMatches(ids_, comparableId(id), people);
-    return people;
+    return under(comparableId(id), ids_);
 }
 
 void Directory::addName(size_t person, const std::string& name) {
@@ -69,10 +65,9 @@ void Directory::addName(size_t person, const std::string& name) {
 
 Directory::People Directory::withName(const std::string& name) const {
     // Only a name that is one word is compared without spaces: "Ann Ali" is not "Anna Li".
-    People people;
-    addMatches(names_, firstNameFirst(name), people);
-    addMatches(namesRunTogether_, firstNameFirst(name), people);
-    for (const std::string& word : runTogether(name)) addMatches(names_, word, people);
+    People people = under(firstNameFirst(name), names_);
+    people.merge(under(firstNameFirst(name), namesRunTogether_));
+    for (const std::string& word : runTogether(name)) people.merge(under(word, names_));
     return people;
 }
 

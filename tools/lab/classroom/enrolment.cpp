@@ -8,16 +8,11 @@
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/marking/findings.hpp"
 #include "lab/running/answer.hpp"
 #include "lab/uploads/file_tree.hpp"
 
 namespace primer::lab {
 namespace {
-
-bool namesAFunctionOf(const Lab& lab, const Answer& answer) {
-    return anyOf(lab.stages, [&](const Stage& stage) { return usesAny(answer, {stage.function}); });
-}
 
 // An instructor's own labs may all ask for a function of the same name.
 bool isNamedForANeighbourOf(const Lab& lab, const fs::path& file) {
@@ -43,7 +38,8 @@ bool isSameWork(const RecordedAttempt& known, const Attempt& offered) {
 bool isOutdated(const RecordedAttempt& offered, const Record& record) {
     const RecordedAttempt& known = record.attempt();
     if (record.removedByBatch || known.fingerprint == offered.fingerprint) return false;
-    if (known.content != offered.content) return known.content > offered.content;
+    if (known.content != offered.content && !isSameWork(known, offered))
+        return known.content > offered.content;
     // What a folder holds now is what the instructor has chosen to leave in it.
     if (known.place.empty() || (known.place == offered.place && fs::is_directory(known.place)))
         return false;
@@ -138,7 +134,7 @@ void refuseAnotherLabsBatch(const Batch& batch, const Lab& lab) {
         // One or two students may have got the function's name wrong, but not a class.
         const bool mayBeMistake = answers <= 2 && isNamedForLab(each.fileName, lab.name);
         if (hasCode(each) && (isNamedForANeighbourOf(lab, each.fileName) ||
-                              (!mayBeMistake && !namesAFunctionOf(lab, each.answer))))
+                              (!mayBeMistake && each.attempt.content == Content::OtherCode)))
             foreign.push_back(printableLine(each.attempt.file));
     }
     if (2 * foreign.size() <= answers) return;

@@ -25,7 +25,7 @@ std::vector<std::string> leadersAmong(const std::vector<Grade>& grades) {
     std::vector<std::string> lines;
     for (const auto& [ratio, grade] : rankingOf(grades)) {
         if (lines.size() == kLeaders) break;
-        lines.push_back(ratioText(ratio) + "  " + grade->student().label() + ": " +
+        lines.push_back(ratioText(ratio) + "  " + grade->label() + ": " +
                         speedText(grade->mark().speed.value_or(Speed{})));
     }
     return lines;

@@ -1,9 +1,8 @@
 #include "lab/classroom/marks_folder.hpp"
 
-#include <fcntl.h>
 #include <sys/file.h>
-#include <unistd.h>
 
+#include <memory>
 #include <set>
 
 #include "app/errors.hpp"
@@ -23,19 +22,12 @@ const std::set<fs::path> kOwnNames{"run.json",        "records",    "feedback",
 
 // Shards take turns at the files that they share. On a file system with no locks they do not,
 // and one more run of lab grade makes grades.csv whole.
-class FolderLock {
-public:
-    explicit FolderLock(const fs::path& folder)
-        : file_(open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-        flock(file_, LOCK_EX);
-    }
-    ~FolderLock() { close(file_); }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-
-private:
-    int file_;
-};
+auto lockOf(const fs::path& folder) {
+    std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen((folder / ".lock").c_str(), "a+e"),
+                                               std::fclose);
+    if (file) flock(fileno(file.get()), LOCK_EX);
+    return file;
+}
 
 void setAside(RecordedAttempt& attempt) {
     if (attempt.mark) attempt.mark->isStale = true;
@@ -72,17 +64,10 @@ void MarksFolder::refuse(const std::string& why, const std::string& remedy) cons
     throw app::UsageError(folder_.string() + " " + why + ". Nothing was changed: " + remedy + ".");
 }
 
-StoredMarks MarksFolder::open() const {
+StoredMarks MarksFolder::open(Edits refused) const {
     StoredMarks marks = readMarks(folder_);
-    refuseEditedGrades(folder_, marks, readOverrides(folder_ / "overrides.csv"), Edits::OfAnyKind);
+    refuseEditedGrades(folder_, marks, overrides(), refused);
     return marks;
-}
-
-Results MarksFolder::results() const {
-    const StoredMarks marks = readMarks(folder_);
-    const std::vector<Override> overrides = readOverrides(folder_ / "overrides.csv");
-    refuseEditedGrades(folder_, marks, overrides, Edits::OfScores);
-    return resultsOf(marks, overrides);
 }
 
 BegunBatch MarksFolder::begin(const Lab& lab, const Batch& batch,
@@ -92,7 +77,7 @@ BegunBatch MarksFolder::begin(const Lab& lab, const Batch& batch,
     if (error)
         throw app::UsageError("cannot create the folder " + folder_.string() + ": " +
                               error.message());
-    const FolderLock lock(folder_);
+    const auto lock = lockOf(folder_);
     for (const char* name : {"grades.csv", "leaderboard.csv", "feedback", "records"}) {
         if (!isBegun() && fs::exists(folder_ / name) && !fs::is_empty(folder_ / name))
             refuse("holds grades or feedback that lab did not write", kChooseAnother);
@@ -163,7 +148,7 @@ void MarksFolder::makePrivate() const {
 }
 
 void MarksFolder::save(const Task& task, const Marks& marks) const {
-    const FolderLock lock(folder_);
+    const auto lock = lockOf(folder_);
     Record record = readRecord(folder_, task.key);
     // Another batch may have come while this attempt was being graded. It stays pending then.
     if (!record.isEnrolled() ||
@@ -175,14 +160,13 @@ void MarksFolder::save(const Task& task, const Marks& marks) const {
     writeRecord(folder_, record);
 }
 
-Results MarksFolder::store(const StoredMarks& marks) const {
+void MarksFolder::store(const StoredMarks& marks) const {
     // This comes first, because a mistake in the overrides must leave the folder as it was.
-    Results results = resultsOf(marks, readOverrides(folder_ / "overrides.csv"));
+    const Results results = resultsOf(marks, overrides());
     fs::create_directory(folder_ / "feedback");
     writeMarks(folder_, marks);
     if (marks.isUpgraded) makePrivate();
     show(results);
-    return results;
 }
 
 void MarksFolder::show(const Results& results) const {
@@ -200,19 +184,17 @@ void MarksFolder::show(const Results& results) const {
 }
 
 Results MarksFolder::publish() const {
-    const FolderLock lock(folder_);
-    Results results = resultsOf(open(), readOverrides(folder_ / "overrides.csv"));
+    const auto lock = lockOf(folder_);
+    Results results = resultsOf(open(), overrides());
     show(results);
     return results;
 }
 
-UndoneBatch MarksFolder::undo(const fs::path& place) const {
-    if (!isBegun()) readMarks(folder_);  // which says so, before the lock makes a file there
-    const FolderLock lock(folder_);
+std::string MarksFolder::undo(const fs::path& place) const {
+    const auto lock = lockOf(folder_);
     StoredMarks marks = open();
-    UndoneBatch undone{{}, resultsOf(marks), {}};
-    undone.place = undoBatch(place, marks);
-    undone.after = store(marks);
+    std::string undone = undoBatch(place, marks);
+    store(marks);
     return undone;
 }
 

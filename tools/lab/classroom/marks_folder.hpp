@@ -29,12 +29,6 @@ struct BegunBatch {
     Results before;  // with no overrides
 };
 
-struct UndoneBatch {
-    std::string place;
-    Results before;  // with no overrides
-    Results after;
-};
-
 // Whatever changes the folder first throws UsageError if grades.csv has edits that it would lose.
 class MarksFolder {
 public:
@@ -43,6 +37,7 @@ public:
     bool isBegun() const { return fs::exists(folder_ / "run.json"); }
     fs::path csvFile() const { return folder_ / "grades.csv"; }
     fs::path leaderboardFile() const { return folder_ / "leaderboard.csv"; }
+    std::vector<Override> overrides() const { return readOverrides(folder_ / "overrides.csv"); }
 
     // Whether lab, or the instructor's overrides, would use a file of this path.
     bool owns(const fs::path& file) const;
@@ -56,18 +51,19 @@ public:
     // Writes grades.csv and any leaderboard, with whatever any run has saved.
     Results publish() const;
 
-    // Takes back the latest batch from `place`, or from anywhere if that is empty.
-    UndoneBatch undo(const fs::path& place) const;
+    // Takes back the latest batch from `place`, or from anywhere if that is empty. Returns its
+    // place.
+    std::string undo(const fs::path& place) const;
 
     // Changes nothing in the folder.
-    Results results() const;
+    Results results() const { return resultsOf(open(Edits::OfScores), overrides()); }
 
 private:
     [[noreturn]] void refuse(const std::string& why, const std::string& remedy) const;
-    StoredMarks open() const;
+    StoredMarks open(Edits refused = Edits::OfAnyKind) const;
     void configure(StoredMarks& marks, const Lab& lab, const GradingChoices& choices) const;
     void makePrivate() const;
-    Results store(const StoredMarks& marks) const;
+    void store(const StoredMarks& marks) const;
     void show(const Results& results) const;
 
     fs::path folder_;

@@ -24,6 +24,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Platform, {{Platform::None, ""},
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 NLOHMANN_JSON_SERIALIZE_ENUM(Content, {{Content::OwnCode, "own code"},
+                                       {Content::OtherCode, "other code"},
                                        {Content::Starter, "starter"},
                                        {Content::NoCode, "no code"}})
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "app/text.hpp"
 #include "lab/classroom/numbers.hpp"
 #include "lab/content/ranges.hpp"
 
@@ -25,15 +26,26 @@ Grade gradeOf(const Record& record, const RunConfiguration& config) {
     return grade;
 }
 
-void flagIdentical(std::vector<Grade>& grades) {
-    for (const std::vector<size_t>& group : identicalGroups(grades)) {
-        for (const size_t member : group) {
-            std::vector<std::string>& others = grades[member].sameAs;
-            for (size_t i = 0; i < group.size() && others.size() < kMostIdenticalNamed; ++i) {
-                if (group[i] != member) others.push_back(grades[group[i]].student().label());
-            }
-        }
+// Sets each grade's `sameAs`. Returns a line for each group that has the same code.
+std::vector<std::string> flagIdentical(std::vector<Grade>& grades) {
+    std::map<std::string, std::vector<const Grade*>> byCode;
+    for (const Grade& grade : grades) {
+        const Attempt& attempt = grade.attempt();
+        if (!attempt.code.empty() && attempt.content > Content::Starter &&
+            !grade.record.removedByBatch)
+            byCode[attempt.code].push_back(&grade);
     }
+    std::vector<std::string> groups;
+    for (Grade& grade : grades) {
+        const std::vector<const Grade*>& group = byCode[grade.attempt().code];
+        if (group.size() < 2 || !isAmong(&grade, group)) continue;
+        for (size_t i = 0; i < group.size() && grade.sameAs.size() < kMostIdenticalNamed; ++i) {
+            if (group[i] != &grade) grade.sameAs.push_back(group[i]->label());
+        }
+        if (group.front() == &grade)
+            groups.push_back(app::join(transformed(group, &Grade::label), ", "));
+    }
+    return groups;
 }
 
 }  // namespace
@@ -91,24 +103,8 @@ app::Json toJson(const Grade& grade) {
             {"same_as", grade.sameAs}};
 }
 
-std::vector<std::vector<size_t>> identicalGroups(const std::vector<Grade>& grades) {
-    std::map<std::string, std::vector<size_t>> byCode;
-    for (size_t i = 0; i < grades.size(); ++i) {
-        const Attempt& attempt = grades[i].attempt();
-        if (!attempt.code.empty() && attempt.content == Content::OwnCode &&
-            grades[i].record.status() != Status::Removed)
-            byCode[attempt.code].push_back(i);
-    }
-    std::vector<std::vector<size_t>> groups;
-    for (const auto& entry : byCode) {
-        if (entry.second.size() > 1) groups.push_back(entry.second);
-    }
-    std::sort(groups.begin(), groups.end());
-    return groups;
-}
-
 Results resultsOf(const StoredMarks& marks, const std::vector<Override>& overrides) {
-    Results results{marks.config, {}, {}};
+    Results results{marks.config, {}, {}, {}};
     std::vector<Grade>& grades = results.grades;
     for (const Record& record : marks.records) {
         if (record.isEnrolled()) grades.push_back(gradeOf(record, marks.config));
@@ -117,7 +113,7 @@ Results resultsOf(const StoredMarks& marks, const std::vector<Override>& overrid
         return std::tie(b.record.isInLastBatch, a.student(), a.record.key) <
                std::tie(a.record.isInLastBatch, b.student(), b.record.key);
     });
-    flagIdentical(grades);
+    results.identical = flagIdentical(grades);
 
     const std::vector<Student> students = transformed(grades, &Grade::student);
     const StudentFinder finder(students);

@@ -21,6 +21,7 @@ struct Grade {
     std::vector<std::string> sameAs{};
 
     const Student& student() const { return record.student; }
+    std::string label() const { return record.student.label(); }
     const RecordedAttempt& attempt() const { return record.attempt(); }
 
     Mark mark() const { return record.mark() != nullptr ? *record.mark() : Mark{}; }
@@ -43,13 +44,11 @@ struct Results {
     RunConfiguration config;
     std::vector<Grade> grades;             // the last batch, and then the students of earlier ones
     std::vector<Override> spareOverrides;  // those that fit no submission
+    std::vector<std::string> identical;    // a line for each group of students with the same code
 };
 
 // Throws UsageError if an override fits several students, or two fit one.
 Results resultsOf(const StoredMarks& marks, const std::vector<Override>& overrides = {});
-
-// The places of the grades in each group of two or more that have the same code.
-std::vector<std::vector<size_t>> identicalGroups(const std::vector<Grade>& grades);
 
 // A copy of grades.csv as lab last wrote it.
 constexpr const char* kGradesAsWritten = ".grades.csv";

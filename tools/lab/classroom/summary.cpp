@@ -1,6 +1,5 @@
 #include "lab/classroom/summary.hpp"
 
-#include <functional>
 #include <map>
 #include <set>
 
@@ -13,17 +12,6 @@ namespace primer::lab {
 namespace {
 
 using Grades = std::vector<Grade>;
-
-// `lineFor` gives an empty line for a student who is not to be listed.
-std::string listGrades(const std::string& heading, const Grades& grades,
-                       const std::function<std::string(const Grade&)>& lineFor) {
-    std::vector<std::string> lines;
-    for (const Grade& grade : grades) {
-        const std::string line = lineFor(grade);
-        if (!line.empty()) lines.push_back(grade.student().label() + ": " + line);
-    }
-    return listUnder(heading, lines);
-}
 
 std::string scoresOf(const Grades& grades, int maxScore) {
     std::vector<double> scores;
@@ -72,52 +60,41 @@ std::vector<std::string> commonestDiagnoses(const Grades& grades) {
     });
 }
 
-std::vector<std::string> identicalAnswers(const Grades& grades) {
-    const auto labelOf = [&](size_t i) { return grades[i].student().label(); };
-    return transformed(identicalGroups(grades), [&](const std::vector<size_t>& group) {
-        return app::join(transformed(group, labelOf), ", ");
-    });
-}
-
 std::string overridesOf(const Results& results) {
-    const auto lineOf = [](const Override& change) {
-        return "line " + std::to_string(change.line) + ": " + change.who();
-    };
-    const auto describe = [&](const Grade& grade) -> std::string {
-        if (!grade.overridden) return "";
+    std::vector<std::string> used;
+    for (const Grade& grade : results.grades) {
+        if (!grade.overridden) continue;
         const double score = grade.overridden->score;
         const std::optional<int> checked = grade.checkedScore();
-        return scoreText(score) + (checked ? " in place of " + std::to_string(*checked) : "") +
-               (score > results.config.maxScore ? ", which is more than full marks" : "");
-    };
-    return listGrades("Set in overrides.csv:", results.grades, describe) +
-           listUnder("In overrides.csv, with no submission (lab export looks in the gradebook):",
-                     transformed(results.spareOverrides, lineOf));
+        used.push_back(grade.label() + ": " + scoreText(score) +
+                       (checked ? " in place of " + std::to_string(*checked) : "") +
+                       (score > results.config.maxScore ? ", which is more than full marks" : ""));
+    }
+    return listUnder("Set in overrides.csv:", used) +
+           listUnder("Overrides with no submission (lab export looks in the gradebook):",
+                     transformed(results.spareOverrides, &Override::label));
 }
 
 std::string doubtsAbout(const Grades& grades) {
-    const auto choice = [](const Grade& grade) {
-        const Attempt& attempt = grade.attempt();
-        const bool isChoice =
-            grade.record.isInLastBatch && !attempt.file.empty() && !attempt.note.empty();
-        return isChoice ? "took " + attempt.file + "; " + attempt.note : "";
-    };
-    const auto unmatched = [](const Grade& grade) {
-        return grade.record.isInLastBatch && grade.status() == Status::Unmatched ? grade.note()
-                                                                                 : "";
-    };
-    const auto elsewhere = [](const Grade& grade) {
-        if (grade.record.isInLastBatch || grade.status() != Status::Pending) return std::string();
-        return (fs::path(grade.attempt().place) / grade.attempt().file).string();
-    };
-    const auto removed = [](const Grade& grade) {
-        return grade.status() == Status::Removed ? grade.attempt().file : "";
-    };
-    return listGrades("Check these choices:", grades, choice) +
-           listGrades("Not graded:", grades, unmatched) +
-           listGrades("Pending until you grade their batch again:", grades, elsewhere) +
-           listGrades("No longer counted, because these files are gone or are no student's:",
-                      grades, removed);
+    std::vector<std::string> choices, unmatched, elsewhere, removed;
+    for (const Grade& grade : grades) {
+        const RecordedAttempt& attempt = grade.attempt();
+        const std::string who = grade.label() + ": ";
+        if (grade.status() == Status::Removed) {
+            removed.push_back(who + attempt.file);
+        } else if (!grade.record.isInLastBatch) {
+            if (grade.status() == Status::Pending)
+                elsewhere.push_back(who + (fs::path(attempt.place) / attempt.file).string());
+        } else if (grade.status() == Status::Unmatched) {
+            unmatched.push_back(who + attempt.note);
+        } else if (!attempt.file.empty() && !attempt.note.empty()) {
+            choices.push_back(who + "took " + attempt.file + "; " + attempt.note);
+        }
+    }
+    return listUnder("Check these choices:", choices) + listUnder("Not graded:", unmatched) +
+           listUnder("Pending until you grade their batch again:", elsewhere) +
+           listUnder("No longer counted, because these files are gone or are no student's:",
+                     removed);
 }
 
 }  // namespace
@@ -140,7 +117,7 @@ std::string summaryOf(const Results& results) {
            latenessOf(grades, config.lateRule) +
            listUnder("The fastest, with their speed over the solution's:", leadersAmong(grades)) +
            listUnder("Students with each diagnosis:", commonestDiagnoses(grades)) +
-           listUnder("The same code, ignoring comments and spacing:", identicalAnswers(grades)) +
+           listUnder("The same code, ignoring comments and spacing:", results.identical) +
            overridesOf(results) + doubtsAbout(results.grades);
 }
 
@@ -150,14 +127,14 @@ std::vector<std::string> movedMarks(const Results& before, const Results& after)
     std::vector<std::string> lines;
     for (const Grade& old : before.grades) {
         std::optional<double> from = old.earnedScore();
-        if (old.status() == Status::Pending && old.previousScore)
+        if (old.record.status() == Status::Pending && old.previousScore)
             from = old.lessPenalty(*old.previousScore);
         const Grade* now = byKey[old.record.key];
         const Status status = now != nullptr ? now->record.status() : Status::Removed;
         const std::optional<double> to = now != nullptr ? now->earnedScore() : std::nullopt;
         if (!from || from == to || status == Status::Pending) continue;
         lines.push_back(
-            old.student().label() + ": " + scoreText(*from) + " -> " +
+            old.label() + ": " + scoreText(*from) + " -> " +
             (to ? scoreText(*to) : nameOf(status)) +
             (now != nullptr && now->overridden ? ", but the override still counts" : ""));
     }

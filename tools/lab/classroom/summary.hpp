@@ -18,9 +18,9 @@ std::vector<std::string> movedMarks(const Results& before, const Results& after)
 
 std::string batchesNotRegraded(const Results& results);
 
-// The students whose answers were timed, from the fastest.
+// The students whose answers were timed, from the fastest: all of them, or a line for the first
+// few.
 std::string leaderboardCsvOf(const std::vector<Grade>& grades);
-std::vector<std::string> leadersAmong(
-    const std::vector<Grade>& grades);  // a line for the first few
+std::vector<std::string> leadersAmong(const std::vector<Grade>& grades);
 
 }  // namespace primer::lab

@@ -1,5 +1,6 @@
 // lab new and verify.
 #include <cinttypes>
+#include <regex>
 
 #include "app/errors.hpp"
 #include "lab/commands/commands.hpp"
@@ -123,7 +124,7 @@ void reportBench(const Lab& lab, const Grader& grader, app::Report& report) {
 }  // namespace
 
 void newLab(const NewFolderOptions& options, app::Report& report) {
-    if (!isLabName(options.name))
+    if (!std::regex_match(options.name, std::regex("[A-Za-z][A-Za-z0-9_-]{0,39}")))
         throw app::UsageError("a lab's name is a letter, then up to 39 letters, digits, - or _");
     FileSet files;
     addFiles(files, toolFile("new-lab"), "");
@@ -145,7 +146,7 @@ void verifyLab(const VerifyOptions& options, app::Report& report) {
     readText(lab.folder / "README.md");
     readHints(lab);
     const std::vector<Proof> proofs = proofsOf(lab);
-    const Conditions conditions = options.marking.conditions();
+    const Conditions& conditions = options.conditions;
     const Grader grader(lab, conditions);
     std::vector<Marks> allMarks(proofs.size());
     inParallel(proofs.size(), usableCores(),

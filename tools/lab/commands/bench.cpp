@@ -21,16 +21,6 @@ std::optional<Gpu> gpuWithNvcc(const Lab& lab, app::Report& report) {
     return std::nullopt;
 }
 
-// Such an answer is right but slow, and its time is worth seeing.
-bool breaksOnlyLimits(const Marks& marks) {
-    const auto isAboutCount = [](const std::string& diagnosis) {
-        return anyOf(kCounts, [&](const Count& count) {
-            return diagnosis == count.diagnosis(true) || diagnosis == count.diagnosis(false);
-        });
-    };
-    return allOf(diagnosesOf(marks), isAboutCount);
-}
-
 void printComparison(const Speed& own, const std::optional<Speed>& solution, const Bench& bench,
                      app::Report& report) {
     const bool isEstimate = own.gpu.empty();
@@ -83,7 +73,8 @@ void benchWork(const WorkOptions& options, app::Report& report) {
     const Marks checked = Grader(lab, {freshSeed()}).mark(answer, usableCores());
     report.set("score", checked.score());
     report.set("max_score", checked.maxScore());
-    if (!breaksOnlyLimits(checked)) {
+    // An answer that only breaks a limit is right but slow, and its time is worth seeing.
+    if (!allOf(diagnosesOf(checked), isAboutCount)) {
         report.print("%s", feedbackText(checked).c_str());
         report.failWithError("only a right answer is timed. Fix it first, with lab check " +
                              sameWork(options));

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "app/report.hpp"
+#include "lab/classroom/marks_folder.hpp"
 #include "lab/content/files.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/grader.hpp"
@@ -24,39 +25,26 @@ struct WorkOptions {
     std::string lab;         // a name or a folder; empty if the path shows it
 };
 
-// For code that is trusted: a lab's own files, and a student's own work.
-struct MarkingOptions {
-    std::optional<uint64_t> seed;
-    GpuUse gpu = GpuUse::IfPresent;
-
-    Conditions conditions() const { return {seed.value_or(freshSeed()), gpu}; }
-};
-
 struct CheckOptions {
     WorkOptions work;
-    MarkingOptions marking;
+    Conditions conditions{freshSeed(), GpuUse::IfPresent};
     std::string html;
 };
 
 struct VerifyOptions {
     std::string lab;
-    MarkingOptions marking;
+    Conditions conditions{freshSeed(), GpuUse::IfPresent};
 };
 
 struct GradeOptions {
     std::string lab;
     std::string submissions;
     std::string output;
-    std::optional<uint64_t> seed;
-    bool gpu = false;
+    GradingChoices choices;
     Isolation isolation = Isolation::Bubblewrap;
     unsigned jobs = usableCores();
-    std::string shard = "1/1";
-    bool regrade = false;
-    bool force = false;
+    std::pair<size_t, size_t> shard{1, 1};  // its number, from 1, and how many there are
     bool showsHidden = false;
-    std::optional<std::string> latePenalty;
-    std::optional<std::string> due;
 };
 
 struct UndoOptions {

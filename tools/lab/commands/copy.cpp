@@ -42,15 +42,15 @@ std::vector<fs::path> filesBehind(const std::string& line) {
     return files;
 }
 
-void addWhatIsIncluded(FileSet& files, const std::string& source, std::set<fs::path>& added) {
+void addWhatIsIncluded(FileSet& files, const std::string& source) {
     for (const std::string& line : linesOf(source)) {
         for (const fs::path& needed : filesBehind(line)) {
-            if (!added.insert(needed).second) continue;
+            if (files.count(needed) > 0) continue;
             if (!fs::exists(support::shareFolder() / needed))
                 throw std::runtime_error("the sample needs " + needed.filename().string() +
                                          ", which this installation was built without");
             addFiles(files, support::shareFolder() / needed, needed);
-            if (*needed.begin() == "common") addWhatIsIncluded(files, files[needed], added);
+            if (*needed.begin() == "common") addWhatIsIncluded(files, files[needed]);
         }
     }
 }
@@ -80,12 +80,12 @@ FileSet withKernelsItUses(const FileSet& sample) {
 }
 
 // Compiled one by one, each would spend seconds on CLI11 and JSON.
-std::string oneFileForAll(const std::set<fs::path>& common) {
+std::string oneFileForAll(const FileSet& files) {
     std::string text =
         "// The samples' shared code, as one file because that compiles fastest.\n#define "
         "PRIMER_VERSION \"" PRIMER_VERSION "\"\n";
-    for (const fs::path& file : common) {
-        if (file.extension() == ".cpp")
+    for (const auto& [file, content] : files) {
+        if (file.parent_path() == "common/app" && file.extension() == ".cpp")
             text += "#include \"app/" + file.filename().string() + "\"\n";
     }
     return text;
@@ -123,11 +123,10 @@ void copySample(const NewFolderOptions& options, app::Report& report) {
     addFiles(sample, findSample(options.name), "");
     sample = withKernelsItUses(sample);
     FileSet files = sample;
-    std::set<fs::path> added;
     for (const auto& [name, content] : sample) {
-        if (isCode(name)) addWhatIsIncluded(files, content, added);
+        if (isCode(name)) addWhatIsIncluded(files, content);
     }
-    files["common/common.cpp"] = oneFileForAll(added);
+    files["common/common.cpp"] = oneFileForAll(files);
     files["README.md"] = withoutLinksOut(files["README.md"]);
     addFiles(files, support::shareFolder() / "LICENSE", "LICENSE");
     for (const char* name : {"Makefile", "CMakeLists.txt"})

@@ -153,7 +153,7 @@ std::string fillGradebook(const ExportOptions& options, Results& results, app::R
     return options.encoding.empty() ? text : converted(text, "UTF-8", options.encoding);
 }
 
-FileSet feedbackToReturn(const Results& results) {
+std::string feedbackZip(const ExportOptions& options, const Results& results, app::Report& report) {
     FileSet files;
     for (const Grade& grade : results.grades) {
         const RecordedAttempt& attempt = grade.attempt();
@@ -163,11 +163,6 @@ FileSet feedbackToReturn(const Results& results) {
         files[attempt.returnAs.empty() ? grade.record.key + ".txt" : attempt.returnAs] =
             grade.feedback();
     }
-    return files;
-}
-
-std::string feedbackZip(const ExportOptions& options, const Results& results, app::Report& report) {
-    const FileSet files = feedbackToReturn(results);
     report.set("feedback", options.feedback);
     report.set("feedback_files", files.size());
     if (options.gradebook.empty())

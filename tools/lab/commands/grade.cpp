@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "app/errors.hpp"
-#include "app/sizes.hpp"
 #include "lab/classroom/grade_all.hpp"
 #include "lab/classroom/marks_folder.hpp"
 #include "lab/classroom/summary.hpp"
@@ -17,33 +16,6 @@
 namespace primer::lab {
 namespace {
 
-struct Shard {
-    uint64_t number;  // from 1
-    uint64_t count;
-};
-
-Shard parseShard(const std::string& text) {
-    const size_t slash = text.find('/');
-    try {
-        if (slash == std::string::npos) throw app::UsageError("it has no /");
-        const uint64_t count = app::parseSize(text.substr(slash + 1));
-        return {app::parseSize(text.substr(0, slash), 1, count), count};
-    } catch (const app::UsageError& error) {
-        throw app::UsageError(std::string("--shard takes K/N, such as 2/8: ") + error.what());
-    }
-}
-
-GradingChoices choicesIn(const GradeOptions& options) {
-    GradingChoices choices{options.seed, options.gpu, options.regrade, options.force};
-    if (options.latePenalty) choices.latePenalty = parseLatePenalty(*options.latePenalty);
-    if (options.due) choices.due = parseDue(*options.due);
-    if (options.regrade && !MarksFolder(options.output).isBegun())
-        throw app::UsageError(options.output + " has no marks to regrade");
-    // Read now, so that a mistake in it stops the run before anything has changed.
-    readOverrides(fs::path(options.output) / "overrides.csv");
-    return choices;
-}
-
 Batch readClass(const GradeOptions& options, const Lab& lab) {
     if (fs::is_regular_file(options.submissions) && !hasZipExtension(options.submissions))
         throw app::UsageError(options.submissions +
@@ -55,13 +27,14 @@ Batch readClass(const GradeOptions& options, const Lab& lab) {
     if (batch.submissions.empty())
         throw app::UsageError(app::trimmed("there are no submissions in " + options.submissions +
                                            listUnder("These are no student's:", batch.strays)));
-    if (!options.force) refuseAnotherLabsBatch(batch, lab);
+    if (!options.choices.force) refuseAnotherLabsBatch(batch, lab);
     return batch;
 }
 
-std::vector<Task> waitingIn(const Shard& shard, const std::vector<Task>& tasks) {
+std::vector<Task> waitingIn(const std::pair<size_t, size_t>& shard,
+                            const std::vector<Task>& tasks) {
     std::vector<Task> waiting;
-    for (size_t i = shard.number - 1; i < tasks.size(); i += shard.count) {
+    for (size_t i = shard.first - 1; i < tasks.size(); i += shard.second) {
         if (!tasks[i].isDone) waiting.push_back(tasks[i]);
     }
     return waiting;
@@ -96,29 +69,33 @@ bool reportResults(const Results& before, const Results& results, app::Report& r
 }  // namespace
 
 void gradeClass(const GradeOptions& options, app::Report& report) {
+    const GradingChoices& choices = options.choices;
+    const MarksFolder folder(options.output);
     const Lab lab = findLabToGrade(options.lab);
-    if (options.gpu && lab.speedPoints() > 0 && !hasSolution(lab))
+    if (choices.usesGpu && lab.speedPoints() > 0 && !hasSolution(lab))
         throw app::UsageError("--gpu times answers against solution.cu, and " + options.lab +
                               " has none. Name the lab's own folder, and not a handout's.");
-    const Shard shard = parseShard(options.shard);
-    const GradingChoices choices = choicesIn(options);
+    if (options.shard.first == 0 || options.shard.first > options.shard.second)
+        throw app::UsageError("--shard takes K/N, such as 2/8, where K is from 1 to N");
+    if (choices.regrade && !folder.isBegun())
+        throw app::UsageError(options.output + " has no marks to regrade");
+    folder.overrides();  // so that a mistake in them stops the run before anything has changed
     const Batch batch = readClass(options, lab);
-    const GpuUse gpu = options.gpu ? GpuUse::Required : GpuUse::Never;
+    const GpuUse gpu = choices.usesGpu ? GpuUse::Required : GpuUse::Never;
     Conditions conditions{choices.seed.value_or(choices.seedIfNew),
                           gpu,
                           options.isolation,
                           {options.submissions, options.output}};
     std::unique_ptr<Grader> grader;
-    // A trial, so that a lab or a machine that does not work ties up no folder and undoes no marks.
-    const MarksFolder folder(options.output);
     std::unique_ptr<Timekeeper> timekeeper;
-    if (!folder.isBegun() || options.regrade) {
+    // A trial, so that a lab or a machine that does not work ties up no folder and undoes no marks.
+    if (!folder.isBegun() || choices.regrade) {
         grader = std::make_unique<Grader>(lab, conditions);
         if (lab.speedPoints() > 0) timekeeper = grader->timekeeper(usableCores());
     }
     const BegunBatch begun = folder.begin(lab, batch, choices);
     const RunConfiguration& config = begun.before.config;
-    const std::vector<Task> waiting = waitingIn(shard, begun.enrolment.tasks);
+    const std::vector<Task> waiting = waitingIn(options.shard, begun.enrolment.tasks);
 
     if (std::exchange(conditions.seed, config.seed) != config.seed || !grader)
         grader = std::make_unique<Grader>(lab, conditions);
@@ -136,7 +113,7 @@ void gradeClass(const GradeOptions& options, app::Report& report) {
     report.set("to_grade", waiting.size());
     const Results results = folder.publish();
     const bool haveMoved = reportResults(begun.before, results, report);
-    if (options.regrade) {
+    if (choices.regrade) {
         report.print("%s%s", haveMoved ? "" : "\nNo marks moved.\n",
                      batchesNotRegraded(results).c_str());
     } else if (haveMoved) {
@@ -160,12 +137,13 @@ void gradeClass(const GradeOptions& options, app::Report& report) {
 void undoGrading(const UndoOptions& options, app::Report& report) {
     const fs::path place =
         options.batch.empty() ? fs::path() : fs::weakly_canonical(fs::absolute(options.batch));
-    const UndoneBatch undone =
-        MarksFolder(options.folder).undo(place.has_filename() ? place : place.parent_path());
-    report.set("batch", undone.place);
+    const MarksFolder folder(options.folder);
+    const Results before = folder.results();
+    const std::string undone = folder.undo(place.has_filename() ? place : place.parent_path());
+    report.set("batch", undone);
     report.print("The batch %s is taken back. To bring it in again, grade it again.\n",
-                 printableLine(undone.place).c_str());
-    reportResults(undone.before, undone.after, report);
+                 printableLine(undone).c_str());
+    reportResults(before, folder.results(), report);
 }
 
 }  // namespace primer::lab

@@ -80,7 +80,7 @@ void checkWork(const CheckOptions& options, app::Report& report) {
     const Work work = findWork(options.work);
     mendEditorFiles(work.folder);
     const Answer answer = readAnswer(work.lab, work.file);
-    Conditions conditions = options.marking.conditions();
+    Conditions conditions = options.conditions;
     conditions.overlaps = true;
     const Grader grader(work.lab, conditions);
     const Marks marks = grader.mark(answer, usableCores());

@@ -34,7 +34,8 @@ std::vector<Lab> labsIn(const fs::path& folder) {
 Lab findLab(const std::string& nameOrFolder) {
     const bool isFolder = fs::exists(fs::path(nameOrFolder) / "lab.json");
     // A path needs no look at the shipped labs, which an autograder does not have.
-    if (isFolder && !isLabName(nameOrFolder)) return loadLab(nameOrFolder);
+    if (isFolder && nameOrFolder.find_first_of("./") != std::string::npos)
+        return loadLab(nameOrFolder);
     std::vector<std::string> names;
     for (const Lab& lab : labsIn(shippedLabsFolder())) {
         names.push_back(lab.name);

@@ -104,8 +104,6 @@ inline constexpr std::array<Count, 31> kCounts{{
 }};
 
 bool isDiagnosis(const std::string& name);
-
-// The one that takes the fewest changes of a letter to reach.
-std::string nearestDiagnosis(const std::string& name);
+bool isAboutCount(const std::string& diagnosis);
 
 }  // namespace primer::lab

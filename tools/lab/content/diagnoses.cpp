@@ -1,6 +1,4 @@
 // The names of all the diagnoses, so that a misspelt one can be pointed out.
-#include <numeric>
-
 #include "lab/content/counts.hpp"
 #include "lab/content/ranges.hpp"
 #include "model/fault_id.hpp"
@@ -20,43 +18,18 @@ constexpr const char* kLabsOwnDiagnoses = R"(
     too-much-output too-much-shared-memory invalid-PTX
 )";
 
-std::vector<std::string> allDiagnoses() {
-    std::vector<std::string> names = wordsOf(kLabsOwnDiagnoses);
-    for (const emulator::FaultRow& fault : emulator::kFaults) {
-        if (fault.severity == emulator::Severity::Error) names.emplace_back(fault.id);
-    }
-    for (const Count& count : kCounts)
-        names.insert(names.end(), {count.diagnosis(true), count.diagnosis(false)});
-    return names;
-}
-
-// Levenshtein's distance, with one row of its table.
-size_t editDistance(const std::string& from, const std::string& to) {
-    std::vector<size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : from) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i < row.size(); ++i) {
-            const size_t byChanging = diagonal + (letter == to[i - 1] ? 0 : 1);
-            diagonal = row[i];
-            row[i] = std::min({byChanging, row[i] + 1, row[i - 1] + 1});
-        }
-    }
-    return row.back();
-}
-
 }  // namespace
 
 bool isDiagnosis(const std::string& name) {
-    return isAmong(name, allDiagnoses());
+    const std::optional<emulator::FaultId> fault = emulator::faultWithId(name);
+    return (fault && emulator::rowOf(*fault).severity == emulator::Severity::Error) ||
+           isAmong(name, wordsOf(kLabsOwnDiagnoses)) || isAboutCount(name);
 }
 
-std::string nearestDiagnosis(const std::string& name) {
-    const std::vector<std::string> names = allDiagnoses();
-    return *std::min_element(names.begin(), names.end(),
-                             [&](const std::string& a, const std::string& b) {
-                                 return editDistance(name, a) < editDistance(name, b);
-                             });
+bool isAboutCount(const std::string& diagnosis) {
+    return anyOf(kCounts, [&](const Count& count) {
+        return diagnosis == count.diagnosis(true) || diagnosis == count.diagnosis(false);
+    });
 }
 
 }  // namespace primer::lab

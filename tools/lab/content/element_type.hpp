@@ -63,6 +63,12 @@ struct ElementType {
     double (*load)(const char* from);
     const char* header = nullptr;  // that declares it
 
+    bool holds(double value) const {
+        const bool isInRange = value >= lowest && value <= highest;
+        return isWhole ? isInRange && value == std::floor(value)
+                       : isInRange || !std::isfinite(value);
+    }
+
     // The nearest value that the type has.
     double rounded(double value) const {
         std::array<char, sizeof(double)> element{};

@@ -2,8 +2,6 @@
 
 #include <fnmatch.h>
 
-#include <cctype>
-
 #include "app/errors.hpp"
 #include "app/text.hpp"
 
@@ -11,15 +9,6 @@ namespace primer::lab {
 
 void refuseWarnings(const Lab& lab) {
     if (!lab.warnings.empty()) throw app::UsageError(app::join(lab.warnings, "\n  "));
-}
-
-bool isLabName(const std::string& name) {
-    constexpr size_t kMaxNameLength = 40;
-    const auto isAllowed = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
-    };
-    return std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&
-           name.size() <= kMaxNameLength && allOf(name, isAllowed);
 }
 
 std::string hiddenCaseName(size_t number) {

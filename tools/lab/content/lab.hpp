@@ -13,6 +13,7 @@
 #include "lab/content/counts.hpp"
 #include "lab/content/element_type.hpp"
 #include "lab/content/ranges.hpp"
+#include "lab/files/glue.hpp"
 #include "primer/compare.hpp"
 
 namespace primer::lab {
@@ -43,10 +44,10 @@ struct Tolerance {
     }
 };
 
-// A number or, if `argument` is set, the value of that earlier argument.
+// A number or, if `argument` is set, the value of the earlier argument at that position.
 struct Amount {
     double number = 0;
-    std::string argument{};
+    std::optional<size_t> argument{};
 };
 
 // Both ends are included.
@@ -63,13 +64,13 @@ struct Argument {
     Use use = Use::Value;
     std::vector<Amount> shape;
     std::optional<Range> random;
-    bool onHost = false;
-    bool isPinned = false;
+    harness::Memory memory = harness::Memory::Host;
     bool isGenerated = false;     // by generate.cpp; an array may then have no shape
     bool hasCustomCheck = false;  // by check.cpp
     bool isSetting = false;       // a value for shapes and generate.cpp, which is not passed
 
     bool isArray() const { return use != Use::Value; }
+    bool isOnHost() const { return isArray() && memory != harness::Memory::Device; }
     bool isInput() const { return use == Use::In || use == Use::InOut; }
     bool isResult() const { return use == Use::Out || use == Use::InOut; }
 };
@@ -97,7 +98,7 @@ struct Stage {
 struct Case {
     std::string name;
     int points = 0;
-    std::map<std::string, Range> values;
+    std::map<size_t, Range> values;  // by the argument's position
     std::vector<Limit> limits;
     std::optional<size_t> seedArgument;  // the results must change with it, and with nothing else
     size_t stage = 0;
@@ -173,8 +174,6 @@ Lab loadLab(const std::filesystem::path& folder);
 
 // For an author's commands. The others only warn, since a class may be using the lab already.
 void refuseWarnings(const Lab& lab);
-
-bool isLabName(const std::string& name);
 
 // As students know it. The first is number 1.
 std::string hiddenCaseName(size_t number);

@@ -1,44 +1,36 @@
 // Carries arguments between lab and the program that it builds from generate.cpp or check.cpp.
-// Each is its name, a zero byte, a 64-bit count and that many doubles.
+// Each is a line with its name, a line with its length, and that many doubles as they lie in
+// memory.
 #pragma once
 
-#include <cstring>
-#include <stdexcept>
-#include <string>
-#include <utility>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
 
 #include "lab.hpp"
 
 namespace primer::author {
 
-inline std::string toBytes(const Arguments& arguments) {
-    size_t length = 0;
-    for (const auto& [name, elements] : arguments.all())
-        length += name.size() + 1 + sizeof(uint64_t) + elements.size() * sizeof(double);
-    std::string bytes;
-    bytes.reserve(length);
+inline void save(const Arguments& arguments, const std::string& path) {
+    std::ofstream file(path, std::ios::binary);
     for (const auto& [name, elements] : arguments.all()) {
-        const uint64_t count = elements.size();
-        bytes.append(name).push_back('\0');
-        bytes.append(reinterpret_cast<const char*>(&count), sizeof(count));
-        bytes.append(reinterpret_cast<const char*>(elements.data()), count * sizeof(double));
+        file << name << '\n' << elements.size() << '\n';
+        file.write(reinterpret_cast<const char*>(elements.data()),
+                   elements.size() * sizeof(double));
     }
-    return bytes;
+    if (!file.flush())
+        throw std::system_error(errno, std::generic_category(), "cannot write " + path);
 }
 
-inline Arguments fromBytes(const std::string& bytes) {
+inline Arguments load(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
     Arguments arguments;
-    for (size_t at = 0; at < bytes.size();) {
-        const std::string name(&bytes[at]);
-        uint64_t count = 0;
-        at += name.size() + 1 + sizeof(count);
-        if (at <= bytes.size()) std::memcpy(&count, &bytes[at - sizeof(count)], sizeof(count));
-        if (at > bytes.size() || count > (bytes.size() - at) / sizeof(double))
-            throw std::runtime_error("the file of arguments is cut short");
-        Array elements(count);
-        at += bytes.copy(reinterpret_cast<char*>(elements.data()), count * sizeof(double), at);
+    for (std::string name, length; std::getline(file, name) && std::getline(file, length);) {
+        Array elements(std::stoull(length));
+        file.read(reinterpret_cast<char*>(elements.data()), elements.size() * sizeof(double));
         arguments.set(name, std::move(elements));
     }
+    if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + path);
     return arguments;
 }
 

@@ -18,8 +18,7 @@ struct Claims {
 
 std::string withScore(const Grade& grade) {
     const std::optional<double> score = grade.score();
-    return grade.student().label() + ", " +
-           (score ? "score " + scoreText(*score) : nameOf(grade.status()));
+    return grade.label() + ", " + (score ? "score " + scoreText(*score) : nameOf(grade.status()));
 }
 
 bool namesTheStudentOf(const Override& change, const Grade& grade) {
@@ -60,8 +59,8 @@ private:
         Directory::People others = matcher_.find(change).students;
         for (const size_t i : owners) others.erase(i);
         if (!others.empty())
-            change.refuse(change.who() + " could be " + grade.student().label() +
-                          " in the marks, or " + labelsOf(others) +
+            change.refuse(change.who() + " could be " + grade.label() + " in the marks, or " +
+                          labelsOf(others) +
                           " in the gradebook. For the first, add the name. "
                           "For the second, give a username or an email address");
         requireThatTheNameAgrees(change, owners);
@@ -90,7 +89,7 @@ private:
 
     void claimFor(Grade& grade) {
         if (grade.status() == Status::Removed) {
-            transfer_.notGraded.push_back(grade.student().label() + ": removed, because " +
+            transfer_.notGraded.push_back(grade.label() + ": removed, because " +
                                           grade.attempt().file + " is no longer a submission");
             return;
         }
@@ -138,7 +137,7 @@ private:
             claims.submissions, [](const Grade* grade) { return grade->overridden.has_value(); });
         const auto answered = filtered(claims.submissions, [](const Grade* grade) {
             return grade->status() != Status::Unmatched &&
-                   grade->attempt().content == Content::OwnCode;
+                   grade->attempt().content > Content::Starter;
         });
         if (overridden.size() == 1) return overridden.front();
         const bool isOneByEmail =
@@ -161,8 +160,7 @@ private:
         for (Grade* grade : claims_[i].submissions) {
             if (shared_.count(grade) > 0) continue;  // one member's score is not the group's
             if (grade->overridden)
-                change.refuse("another line already gives " + grade->student().label() +
-                              " a score");
+                change.refuse("another line already gives " + grade->label() + " a score");
             if (claims_[i].submissions.size() == 1) grade->overridden = change;
         }
         fillWithOverride(i, change.score);

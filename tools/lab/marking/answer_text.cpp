@@ -5,7 +5,6 @@
 #include <set>
 
 #include "app/text.hpp"
-#include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
 #include "lab/marking/findings.hpp"
 
@@ -74,14 +73,6 @@ std::optional<Finding> diagnoseTestForEmulator(const Lab& lab, const Answer& ans
                            "be the code that a GPU runs, so this earns nothing. Remove the test."};
     }
     return std::nullopt;
-}
-
-bool hasPastedSigns(const std::string& source) {
-    return anyOf(tokensOf(source), [](std::string_view token) {
-        // In UTF-8, these bytes begin the signs of Latin-1 and of U+2000 to U+3FFF, and no letter.
-        return token[0] != '"' && token[0] != '\'' &&
-               token.find_first_of("\xC2\xE2\xE3") != std::string_view::npos;
-    });
 }
 
 bool usesAny(const Answer& answer, const std::vector<std::string_view>& names) {

@@ -103,7 +103,7 @@ std::optional<std::string> earlyReturn(const Lab& lab, const Answer& answer, con
 }
 
 bool differOnlyInSizes(const Lab& lab, const Case& first, const Case& second) {
-    std::set<std::string> sizes;
+    std::set<std::optional<size_t>> sizes;
     for (const Argument& argument : lab.arguments) {
         for (const Amount& side : argument.shape) sizes.insert(side.argument);
     }

@@ -57,14 +57,14 @@ public:
         RunOptions options;
         options.profiles = anyOf(lab_.cases[caseIndex].limits,
                                  [](const Limit& limit) { return limit.count->needsProfile; });
-        const Run run = checked_->run(exam_.problem(caseIndex), options);
+        const Problem& problem = exam_.problem(caseIndex);
+        const Run run = checked_->run(problem, options);
         std::optional<Finding> finding = diagnoseResult(caseIndex, run);
         if (!finding) finding = diagnoseOrder(caseIndex, run.report);
         if (!finding) finding = diagnoseCounts(caseIndex, run.report);
         if (!finding) finding = diagnoseSeed(caseIndex, run);
         if (finding) addPrinted(*finding, run.ending.out);
-        if (!finding && mayBeHostWork(lab_, exam_.problem(caseIndex), run.report))
-            doubts_[caseIndex] = hostWorkAsInOtherCases();
+        if (!finding) doubts_[caseIndex] = suspectHostWork(lab_, problem, run.report);
         return finding;
     }
 

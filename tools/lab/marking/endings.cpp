@@ -99,10 +99,11 @@ std::optional<Finding> diagnoseEnding(const Run& run, const Lab& lab, const Prob
     if (ending.overrun != Ending::Overrun::None) return diagnoseOverrun(ending);
     if (auto fault = diagnoseFaults(run.report.faults)) return fault;
     if (ending.code == harness::kFunctionMissing) {
-        return Finding{"function-missing",
-                       "The file does not define the function that the lab calls.",
-                       "its name or a parameter's type has changed. It must be exactly this:",
-                       lab.signature(lab.stages[problem.stage]) + "\n"};
+        return Finding{
+            "function-missing", "The file does not define the function that the lab calls.",
+            "its name or a parameter's type has changed, or it is static, inline, __global__ or "
+            "in a namespace. It must be exactly this:",
+            lab.signature(lab.stages[problem.stage]) + "\n"};
     }
     if (ending.code == harness::kCudaFailed) {
         return Finding{

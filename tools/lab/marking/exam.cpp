@@ -20,9 +20,8 @@ Exam::Exam(const Harness& harness, uint64_t seed, unsigned threads, bool inBackg
 
 void Exam::prepare(const Harness& harness, uint64_t seed, unsigned threads) {
     std::optional<AuthorsProgram> generator;
-    if (lab_.hasGenerator())
-        generator.emplace(harness.sandbox, lab_, kGeneratorFile, "runGenerate");
-    if (lab_.hasCustomCheck()) checker_.emplace(harness.sandbox, lab_, kCheckFile, "runCheck");
+    if (lab_.hasGenerator()) generator.emplace(harness.sandbox, lab_, kGeneratorFile);
+    if (lab_.hasCustomCheck()) checker_.emplace(harness.sandbox, lab_, kCheckFile);
     inParallel(problems_.size(), threads, [&](size_t i) {
         problems_[i] = drawProblem(lab_, i, seed, generator ? &*generator : nullptr);
     });
@@ -86,9 +85,11 @@ std::optional<Finding> Exam::askCustomCheck(size_t caseIndex, const Values& outp
         got.set(lab_.arguments[i].name, outputs[i]);
         expected.set(lab_.arguments[i].name, answers_[caseIndex][i]);
     }
-    const std::string complaint = checker_->run({given, got, expected});
-    if (complaint.empty()) return std::nullopt;
-    return Finding{"check-failed", app::trimmed(excerpt(complaint, 10))};
+    const author::Arguments output = checker_->run({given, got, expected});
+    if (!output.has("complaint")) throw app::UsageError("check.cpp exited, and did not return");
+    const author::Array& letters = output.array("complaint");
+    if (letters.empty()) return std::nullopt;
+    return Finding{"check-failed", app::trimmed(excerpt({letters.begin(), letters.end()}, 10))};
 }
 
 }  // namespace primer::lab

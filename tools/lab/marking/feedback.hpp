@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/json.hpp"
+#include "lab/content/lab.hpp"
 #include "lab/marking/marks.hpp"
 #include "lab/running/run_report.hpp"
 

@@ -48,9 +48,6 @@ std::optional<Finding> diagnoseTestForEmulator(const Lab& lab, const Answer& ans
 // and their reads are not counted. An answer with no prints comes back as it is.
 Answer withoutPrints(Answer answer);
 
-// Whether the code, outside its comments and strings, has a space or a sign that is not ASCII.
-bool hasPastedSigns(const std::string& source);
-
 // Each gives nothing if all went well.
 std::optional<Finding> diagnoseCompilation(const Ending& ending);
 std::optional<Finding> diagnoseEnding(const Run& run, const Lab& lab, const Problem& problem);
@@ -76,12 +73,10 @@ std::optional<Finding> diagnoseIdleKernels(const Lab& lab, const Problem& proble
 std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
                                         const Values& outputs, const RunReport& report);
 
-// Whether the host handled the data of a case that is too small to tell why. With a few values, a
-// copy of an input and a kernel's result can be the same by chance.
-bool mayBeHostWork(const Lab& lab, const Problem& problem, const RunReport& report);
-
-// For such a case, once another case has shown that the answer works on the host.
-Finding hostWorkAsInOtherCases();
+// For a case whose data the host handled, but that is too small to tell why: a copy of an input and
+// a kernel's result can be the same by chance. It counts only if another case shows host work.
+std::optional<Finding> suspectHostWork(const Lab& lab, const Problem& problem,
+                                       const RunReport& report);
 
 constexpr const char* kFirstBlockOnly = "first-block-only";
 

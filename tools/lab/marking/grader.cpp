@@ -27,17 +27,16 @@ void printWarnings(const Lab& lab) {
         std::fprintf(stderr, "lab: warning: %s\n", warning.c_str());
 }
 
-// What the answer's files show about why it does not build.
-void explainFailedBuild(const Lab& lab, const Answer& answer, Finding& finding) {
-    if (finding.diagnosis != "compile-error" && finding.diagnosis != "function-missing") return;
+void addWhatTheLabKnows(const Lab& lab, const Answer& answer, Finding& finding) {
+    const bool isUnbuilt =
+        finding.diagnosis == "compile-error" || finding.diagnosis == "function-missing";
     for (const std::string& name : lab.otherSources) {
-        if (answer.otherFiles.count(name) == 0)
+        if (isUnbuilt && answer.otherFiles.count(name) == 0)
             finding.what += " The lab also links " + name + ", which is not among your files.";
     }
-    if (finding.reason.empty() && hasPastedSigns(answer.source))
-        finding.reason =
-            "code pasted from a page or a PDF can hold odd spaces, quotes and dashes that look "
-            "like plain ones. Type that line again.";
+    if (finding.isReasonSeen || lab.advice.count(finding.diagnosis) == 0) return;
+    finding.reason.clear();
+    finding.advice = lab.advice.at(finding.diagnosis);
 }
 
 }  // namespace
@@ -85,29 +84,6 @@ std::vector<std::string> Grader::checkedOn() const {
     return places;
 }
 
-Marks Grader::blankMarks() const {
-    Marks marks{lab_.name, seed_, checkedOn(), {}, rulesInWords(lab_)};
-    for (size_t i = 0; i < lab_.cases.size(); ++i) {
-        const Case& each = lab_.cases[i];
-        marks.cases.push_back({each.name,
-                               "",
-                               each.points,
-                               {},
-                               limitsInWords(each),
-                               lab_.stages[each.stage].name,
-                               each.isHidden});
-    }
-    marks.withheldPoints = sumOf(lab_.withheldCases, &Case::points);
-    marks.forSpeed.points = lab_.speedPoints();
-    return marks;
-}
-
-// These come last, because they wait for the exam.
-Marks Grader::withSizes(Marks marks) const {
-    for (size_t i = 0; i < marks.cases.size(); ++i) marks.cases[i].sizes = exam_.problem(i).sizes;
-    return marks;
-}
-
 std::string Grader::pageOf(const Answer& answer, size_t caseIndex) const {
     const Program program(harness_, lab_.sourceName(), answer, "--check");
     if (!program.compilation().succeeded()) return "";
@@ -117,22 +93,23 @@ std::string Grader::pageOf(const Answer& answer, size_t caseIndex) const {
 }
 
 Marks Grader::mark(const Answer& answer, unsigned threads) const try {
-    Marks marks = blankMarks();
-    if (const std::optional<Finding> finding = diagnoseTestForEmulator(lab_, answer)) {
-        for (CaseMark& mark : marks.cases) mark.finding = finding;
-        return withSizes(marks);
+    Marks marks{lab_.name, seed_, checkedOn(), {}, rulesInWords(lab_)};
+    marks.withheldPoints = sumOf(lab_.withheldCases, &Case::points);
+    marks.forSpeed.points = lab_.speedPoints();
+    const std::optional<Finding> refusal = diagnoseTestForEmulator(lab_, answer);
+    for (const Case& each : lab_.cases) {
+        marks.cases.push_back({each.name, "", each.points, refusal, limitsInWords(each),
+                               lab_.stages[each.stage].name, each.isHidden});
     }
-    markOnEmulator(harness_, exam_, answer, threads, marks);
+    if (!refusal) markOnEmulator(harness_, exam_, answer, threads, marks);
     if (gpuHarness_) markOnGpu(*gpuHarness_, exam_, answer, threads, marks);
-    for (CaseMark& mark : marks.cases) {
-        if (!mark.finding) continue;
-        explainFailedBuild(lab_, answer, *mark.finding);
-        const auto advice = lab_.advice.find(mark.finding->diagnosis);
-        if (mark.finding->isReasonSeen || advice == lab_.advice.end()) continue;
-        mark.finding->reason.clear();
-        mark.finding->advice = advice->second;
+    // The sizes come last, because they wait for the exam.
+    for (size_t i = 0; i < marks.cases.size(); ++i) {
+        CaseMark& mark = marks.cases[i];
+        mark.sizes = exam_.problem(i).sizes;
+        if (mark.finding) addWhatTheLabKnows(lab_, answer, *mark.finding);
     }
-    return withSizes(marks);
+    return marks;
 } catch (const std::bad_alloc&) {
     throw std::runtime_error("the machine has too little memory left");
 }

@@ -53,8 +53,6 @@ public:
 
 private:
     void setUpGpu(GpuUse use);
-    Marks blankMarks() const;
-    Marks withSizes(Marks marks) const;
 
     Lab lab_;
     uint64_t seed_;

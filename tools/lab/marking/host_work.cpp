@@ -89,14 +89,14 @@ std::optional<Finding> diagnoseHostWork(const Lab& lab, const Problem& problem,
     return std::nullopt;
 }
 
-bool mayBeHostWork(const Lab& lab, const Problem& problem, const RunReport& report) {
+std::optional<Finding> suspectHostWork(const Lab& lab, const Problem& problem,
+                                       const RunReport& report) {
     for (const size_t i : lab.stages[problem.stage].parameters) {
-        if (problem.inputs[i].empty() || problem.inputs[i].size() > kTooFewToTell) return false;
+        if (problem.inputs[i].empty() || problem.inputs[i].size() > kTooFewToTell)
+            return std::nullopt;
     }
-    return !report.clues.readyMadeResults.empty() || report.count("bytes_copied_to_host") > 0;
-}
-
-Finding hostWorkAsInOtherCases() {
+    if (report.clues.readyMadeResults.empty() && report.count("bytes_copied_to_host") == 0)
+        return std::nullopt;
     return workOnTheHost("The larger cases show that, and the host handled the data here too.");
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <functional>
 
 #include "lab/content/ranges.hpp"
 #include "lab/marking/soundness.hpp"
@@ -9,17 +8,15 @@ namespace {
 
 using Elements = std::vector<double>;
 
-// A result that is not as long as the right one is not tried.
-using LazyWay = std::function<Elements(const Problem&)>;
-
 bool differsOnlyByRounding(const Elements& got, const Elements& expected) {
     return std::equal(got.begin(), got.end(), expected.begin(),
                       [](double a, double b) { return Tolerance{0, 1e-6}.allows(a, b); });
 }
 
-// Nothing if it fits no case.
-std::optional<LazyResult> attempt(const Lab& lab, const Exam& exam, size_t result,
-                                  const std::string& name, const LazyWay& way) {
+// Gives the result what the argument `source` held before the call, or else zeros. Adds nothing if
+// that is never as long as the result.
+void attempt(const Lab& lab, const Exam& exam, size_t result, std::optional<size_t> source,
+             const std::string& name, std::vector<LazyResult>& results) {
     LazyResult lazy{name, {}, ""};
     const bool hasCustomCheck = lab.arguments[result].hasCustomCheck;
     size_t tried = 0;
@@ -29,7 +26,7 @@ std::optional<LazyResult> attempt(const Lab& lab, const Exam& exam, size_t resul
         if (expected.empty() || !lab.stages[lab.cases[i].stage].marks(result)) continue;
         ++casesWithData;
         Values outputs = exam.expected(i);
-        outputs[result] = way(exam.problem(i));
+        outputs[result] = source ? exam.problem(i).inputs[*source] : Elements(expected.size());
         if (outputs[result].size() != expected.size()) continue;
         ++tried;
         if (exam.judgeValues(i, outputs)) continue;
@@ -40,12 +37,11 @@ std::optional<LazyResult> attempt(const Lab& lab, const Exam& exam, size_t resul
                 "the tolerance lets wrong values pass. For values far below 1, use "
                 "\"relative_tolerance\" in place of \"tolerance\"";
     }
-    if (tried == 0) return std::nullopt;
     const bool isOnlyResult = countIf(lab.arguments, &Argument::isResult) == 1;
     if (lazy.flaw.empty() && (isOnlyResult || hasCustomCheck) &&
         lazy.passes.size() == casesWithData)
         lazy.flaw = "some case must refuse it";
-    return lazy;
+    if (tried > 0) results.push_back(lazy);
 }
 
 }  // namespace
@@ -54,17 +50,13 @@ std::vector<LazyResult> tryLazyResults(const Lab& lab, const Exam& exam) {
     std::vector<LazyResult> results;
     for (size_t result = 0; result < lab.arguments.size(); ++result) {
         if (!lab.arguments[result].isResult()) continue;
-        const auto add = [&](const std::string& name, const LazyWay& way) {
-            if (const auto lazy = attempt(lab, exam, result, name, way)) results.push_back(*lazy);
-        };
         const std::string array = "`" + lab.arguments[result].name + "`";
-        add("zeros in " + array,
-            [&](const Problem& problem) { return Elements(problem.inputs[result].size()); });
-        add(array + " untouched", [&](const Problem& problem) { return problem.inputs[result]; });
+        attempt(lab, exam, result, std::nullopt, "zeros in " + array, results);
+        attempt(lab, exam, result, result, array + " untouched", results);
         for (size_t input = 0; input < lab.arguments.size(); ++input) {
             if (input == result || !lab.arguments[input].isInput()) continue;
-            add("a copy of `" + lab.arguments[input].name + "` in " + array,
-                [&](const Problem& problem) { return problem.inputs[input]; });
+            attempt(lab, exam, result, input,
+                    "a copy of `" + lab.arguments[input].name + "` in " + array, results);
         }
     }
     return results;

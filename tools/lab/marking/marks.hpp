@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "lab/content/ranges.hpp"
-#include "lab/running/problem.hpp"
 #include "lab/running/run_report.hpp"
 
 namespace primer::lab {
@@ -66,8 +65,7 @@ struct Marks {
     int withheldPoints = 0;            // for hidden cases that a handout cannot run
     SpeedMark forSpeed{};
     std::vector<std::string> warnings{};  // the compiler's, which cost nothing
-    bool needsPrints =
-        false;  // the answer is right only with its prints, so it was marked with them
+    bool needsPrints = false;  // it is right only with its prints, so it was marked with them
 
     int score() const { return sumOf(cases, &CaseMark::earned) + forSpeed.earned; }
     int maxScore() const {

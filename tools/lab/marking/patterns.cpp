@@ -54,7 +54,7 @@ private:
     Guess nothingWritten() const {
         if (writtenCells_ > 0) return std::nullopt;
         return Finding{"nothing-written", "Nothing was written to " + name_ + ".",
-                       array_.argument.onHost
+                       array_.argument.isOnHost()
                            ? "the result was never copied back with cudaMemcpyDeviceToHost."
                            : "the kernel never stores to it, or its guard lets no thread through."};
     }
@@ -90,7 +90,7 @@ private:
     Guess bytesForElements() const {
         const size_t bytes = array_.argument.type->bytes;
         const size_t whole = array_.size() / bytes;
-        if (!array_.argument.onHost || bytes == 1 || whole < 2 || writtenCells_ < whole ||
+        if (!array_.argument.isOnHost() || bytes == 1 || whole < 2 || writtenCells_ < whole ||
             writtenCells_ > whole + 1)
             return std::nullopt;
         return Finding{

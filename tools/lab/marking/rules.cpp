@@ -53,19 +53,19 @@ std::string tableCell(const std::string& text) {
     return app::escapeMarkdown(printableLine(text));
 }
 
-std::string amountText(const Amount& amount) {
-    return amount.argument.empty() ? app::format("%.10g", amount.number)
-                                   : "`" + amount.argument + "`";
+std::string amountText(const Lab& lab, const Amount& amount) {
+    return amount.argument ? "`" + lab.arguments[*amount.argument].name + "`"
+                           : app::format("%.10g", amount.number);
 }
 
 // Those that the case fixes, and that the student's function is given.
 std::string valuesOf(const Lab& lab, const Case& problem) {
     std::vector<std::string> values;
-    for (const Argument& argument : lab.arguments) {
-        const auto range = problem.values.find(argument.name);
-        if (range == problem.values.end() || argument.isSetting) continue;
-        const std::string least = amountText(range->second.least);
-        const std::string most = amountText(range->second.most);
+    for (const auto& [position, range] : problem.values) {
+        const Argument& argument = lab.arguments[position];
+        if (argument.isSetting) continue;
+        const std::string least = amountText(lab, range.least);
+        const std::string most = amountText(lab, range.most);
         values.push_back("`" + argument.name + "` = " + least +
                          (most == least ? "" : " to " + most));
     }

@@ -36,25 +36,11 @@ double bytesIn(const Lab& lab, const Problem& problem) {
     return static_cast<double>(bytes);
 }
 
-double productOf(const std::vector<Amount>& factors, const Lab& lab, const Problem& problem) {
-    double product = 1;
-    for (const Amount& factor : factors) {
-        double value = factor.number;
-        for (size_t i = 0; i < lab.arguments.size(); ++i) {
-            if (lab.arguments[i].name == factor.argument) value = problem.inputs[i].front();
-        }
-        product *= value;
-    }
-    return product;
-}
-
-// The link to the host then sets the limit, and CUDA does not report its speed.
-bool usesHostArrays(const Lab& lab, const Problem& problem) {
-    return anyOf(lab.stages[problem.stage].parameters,
-                 [&](size_t i) { return lab.arguments[i].onHost; });
-}
-
-std::optional<double> peakIn(const TimingReport& card, bool countsFlops) {
+// Nothing if the link to the host sets the limit, because CUDA does not report its speed.
+std::optional<double> peakFor(const Lab& lab, const Problem& problem, const TimingReport& card,
+                              bool countsFlops) {
+    const auto isOnHost = [&](size_t i) { return lab.arguments[i].isOnHost(); };
+    if (anyOf(lab.stages[problem.stage].parameters, isOnHost)) return std::nullopt;
     if (countsFlops)
         return app::peakFlopsPerSecond(card.capability, card.multiprocessors, card.clockKhz);
     return app::peakBytesPerSecond(card.memoryClockKhz, card.memoryBusBits, card.isIntegrated != 0);
@@ -115,15 +101,14 @@ SpeedMark Timekeeper::time(const Program& program) const {
 Speed Timekeeper::speedOf(const TimingReport& timing) const {
     const Problem& problem = exam_.problem(0);
     const bool countsFlops = !bench_.flops.empty();
-    const double work =
-        countsFlops ? productOf(bench_.flops, calls_, problem) : bytesIn(calls_, problem);
+    double work = countsFlops ? 1 : bytesIn(calls_, problem);
+    for (const Amount& factor : bench_.flops) work *= problem.valueOf(factor);
     const double seconds = timing.seconds;
     Speed speed{harness_.gpu ? harness_.gpu->name : "", seconds, work / seconds / 1e9,
                 bench_.unit()};
 
-    const std::optional<double> peak = peakIn(timing, countsFlops);
-    if (peak && harness_.gpu && !usesHostArrays(calls_, problem))
-        speed.shareOfPeak = work / seconds / *peak;
+    const std::optional<double> peak = peakFor(calls_, problem, timing, countsFlops);
+    if (peak && harness_.gpu) speed.shareOfPeak = work / seconds / *peak;
     if (solution_) {
         speed.ratio = solution_->seconds / seconds;
     } else if (bench_.stated) {

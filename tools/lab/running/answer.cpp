@@ -1,7 +1,6 @@
 #include "lab/running/answer.hpp"
 
 #include <cinttypes>
-#include <utility>
 
 #include "app/errors.hpp"
 #include "app/text.hpp"
@@ -36,16 +35,15 @@ fs::path placeInBuild(const fs::path& wanted) {
 struct Follower {
     const SourceFiles& files;
     std::map<fs::path, fs::path> places{};  // in the build
-    FollowedIncludes followed{};
+    Answer answer{};
 
     // Gathers what the file includes, and corrects each #include that would not find it.
     std::string textOf(const fs::path& file, const fs::path& place) {
         places[file] = place;
-        followed.files.push_back(file);
-        if (followed.files.size() > 1 + kMaxIncludedFiles)
+        if (places.size() > 1 + kMaxIncludedFiles)
             throw app::UsageError(app::format(
                 "the answer includes more than the limit of %zu files", kMaxIncludedFiles));
-        const std::string text = files.textOf(file);
+        const std::string text = files.read(file);
         std::string corrected;
         size_t copied = 0;
         for (const std::string_view name : includedNames(text)) {
@@ -65,7 +63,7 @@ struct Follower {
         if (!header) return name;
         if (places.count(*header) == 0) {
             const fs::path place = placeInBuild(folder / written);
-            followed.answer.otherFiles[place] = textOf(*header, place);
+            answer.otherFiles[place] = textOf(*header, place);
         }
         return ("/" / places[*header]).lexically_relative("/" / folder);
     }
@@ -80,49 +78,32 @@ std::vector<fs::path> foldersFor(const Lab& lab, const fs::path& mainFile) {
     return {folder / file.stem(), lab.folder / "solution", lab.folder / "starter", folder};
 }
 
-// Each is known by its path from the main file's folder.
-class FilesOnDisk final : public SourceFiles {
-public:
-    FilesOnDisk(const Lab& lab, fs::path mainFile)
-        : mainFile_(std::move(mainFile)), folders_(foldersFor(lab, mainFile_)) {}
-
-    std::optional<fs::path> find(const fs::path& written, const fs::path& from) const override {
-        fs::path file = (from.parent_path() / written).lexically_normal();
-        if (pathTo(file).empty()) return std::nullopt;
-        return file;
-    }
-
-    std::string textOf(const fs::path& file) const override { return readText(pathTo(file)); }
-
-private:
-    // Empty if no folder has it.
-    fs::path pathTo(const fs::path& file) const {
-        if (file == mainFile_.filename()) return mainFile_;
-        for (const fs::path& folder : folders_) {
-            std::error_code missing;
-            if (fs::is_regular_file(folder / file, missing)) return folder / file;
-        }
-        return {};
-    }
-
-    fs::path mainFile_;
-    std::vector<fs::path> folders_;
-};
-
 }  // namespace
 
-FollowedIncludes followIncludes(const SourceFiles& files, const fs::path& mainFile,
-                                const std::string& labName,
-                                const std::vector<std::string>& otherSources) {
+Answer followIncludes(const SourceFiles& files, const fs::path& mainFile, const Lab& lab) {
     Follower follower{files};
-    follower.followed.answer.source = follower.textOf(mainFile, labName + ".cu");
-    for (const std::string& name : otherSources) follower.include(name, mainFile, "");
-    return follower.followed;
+    follower.answer.source = follower.textOf(mainFile, lab.sourceName());
+    for (const std::string& name : lab.otherSources) follower.include(name, mainFile, "");
+    return follower.answer;
 }
 
 Answer readAnswer(const Lab& lab, const fs::path& mainFile) {
-    const FilesOnDisk files(lab, mainFile);
-    return followIncludes(files, mainFile.filename(), lab.name, lab.otherSources).answer;
+    const std::vector<fs::path> folders = foldersFor(lab, mainFile);
+    // A file is known by its path from the main one's folder. Empty if no folder has it.
+    const auto onDisk = [&](const fs::path& file) {
+        if (file == mainFile.filename()) return mainFile;
+        for (const fs::path& folder : folders) {
+            std::error_code missing;
+            if (fs::is_regular_file(folder / file, missing)) return folder / file;
+        }
+        return fs::path();
+    };
+    const auto find = [&](const fs::path& written, const fs::path& from) {
+        const fs::path file = (from.parent_path() / written).lexically_normal();
+        return onDisk(file).empty() ? std::nullopt : std::optional(file);
+    };
+    const auto read = [&](const fs::path& file) { return readText(onDisk(file)); };
+    return followIncludes({find, read}, mainFile.filename(), lab);
 }
 
 // FNV-1a, because std::hash may differ between builds.

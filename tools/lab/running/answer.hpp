@@ -2,10 +2,10 @@
 // lab check and lab grade both gather it here, so they build an answer in the same way.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "lab/content/files.hpp"
 #include "lab/content/lab.hpp"
@@ -23,24 +23,14 @@ struct Answer {
 };
 
 // Where a student's files are: on disk, or among their uploads. Each is known by one path.
-class SourceFiles {
-public:
-    virtual ~SourceFiles() = default;
-
+struct SourceFiles {
     // The file that `from` means by the name `written`. If there is none, it may be the system's.
-    virtual std::optional<fs::path> find(const fs::path& written, const fs::path& from) const = 0;
-    virtual std::string textOf(const fs::path& file) const = 0;
+    std::function<std::optional<fs::path>(const fs::path& written, const fs::path& from)> find;
+    std::function<std::string(const fs::path&)> read;
 };
 
-struct FollowedIncludes {
-    Answer answer;
-    std::vector<fs::path> files;  // the main one first
-};
-
-// `otherSources` are the files that the lab links with the main one. Throws UsageError.
-FollowedIncludes followIncludes(const SourceFiles& files, const fs::path& mainFile,
-                                const std::string& labName,
-                                const std::vector<std::string>& otherSources);
+// Reads each of the answer's files once, and the main one first. Throws UsageError.
+Answer followIncludes(const SourceFiles& files, const fs::path& mainFile, const Lab& lab);
 
 // With the files that it includes, and the lab's other sources. Those of the
 // lab's own answers are in starter/, solution/ and mistakes/NAME/. Throws UsageError.

@@ -10,36 +10,32 @@
 
 namespace primer::lab {
 
-AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const char* fileName,
-                               const std::string& entry)
-    : sandbox_(sandbox), file_(lab.folder / fileName), limits_(lab.sizeLimits) {
+AuthorsProgram::AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const std::string& name)
+    : sandbox_(sandbox), file_(lab.folder / name), limits_(lab.sizeLimits) {
     for (const char* header : {"lab.hpp", "lab_bytes.hpp", "lab_main.hpp"})
         folder_.write(header, readText(toolFile(header)));
-    const std::string name = file_.filename();
-    folder_.write(name, readText(file_) +
-                            "\n#include \"lab_main.hpp\"\nint main(int, char** words) { return "
-                            "primer::author::runAndSave(primer::author::" +
-                            entry + ", words); }\n");
-    Job job = compileJob({cpuNvcc(), "-std=c++17", "-Xcompiler=-O1", "-w", "-I", headerFolder(),
-                          name, "-o", kProduct},
+    folder_.write(name, readText(file_) + "\n#include \"lab_main.hpp\"\n");
+    const std::string kind = app::format("-DPRIMER_IS_GENERATOR=%d", name == kGeneratorFile);
+    Job job = compileJob({cpuNvcc(), "-std=c++17", "-Xcompiler=-O1", "-w", kind, "-I",
+                          headerFolder(), name, "-o", kProduct},
                          folder_);
     job.isAuthors = true;
     requireSuccess(sandbox_.run(job, folder_), "does not compile");
 }
 
-std::string AuthorsProgram::run(const std::vector<author::Arguments>& inputs,
-                                const std::string& lastWord) const {
+author::Arguments AuthorsProgram::run(const std::vector<author::Arguments>& inputs,
+                                      const std::string& lastWord) const {
     constexpr double kAuthorsSeconds = 30;
     WorkFolder::Files files(folder_);
-    const std::string output = files.add("");
+    const std::string output = files.add();
     const Budget budget{kAuthorsSeconds, limits_.memoryBytes, 32, false, limits_.fileBytes};
     Job job{{kProduct, output}, budget, {}, {output}};
     job.isAuthors = true;
     for (const author::Arguments& input : inputs)
-        job.arguments.push_back(files.add(author::toBytes(input)));
+        author::save(input, folder_.path() / job.arguments.emplace_back(files.add()));
     job.arguments.push_back(lastWord);
     requireSuccess(sandbox_.run(job, folder_), "failed");
-    return folder_.read(output, limits_.fileBytes);
+    return author::load(folder_.path() / output);
 }
 
 void AuthorsProgram::requireSuccess(const Ending& ending, const std::string& otherwise) const {

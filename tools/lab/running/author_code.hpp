@@ -14,13 +14,11 @@ namespace primer::lab {
 // Every function throws UsageError, naming the file, if it does not build or does not end well.
 class AuthorsProgram {
 public:
-    // `entry` is a function in files/lab_main.hpp.
-    AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const char* fileName,
-                   const std::string& entry);
+    AuthorsProgram(const Sandbox& sandbox, const Lab& lab, const std::string& name);
 
     // Returns its output. Several threads may call this at once.
-    std::string run(const std::vector<author::Arguments>& inputs,
-                    const std::string& lastWord = "") const;
+    author::Arguments run(const std::vector<author::Arguments>& inputs,
+                          const std::string& lastWord = "") const;
 
 private:
     void requireSuccess(const Ending& ending, const std::string& otherwise) const;

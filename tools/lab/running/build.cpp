@@ -13,19 +13,13 @@ namespace {
 
 using Flags = std::vector<std::string>;
 
-const char* memoryOf(const Argument& argument) {
-    if (argument.isPinned) return "Pinned";
-    return argument.isArray() && !argument.onHost ? "Device" : "Host";
-}
-
 std::string callOf(const Lab& lab, const Stage& stage) {
     const auto passed = [&](size_t i) {
         const Argument& argument = lab.arguments[i];
         return app::format("%sstatic_cast<%s*>(all[%zu])", argument.isArray() ? "" : "*",
                            argument.type->name, i);
     };
-    return "::" + stage.function + "(" + app::join(transformed(stage.parameters, passed), ", ") +
-           ");";
+    return stage.function + "(" + app::join(transformed(stage.parameters, passed), ", ") + ")";
 }
 
 // The definitions that files/glue.hpp declares.
@@ -36,17 +30,23 @@ std::string glueFor(const Lab& lab, uint64_t key) {
             text += app::format("#include <%s>\n", argument.type->header);
     }
     // A function that is not written yet then links, and costs only its own stage's marks.
-    for (const Stage& stage : lab.stages)
-        text += "__attribute__((weak)) " + lab.signature(stage) + ";\n";
+    // One that is extern "C" has the name that files/build.sh gives it.
+    for (const Stage& stage : lab.stages) {
+        const std::string declaration = "__attribute__((weak)) " + lab.signature(stage);
+        text += declaration + ";\nnamespace inC { " + declaration + " asm(\"" + stage.function +
+                ".own\"); }\n";
+    }
     text += "bool harness::callLab(int stage, void* const* all) {\n";
     for (size_t i = 0; i < lab.stages.size(); ++i) {
-        const Stage& stage = lab.stages[i];
-        text += app::format("if (stage == %zu && &::%s != nullptr) { %s return true; }\n", i,
-                            stage.function.c_str(), callOf(lab, stage).c_str());
+        for (const char* scope : {"::", "inC::"}) {
+            text += app::format("if (stage == %zu && &%s%s != nullptr) { %s%s; return true; }\n", i,
+                                scope, lab.stages[i].function.c_str(), scope,
+                                callOf(lab, lab.stages[i]).c_str());
+        }
     }
     text += "return false;\n}\nconst harness::Parameter harness::kParameters[] = {\n";
     for (const Argument& argument : lab.arguments) {
-        text += app::format("{harness::Memory::%s, %s},\n", memoryOf(argument),
+        text += app::format("{harness::Memory(%d), %s},\n", static_cast<int>(argument.memory),
                             argument.isResult() ? "true" : "false");
     }
     return text + "};\nconst unsigned long long harness::kKey = " + std::to_string(key) + "U;\n";

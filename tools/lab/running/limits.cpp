@@ -53,9 +53,10 @@ using Overrun = Ending::Overrun;
 // Enforced by the kernel, for whatever grows faster than we look.
 void addBackstops(const Budget& budget, support::Command& command) {
     constexpr rlim_t kSpareTasks = 2000;
-    command.limits = {{RLIMIT_CORE, 0},
-                      {RLIMIT_FSIZE, budget.fileBytes},
-                      {RLIMIT_NPROC, tasksOnMachine() + kSpareTasks}};
+    const std::string load = app::readFileIfPresent("/proc/loadavg");  // "0.1 0.2 0.3 1/TASKS 99"
+    const rlim_t tasks = std::strtoull(load.c_str() + (load.find('/') + 1), nullptr, 10);
+    command.limits = {
+        {RLIMIT_CORE, 0}, {RLIMIT_FSIZE, budget.fileBytes}, {RLIMIT_NPROC, tasks + kSpareTasks}};
     if (!budget.mapsGpu) {
         command.limits[RLIMIT_DATA] =
             4 * std::max(kGiB, budget.memoryBytes);  // stacks are mostly unused
@@ -63,39 +64,13 @@ void addBackstops(const Budget& budget, support::Command& command) {
     }
 }
 
-// Looks at a running program every few milliseconds.
-class Watchdog {
-public:
-    explicit Watchdog(const Budget& budget) : budget_(budget) {}
-
-    Overrun look(pid_t program) {
-        const std::chrono::duration<double> gap = Clock::now() - lastLook_;
-        if (gap.count() < kSecondsBetweenLooks) return Overrun::None;
-        lastLook_ = Clock::now();
-        const Usage usage = usageOfTree(program, budget_.tasks);
-        (usage.isAsleep ? idleSeconds_ : clockSeconds_) +=
-            std::min(gap.count(), kLongestGapSeconds);
-
-        if (usage.tasks > budget_.tasks) return Overrun::Tasks;
-        if (usage.memoryBytes > budget_.memoryBytes) return Overrun::Memory;
-        if (usage.cpuSeconds > budget_.cpuSeconds) return Overrun::Time;
-        if (idleSeconds_ > budget_.idleSeconds) return Overrun::Idle;
-        return clockSeconds_ > budget_.clockSeconds ? Overrun::Clock : Overrun::None;
-    }
-
-private:
-    using Clock = std::chrono::steady_clock;
-
-    static constexpr double kSecondsBetweenLooks = 0.02;
-
-    // A longer gap means that lab itself was paused or starved. That time counts against nobody.
-    static constexpr double kLongestGapSeconds = 0.2;
-
-    Budget budget_;
-    Clock::time_point lastLook_ = Clock::now();
-    double idleSeconds_ = 0;
-    double clockSeconds_ = 0;
-};
+Overrun overrunOf(const Budget& budget, const Usage& usage, double asleep, double awake) {
+    if (usage.tasks > budget.tasks) return Overrun::Tasks;
+    if (usage.memoryBytes > budget.memoryBytes) return Overrun::Memory;
+    if (usage.cpuSeconds > budget.cpuSeconds) return Overrun::Time;
+    if (asleep > budget.idleSeconds) return Overrun::Idle;
+    return awake > budget.clockSeconds ? Overrun::Clock : Overrun::None;
+}
 
 }  // namespace
 
@@ -111,11 +86,22 @@ std::string Ending::overrunText() const {
 
 Ending runWithin(const Budget& budget, support::Command command,
                  const std::function<void()>& meanwhile) {
-    Watchdog watchdog(budget);
+    using Clock = std::chrono::steady_clock;
+    constexpr double kSecondsBetweenLooks = 0.02;
+    // A longer gap means that lab itself was paused or starved. That time counts against nobody.
+    constexpr double kLongestGapSeconds = 0.2;
+    Clock::time_point lastLook = Clock::now();
+    double secondsAsleep = 0;
+    double secondsAwake = 0;
     Overrun overrun = Overrun::None;
     command.shouldStop = [&](pid_t child) {
         meanwhile();
-        overrun = watchdog.look(child);
+        const double gap = std::chrono::duration<double>(Clock::now() - lastLook).count();
+        if (gap < kSecondsBetweenLooks) return false;
+        lastLook = Clock::now();
+        const Usage usage = usageOfTree(child, budget.tasks);
+        (usage.isAsleep ? secondsAsleep : secondsAwake) += std::min(gap, kLongestGapSeconds);
+        overrun = overrunOf(budget, usage, secondsAsleep, secondsAwake);
         return overrun != Overrun::None || wasInterrupted();
     };
     command.timeoutSeconds = std::numeric_limits<double>::infinity();
@@ -124,7 +110,7 @@ Ending runWithin(const Budget& budget, support::Command command,
 
     support::Outcome outcome = support::run(command);
     throwIfInterrupted();
-    return {budget, overrun, outcome.code, std::move(outcome.out), std::move(outcome.err)};
+    return {std::move(outcome), budget, overrun};
 }
 
 Usage usageOfTree(pid_t root, uint64_t mostTasks) {
@@ -143,20 +129,6 @@ Usage usageOfTree(pid_t root, uint64_t mostTasks) {
         }
     }
     return usage;
-}
-
-uint64_t tasksOnMachine() {
-    const std::string load = app::readFileIfPresent("/proc/loadavg");  // "0.1 0.2 0.3 1/TASKS 99"
-    return std::strtoull(load.c_str() + (load.find('/') + 1), nullptr, 10);
-}
-
-uint64_t outOfMemoryKills() {
-    std::ifstream counters("/proc/vmstat");
-    std::string name;
-    for (uint64_t count = 0; counters >> name >> count;) {
-        if (name == "oom_kill") return count;
-    }
-    return 0;
 }
 
 }  // namespace primer::lab

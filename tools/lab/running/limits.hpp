@@ -29,16 +29,11 @@ struct Budget {
 constexpr uint64_t kGiB = 1 << 30;
 constexpr Budget kCompileBudget{30, 2 * kGiB, 64, false};
 
-struct Ending {
+struct Ending : support::Outcome {
     enum class Overrun { None, Time, Idle, Memory, Tasks, Clock };
 
     Budget budget{};
-    Overrun overrun = Overrun::None;
-    int code = 0;  // the exit code, or 128 plus the signal
-    std::string out;
-    std::string err;
-
-    bool succeeded() const { return overrun == Overrun::None && code == 0; }
+    Overrun overrun = Overrun::None;  // why it was stopped
 
     // Completes "The program ...".
     std::string overrunText() const;
@@ -61,10 +56,5 @@ struct Usage {
 // Stops counting once it is past `mostTasks`. A fork that is about to start another program, as
 // lab's and the emulator's are, counts as using no memory.
 Usage usageOfTree(pid_t root, uint64_t mostTasks);
-
-uint64_t tasksOnMachine();
-
-// How many processes Linux has killed since it started, because memory ran out.
-uint64_t outOfMemoryKills();
 
 }  // namespace primer::lab

@@ -1,13 +1,12 @@
 #include "lab/running/problem.hpp"
 
 #include <cmath>
-#include <map>
+#include <numeric>
 
 #include "app/errors.hpp"
 #include "app/random.hpp"
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
-#include "lab/files/lab_bytes.hpp"
 #include "lab/running/author_code.hpp"
 
 namespace primer::lab {
@@ -27,9 +26,7 @@ public:
 
     Problem draw(const AuthorsProgram* generator) {
         const size_t count = lab_.arguments.size();
-        problem_.stage = case_.stage;
-        problem_.shapes.resize(count);
-        problem_.inputs.resize(count);
+        problem_ = {"", std::vector<std::vector<size_t>>(count), Values(count), case_.stage};
         // generate.cpp needs the other plain values first.
         const auto isDrawnFirst = [&](const Argument& argument) {
             return generator == nullptr || (!argument.isArray() && !argument.isGenerated);
@@ -38,10 +35,14 @@ public:
             if (isDrawnFirst(lab_.arguments[i])) drawArgument(i);
         }
         if (generator != nullptr) generate(*generator);
+        std::vector<std::string> values;
         for (size_t i = 0; i < count; ++i) {
-            if (!isDrawnFirst(lab_.arguments[i])) drawArgument(i);
+            const Argument& argument = lab_.arguments[i];
+            if (!isDrawnFirst(argument)) drawArgument(i);
+            if (!argument.isArray())
+                values.push_back(argument.name + app::format(" = %.10g", problem_.inputs[i][0]));
         }
-        problem_.sizes = describeValues();
+        problem_.sizes = app::join(values, ", ");
         problem_.shuffleSeed = engine_() >> 32;
         return std::move(problem_);
     }
@@ -54,31 +55,22 @@ private:
 
     void drawArgument(size_t i) {
         const Argument& argument = lab_.arguments[i];
+        const size_t count = addShape(argument, problem_.shapes[i]);
+        const std::optional<Range> range =
+            case_.values.count(i) > 0 ? case_.values.at(i) : argument.random;
         std::vector<double>& elements = problem_.inputs[i];
-        problem_.shapes[i] = shapeOf(argument);
-        elements = argument.isGenerated ? generatedElementsOf(argument, problem_.shapes[i])
-                                        : elementsOf(argument, problem_.shapes[i]);
-        if (argument.isArray()) {
-            for (double& element : elements) element = argument.type->rounded(element);
-        } else {
-            values_[argument.name] = elements.front();
-        }
-    }
-
-    std::string describeValues() const {
-        std::vector<std::string> values;
-        for (const Argument& argument : lab_.arguments) {
-            if (!argument.isArray())
-                values.push_back(
-                    app::format("%s = %.10g", argument.name.c_str(), values_.at(argument.name)));
-        }
-        return app::join(values, ", ");
+        elements = argument.isGenerated ? generatedElementsOf(argument, count)
+                                        : elementsOf(argument, count, range);
+        if (!argument.isArray()) return;
+        for (double& element : elements) element = argument.type->rounded(element);
     }
 
     void generate(const AuthorsProgram& generator) {
         author::Arguments values;
-        for (const auto& [name, value] : values_) values.set(name, value);
-        generated_ = author::fromBytes(generator.run({values}, std::to_string(engine_() >> 16)));
+        for (size_t i = 0; i < lab_.arguments.size(); ++i) {
+            if (!problem_.inputs[i].empty()) values.set(lab_.arguments[i].name, problem_.inputs[i]);
+        }
+        generated_ = generator.run({values}, std::to_string(engine_() >> 16));
         for (const auto& entry : generated_.all()) {
             const auto isIt = [&](const Argument& each) {
                 return each.isGenerated && each.name == entry.first;
@@ -97,67 +89,44 @@ private:
         return generated_.array(argument.name);
     }
 
-    std::vector<double> generatedElementsOf(const Argument& argument,
-                                            const std::vector<size_t>& shape) const {
+    std::vector<double> generatedElementsOf(const Argument& argument, size_t count) const {
         const std::vector<double>& elements = generatedArray(argument);
-        if (elements.size() != countOf(shape)) {
+        if (elements.size() != count) {
             refuse(app::format("it gives %s %zu elements, where lab.json asks for %zu",
-                               argument.name.c_str(), elements.size(), countOf(shape)),
+                               argument.name.c_str(), elements.size(), count),
                    kGeneratorFile);
         }
-        const ElementType& type = *argument.type;
         for (const double element : elements) {
-            const bool isInRange = element >= type.lowest && element <= type.highest;
-            const bool fits = type.isWhole ? isInRange && element == std::floor(element)
-                                           : isInRange || !std::isfinite(element);
-            if (!fits) {
-                refuse(app::format("it gives %s the value %.10g, which does not fit the type %s",
-                                   argument.name.c_str(), element, type.name),
-                       kGeneratorFile);
-            }
+            if (argument.type->holds(element)) continue;
+            refuse(app::format("it gives %s the value %.10g, which does not fit the type %s",
+                               argument.name.c_str(), element, argument.type->name),
+                   kGeneratorFile);
         }
         return elements;
     }
 
-    static size_t countOf(const std::vector<size_t>& shape) {
-        size_t count = 1;
-        for (const size_t side : shape) count *= side;
-        return count;
-    }
-
-    double valueOf(const Amount& amount) const {
-        return amount.argument.empty() ? amount.number : values_.at(amount.argument);
-    }
-
-    std::vector<size_t> shapeOf(const Argument& argument) {
-        std::vector<size_t> shape;
-        double elements = argument.isArray() ? 1 : 0;
+    // Returns the number of its elements.
+    size_t addShape(const Argument& argument, std::vector<size_t>& shape) {
+        if (!argument.isArray()) return 1;
         for (const Amount& side : argument.shape) {
-            if (valueOf(side) < 0) refuse(argument.name + " has a negative size");
-            elements *= valueOf(side);
-            shape.push_back(static_cast<size_t>(valueOf(side)));
+            if (problem_.valueOf(side) < 0) refuse(argument.name + " has a negative size");
+            shape.push_back(static_cast<size_t>(std::min(problem_.valueOf(side), kLargestWhole)));
         }
-        if (argument.isArray() && shape.empty()) {
-            shape.push_back(generatedArray(argument).size());
-            elements = static_cast<double>(shape.front());
-        }
-        elements_ += elements;
+        if (shape.empty()) shape.push_back(generatedArray(argument).size());
+        const double count = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>());
+        elements_ += count;
         if (elements_ > static_cast<double>(lab_.sizeLimits.elements))
             refuse("the arrays hold more than the limit of " +
                    std::to_string(lab_.sizeLimits.elements) + " elements");
-        return shape;
+        return static_cast<size_t>(count);
     }
 
-    std::vector<double> elementsOf(const Argument& argument, const std::vector<size_t>& shape) {
-        const size_t count = countOf(shape);
+    std::vector<double> elementsOf(const Argument& argument, size_t count,
+                                   const std::optional<Range>& range) {
         std::vector<double> elements(count, argument.type->filler);
-        const auto set = case_.values.find(argument.name);
-        const std::optional<Range> range =
-            set != case_.values.end() ? set->second : argument.random;
         if (!range) return elements;
-
-        const double least = valueOf(range->least);
-        const double most = valueOf(range->most);
+        const double least = problem_.valueOf(range->least);
+        const double most = problem_.valueOf(range->most);
         if (least > most || least < argument.type->lowest || most > argument.type->highest)
             refuse(argument.name + " has a range that is empty, or does not fit its type");
         if (least == most) return std::vector<double>(count, least);
@@ -178,7 +147,6 @@ private:
     app::RandomEngine engine_;
     Problem problem_;
     author::Arguments generated_;
-    std::map<std::string, double> values_;
     double elements_ = 0;
 };
 

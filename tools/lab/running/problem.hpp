@@ -21,6 +21,10 @@ struct Problem {
     Values inputs;
     size_t stage = 0;
     uint64_t shuffleSeed = 0;  // for the order of blocks and warps
+
+    double valueOf(const Amount& amount) const {
+        return amount.argument ? inputs[*amount.argument].front() : amount.number;
+    }
 };
 
 // The same on every machine. Throws UsageError if the lab asks for the impossible.

@@ -74,10 +74,10 @@ std::vector<Run> Program::run(const std::vector<const Problem*>& problems,
 
     const Lab& lab = harness_.lab;
     WorkFolder::Files files(folder_);
-    const auto newWritableFile = [&] { return job.writable.emplace_back(files.add("")); };
+    const auto newWritableFile = [&] { return job.writable.emplace_back(files.add()); };
     std::vector<std::string> outputs;
     for (const Problem* problem : problems) {
-        const std::string input = files.add("");
+        const std::string input = files.add();
         folder_.write(input,
                       harness::Cipher(harness_.key, input).encrypt(encodeInputs(lab, *problem)));
         outputs.push_back(newWritableFile());

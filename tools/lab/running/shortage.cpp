@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <fstream>
 #include <future>
 #include <utility>
 
@@ -13,6 +14,16 @@
 
 namespace primer::lab {
 namespace {
+
+// How many processes Linux has killed since it started, because memory ran out.
+uint64_t outOfMemoryKills() {
+    std::ifstream counters("/proc/vmstat");
+    std::string name;
+    for (uint64_t count = 0; counters >> name >> count;) {
+        if (name == "oom_kill") return count;
+    }
+    return 0;
+}
 
 // Each of these three gives 0, or the system's error code. Only a real file meets a user's quota.
 int tryDisk(const fs::path& folder, uint64_t bytes) {

@@ -17,9 +17,9 @@ WorkFolder::Files::~Files() {
     for (const std::string& name : names_) fs::remove(folder_.path() / name, ignored);
 }
 
-std::string WorkFolder::Files::add(const std::string& content) {
+std::string WorkFolder::Files::add() {
     names_.push_back(".file" + std::to_string(folder_.filesAdded_++));
-    folder_.write(names_.back(), content);
+    folder_.write(names_.back(), "");
     return names_.back();
 }
 

@@ -24,8 +24,8 @@ public:
         Files(const Files&) = delete;
         Files& operator=(const Files&) = delete;
 
-        // Returns its name.
-        std::string add(const std::string& content);
+        // Makes an empty one, and returns its name.
+        std::string add();
 
     private:
         const WorkFolder& folder_;

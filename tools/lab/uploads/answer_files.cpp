@@ -43,13 +43,12 @@ Uploads newestOfEachSeries(const Uploads& sources, const std::string& labName) {
 }
 
 // Drops a file that another one includes, and a copy of another one.
-Uploads distinctMainFiles(const Uploads& sources, const Uploads& uploads,
-                          const std::string& labName) {
+Uploads distinctMainFiles(const Uploads& sources, const Uploads& uploads, const Lab& lab) {
     std::set<const TreeNode*> dropped;
     std::set<std::pair<std::string, std::map<std::string, std::string>>> answers;
     for (const Upload& source : sources) {
         try {
-            const GatheredAnswer gathered = gatherAnswer(source, uploads, labName);
+            const GatheredAnswer gathered = gatherAnswer(source, uploads, lab);
             for (size_t i = 1; i < gathered.used.size(); ++i) dropped.insert(gathered.used[i].node);
             if (!answers.emplace(gathered.answer.source, gathered.answer.otherFiles).second)
                 dropped.insert(source.node);
@@ -60,63 +59,40 @@ Uploads distinctMainFiles(const Uploads& sources, const Uploads& uploads,
     return preferring(sources, [&](const Upload& each) { return dropped.count(each.node) == 0; });
 }
 
-// Each is known by its path in the download.
-class UploadedFiles final : public SourceFiles {
-public:
-    UploadedFiles(const Uploads& uploads, const std::string& labName) : labName_(labName) {
-        for (const Upload& upload : uploads) {
-            byPath_.emplace(upload.node->path, &upload);
-            if (upload.node->kind != TreeNode::Kind::File) continue;
-            // Canvas renames a header that is handed in again, and Windows ignores letter case.
-            const fs::path name = app::lowerCase(upload.name.filename());
-            byFileName_.emplace(name, &upload);
-            const Versioned stem = versionOf(name.stem(), labName);
-            if (stem.version > 0)
-                byFileName_.emplace(stem.base + name.extension().string(), &upload);
-        }
+using UploadsByName = std::multimap<std::string, const Upload*>;  // in lower case
+
+// The upload that `from` means by the name `written`. Null if there is none.
+const Upload* findHeader(const fs::path& written, const Upload& from, const UploadsByName& files,
+                         const std::string& labName) {
+    const fs::path wanted = (from.name.parent_path() / written).lexically_normal();
+    const fs::path wantedName = app::lowerCase(written.filename());
+    using Rank = std::tuple<bool, bool, std::string, uint64_t, bool, unsigned long>;
+    std::map<Rank, std::vector<const Upload*>> byRank;
+    // Canvas renames a header that is handed in again, and Windows ignores letter case.
+    const std::string start = wantedName.stem();
+    for (auto file = files.lower_bound(start);
+         file != files.end() && app::startsWith(file->first, start); ++file) {
+        const fs::path name = file->first;
+        const Upload& upload = *file->second;
+        const Versioned stem = versionOf(name.stem(), labName);
+        if (name != wantedName && stem.base + name.extension().string() != wantedName) continue;
+        // A header elsewhere will do, as it would with -I, but not in place of one of ours.
+        const bool isInPlace =
+            app::lowerCase(upload.name.parent_path()) == app::lowerCase(wanted.parent_path());
+        if (upload.node == from.node || (!isInPlace && *written.begin() == "primer")) continue;
+        byRank[{isInPlace, upload.zip == from.zip, upload.origin.submitted, upload.origin.serial,
+                upload.name.filename() == written.filename(), stem.version}]
+            .push_back(&upload);
     }
-
-    const Upload& at(const fs::path& file) const { return *byPath_.at(file); }
-
-    std::string textOf(const fs::path& file) const override { return at(file).node->text(); }
-
-    std::optional<fs::path> find(const fs::path& written, const fs::path& includer) const override {
-        const Upload& from = at(includer);
-        const fs::path wanted = (from.name.parent_path() / written).lexically_normal();
-        const auto isInPlace = [&](const Upload& upload) {
-            return app::lowerCase(upload.name.parent_path()) ==
-                   app::lowerCase(wanted.parent_path());
-        };
-        const auto rank = [&](const Upload& upload) {
-            return std::tuple(isInPlace(upload), upload.zip == from.zip, upload.origin.submitted,
-                              upload.origin.serial, upload.name.filename() == written.filename(),
-                              versionOf(upload.name.stem(), labName_).version);
-        };
-        std::vector<const Upload*> found;
-        const auto [first, last] = byFileName_.equal_range(app::lowerCase(written.filename()));
-        for (auto entry = first; entry != last; ++entry) {
-            // A header elsewhere will do, as it would with -I, but not in place of one of ours.
-            if (entry->second->node != from.node &&
-                (isInPlace(*entry->second) || *written.begin() != "primer"))
-                found.push_back(entry->second);
-        }
-        std::stable_sort(found.begin(), found.end(),
-                         [&](const Upload* a, const Upload* b) { return rank(*a) > rank(*b); });
-        for (size_t i = 1; i < found.size() && rank(*found[i]) == rank(*found[0]); ++i) {
-            if (found[i]->node->text() != found[0]->node->text())
-                throw app::UsageError("two files could be the header " + written.string() + ": " +
-                                      found[0]->node->path.string() + ", " +
-                                      found[i]->node->path.string());
-        }
-        if (found.empty()) return std::nullopt;
-        return found.front()->node->path;
+    if (byRank.empty()) return nullptr;
+    const std::vector<const Upload*>& best = byRank.rbegin()->second;
+    for (const Upload* other : best) {
+        if (other->node->text() != best[0]->node->text())
+            throw app::UsageError("two files could be the header " + written.string() + ": " +
+                                  best[0]->node->path.string() + ", " + other->node->path.string());
     }
-
-private:
-    std::string labName_;
-    std::map<fs::path, const Upload*> byPath_;
-    std::multimap<std::string, const Upload*> byFileName_;
-};
+    return best[0];
+}
 
 }  // namespace
 
@@ -129,7 +105,7 @@ const Upload& latestAttemptAmong(const Uploads& uploads) {
                              [&](const Upload& a, const Upload& b) { return rank(a) < rank(b); });
 }
 
-Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const std::string& labName) {
+Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const Lab& lab) {
     if (mains.empty()) return {};
     const std::string& latestTime = latestAttemptAmong(mains).origin.submitted;
     Uploads sources = filtered(mains, [&](const Upload& upload) {
@@ -137,8 +113,8 @@ Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const std:
     });
     if (sources.size() <= 1) return sources;
 
-    const auto isNamed = [&](const Upload& source) { return isNamedForLab(source.name, labName); };
-    sources = preferring(newestOfEachSeries(sources, labName), isNamed);
+    const auto isNamed = [&](const Upload& source) { return isNamedForLab(source.name, lab.name); };
+    sources = preferring(newestOfEachSeries(sources, lab.name), isNamed);
     if (isNamed(sources.front())) {
         const uint64_t lastSerial = latestAttemptAmong(sources).origin.serial;
         sources =
@@ -147,15 +123,28 @@ Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const std:
     // A file beside a zip may be the instructor's fixed copy.
     sources = preferring(sources, [](const Upload& source) { return source.zip == nullptr; });
     if (sources.size() == 1 || sources.size() > kMostCandidatesToRead) return sources;
-    return distinctMainFiles(sources, uploads, labName);
+    return distinctMainFiles(sources, uploads, lab);
 }
 
-GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const std::string& labName,
-                            const std::vector<std::string>& otherSources) {
-    const UploadedFiles files(uploads, labName);
-    const FollowedIncludes followed = followIncludes(files, main.node->path, labName, otherSources);
-    return {followed.answer,
-            transformed(followed.files, [&](const fs::path& file) { return files.at(file); })};
+GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const Lab& lab) {
+    UploadsByName files;
+    for (const Upload& upload : uploads) {
+        if (upload.node->kind == TreeNode::Kind::File)
+            files.emplace(app::lowerCase(upload.name.filename()), &upload);
+    }
+    std::map<fs::path, const Upload*> found{{main.node->path, &main}};
+    const auto find = [&](const fs::path& written,
+                          const fs::path& from) -> std::optional<fs::path> {
+        const Upload* header = findHeader(written, *found.at(from), files, lab.name);
+        if (header == nullptr) return std::nullopt;
+        return found.emplace(header->node->path, header).first->first;
+    };
+    Uploads used;
+    const auto read = [&](const fs::path& file) {
+        return used.emplace_back(*found.at(file)).node->text();
+    };
+    const Answer answer = followIncludes({find, read}, main.node->path, lab);
+    return {answer, used};
 }
 
 }  // namespace primer::lab

@@ -2,9 +2,8 @@
 
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <map>
-#include <memory>
+#include <set>
 #include <utility>
 
 #include "app/errors.hpp"
@@ -129,8 +128,7 @@ TreeNode readZipEntry(const ZipEntry& entry, const fs::path& path, int depth,
         return unreadFile(path, "in a zip, and is not named as code is");
     if (entry.size > kMaxTextBytes) return unreadFile(path, largerThan(kMaxTextBytes));
     allowance.code.take(entry.size);
-    const auto content = std::make_shared<std::string>(entry.read());
-    return {path, NodeKind::File, "", [content] { return *content; }};
+    return {path, NodeKind::File, "", [content = entry.read()] { return content; }};
 }
 
 TreeNode readZipTree(const ZipSource& source, const fs::path& path, int depth,
@@ -157,42 +155,32 @@ TreeNode readZipTree(const ZipSource& source, const fs::path& path, int depth,
     return zip;
 }
 
-struct FolderReader {
-    const fs::path& root;
-    const fs::path& leftOut;
-    Allowance& allowance;
+TreeNode readDiskFile(const fs::path& file, const fs::path& path, mode_t mode) {
+    if (!S_ISREG(mode)) return closedNode(path, S_ISLNK(mode) ? "a link" : "not a plain file");
+    if (hasZipExtension(path)) return readStudentZip(file, path);
+    return {path, NodeKind::File, "", [file] { return app::readFile(file, kMaxTextBytes); }};
+}
 
-    TreeNode readFolder(const fs::path& path, size_t depth) {
-        TreeNode folder{path, NodeKind::Folder};
-        std::error_code error;
-        for (const fs::path& file : fs::directory_iterator(root / path, error)) {
-            std::error_code missing;
-            if (isClutter(file) || fs::equivalent(file, leftOut, missing)) continue;
-            allowance.entries.take(1);
-            folder.children.push_back(read(path / file.filename(), depth + 1));
-            struct stat status{};
-            if (lstat(file.c_str(), &status) == 0)
-                folder.children.back().modified = status.st_mtime;
-        }
-        if (error) return closedNode(path, error.message());
-        std::sort(folder.children.begin(), folder.children.end(),
-                  [](const TreeNode& a, const TreeNode& b) { return a.path < b.path; });
-        return folder;
+TreeNode readFolder(const fs::path& root, const fs::path& path, const fs::path& leftOut,
+                    size_t depth, Allowance& allowance) {
+    if (depth >= kMaxFolderDepth) return closedNode(path, "it lies within too many folders");
+    std::error_code error;
+    const std::set<fs::path> files(fs::directory_iterator(root / path, error), {});
+    if (error) return closedNode(path, error.message());
+    TreeNode folder{path, NodeKind::Folder};
+    for (const fs::path& file : files) {
+        if (isClutter(file) || fs::equivalent(file, leftOut, error)) continue;
+        allowance.entries.take(1);
+        struct stat status{};
+        lstat(file.c_str(), &status);
+        const fs::path inner = path / file.filename();
+        folder.children.push_back(S_ISDIR(status.st_mode)
+                                      ? readFolder(root, inner, leftOut, depth + 1, allowance)
+                                      : readDiskFile(file, inner, status.st_mode));
+        folder.children.back().modified = status.st_mtime;
     }
-
-    TreeNode read(const fs::path& path, size_t depth) {
-        const fs::path file = root / path;
-        std::error_code ignored;
-        const fs::file_status status = fs::symlink_status(file, ignored);
-        if (fs::is_directory(status))
-            return depth < kMaxFolderDepth ? readFolder(path, depth)
-                                           : closedNode(path, "it lies within too many folders");
-        if (!fs::is_regular_file(status))
-            return closedNode(path, fs::is_symlink(status) ? "a link" : "not a plain file");
-        if (hasZipExtension(path)) return readStudentZip(file, path);
-        return {path, NodeKind::File, "", [file] { return app::readFile(file, kMaxTextBytes); }};
-    }
-};
+    return folder;
+}
 
 }  // namespace
 
@@ -207,7 +195,7 @@ TreeNode readTree(const fs::path& folderOrZip, const fs::path& leftOut) {
         std::error_code ignored;
         if (fs::is_regular_file(folderOrZip, ignored))
             return readZipTree(folderOrZip, "", 0, allowance);
-        TreeNode folder = FolderReader{folderOrZip, leftOut, allowance}.readFolder("", 0);
+        TreeNode folder = readFolder(folderOrZip, "", leftOut, 0, allowance);
         if (folder.kind == NodeKind::Closed) throw app::UsageError(folder.whyClosed);
         return folder;
     } catch (const app::UsageError& error) {

@@ -6,13 +6,14 @@
 #include "app/text.hpp"
 #include "lab/content/ranges.hpp"
 #include "lab/content/text.hpp"
-#include "lab/uploads/file_tree.hpp"
+#include "lab/marking/findings.hpp"
 #include "lab/uploads/upload.hpp"
 
 namespace primer::lab {
 namespace {
 
 constexpr size_t kMaxStudents = 10'000;
+constexpr size_t kMostUploadsToRead = 200;
 constexpr size_t kFilesNamed = 5;
 
 using Nodes = std::vector<const TreeNode*>;
@@ -76,9 +77,7 @@ class AnswerChooser {
 public:
     explicit AnswerChooser(const Lab& lab) : lab_(lab) {
         if (!fs::exists(lab.folder / "starter.cu")) return;
-        const Answer starter = readAnswer(lab, lab.folder / "starter.cu");
-        starterCode_ = codeFingerprintOf(starter);
-        starterMainCode_ = codeFingerprintOf({starter.source});
+        starterCode_ = codeFingerprintOf(readAnswer(lab, lab.folder / "starter.cu"));
     }
 
     Submission submissionOf(const Student& student, const Uploads& uploads) const {
@@ -100,28 +99,36 @@ private:
         return isAmong(name, transformed(lab_.otherSources, app::lowerCase));
     }
 
-    // A starter whose headers the student has changed is not untouched.
-    bool isUntouchedStarter(const Upload& upload, const Uploads& uploads) const {
-        try {
-            return upload.node->isCudaFile() &&
-                   codeFingerprintOf({upload.node->text()}) == starterMainCode_ &&
-                   codeFingerprintOf(gather(upload, uploads).answer) == starterCode_;
-        } catch (const app::UsageError&) {
-            return false;
-        }
+    Content contentOf(const Answer& answer) const {
+        if (codeFingerprintOf(answer) == starterCode_) return Content::Starter;
+        const auto isNamed = [&](const Stage& stage) { return usesAny(answer, {stage.function}); };
+        return anyOf(lab_.stages, isNamed) ? Content::OwnCode : Content::OtherCode;
     }
 
-    GatheredAnswer gather(const Upload& main, const Uploads& uploads) const {
-        return gatherAnswer(main, uploads, lab_.name, lab_.otherSources);
+    // Nothing unless it is a .cu file that can be read, with its headers. Of a whole project, only
+    // the files that are named for the lab are worth reading.
+    std::optional<Content> contentOf(const Upload& main, const Uploads& uploads) const try {
+        const bool isWorthReading =
+            uploads.size() <= kMostUploadsToRead || isNamedForLab(main.name, lab_.name);
+        if (!main.node->isCudaFile() || !isWorthReading) return std::nullopt;
+        return contentOf(gatherAnswer(main, uploads, lab_).answer);
+    } catch (const app::UsageError&) {
+        return std::nullopt;
     }
 
-    // The starter is one of them only if the student has handed in no other code.
+    // The starter is one of them only if the student has handed in no other code, and a file that
+    // lacks the lab's function only if no file has it.
     Uploads possibleMainFiles(const Uploads& uploads) const {
         const Uploads mains = filtered(uploads, [&](const Upload& each) {
             return mayBeMainFile(each.name) && !isOtherSource(each);
         });
-        return preferring(mains,
-                          [&](const Upload& each) { return !isUntouchedStarter(each, uploads); });
+        const auto isOwn = [&](const Upload& each) {
+            return contentOf(each, uploads) == Content::OwnCode;
+        };
+        const Content least = anyOf(mains, isOwn) ? Content::OwnCode : Content::OtherCode;
+        return preferring(mains, [&](const Upload& each) {
+            return contentOf(each, uploads).value_or(least) >= least;
+        });
     }
 
     Submission choose(const Uploads& mains, const Uploads& uploads) const {
@@ -131,12 +138,12 @@ private:
             if (uploads.empty()) throw app::UsageError("the folder is empty");
             takeOrigin(attempt, latestAttemptAmong(mains.empty() ? uploads : mains));
             if (!mains.empty()) attempt.content = Content::OwnCode;
-            const Uploads candidates = candidatesAmong(mains, uploads, lab_.name);
+            const Uploads candidates = candidatesAmong(mains, uploads, lab_);
             if (candidates.empty()) throw app::UsageError(whyThereIsNoAnswer(mains, uploads));
             if (candidates.size() > 1)
                 throw app::UsageError("several .cu files could be the answer: " +
                                       listOf(nodesOf(candidates)));
-            takeAnswer(submission, gather(candidates.front(), uploads), uploads);
+            takeAnswer(submission, gatherAnswer(candidates.front(), uploads, lab_), uploads);
         } catch (const app::UsageError& error) {
             attempt.note = error.what();
         }
@@ -144,7 +151,8 @@ private:
     }
 
     std::string whyThereIsNoAnswer(const Uploads& mains, const Uploads& uploads) const {
-        if (anyOf(uploads, [&](const Upload& each) { return isUntouchedStarter(each, uploads); }))
+        if (anyOf(uploads,
+                  [&](const Upload& each) { return contentOf(each, uploads) == Content::Starter; }))
             return "no .cu file but the untouched starter" + whatThereIsInstead(mains);
         return (lab_.otherSources.empty() ? "no .cu file" : "no " + lab_.sourceName()) +
                whatThereIsInstead(uploads);
@@ -158,7 +166,7 @@ private:
         Attempt& attempt = submission.attempt;
         attempt.file = main.node->path;
         attempt.code = codeFingerprintOf(gathered.answer);
-        if (attempt.code == starterCode_) attempt.content = Content::Starter;
+        attempt.content = contentOf(gathered.answer);
         // A header that came later than the main file dates the whole answer.
         takeOrigin(attempt, *std::max_element(gathered.used.begin(), gathered.used.end(),
                                               [](const Upload& a, const Upload& b) {
@@ -191,7 +199,6 @@ private:
 
     const Lab& lab_;
     std::string starterCode_;
-    std::string starterMainCode_;
 };
 
 }  // namespace

@@ -12,8 +12,9 @@
 
 namespace primer::lab {
 
-// A later attempt never replaces one that comes after it in this list.
-enum class Content { NoCode, Starter, OwnCode };
+// A later attempt never replaces one that comes after it in this list. Other code, such as an
+// empty file or another lab's answer, does not name the lab's function.
+enum class Content { NoCode, Starter, OtherCode, OwnCode };
 
 // What the names and dates of the files show. Each is empty or 0 where they do not show it.
 struct Timing {

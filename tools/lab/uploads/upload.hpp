@@ -73,16 +73,14 @@ Ownership findOwners(const TreeNode& root, const std::string& rootName, const st
 const Upload& latestAttemptAmong(const Uploads& uploads);
 
 // One of `mains` if the choice is clear, and otherwise none or several. `uploads` has the headers.
-Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const std::string& labName);
+Uploads candidatesAmong(const Uploads& mains, const Uploads& uploads, const Lab& lab);
 
 struct GatheredAnswer {
     Answer answer;
     Uploads used;  // the main file first
 };
 
-// `otherSources` are the files that the lab links with the main one.
 // Throws UsageError if a file cannot be read, or if two uploads could be the same header.
-GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const std::string& labName,
-                            const std::vector<std::string>& otherSources = {});
+GatheredAnswer gatherAnswer(const Upload& main, const Uploads& uploads, const Lab& lab);
 
 }  // namespace primer::lab

@@ -19,19 +19,10 @@ constexpr size_t kZipBlockBytes = 1 << 16;
 using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
 // libarchive gives and takes names in the locale's encoding, and the default one has no accents.
-class Utf8Locale {
-public:
-    Utf8Locale() {
-        static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-        earlier_ = uselocale(kUtf8);
-    }
-    ~Utf8Locale() { uselocale(earlier_); }
-    Utf8Locale(const Utf8Locale&) = delete;
-    Utf8Locale& operator=(const Utf8Locale&) = delete;
-
-private:
-    locale_t earlier_;
-};
+void useUtf8Names() {
+    static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    uselocale(kUtf8);
+}
 
 std::string errorOf(archive* zip) {
     const char* message = archive_error_string(zip);
@@ -69,7 +60,7 @@ la_ssize_t appendToString(archive* /*zip*/, void* text, const void* bytes, size_
 }  // namespace
 
 void visitZip(const ZipSource& source, const ZipVisitor& visit) {
-    const Utf8Locale locale;
+    useUtf8Names();
     const Archive zip(archive_read_new(), archive_read_free);
     // This reader uses the index at the zip's end, so it notices a download that was cut short.
     archive_read_support_format_zip_seekable(zip.get());
@@ -88,7 +79,7 @@ void visitZip(const ZipSource& source, const ZipVisitor& visit) {
 }
 
 std::string zipOf(const FileSet& files) {
-    const Utf8Locale locale;
+    useUtf8Names();
     std::string bytes;
     const Archive zip(archive_write_new(), archive_write_free);
     const auto require = [&](la_ssize_t status) {

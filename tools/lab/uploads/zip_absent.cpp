@@ -4,22 +4,17 @@
 #include "lab/uploads/zip.hpp"
 
 namespace primer::lab {
-namespace {
 
-[[noreturn]] void refuseZip() {
-    throw std::runtime_error(
-        "zips need libarchive, which this build of lab lacks: sudo apt install libarchive-dev, "
-        "and build again");
-}
-
-}  // namespace
+constexpr const char* kWhyNot =
+    "zips need libarchive, which this build of lab lacks: sudo apt install libarchive-dev, and "
+    "build again";
 
 void visitZip(const ZipSource& /*source*/, const ZipVisitor& /*visit*/) {
-    refuseZip();
+    throw std::runtime_error(kWhyNot);
 }
 
 std::string zipOf(const FileSet& /*files*/) {
-    refuseZip();
+    throw std::runtime_error(kWhyNot);
 }
 
 }  // namespace primer::lab
