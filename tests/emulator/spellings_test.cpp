@@ -36,10 +36,18 @@ TEST(Spellings, LeaveWhatClangAcceptsAsItIs) {
     }
 }
 
+TEST(Spellings, LetAMacroExpandToAPragma) {
+    EXPECT_EQ(withSpellingsForClang("  #define UNROLL #pragma unroll 4  // as nvcc allows\nx;"),
+              "  #define UNROLL _Pragma(\" unroll 4\")  // as nvcc allows\nx;");
+    const std::string twoLines = "#define UNROLL\n#pragma once\n";
+    EXPECT_EQ(withSpellingsForClang(twoLines), twoLines);
+}
+
 TEST(Spellings, KeepEveryLineOfAnyText) {
-    const Arguments pieces{"<",    ">",  "(",   "[",      "]",      ";",          ",",
-                           ":",    "\"", "'",   "\\",     "%",      "/*",         "//",
-                           "R\"(", "k",  "asm", "pragma", "unroll", "__shared__", "alignas"};
+    const Arguments pieces{"#",   "define", "<",      ">",          "(",      "[",
+                           "]",   ";",      ",",      ":",          "\"",     "'",
+                           "\\",  "%",      "/*",     "//",         "R\"(",   "k",
+                           "asm", "pragma", "unroll", "__shared__", "alignas"};
     std::mt19937 engine(2);
     for (int trial = 0; trial < 5000; ++trial) {
         const std::string source = jumble(pieces, trial % 14, engine);

@@ -87,10 +87,22 @@ void doublePercentSigns(Tokens& tokens, size_t at) {
     }
 }
 
-void dropUnrollWithoutLoop(Tokens& tokens, size_t at) {
-    size_t last = at;
-    while (!contains(tokens[last].space, "\n") && !tokens[last].text.empty()) ++last;
-    if (!isOneOf(tokens[last + 1].text, {"for", "while", "do"})) tokens[at].text = "//";
+size_t lastOnLine(const Tokens& tokens, size_t at) {
+    while (!contains(tokens[at].space, "\n") && !tokens[at].text.empty()) ++at;
+    return at;
+}
+
+// nvcc reads its preprocessor's output a second time, so there a macro can expand to a #pragma.
+void respellPragma(Tokens& tokens, size_t at) {
+    const size_t last = lastOnLine(tokens, at);
+    if (at > 3 && tokens[at - 3].text == "define" && lastOnLine(tokens, at - 3) == last) {
+        tokens[at - 1].text = "_Pragma(\"";
+        tokens[at].text = "";
+        tokens[last].text += "\")";
+    } else if (tokens[at + 1].text == "unroll" &&
+               !isOneOf(tokens[last + 1].text, {"for", "while", "do"})) {
+        tokens[at + 1].text = "//";
+    }
 }
 
 // `__shared__ T a[4];` becomes a typedef, an Unconstructed of that type, and a reference to its
@@ -143,7 +155,7 @@ std::string withSpellingsForClang(const std::string& source,
             leaveUnconstructed(tokens, at);
         if (text == "<" || text == ">") joinLaunchBrackets(tokens, at);
         if (isOneOf(text, {"asm", "__asm", "__asm__"})) doublePercentSigns(tokens, at);
-        if (text == "unroll" && before == "pragma") dropUnrollWithoutLoop(tokens, at);
+        if (text == "pragma" && before == "#") respellPragma(tokens, at);
         if (text == "alignas" && isOneOf(before, {"__shared__", "__device__", "__constant__"}))
             text = "_Alignas";
         if (text == "typeof") text = "__typeof__";

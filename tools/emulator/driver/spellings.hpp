@@ -6,9 +6,9 @@
 
 namespace primer::emulator {
 
-// Changes `<< <`, one % before a register's name in asm, `#pragma unroll` with no loop,
-// `__shared__ alignas`, `typeof`, `consteval`, and the __shared__ objects on `sharedObjectLines`.
-// No line moves.
+// Changes `<< <`, one % before a register's name in asm, `#pragma unroll` with no loop or in a
+// macro, `__shared__ alignas`, `typeof`, `consteval`, and the __shared__ objects on
+// `sharedObjectLines`. No line moves.
 std::string withSpellingsForClang(const std::string& source,
                                   const std::set<size_t>& sharedObjectLines = {});
 
