@@ -37,7 +37,7 @@ public:
 
     // The rest are for the running warp.
 
-    const ptx::Program& program() const { return *launch.grid.kernel->program; }
+    const ptx::Program& program() const { return program_; }
     char* sharedMemory() { return shared_.front().bytes.data(); }
     size_t sharedBytes() const { return sharedBytes_; }
 
@@ -85,6 +85,7 @@ private:
     void requireEnoughRegisters() const;
     void countLoops();
 
+    const ptx::Program& program_ = *launch.grid.kernel->program;
     Running identity_;
     bool wantsGridBarrier_ = false;
     bool isAtGridBarrier_ = false;

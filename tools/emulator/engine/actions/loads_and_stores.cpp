@@ -8,14 +8,16 @@
 namespace primer::emulator {
 
 void notePoll(const Step& step, const Request& request) {
+    const auto wordAt = [](const char* at) { return *reinterpret_cast<const uint32_t*>(at); };
     Fingerprint fingerprint;
+    const size_t bytes = request.access.bytes;
     forEachLane(request.lanes, [&](unsigned lane) {
-        fingerprint.add(reinterpret_cast<uint64_t>(request.addresses[lane]));
-        for (size_t at = 0; at < request.access.bytes; ++at)
-            fingerprint.add(request.addresses[lane][at]);
+        const char* address = request.addresses[lane];
+        fingerprint.add(reinterpret_cast<uint64_t>(address));
+        for (size_t at = 0; at < bytes; at += bytes < 4 ? 1 : 4)
+            fingerprint.add(bytes < 4 ? address[at] : wordAt(address + at));
         if (request.values != nullptr)
-            fingerprint.add(
-                *reinterpret_cast<const uint32_t*>(request.values + lane * request.valueStride));
+            fingerprint.add(wordAt(request.values + lane * request.valueStride));
     });
     const Region* region = request.regionOf(firstLane(request.lanes));
     Cluster& cluster = step.warp->block.cluster;
