@@ -98,6 +98,16 @@ TEST(LabRules, ShowEachCasesSizesAndLimits) {
                     "memory | `n` = 270001 to 270015 |"));
 }
 
+// The first that fails is the diagnosis.
+TEST(LabRules, PutCeilingsBeforeFloorsAndSharesLast) {
+    const Desk desk;
+    desk.write("lab.json", edited(saxpyFile("lab.json"), R"({"n": 1})", R"({"n": 1},
+        "at_least": {"launches": 1}, "at_most": {"busiest_thread_data_percent": 9, "streams": 1})"));
+    const auto nameOf = [](const lab::Limit& limit) { return std::string(limit.count->name); };
+    EXPECT_EQ(lab::transformed(lab::loadLab(desk / "").cases[0].limits, nameOf),
+              (Arguments{"streams", "launches", "busiest_thread_data_percent"}));
+}
+
 TEST(LabTolerance, CanFollowSmallValues) {
     EXPECT_TRUE((lab::Tolerance{1e-3, 0}.allows(0, 5e-4)));
     EXPECT_FALSE((lab::Tolerance{0, 1e-3}.allows(0, 5e-4)));

@@ -136,16 +136,17 @@ size_t readStageOf(const Field& field, const Lab& lab) {
     return 0;
 }
 
-// They are in the order of kCounts, which ends with the shares. The first limit that fails is
-// reported, and a count says more than a share does.
 std::vector<Limit> limitsIn(const app::Json& json) {
     std::vector<Limit> limits;
-    for (const Count& count : kCounts) {
-        for (const std::string key : {"at_most", "at_least"}) {
+    for (const std::string key : {"at_most", "at_least"}) {
+        for (const Count& count : kCounts) {
             if (json.contains(key) && json[key].contains(count.name))
                 limits.push_back({&count, key == "at_most", json[key][count.name]});
         }
     }
+    // The first limit that fails is reported, and a count says more than a share does.
+    std::stable_partition(limits.begin(), limits.end(),
+                          [](const Limit& limit) { return !limit.count->isShareOfWork(); });
     return limits;
 }
 
