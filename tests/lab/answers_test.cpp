@@ -162,8 +162,7 @@ TEST(GradingAnswers, ThatPrint) {
 TEST(GradingAnswers, ThatWerePastedFromAPage) {
     const Marker saxpy("saxpy");
     EXPECT_TRUE(saxpy.gives(saxpyThatFirst("a = a \u2013 0;"), 0, "<U+2013>"));
-    // The odd space is not what is wrong with this one.
-    EXPECT_FALSE(has(feedbackOf(saxpy.mark(saxpyThatFirst("\u00a0misspelt;"))), "Likely reason"));
+    EXPECT_TRUE(saxpy.gives(saxpyThatFirst("a =\u00a0a;"), 0, "type it again"));
 }
 
 TEST(GradingAnswers, WhoseFunctionHasAnotherLinkage) {

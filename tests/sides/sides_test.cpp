@@ -69,6 +69,15 @@ TEST_F(SidesWithClang, RefusesAStructThatTheTwoSidesWouldLayOutDifferently) {
     EXPECT_TRUE(has(program.cpuNvcc({"-c", "a.cu"}).err, "a long double in a struct"));
 }
 
+TEST_F(SidesWithClang, RefusesANoBreakSpaceExceptInACommentOrAString) {
+    program.write("a.cu", "const char* text = \"\u00a0\";  // \u00a0\n");
+    EXPECT_EQ(program.cpuNvcc({"-c", "a.cu"}).code, 0);
+    program.write("a.cu", "int\u00a0number;\n");
+    const support::Outcome outcome = program.cpuNvcc({"-c", "a.cu"});
+    EXPECT_EQ(outcome.code, 1);
+    EXPECT_TRUE(has(outcome.err, "type it again"));
+}
+
 TEST_F(SidesWithClang, ReadsTheProgramsHeadersWithItsFlags) {
     std::filesystem::create_directory(program.folder() / "my: include");
     program.write("my: include/k.cuh",

@@ -51,6 +51,10 @@ std::vector<Advice> allAdvice() {
                       "it, declare it __device__ instead of __global__."),
         refusedByBoth({"kernel call to non-global function"},
                       "a function is launched, but it is not a kernel.", "declare it __global__."),
+        refusedByBoth({"Unicode character as whitespace", "unexpected character <U+"},
+                      "code that is pasted from a page or a slide may have spaces, quotes and "
+                      "dashes that only look like the plain ones.",
+                      "delete the character, and type it again."),
         refusedByClang({"in __host__ __device__ function"},
                        "a __host__ __device__ function that uses what only one side has",
                        "put that line inside #ifdef __CUDA_ARCH__ or #ifndef __CUDA_ARCH__, or "

@@ -71,6 +71,7 @@ Words Clang::forEitherSide() const {
         "-Wno-non-pod-varargs -Wno-vla-cxx-extension -Wno-unknown-warning-option "
         "-Xclang -fcuda-allow-variadic-functions -fno-strict-return -fno-finite-loops "
         "-Xclang -no-enable-noundef-analysis "
+        "-Werror=unicode-whitespace "  // nvcc refuses a no-break space
         // C++20's modules would take a function's host and device versions for a clash.
         "-Xclang -fno-cxx-modules "
         // The edits in ir/ fuse multiply-adds, and need the variables' names.
