@@ -30,13 +30,18 @@ endif()
 if(PRIMER_EXIF_LIBRARY AND PRIMER_EXIF_DIR)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libexif12")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, binutils, bubblewrap, clang-19, llvm-19, cmake, make")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, bubblewrap, cmake, make")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
 endif()
 
-# The .deb precompiles the emulator's headers where it is installed, if clang is there.
+# The .deb precompiles the emulator's headers where it is installed. apt sets the compilers up
+# before that only if they are dependencies.
 if(PRIMER_HAS_EMULATOR)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", g++, binutils")
+  if(PRIMER_LLVM_DIR MATCHES "^/usr/lib/llvm-([0-9]+)$")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", clang-${CMAKE_MATCH_1}, llvm-${CMAKE_MATCH_1}")
+  endif()
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
     "${PROJECT_SOURCE_DIR}/cmake/debian/postinst" "${PROJECT_SOURCE_DIR}/cmake/debian/prerm")
 endif()
