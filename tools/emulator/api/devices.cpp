@@ -103,7 +103,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
                 "A kernel has already called malloc, so the heap's size is fixed.",
                 "set the limit before the first launch.");
         Call::waitForAllOn(call.device);
-        call.device.limits[limit] = value;
+        call.device.limits[limit] = limit == cudaLimitStackSize ? (value + 15) / 16 * 16 : value;
     });
 }
 

@@ -31,6 +31,7 @@ size_t attributeOf(const cudaDeviceProp& p, cudaDeviceAttr attribute) {
     case cudaDevAttrMaxRegistersPerMultiprocessor: return p.regsPerMultiprocessor;
     case cudaDevAttrTextureAlignment: return p.textureAlignment;
     case cudaDevAttrGpuOverlap: return p.deviceOverlap;
+    case cudaDevAttrConcurrentKernels: return p.concurrentKernels;
     case cudaDevAttrMultiProcessorCount: return p.multiProcessorCount;
     case cudaDevAttrCanMapHostMemory: return p.canMapHostMemory;
     case cudaDevAttrMaxThreadsPerMultiProcessor: return p.maxThreadsPerMultiProcessor;

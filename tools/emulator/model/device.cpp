@@ -39,7 +39,7 @@ cudaDeviceProp describeDevice() {
     p.asyncEngineCount = card::kCopyEngines;
     p.deviceOverlap = p.canMapHostMemory = p.unifiedAddressing = 1;
     p.managedMemory = p.concurrentManagedAccess = p.hostRegisterSupported = 1;
-    p.clusterLaunch = 1;
+    p.clusterLaunch = p.concurrentKernels = 1;
     p.cooperativeLaunch = p.memoryPoolsSupported = p.streamPrioritiesSupported = 1;
     return p;
 }

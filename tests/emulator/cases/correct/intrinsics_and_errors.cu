@@ -34,6 +34,13 @@ int main() {
         printf("row %d: %08x\n", row, hash);
     }
 
+    size_t stackBytes = 0;
+    int overlapsKernels = 0;
+    cudaDeviceSetLimit(cudaLimitStackSize, 5000);
+    cudaDeviceGetLimit(&stackBytes, cudaLimitStackSize);
+    cudaDeviceGetAttribute(&overlapsKernels, cudaDevAttrConcurrentKernels, 0);
+    printf("stack: %zu, concurrent kernels: %d\n", stackBytes, overlapsKernels);
+
     void* huge;
     show("huge", cudaMalloc(&huge, size_t(1) << 50));
     show("peek", cudaPeekAtLastError());
