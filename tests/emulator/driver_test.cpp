@@ -202,6 +202,17 @@ int main(int count, char**) {
     EXPECT_EQ(runSource(source).out, "0");
 }
 
+TEST(CpuNvcc, FusesNothingWithTheFlagsThatStopNvcc) {
+    const std::string source = R"(__global__ void show(float x) { printf("%a", x * x - 1); }
+int main() {
+    show<<<1, 1>>>(1 + 1.0f / 8192);
+    cudaDeviceSynchronize();
+})";
+    EXPECT_EQ(runSource(source).out, "0x1.0004p-12");
+    for (const char* flag : {"-G", "--fmad=false"})
+        EXPECT_EQ(runSource(source, {flag}).out, "0x1p-12");
+}
+
 TEST(CpuNvcc, TakesNvccsListsAndDefinesItsMacros) {
     const StudentProgram program;
     for (const char* folder : {"one", "t wo"})

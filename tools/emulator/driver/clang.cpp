@@ -93,6 +93,7 @@ Words Clang::forEitherSide() const {
 Words Clang::forDevice() const {
     const char* const fixed =
         "--cuda-device-only -w -O2 -fwrapv -fno-strict-float-cast-overflow "
+        "-Xclang -fbfloat16-excess-precision=none "  // so that its products can be fused
         "-fkeep-static-consts "  // the host may name one that the kernels do not
         "-fno-delete-null-pointer-checks -Xclang -disable-lifetime-markers -U__CUDA_ARCH__";
     Words flags =

@@ -102,7 +102,7 @@ private:
             optimise(inlining + ',' + toRegisters);
         }
         ir::widenClearing(module_);
-        if (arguments_.fusesMultiplyAdds) ir::fuseMultiplyAdds(module_);
+        if (arguments_.fusesMultiplyAdds && !arguments_.debug) ir::fuseMultiplyAdds(module_);
         ir::defineEdgeCases(module_, arguments_.flushesToZero());
     }
 
@@ -165,6 +165,10 @@ private:
         // CUB asks a kernel for its architecture, and expects exactly the one that -arch gave.
         std::string ptx = runTool("llc", llcFlags(arguments_.check));
         if (arguments_.relocatable) ptx = withCommonVariables(ptx);
+        // --ftz is only for floats. The tab tells llc's instructions from inline PTX.
+        for (const char* form : {".ftz.f16 \t", ".ftz.bf16 \t"}) {
+            for (size_t at = 0; (at = ptx.find(form, at)) != std::string::npos;) ptx.erase(at, 4);
+        }
         const size_t digits = ptx.find("sm_", ptx.find(".target")) + 3;
         ptx.replace(digits, 2, std::to_string(arguments_.architecture.number));
         return ptx + fill(".llc \"{0}\"\n", clang_.tool("llc"));  // for native/

@@ -13,7 +13,10 @@ using cuComplex = cuFloatComplex;
     PRIMER_HOST_DEVICE Complex make_##Complex(Real real, Real imaginary) { return {real, imaginary}; } \
     PRIMER_HOST_DEVICE Real cuCreal##f(Complex a) { return a.x; }                                      \
     PRIMER_HOST_DEVICE Real cuCimag##f(Complex a) { return a.y; }                                      \
-    PRIMER_HOST_DEVICE Real cuCabs##f(Complex a) { return hypot##f(a.x, a.y); }                        \
+    PRIMER_HOST_DEVICE Real cuCabs##f(Complex a) {                                                     \
+        const Real big = fmax##f(fabs##f(a.x), fabs##f(a.y)), ratio = fmin##f(fabs##f(a.x), fabs##f(a.y)) / big; \
+        return big > 0 && isfinite(a.x) && isfinite(a.y) ? big * sqrt##f(1 + ratio * ratio) : fabs##f(a.x) + fabs##f(a.y); \
+    }                                                                                                  \
     PRIMER_HOST_DEVICE Complex cuConj##f(Complex a) { return {a.x, -a.y}; }                            \
     PRIMER_HOST_DEVICE Complex cuCadd##f(Complex a, Complex b) { return {a.x + b.x, a.y + b.y}; }      \
     PRIMER_HOST_DEVICE Complex cuCsub##f(Complex a, Complex b) { return {a.x - b.x, a.y - b.y}; }      \
@@ -21,7 +24,7 @@ using cuComplex = cuFloatComplex;
         return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};                                         \
     }                                                                                                  \
     PRIMER_HOST_DEVICE Complex cuCfma##f(Complex a, Complex b, Complex c) {                            \
-        return cuCadd##f(cuCmul##f(a, b), c);                                                          \
+        return {a.x * b.x + c.x - a.y * b.y, a.x * b.y + c.y + a.y * b.x};                             \
     }                                                                                                  \
     PRIMER_HOST_DEVICE Complex cuCdiv##f(Complex a, Complex b) {                                       \
         const Real scale = 1 / (fabs##f(b.x) + fabs##f(b.y)); /* so that no square overflows */        \

@@ -14,6 +14,7 @@ __global__ void compute(Table table, const float* in) {
     ROW(expf(-45 * two)), ROW(exp2f(-65 * two)), ROW(powf(-two, two + 1)), ROW(int(1000 * sinf(angle))), ROW(int(1000 * cos(angle)));
     ROW(int(1000 * tanhf(two))), ROW(expm1f(tiny)), ROW(cbrtf(tiny)), ROW(ldexpf(two, -140)), ROW(__float2int_ru(tiny));
     ROW(faint), ROW(faint + faint), ROW(faint * half(two)), ROW(float(faint));
+    ROW(half(two * 0.1667f) * half(two + 1) - half(1));
 }
 
 // Sign and class, since the last bits of these functions are not promised.

@@ -18,10 +18,10 @@ entry:
 }
 define internal void @primer_require_set(i1 %unset, ptr %name) alwaysinline nounwind {
 entry:
-  br i1 %unset, label %report, label %done
+  br i1 %unset, label %report, label %done, !nosanitize !{}
 report:
   call void @__primer_unset(ptr %name)
-  br label %done
+  br label %done, !nosanitize !{}
 done:
   ret void
 })";

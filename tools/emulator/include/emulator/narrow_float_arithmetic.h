@@ -26,10 +26,10 @@ PRIMER_NARROW PRIMER_TWO __hfma2(PRIMER_TWO a, PRIMER_TWO b, PRIMER_TWO c) { uns
 PRIMER_NARROW PRIMER_ONE __hfma(PRIMER_ONE a, PRIMER_ONE b, PRIMER_ONE c) { return PRIMER_ONE_RAW{narrow(PRIMER_FORMAT, ::primer::emulator::sumToOdd(double(float(a)) * float(b), float(c)))}; }
 PRIMER_NARROW PRIMER_TWO __hfma2(PRIMER_TWO a, PRIMER_TWO b, PRIMER_TWO c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; }
 #endif
-// Without _rn, a product of halves is fused with the sum that uses it. LLVM's half would also obey
-// --ftz, which is only for floats.
-#if defined(__CUDA_ARCH__) && !defined(__CUDA_FTZ)
-#define PRIMER_FUSABLE(sign) if (PRIMER_FORMAT == ::primer::emulator::Format::Half) return PRIMER_ONE_RAW{__builtin_bit_cast(unsigned short, _Float16(__builtin_bit_cast(_Float16, a.__x) sign __builtin_bit_cast(_Float16, b.__x)))};
+// Without _rn, a product is fused with the sum that uses it; for bfloat16, from sm_90 on.
+#ifdef __CUDA_ARCH__
+#define PRIMER_FUSABLE_AS(T, sign) return PRIMER_ONE_RAW{__builtin_bit_cast(unsigned short, T(__builtin_bit_cast(T, a.__x) sign __builtin_bit_cast(T, b.__x)))}
+#define PRIMER_FUSABLE(sign) if (PRIMER_FORMAT == ::primer::emulator::Format::Half) PRIMER_FUSABLE_AS(_Float16, sign); if (__CUDA_ARCH__ >= 900) PRIMER_FUSABLE_AS(__bf16, sign);
 #else
 #define PRIMER_FUSABLE(sign)
 #endif
