@@ -6,7 +6,7 @@ constexpr int kThreads = 128;
 constexpr unsigned kStages = 3;
 
 // A chunk is 8 halves, or 16 bytes. A row has 4 of them, so two rows cover the 32 banks once. The
-// swizzle changes with every second row, and then one chunk of 8 rows covers them once too.
+// swizzle changes with every second row, so the same chunk from 8 rows also covers them once.
 // It repeats after 8 rows, so the callers work it out once, and then add whole rows.
 __device__ half* chunkAt(half* tile, int row, int chunk) {
     return tile + row * BK + (chunk ^ (row / 2 % 4)) * 8;

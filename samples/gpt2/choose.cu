@@ -9,7 +9,8 @@ namespace {
 constexpr int kThreads = 1024;
 constexpr int kBatch = 25;  // logits that a thread loads at once
 
-// Bits that sort as unsigned numbers in the same order as the floats.
+// Bits that sort as unsigned numbers in the same order as the floats. A positive float gains the
+// top bit. A negative one has all its bits flipped, which also reverses their order.
 __device__ uint32_t keyOf(float value) {
     const uint32_t bits = __float_as_uint(value);
     return bits >> 31 ? ~bits : bits | 0x80000000U;
@@ -17,7 +18,7 @@ __device__ uint32_t keyOf(float value) {
 
 __device__ uint32_t kthLargestKey(const float* logits, int count, int k);
 
-// Of equal scores, the lower token wins.
+// Gives every lane the warp's best score, and its token. Of equal scores, the lower token wins.
 __device__ void keepWarpsBest(float& score, int& token) {
     const float best = warpMax(score);
     if (score < best) token = kMaxVocabulary;
@@ -26,14 +27,15 @@ __device__ void keepWarpsBest(float& score, int& token) {
     score = best;
 }
 
-// One block does what chooseOnHost does.
+// One block does what chooseOnHost, in sampling.hpp, does. Of the topK largest logits, it takes the
+// one that is largest after noise is added. It then moves the position on, for the next step.
 __global__ void __launch_bounds__(kThreads)
     choose(const float* logits, int count, Sampling sampling, int* position, int* tokens,
            int* hostTokens) {
     const int newest = *position;
     ptx::griddepcontrolWait();
     const bool hasLimit = sampling.topK > 0 && sampling.topK < count;
-    const uint32_t least = hasLimit ? kthLargestKey(logits, count, sampling.topK) : 0;
+    const uint32_t leastKey = hasLimit ? kthLargestKey(logits, count, sampling.topK) : 0;
 
     float bestScore = -INFINITY;
     int best = 0;
@@ -46,8 +48,8 @@ __global__ void __launch_bounds__(kThreads)
 #pragma unroll
             for (int i = 0; i < kBatch; ++i) {
                 const int token = first + i * kThreads;
-                batch[i] = keyOf(batch[i]) < least ? -INFINITY
-                                                   : batch[i] + noiseFor(sampling, newest, token);
+                const bool isOutsideTopK = keyOf(batch[i]) < leastKey;
+                batch[i] = isOutsideTopK ? -INFINITY : batch[i] + noiseFor(sampling, newest, token);
             }
         }
 #pragma unroll
@@ -90,10 +92,12 @@ __device__ uint32_t kthLargestKey(const float* logits, int count, int k) {
         __syncthreads();
 #pragma unroll 8
         for (int i = threadIdx.x; i < count; i += kThreads) {
+            // The ^ clears the higher bytes of a key that agrees. Any other key gives over 255.
             const uint32_t byte = (keyOf(logits[i]) ^ known) >> shift;
             if (byte < 256) atomicAdd(&bins[byte], 1);
         }
         __syncthreads();
+        // A thread takes one bin, and asks whether the k-th largest key is in it.
         if (threadIdx.x < 256) {
             int above = 0;
             for (int bin = threadIdx.x + 1; bin < 256; ++bin) above += bins[bin];

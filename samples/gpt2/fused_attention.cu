@@ -42,6 +42,7 @@ __global__ void __launch_bounds__(kThreads)
     float sum = 0;
     Floats result = {};
     for (int start = 0; start <= newest; start += kEach * kKeysAtOnce) {
+        // In the first round, only the newest key has not been loaded yet.
 #pragma unroll
         for (int i = 0; i < kEach; ++i) {
             const int key = start + firstKey + i * kKeysAtOnce;
@@ -90,6 +91,7 @@ __global__ void __launch_bounds__(kThreads)
     __syncthreads();
     if (threadIdx.x >= kHeadWidth) return;
 
+    // As in cached.cu, one factor for each warp brings its sums to the block's maximum.
     for (const float each : maxima) maximum = fmaxf(maximum, each);
     float merged = 0;
     sum = 0;

@@ -78,6 +78,8 @@ template <int kRows>
 __device__ float sumOverBlock(float (&sums)[kRows]) {
     // warpSum would take 5 shuffles for each row. Here, a lane hands half of its rows to its
     // partner in each round, and keeps the other half. That is about one shuffle for each row.
+    // With 8 rows, lane 0 keeps rows 0 to 3 and lane 16 rows 4 to 7. In the next round, lanes 0
+    // and 8 keep two rows each. Once a lane has only one row, the rounds are those of warpSum.
     const int lane = threadIdx.x % 32;
 #pragma unroll
     for (int round = 1; round <= 5; ++round) {

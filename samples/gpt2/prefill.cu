@@ -8,7 +8,8 @@ namespace gpt2 {
 namespace {
 
 // x += branch, and then normed = norm(x). A block takes one token, and a thread one chunk of it.
-// `branch` comes in so many `parts`, which are still to be added up.
+// `branch` is the result of the attention or of the MLP. A GEMM that splits K leaves it as several
+// arrays of partial sums, and `parts` says how many. Before the first layer, there are none.
 __global__ void addAndNormalise(float* x, const half* branch, int parts, Norm norm, half* normed,
                                 int width) {
     ptx::griddepcontrolLaunchDependents();
@@ -83,7 +84,7 @@ void Prefill::launch(const State& s, int tokens) {
         parts = multiply(
             {hidden_.data(), l.down, Epilogue::AddToResidual, branch_.data(), tokens, nextQkv});
     }
-    addBranch(parts, model_.finalNorm);
+    addBranch(parts, model_.finalNorm);  // for x alone: the head normalises its own input
 
     // Only the last token's logits are wanted, so the head is a GEMV again.
     const float* last = x_.data() + (tokens - 1) * width;
@@ -124,9 +125,10 @@ Prefill::Prefill(const Model& model, int mostTokens, bool wantsFusedGemms)
 }
 
 double Prefill::bytesFor(const Config& config, int mostTokens) {
-    const double own =
-        (4 + 2 * (5 + kMaxSplits)) * config.width + 2 * config.hidden;  // for a token
-    const double unfused = 6.0 * mostOutputs(config);
+    // For each token: x_ is floats, and normed_, qkv_, attended_, branch_ and hidden_ are halves.
+    const double halves = (1 + 3 + 1 + kMaxSplits) * config.width + config.hidden;
+    const double own = sizeof(float) * config.width + sizeof(half) * halves;
+    const double unfused = (sizeof(half) + sizeof(float)) * mostOutputs(config);
     return (own + unfused) * (mostTokens + kChunk) + 2.0 * mostOutputs(config) * config.width +
            4.0 * tensor_matmul::workspaceFloatsFor(config.width, mostTokens);
 }

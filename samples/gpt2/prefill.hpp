@@ -23,7 +23,7 @@ struct Gemm {
     Epilogue epilogue;  // with AddToResidual, it is the next kernel that adds `out` to x
     half* out;
     int tokens;
-    Linear next;         // the matrix of the next GEMM, or none
+    Linear next;         // the next GEMM's matrix, to prefetch into the L2 cache, or none
     KvCache cache = {};  // for FillCache
 
     // Stores 8 halves of one token's row.

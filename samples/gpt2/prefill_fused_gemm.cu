@@ -1,6 +1,6 @@
 // A prompt's GEMM as one kernel, on Hopper. The main loop is that of tensorMatmul's `specialised`.
-// What is new is the epilogue: the GELU, the rounding to half and the store into the cache all
-// happen while the sums are still in registers.
+// What is new is the epilogue, storeResults. It applies the GELU, rounds to half and fills the KV
+// cache, so no second kernel has to read the sums back.
 #include <cmath>
 
 #include "gemv.cuh"
@@ -14,8 +14,8 @@ namespace {
 // A block computes BN outputs of BM tokens. If K is split, blockIdx.z says which part it takes.
 constexpr int BM = 128;
 constexpr int BK = kHeadWidth;
-constexpr int kConsumerWarps = 8;  // two warpgroups, which take 64 tokens each
-constexpr int kThreads = 32 * (kConsumerWarps + 2);
+constexpr int kConsumerWarps = 8;                    // two warpgroups, which take 64 tokens each
+constexpr int kThreads = 32 * (kConsumerWarps + 2);  // the last two warps are producers
 
 template <int BN>
 struct Shared {
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(kThreads)
     if (threadIdx.x == 0) {
         ptx::prefetchTensorMap(inputs);
         for (int s = 0; s < kStages; ++s) {
-            ptx::mbarrierInit(&shared.full[s], 2);
+            ptx::mbarrierInit(&shared.full[s], 2);  // one arrival from each producer
             ptx::mbarrierInit(&shared.empty[s], kConsumerWarps);
         }
         ptx::fenceMbarrierInit();
@@ -53,7 +53,7 @@ __global__ void __launch_bounds__(kThreads)
     __syncthreads();
 
     if (warpgroup < 2) {
-        // The sums start from the bias, so it costs no addition.
+        // The sums start from the bias, so it costs no addition. Only K's first part includes it.
         float acc[BN / 8][4];
 #pragma unroll
         for (int j = 0; j < BN / 8; ++j) {
@@ -106,17 +106,20 @@ __global__ void __launch_bounds__(kThreads)
     }
 }
 
-// Each block brings its share of the next GEMM's weights into the L2 cache, up to a limit.
+// Each block brings the start of its share of the next GEMM's weights into the L2 cache.
 __device__ void prefetchWeights(const Linear& l) {
+    constexpr unsigned kMostBytes = 40 * 1024;
     const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-    const unsigned share = l.outputs * l.inputs / (gridDim.x * gridDim.y * gridDim.z) / 64 * 64;
+    const unsigned blocks = gridDim.x * gridDim.y * gridDim.z;
+    const unsigned bytes = l.outputs * l.inputs * sizeof(half);
+    const unsigned share = bytes / blocks / 128 * 128;  // whole cache lines
     if (share == 0) return;
-    ptx::cpAsyncBulkPrefetchL2(static_cast<const half*>(l.weights) + block * share,
-                               min(2 * share, 40U * 1024));
+    ptx::cpAsyncBulkPrefetchL2(static_cast<const char*>(l.weights) + block * share,
+                               min(share, kMostBytes));
 }
 
-// gelu needs two of the slow special functions, and this form only one. It errs about as a half
-// does.
+// gelu needs two slow instructions, an exponential and a division. This form needs only tanh. Its
+// error is about that of rounding to half, which comes next anyway.
 __device__ float fastGelu(float x) {
     float tanh = 0;
     PRIMER_HOPPER_ASM(
@@ -148,6 +151,7 @@ __device__ void storeResults(const Gemm& g, float (&acc)[BN / 8][4], Shared<BN>&
         const uint4 halves = *reinterpret_cast<const uint4*>(&shared.results[row][4 * chunk]);
         const int token = blockIdx.y * BM + row;
         const int column = blockIdx.x * BN + chunk * kChunk;
+        // If K is split, each part stores its own array of sums, after that of the part before.
         if (token < g.tokens && column < g.linear.outputs)
             g.store(token, blockIdx.z * g.linear.outputs + column, halves);
     }
@@ -178,7 +182,8 @@ const Candidate kCandidates[] = {{64, launch<64>},   {96, launch<96>},   {112, l
 
 }  // namespace
 
-// The blocks work in waves, so the best tile is the one that just fills them.
+// Tries each width of tile and each split of K. The blocks work in waves, and a last wave with few
+// blocks takes as long as a full one.
 int launchFusedGemm(const Gemm& g, const Step& step) {
     const int multiprocessors = primer::deviceAttribute(cudaDevAttrMultiProcessorCount);
     const int kTiles = g.linear.inputs / BK;
@@ -190,9 +195,10 @@ int launchFusedGemm(const Gemm& g, const Step& step) {
         for (int splits = 1; splits <= mostSplits && splits <= kTiles; ++splits) {
             const size_t blocks =
                 size_t{blocksFor(g.linear.outputs, c.bn)} * blocksFor(g.tokens, BM) * splits;
-            // A K tile costs its bytes. To start a block and to store its tile cost about six more.
-            const double cost =
-                blocksFor(blocks, multiprocessors) * (double(kTiles) / splits + 6) * (BM + c.bn);
+            const unsigned waves = blocksFor(blocks, multiprocessors);
+            // A K tile's time grows with the rows that it loads. A block's start and its epilogue
+            // take about as long as six K tiles.
+            const double cost = waves * (double(kTiles) / splits + 6) * (BM + c.bn);
             if (cost >= leastCost) continue;
             best = &c;
             bestSplits = splits;
