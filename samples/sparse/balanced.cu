@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(kTileThreads)
 #pragma unroll
     for (int k = 0; k < kItems; ++k) factors[k] = __ldg(&x[columns[k]]);
 
-    // Mark the last nonzero of each row.
+    // Mark the last nonzero of each row. An empty row has none.
     __shared__ __align__(kItems) bool isRowEnd[kTileSize];
     bool* endsHere = &isRowEnd[threadIdx.x * kItems];
 #pragma unroll
@@ -55,6 +55,7 @@ __global__ void __launch_bounds__(kTileThreads)
     }
     __syncthreads();
 
+    // A thread's tail is the sum after its last row end. That row goes on in the next thread.
     bool ends[kItems];
     float products[kItems];
     float tail = 0;
@@ -96,9 +97,11 @@ __device__ float carryInto(float tail, bool endsARow) {
     const int lane = threadIdx.x % 32;
     const int warp = threadIdx.x / 32;
 
-    // This is the usual scan of a warp, but a lane looks no further back than the nearest row end.
+    // This is the usual scan of a warp, but a lane looks no further back than the nearest lane that
+    // ends a row, or lane 0 if none does. 31 - __clz(bits) is the place of the highest 1 bit.
     const unsigned ends = __ballot_sync(kAllLanes, endsARow);
-    const int nearestEnd = 31 - __clz((ends | 1) & kAllLanes >> (31 - lane));
+    const unsigned upToThisLane = kAllLanes >> (31 - lane);
+    const int nearestEnd = 31 - __clz((ends | 1) & upToThisLane);
 #pragma unroll
     for (int gap = 1; gap < 32; gap *= 2) {
         const float earlier = __shfl_up_sync(kAllLanes, tail, gap);
@@ -131,7 +134,8 @@ __global__ void addCarries(Csr a, Tiles tiles, float* y) {
     const int firstTile = hasRow ? a.rowStart[row] / kTileSize : tile;
     float sum = firstTile < tile ? y[row] + tiles.carries[tile - 1] : 0;
 
-    // Most rows have no other carry, but a few have thousands. The whole warp helps with those.
+    // Most rows have no other carry, but a few have thousands. The whole warp helps with those,
+    // one row at a time. __ffs finds the lowest lane that is waiting, and the &= clears its bit.
     for (unsigned waiting = __ballot_sync(kAllLanes, firstTile < tile - 1); waiting != 0;
          waiting &= waiting - 1) {
         const int owner = __ffs(waiting) - 1;
