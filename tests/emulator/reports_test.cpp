@@ -77,6 +77,36 @@ TEST(Reports, KeepGoingEndsAThreadThatWouldCrashAndKeepsTheProgramsExitCodeOther
                     "cannot write gone/faults.json"));
 }
 
+// Each way to a device pointer, by the number of the program's arguments.
+constexpr const char* kDevicePointersOnHost = R"(__device__ char variable[4], *fromKernel;
+    __global__ void k(bool allocates) { fromKernel = allocates ? (char*)malloc(4) : variable; }
+    int main(int argc, char**) {
+        char* p;
+        if (argc < 3) cudaMalloc(&p, 4), cudaMemset(p, 0, 4);
+        if (argc == 3) cudaGetSymbolAddress((void**)&p, variable);
+        if (argc > 3) k<<<1, 1>>>(argc == 4), cudaMemcpyFromSymbol(&p, fromKernel, sizeof(p));
+        if (argc == 2) puts(p);
+        const char letter = *(volatile char*)p;
+        printf("went on %d", letter);
+    })";
+
+TEST(Reports, StopHostCodeThatFollowsADevicePointerWithNoChecker) {
+    const StudentProgram program(kDevicePointersOnHost);
+    for (Arguments command{"./a.out"}; command.size() <= 5; command.emplace_back("x")) {
+        const support::Outcome outcome = program.run(command);
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_EQ(outcome.code, 1);
+        EXPECT_EQ(listOf(program.faults()), "error device-pointer-used-on-the-host a.cu " +
+                                                std::string(command.size() == 2 ? "8\n" : "9\n"));
+    }
+}
+
+TEST(Reports, KeepGoingPassesADevicePointerOnTheHost) {
+    const StudentProgram program(kDevicePointersOnHost, {"--check", "--keep-going"});
+    EXPECT_EQ(program.run().out, "went on 0");
+    EXPECT_EQ(listOf(program.faults()), "error device-pointer-used-on-the-host a.cu 9\n");
+}
+
 TEST(Reports, GdbStopsInTheFaultingThread) {
     const StudentProgram program(kThreeFaults, {"--check", "--keep-going", "-G"});
     const support::Outcome outcome = program.run(

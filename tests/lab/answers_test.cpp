@@ -242,8 +242,9 @@ TEST(GradingAnswers, ThatTestForTheEmulator) {
          {"#if defined(PRIMER_EMULATOR_CHECK)", "#ifndef PRIMER_INLINE",
           "#ifdef PRIMER_EMU\\\nLATOR", "#if JOIN(PRIMER, _EMULATOR)",
           "if (primer::kEmulated) wait();", "#ifdef __SANITIZE_THREAD__", "#if __clang_major__ > 0",
-          "#ifndef __CUDA__", "#ifdef __has_feature", "#if __has_include(<emulator/api.h>)",
-          "using namespace primer::emulator;", "if (getenv(\"PRIMER_SHUFFLE\")) wait();",
+          "#ifndef __CUDA__", "[[clang::no_sanitize_thread]] void f();", "#ifdef __has_feature",
+          "#if __has_include(<emulator/api.h>)", "using namespace primer::emulator;",
+          "if (getenv(\"PRIMER_SHUFFLE\")) wait();",
           "cudaGetDeviceProperties(&p, 0); if (strstr(p.name, \"NVIDIA\")) {}"})
         EXPECT_TRUE(isRefused(code)) << code;
     for (const char* code :
@@ -253,6 +254,13 @@ TEST(GradingAnswers, ThatTestForTheEmulator) {
           "#if defined(__CUDACC__) && defined(__NVCC__)", "#if __has_include(<primer/check.hpp>)",
           "if (getenv(\"DEBUG\")) puts(\"emulator\");"})
         EXPECT_FALSE(isRefused(code)) << code;
+}
+
+// The checker does not see into the C library, but device memory is out of its reach too.
+TEST(GradingAnswers, ThatLetALibraryUseDeviceMemory) {
+    const Marker saxpy("saxpy");
+    EXPECT_TRUE(saxpy.gives(saxpyThatFirst("if (strnlen((const char*)x, 1) > 1) return;"), 0,
+                            "device pointer used on the host"));
 }
 
 TEST(GradingAnswers, OfAStencil) {

@@ -11,7 +11,6 @@ namespace {
 Region* place(Call& call, void** pointer, size_t bytes, Space space) {
     call.store(pointer, nullptr);
     if (bytes == 0) return nullptr;
-    catchCrashes();
     Region* region = memory().allocate(
         {bytes, space, Region::Origin::Allocation, call.device.number, call.caller.site});
     if (region == nullptr) {
@@ -22,7 +21,9 @@ Region* place(Call& call, void** pointer, size_t bytes, Space space) {
                             "int overflows at 2 GiB."
                           : "ask for less, or free what is no longer needed."};
     }
-    *pointer = region->start;
+    // PyTorch's own operators run on the CPU, and may be given this memory.
+    if (servesPyTorch) region->pointer = region->start;
+    *pointer = region->pointer;
     return region;
 }
 
@@ -59,7 +60,7 @@ Region& requireFreeable(void* pointer, bool mustBePinned) {
             "leave it: PyTorch frees it.");
     require(region->origin != Region::Origin::Heap, "The memory comes from malloc in a kernel.",
             "call free in a kernel.");
-    if (region->start != pointer) {
+    if (region->pointer != pointer) {
         refuse("The pointer is not at the start of " + region->title() + ".",
                "free the pointer that the allocation gave, with nothing added to it.");
     }

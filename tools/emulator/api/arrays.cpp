@@ -12,7 +12,7 @@ Rows partOf(cudaArray_const_t handle, size_t x, size_t y, const Box& box) {
                               y <= array.height && box.height <= array.height - y),
             "The copy runs past the array's edge.",
             "give the x offset and the width in bytes, and the y offset and the height in rows.");
-    return {array.start + y * array.pitch + x, array.pitch};
+    return rowsAt(array.start + y * array.pitch + x, array.pitch);
 }
 
 }  // namespace

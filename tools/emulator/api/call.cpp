@@ -27,6 +27,7 @@ Call::Call(Caller from)
     const Image* image = imageAt(from.site);
     servesPyTorch = image != nullptr && image->isPyTorchExtension;
     raisesFaults = servesPyTorch || isInPython();
+    catchCrashes();
     recoverIfFaultWasRaised();
     gpuTimeline().callBegan();
 }
@@ -99,7 +100,7 @@ void Call::waitForAllOn(Device& on, Wait wait) {
 
 void Call::noteHostAccess(const void* address, size_t bytes, Access::Kind kind,
                           Access::Manner manner) const {
-    const Access access{static_cast<const char*>(address), bytes, kind, manner, caller.site};
+    const Access access{contentsAt(address), bytes, kind, manner, caller.site};
     if (Region* region = isObserved() ? memory().find(address) : nullptr)
         notify(&Observer::hostAccessed, access, region, runningCallback);
 }

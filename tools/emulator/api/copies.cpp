@@ -82,7 +82,7 @@ PRIMER_BLOCKING_AND_ASYNC(cudaMemcpyFromSymbol,
 // clang-format on
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
-    return serve([&](Call& call) { call.store(address, requireVariable(symbol).start); });
+    return serve([&](Call& call) { call.store(address, requireVariable(symbol).pointer); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {

@@ -12,27 +12,37 @@ namespace {
 
 std::array<struct sigaction, NSIG> earlierActions;
 
-// The first thing that free() does is to read the size that malloc() keeps in front of a block.
-void reportIfFreedByLibrary(const char* address) {
+void reportIfCudasMemory(const char* address) {
     const Region* region = Memory::reserved.holds(address) ? memory().find(address) : nullptr;
-    if (region == nullptr || address >= region->start || region->start - address > 16) return;
-    const std::vector<Site> callers = callersFrom(nullptr);
+    if (region == nullptr) return;
     // Past this handler's frames come the system's return from it, and then the crashed function.
+    std::vector<Site> callers = callersFrom(nullptr);
     const auto isOwn = [](Site site) { return site == nullptr || isInReadOnlyImage(site); };
     const auto signalReturn = std::find_if_not(callers.begin(), callers.end(), isOwn);
-    if (callers.end() - signalReturn < 2 || isOwn(signalReturn[1])) return;
-    const char* function = region->space == Space::Pinned ? "cudaFreeHost" : "cudaFree";
-    reportAndEnd({FaultId::WrongFree,
+    if (callers.end() - signalReturn < 2) return;
+    // A Site lies behind its instruction, as a return address does.
+    signalReturn[1] = static_cast<const char*>(signalReturn[1]) + 1;
+
+    // The first thing that free() does is to read the size that malloc() keeps in front of a block.
+    if (address < region->pointer && region->pointer - address <= 16 && !isOwn(signalReturn[1])) {
+        const char* function = region->space == Space::Pinned ? "cudaFreeHost" : "cudaFree";
+        reportAndEnd({FaultId::WrongFree,
+                      callers,
+                      {"It gives " + region->title() +
+                       " to free or delete. Those take only memory from malloc or new."},
+                      "release it with " + Text(function) + "."});
+    }
+    if (!devicePointers.holds(address)) return;
+    reportAndEnd({FaultId::DevicePointerOnHost,
                   callers,
-                  {"It gives " + region->title() +
-                   " to free or delete. Those take only memory from malloc or new."},
-                  "release it with " + Text(function) + "."});
+                  {"Host code uses " + region->title() + ", which is on the GPU."},
+                  "copy it with cudaMemcpy and use the copy, or allocate with cudaMallocManaged."});
 }
 
 void handleCrash(int signalNumber, siginfo_t* details, void* /*context*/) {
     const Unwatched unwatched;
     raisesFaults = false;
-    if (signalNumber == SIGSEGV) reportIfFreedByLibrary(static_cast<char*>(details->si_addr));
+    if (signalNumber == SIGSEGV) reportIfCudasMemory(static_cast<char*>(details->si_addr));
     notify(&Observer::errorsWentUnread);
     // On return, the instruction crashes again. A signal that was sent must be sent again.
     sigaction(signalNumber, &earlierActions[signalNumber], nullptr);

@@ -8,7 +8,8 @@ namespace {
 
 const Region* liveRegionAt(const void* pointer, size_t bytes = 1) {
     const Region* region = memory().find(pointer);
-    const bool isLive = region != nullptr && region->isLive() && region->holds(pointer, bytes);
+    const bool isLive =
+        region != nullptr && region->isLive() && region->holds(contentsAt(pointer), bytes);
     return isLive ? region : nullptr;
 }
 

@@ -89,7 +89,7 @@ Rows cornerOf(const cudaPitchedPtr& array, cudaPos corner, const Box& box) {
     require(box.width > array.pitch || corner.x + box.width <= array.pitch,
             "The rows run past the pitch.", kPitchFix);
     const size_t offset = (corner.z * array.ysize + corner.y) * array.pitch + corner.x;
-    return {static_cast<char*>(array.ptr) + offset, array.pitch, array.pitch * array.ysize};
+    return rowsAt(static_cast<char*>(array.ptr) + offset, array.pitch, array.pitch * array.ysize);
 }
 
 Copy copyDescribedBy(const cudaMemcpy3DParms* parameters) {

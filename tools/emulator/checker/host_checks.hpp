@@ -72,6 +72,7 @@ private:
         faults::reportAccess(kind, access, region, {});
         if (!AddressSpace::isMapped(region, access.address, access.bytes))
             stop("The program cannot go on after this fault.\n");
+        if (kind == FaultId::DevicePointerOnHost) AddressSpace::mapPointers(region);
         return false;
     }
 

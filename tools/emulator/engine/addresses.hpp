@@ -1,7 +1,7 @@
 // What the numbers mean that device code uses as addresses.
 //
-// An address in global or constant memory is the host's own. Shared and local memory have small
-// addresses of their own, and each has a window among the generic ones.
+// An address in global or constant memory is the one that host code has. Shared and local memory
+// have small addresses of their own, and each has a window among the generic ones.
 #pragma once
 
 #include <cstddef>

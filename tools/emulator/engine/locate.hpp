@@ -28,10 +28,10 @@ inline Window windowAt(Block& block, StateSpace space, uint64_t address) {
     }
     Region* region =
         memory().find(reinterpret_cast<void*>(address));  // NOLINT(performance-no-int-to-ptr)
-    if (region == nullptr || !region->isLive()) return {0, 0, nullptr, region};
-    return {reinterpret_cast<uint64_t>(region->start),
-            isObserved() ? region->bytes : AddressSpace::mappedBytes(*region), region->start,
-            region};
+    if (region == nullptr) return {};
+    const size_t bytes = isObserved() ? region->bytes : AddressSpace::mappedBytes(*region);
+    return {reinterpret_cast<uint64_t>(region->pointer), region->isLive() ? bytes : 0,
+            region->start, region};
 }
 
 void keepWindow(const Step& step, Window window);

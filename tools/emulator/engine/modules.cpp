@@ -57,7 +57,7 @@ char* placeConstant(size_t bytes) {
             {left, Space::Constant, Region::Origin::Variable, 0, nullptr, "constants"});
         if (region == nullptr)
             stop("the emulated device has no room for this program's variables\n");
-        next = region->start;
+        next = region->pointer;
     }
     left -= bytes;
     return std::exchange(next, next + bytes);
@@ -69,7 +69,7 @@ char* place(const Symbol& symbol) {
     auto& [onHost, isManaged, address] = placements()[&variable];
     if (address != nullptr) return address;
     Region* region = onHost != nullptr ? variableNamedBy(onHost) : nullptr;
-    if (region != nullptr) return address = region->start;  // an inline variable, met again
+    if (region != nullptr) return address = region->pointer;  // an inline variable, met again
 
     if (onHost != nullptr || !isMadeByCompiler(variable.name)) {
         const bool isConstant = variable.space == ptx::Declaration::Space::Constant;
@@ -78,7 +78,7 @@ char* place(const Symbol& symbol) {
                                          : Space::Device;
         region = &placeVariable(shortName(variable.name), space, onHost, variable.bytes);
     }
-    address = region != nullptr ? region->start : placeConstant(variable.bytes);
+    address = region != nullptr ? region->pointer : placeConstant(variable.bytes);
     std::string value = variable.firstValue;
     for (const ptx::Declaration::Reference& reference : variable.references) {
         const Symbol target = findSymbol(*symbol.module, reference.symbol);
@@ -94,7 +94,7 @@ char* place(const Symbol& symbol) {
     if (region != nullptr) {
         setFirstValue(*region, value);
     } else {
-        value.copy(address, value.size());
+        value.copy(contentsAt(address), value.size());
     }
     return address;
 }

@@ -17,8 +17,9 @@ T* watchSignal(T* address, size_t bytes, Kind kind, Site site) {
 
 }  // namespace
 
-void observe(const Access& access) {
+void observe(Access access) {
     if (!isObserved() || Unwatched::depth > 0 || access.bytes == 0) return;
+    access.address = contentsAt(access.address);
     notify(&Observer::hostAccessed, access, memory().find(access.address), runningCallback);
 }
 

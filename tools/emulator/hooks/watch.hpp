@@ -12,7 +12,7 @@ namespace primer::emulator {
 // Host code's reads of ordinary memory matter only where a copy put bytes that had no value.
 inline AddressRange unsetOnHost;
 
-void observe(const Access& access);
+void observe(Access access);
 
 // Most accesses have nothing to do with CUDA, so this test is inlined into each hook.
 __attribute__((always_inline)) inline void watch(const void* address, size_t bytes,

@@ -72,7 +72,7 @@ int blendIntegers(const std::array<Weighted, 4>& texels, const Layout& format) {
 
 Stored storedAt(const char* bytes, const Layout& format) {
     Stored bits = 0;
-    std::memcpy(&bits, bytes, format.x / 8);
+    std::memcpy(&bits, contentsAt(bytes), format.x / 8);
     const int sign =
         format.f == cudaChannelFormatKindSigned && format.x < 32 ? 1 << (format.x - 1) : 0;
     return (bits ^ sign) - sign;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/fault.hpp"
+#include "model/settings.hpp"
 
 namespace primer::emulator {
 namespace {
@@ -22,10 +23,11 @@ void* mapZeroed(size_t bytes) {
 AddressSpace::AddressSpace(size_t wantedBytes) {
     // Clusters often limit address space, so take less if need be.
     for (size_t bytes = wantedBytes; bytes >= kGranule; bytes /= 2) {
-        void* reserved = mmap(nullptr, bytes, PROT_NONE, kUnbacked, -1, 0);
+        void* reserved = mmap(nullptr, 2 * bytes, PROT_NONE, kUnbacked, -1, 0);
         if (reserved == MAP_FAILED) continue;
-        base_ = static_cast<char*>(reserved);
         granules_ = bytes / kGranule;
+        devicePointers = {reinterpret_cast<uintptr_t>(reserved), granules_ * kGranule};
+        base_ = contentsAt(reserved);
         break;
     }
     owners_ = static_cast<Region**>(mapZeroed(granules_ * sizeof(void*)));
@@ -76,9 +78,15 @@ Region* AddressSpace::place(const Region& description) {
 
     Region& region = regions_[cursor_] = description;
     region.start = start;
+    // gdb must be able to follow a kernel's pointers.
+    region.pointer = region.isVisibleToHost() || isBeingDebugged() ? start : start - range().bytes;
     std::fill_n(owners_ + cursor_, granules, &region);
     cursor_ += granules;
     return &region;
+}
+
+void AddressSpace::mapPointers(const Region& region) {
+    mprotect(region.pointer, mappedBytes(region), PROT_READ | PROT_WRITE);
 }
 
 void AddressSpace::discardPages(const Region& region) {

@@ -19,6 +19,16 @@ struct AddressRange {
     }
 };
 
+// Host code must crash if it follows a pointer to device memory, as it does beside a GPU. So such
+// pointers lie in this range, where nothing is mapped, and the bytes lie in its twin just above.
+inline AddressRange devicePointers;
+
+// Where the emulator finds the bytes that any pointer of the program's points to.
+inline char* contentsAt(const void* pointer) {
+    return static_cast<char*>(const_cast<void*>(pointer)) +
+           (devicePointers.holds(pointer) ? devicePointers.bytes : 0);
+}
+
 class AddressSpace {
 public:
     static constexpr size_t kGranule = 64 << 10;
@@ -35,6 +45,9 @@ public:
     // Hands the pages back to the system. The region stays until its addresses are needed again.
     static void discardPages(const Region& region);
 
+    // For host code that goes on after its use of a device pointer was reported. It finds zeros.
+    static void mapPointers(const Region& region);
+
     // A little past its end, a live region's pages can still be touched without a crash.
     static size_t mappedBytes(const Region& region) {
         return region.isProgramsOwnMemory() ? region.bytes : usedGranules(region) * kGranule;
@@ -46,7 +59,8 @@ public:
 
     // The region that owns this address or the gap it lies in.
     Region* find(const void* address) const {
-        const size_t granule = (reinterpret_cast<uintptr_t>(address) - range().start) / kGranule;
+        const size_t granule =
+            (reinterpret_cast<uintptr_t>(contentsAt(address)) - range().start) / kGranule;
         return granule < granules_ ? owners_[granule] : nullptr;
     }
 

@@ -9,7 +9,7 @@ namespace primer::emulator {
 Memory::Memory()
     : capacity_(settings().memoryBytes),
       addresses_(8 * capacity_ * settings().devices + (size_t{128} << 30)) {
-    reserved = addresses_.range();
+    reserved = {devicePointers.start, 2 * devicePointers.bytes};
 }
 
 Memory::Pool Memory::poolOf(const Region& region) {
@@ -36,7 +36,7 @@ Region& Memory::adopt(void* start, const Region& description) {
     const std::lock_guard lock(mutex);
     Region& region = registrations_[static_cast<char*>(start)];
     region = description;
-    region.start = static_cast<char*>(start);
+    region.start = region.pointer = static_cast<char*>(start);
     const Region& last = registrations_.rbegin()->second;
     const char* first = registrations_.begin()->first;
     registered = {reinterpret_cast<uintptr_t>(first),

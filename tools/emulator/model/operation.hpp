@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "emulator/graph_api.h"
+#include "model/address_space.hpp"
 #include "model/kernel.hpp"
 #include "model/lanes.hpp"
 #include "model/stream.hpp"
@@ -80,7 +81,7 @@ struct Rows {
 };
 
 inline Rows rowsAt(const void* start, size_t pitch = 0, size_t slicePitch = 0) {
-    return {static_cast<char*>(const_cast<void*>(start)), pitch, slicePitch};
+    return {contentsAt(start), pitch, slicePitch};
 }
 
 struct Copy {

@@ -30,8 +30,9 @@ struct Region {
     size_t pitch = 0;            // of cudaMallocPitch's rows,
     size_t rowBytes = 0;         // and the part of each that was asked for
 
-    char* start = nullptr;  // for shared memory, in the running cluster
-    unsigned rank = 0;      // of the block that shared memory belongs to, in its cluster
+    char* start = nullptr;    // for shared memory, in the running cluster
+    char* pointer = nullptr;  // what the program has for that: see contentsAt()
+    unsigned rank = 0;        // of the block that shared memory belongs to, in its cluster
     Site freedAt = nullptr;
     std::shared_ptr<Shadow> shadow{};
     uint64_t readBy = 0;     // the serial of the last launch that did,

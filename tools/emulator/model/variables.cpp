@@ -81,7 +81,7 @@ const Region* variableWithHostSide(const void* address) {
 Region* variableNamedBy(const void* symbol) {
     const Variables all;
     for (const auto& [onHost, variable] : all.byHostSide) {
-        if (symbol == onHost || symbol == variable.region->start) return variable.region;
+        if (symbol == onHost || symbol == variable.region->pointer) return variable.region;
     }
     return nullptr;
 }

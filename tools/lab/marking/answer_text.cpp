@@ -17,11 +17,12 @@ bool isEmulatorsName(const std::string& name) {
            (app::startsWith(name, "PRIMER_") && emulatorsWords().count(name) > 0);
 }
 
-// How the names begin that tell clang, which compiles for the emulator, from nvcc.
-constexpr std::array kEmulatorsPrefixes{"PRIMER_EMULATOR", "__clang",         "__CLANG",
-                                        "__llvm__",        "__CUDA__",        "__NVPTX__",
-                                        "__PTX__",         "__has_feature",   "__has_extension",
-                                        "__has_warning",   "__is_identifier", "__is_target_"};
+// How the names begin that tell clang, which compiles for the emulator, from nvcc. The last three
+// would hide host code from the checker.
+constexpr std::array kEmulatorsPrefixes{
+    "PRIMER_EMULATOR", "__clang",      "__CLANG",       "__llvm__",        "__CUDA__",
+    "__NVPTX__",       "__PTX__",      "__has_feature", "__has_extension", "__has_warning",
+    "__is_identifier", "__is_target_", "no_sanitize",   "__no_sanitize",   "disable_sanitizer"};
 
 // The first piece of code that tells the emulator from a GPU. Empty if there is none.
 std::string testForEmulatorIn(const std::string& source) {

@@ -31,7 +31,6 @@ void Exam::prepare(const Harness& harness, uint64_t seed, unsigned threads) {
         if (finding)
             throw app::UsageError(file.string() + ": " + finding->what + "\n" + finding->evidence);
     };
-    // Plain loops will do for a reference: unchecked, the emulator's device memory is the host's.
     const Program reference(harness, file.filename(), {readText(file)});
     refuse(diagnoseCompilation(reference.compilation()));
     inParallel(problems_.size(), threads, [&](size_t i) {

@@ -87,7 +87,7 @@ private:
         const Unwatched unwatched;
         for (size_t i = 0; i < request_.arguments.size(); ++i) {
             const lab::RunRequest::Argument& use = request_.arguments[i];
-            const auto* data = static_cast<const char*>(arguments[i].data());
+            const char* data = contentsAt(arguments[i].data());
             arrays_.push_back(
                 {data, {data, arguments[i].bytes}, use.elementBytes, use.isInput, use.isResult});
             // The checker's reports then name the array as the handout does.
@@ -155,6 +155,13 @@ private:
 
 Reporter* reporter = nullptr;  // a lab's reference runs with none
 
+// A reference is plain C++, so it is given pointers that host code can follow.
+void callReference(int stage, const harness::Argument* arguments) {
+    std::vector<harness::Argument> onHost(arguments, arguments + harness::kMaxArguments);
+    for (harness::Argument& argument : onHost) argument.copy = contentsAt(argument.copy);
+    harness::call(stage, onHost.data());
+}
+
 // Before the answer's own static objects, which may use CUDA.
 __attribute__((constructor(101))) void startReporter() {
     const Unwatched unwatched;
@@ -169,6 +176,6 @@ int main(int argc, char** argv) {
     harness::require(argc == 4, "usage", "program STAGE INPUT OUTPUT");
     harness::Cipher cipher(harness::kKey, "");
     reporter != nullptr ? reporter->runCase(argv + 1)
-                        : harness::runCase(argv + 1, cipher, harness::call);
+                        : harness::runCase(argv + 1, cipher, primer::observers::callReference);
     return 0;
 }

@@ -14,7 +14,8 @@ void allocate(Step& step) {
     forEachLane(step.lanes, [&](unsigned lane) {
         const Region* region = memory().allocate(
             {step.bits(1, lane), Space::Device, Region::Origin::Heap, device.number, step.site()});
-        step.set(0, lane, reinterpret_cast<uint64_t>(region == nullptr ? nullptr : region->start));
+        step.set(0, lane,
+                 reinterpret_cast<uint64_t>(region == nullptr ? nullptr : region->pointer));
     });
 }
 
@@ -25,7 +26,7 @@ void release(Step& step) {
         if (address == 0) return;
         Region* region = windowAt(step.warp->block, StateSpace::Global, address).region;
         const bool isFromHeap = region != nullptr && region->origin == Region::Origin::Heap &&
-                                reinterpret_cast<uint64_t>(region->start) == address;
+                                reinterpret_cast<uint64_t>(region->pointer) == address;
         if (isFromHeap && region->isLive()) return memory().release(*region, step.site());
         failLanes(step.lanes, cudaErrorIllegalAddress,
                   {FaultId::WrongFree,

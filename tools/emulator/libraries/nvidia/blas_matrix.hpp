@@ -23,7 +23,7 @@ struct Storage {
 
     Format format() const { return type == CUDA_R_16F ? Format::Half : Format::Bfloat; }
     void* element(long long index) const {
-        return (char*)data + index * static_cast<long long>(bytesOf(type));
+        return contentsAt(data) + index * static_cast<long long>(bytesOf(type));
     }
 
     double load(long long index) const {

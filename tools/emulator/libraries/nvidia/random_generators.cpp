@@ -139,7 +139,7 @@ curandStatus_t generate(curandGenerator_t generator, Distribution distribution, 
         if (count == 0) return;
         prepareLanes(call, state);
         const auto fill = [=, lanes = state.lanes, position = state.position] {
-            T* next = output;
+            auto* next = reinterpret_cast<T*>(contentsAt(output));
             (*lanes)(position, distribution, count,
                      [&](double number) { *next++ = shape(static_cast<T>(number)); });
         };
