@@ -2,7 +2,7 @@
 #pragma once
 #pragma clang system_header
 
-#include "qualifiers.h"
+#include "vector_types.h"
 
 // Static, since the C library has host functions with some of these names.
 #define PRIMER_MATHS static PRIMER_DEVICE
@@ -101,16 +101,34 @@ PRIMER_MATHS unsigned __urhadd(unsigned a, unsigned b) { return unsigned(((long 
 PRIMER_OF_TWO(int, "r", __mul24, "mul24.lo.s32") PRIMER_OF_TWO(unsigned, "r", __umul24, "mul24.lo.u32")
 PRIMER_OF_TWO(int, "r", __mulhi, "mul.hi.s32") PRIMER_OF_TWO(unsigned, "r", __umulhi, "mul.hi.u32")
 PRIMER_OF_TWO(long long, "l", __mul64hi, "mul.hi.s64") PRIMER_OF_TWO(unsigned long long, "l", __umul64hi, "mul.hi.u64")
-#define PRIMER_ON_HALVES(name, Half, order) PRIMER_MATHS unsigned name(unsigned a, unsigned b) { \
-    return (((Half)a order (Half)b ? a : b) & 0xffff) | (((Half)(a >> 16) order (Half)(b >> 16) ? a : b) & 0xffff0000); }
-PRIMER_ON_HALVES(__vmins2, short, <) PRIMER_ON_HALVES(__vminu2, unsigned short, <)
-PRIMER_ON_HALVES(__vmaxs2, short, >) PRIMER_ON_HALVES(__vmaxu2, unsigned short, >)
 PRIMER_OF_THREE(unsigned, int, int, __sad, "sad.s32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __usad, "sad.u32")
 PRIMER_OF_THREE(int, int, int, __dp4a, "dp4a.s32.s32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __dp4a, "dp4a.u32.u32")
 PRIMER_OF_THREE(int, int, int, __dp2a_lo, "dp2a.lo.s32.s32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __dp2a_lo, "dp2a.lo.u32.u32")
 PRIMER_OF_THREE(int, int, int, __dp2a_hi, "dp2a.hi.s32.s32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __dp2a_hi, "dp2a.hi.u32.u32")
+#define PRIMER_OF_VECTORS(T, A, B, name) PRIMER_MATHS T name(A a, B b, T c) { return name(__builtin_bit_cast(T, a), __builtin_bit_cast(T, b), c); }
+#define PRIMER_DOTS(T, Bytes, Halves) PRIMER_OF_VECTORS(T, Bytes, Bytes, __dp4a) PRIMER_OF_VECTORS(T, Halves, Bytes, __dp2a_lo) PRIMER_OF_VECTORS(T, Halves, Bytes, __dp2a_hi)
+PRIMER_DOTS(int, char4, short2) PRIMER_DOTS(unsigned, uchar4, ushort2)
 PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_l, "shf.l.wrap.b32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_lc, "shf.l.clamp.b32")
 PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_r, "shf.r.wrap.b32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_rc, "shf.r.clamp.b32")
 PRIMER_MATHS unsigned __fns(unsigned a, unsigned b, int c) { PRIMER_PTX3(unsigned, "r", "fns.b32", "r"); }
 PRIMER_MATHS unsigned __byte_perm(unsigned a, unsigned b, unsigned c) { c &= 0x7777; PRIMER_PTX3(unsigned, "r", "prmt.b32", "r"); }
-// clang-format on
+
+// SIMD intrinsics, on each 16-bit half or each byte of a word. `result` is worked out from the parts a and b.
+// Each result goes to its part's place, or with a `spread` of 0 they are added.
+#define PRIMER_PARTS(name, Part, spread, result) template <typename = void> PRIMER_DEVICE unsigned name(unsigned x, unsigned y) {       \
+    const int bits = 8 * sizeof(Part), mask = (1 << bits) - 1, low = (Part)-1 < 0 ? ~(mask / 2) : 0, high = low + mask; unsigned r = 0; \
+    _Pragma("unroll") for (int at = 0; at < 32; at += bits) { const int a = (Part)(x >> at), b = (Part)(y >> at); r += unsigned((result) & mask) << at * spread; } return r; }
+#define PRIMER_SIMD(name, sign, spread, result) PRIMER_PARTS(__v##name##2, sign short, spread, result) PRIMER_PARTS(__v##name##4, sign char, spread, result)
+#define PRIMER_SIGNS(name, suffix, spread, result) PRIMER_SIMD(name##s##suffix, signed, spread, result) PRIMER_SIMD(name##u##suffix, unsigned, spread, result)
+#define PRIMER_WITHIN(value) ((value) < low ? low : (value) > high ? high : (value))
+#define PRIMER_ORDERS(name, sign) PRIMER_SIMD(name##eq, signed, 1, sign(a == b)) PRIMER_SIMD(name##ne, signed, 1, sign(a != b)) \
+    PRIMER_SIGNS(name##lt, , 1, sign(a < b)) PRIMER_SIGNS(name##le, , 1, sign(a <= b)) PRIMER_SIGNS(name##gt, , 1, sign(a > b)) PRIMER_SIGNS(name##ge, , 1, sign(a >= b))
+PRIMER_ORDERS(cmp, -) PRIMER_ORDERS(set, +)
+PRIMER_SIMD(add, signed, 1, a + b) PRIMER_SIGNS(add, s, 1, PRIMER_WITHIN(a + b)) PRIMER_SIMD(sub, signed, 1, a - b) PRIMER_SIGNS(sub, s, 1, PRIMER_WITHIN(a - b))
+PRIMER_SIGNS(max, , 1, a > b ? a : b) PRIMER_SIGNS(min, , 1, a < b ? a : b) PRIMER_SIGNS(absdiff, , 1, __builtin_abs(a - b)) PRIMER_SIGNS(sad, , 0, __builtin_abs(a - b))
+PRIMER_SIGNS(avg, , 1, (a + b + (a + b >= 0)) >> 1) PRIMER_SIMD(haddu, unsigned, 1, (a + b) >> 1)
+#define PRIMER_OF_ONE(name, result) template <typename = void> PRIMER_DEVICE unsigned __v##name(unsigned a) { return result; }
+#define PRIMER_SIGN_CHANGES(n) PRIMER_OF_ONE(neg##n, __vsub##n(0, a)) PRIMER_OF_ONE(negss##n, __vsubss##n(0, a)) \
+    PRIMER_OF_ONE(abs##n, __vabsdiffs##n(a, 0)) PRIMER_OF_ONE(absss##n, __vmaxs##n(a, __vnegss##n(a)))
+PRIMER_SIGN_CHANGES(2) PRIMER_SIGN_CHANGES(4)
+    // clang-format on
