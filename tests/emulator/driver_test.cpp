@@ -1,5 +1,7 @@
 #include <map>
+#include <sstream>
 
+#include "app/text.hpp"
 #include "student_program.hpp"
 
 namespace primer::test {
@@ -211,6 +213,38 @@ int main() {
     EXPECT_EQ(runSource(source).out, "0x1.0004p-12");
     for (const char* flag : {"-G", "--fmad=false"})
         EXPECT_EQ(runSource(source, {flag}).out, "0x1p-12");
+}
+
+TEST(CpuNvcc, WarnsOnlyWhereTheOrderOfArgumentsDecidesRandomNumbers) {
+    const std::string source = R"(#include <random>
+#include <vector>
+#define UNIT (rand() / float(RAND_MAX))
+struct Point { Point(float, float) {} };
+float between(float low, float high) { return low + (high - low) * drand48(); }
+int seeded(int seed) { std::mt19937 own(seed); return own(); }
+void fill(std::vector<Point>& points, std::mt19937& engine, std::normal_distribution<float>& normal) {
+    make_int2(rand() % 9, rand() % 9);  // warned
+    points.push_back(Point(UNIT, 2 * UNIT));  // warned
+    points.emplace_back(normal(engine), normal(engine));  // warned
+    make_float2(fmaxf(0, between(-1, 1)),
+                between(0, 2));  // warned
+    int x = rand(), y = rand();
+    for (int i = rand(), end = rand(); i < end; ++i) x += y;
+    points.push_back({UNIT, UNIT});
+    points.push_back(Point{UNIT, UNIT});
+    make_int2(rand() + max(1, rand()), 0);
+    make_int2(max(rand(), 1) - min(2, rand()), 0);
+    make_int2(seeded(1), seeded(2));
+})";
+    const StudentProgram program;
+    program.write("a.cu", source);
+    const std::string messages = program.cpuNvcc({"-c", "a.cu"}).err;
+    std::istringstream lines(source);
+    int number = 0;
+    for (std::string line; std::getline(lines, line);) {
+        const std::string warning = "a.cu:" + std::to_string(++number) + ": warning: two arguments";
+        EXPECT_EQ(app::contains(messages, warning), app::contains(line, "// warned")) << line;
+    }
 }
 
 TEST(CpuNvcc, TakesNvccsListsAndDefinesItsMacros) {

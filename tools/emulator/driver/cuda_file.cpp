@@ -43,6 +43,7 @@ public:
 private:
     ir::Module editedHostCode() const {
         ir::Module host(contentOf(hostCode_));
+        if (!tools_.arguments.quiet) std::cerr << ir::warningsOfArgumentOrder(host);
         if (tools_.arguments.check) {
             ir::noteIgnoredResults(host);
             ir::watchHostArrays(host);

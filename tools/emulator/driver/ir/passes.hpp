@@ -69,6 +69,9 @@ void watchLocalArrays(Module& module);
 
 // ---- Host code
 
+// A warning for each call whose arguments would get other random numbers with g++.
+std::string warningsOfArgumentOrder(const Module& module);
+
 // Tells the checker of each call of CUDA, cuBLAS or cuRAND whose result nothing reads.
 void noteIgnoredResults(Module& module);
 
