@@ -4,8 +4,9 @@
 namespace primer::test {
 namespace {
 
-// A GPU's memory cannot be written by the host. Here it can, which shows whether a launch ran.
+// A write that goes behind the emulator's back shows whether a launch ran.
 constexpr const char* kRepeats = R"(#include <cublas_v2.h>
+    #include "model/address_space.hpp"
     __constant__ int factor = 1;
     __global__ void scale(const int* in, int* out, int extra) { *out = *in * factor + extra; }
     __global__ void bump(int* p) { ++*p; }
@@ -22,7 +23,7 @@ constexpr const char* kRepeats = R"(#include <cublas_v2.h>
     template <typename T> void set(T* p, T value) { cudaMemcpy(p, &value, sizeof(T), cudaMemcpyDefault); }
     template <typename Launch> const char* fate(int* out, Launch launch) {
         launch(), launch();
-        *out = -1;
+        *(int*)primer::emulator::contentsAt(out) = -1;
         launch();
         return get(out) == -1 ? "skipped" : "ran";
     }
@@ -73,7 +74,7 @@ constexpr const char* kRepeats = R"(#include <cublas_v2.h>
     })";
 
 TEST(RepeatedLaunch, IsSkippedOnlyIfItWouldChangeNothing) {
-    EXPECT_EQ(runSource(kRepeats).out,
+    EXPECT_EQ(runSource(kRepeats, {"-I" PRIMER_SOURCE_DIR "/tools/emulator"}).out,
               "same skipped\nbeside others skipped\nread back skipped\n"
               "copied input 2\nfilled output 2\nkernel's input 3\natomic's input 4\n"
               "argument 5\nearlier argument 4\nconstant 8\nlibrary 10\n"

@@ -47,9 +47,13 @@ PRIMER_SCOPES(PRIMER_SWAP, atomicCAS, "b64", unsigned long long, "l")
 PRIMER_SWAP(atomicCAS, "", "b16", unsigned short, "h")
 
 // From sm_90 on. Each element is added atomically, and the whole vector is not.
-#define PRIMER_VECTOR(name, scope, T, ...) template <typename = void> PRIMER_DEVICE T name(T* p, T v) { \
-    if (!__isGlobal(p) || size_t(p) % sizeof(T) != 0) __assert_fail("the " #T " is aligned, and in global memory", __FILE__, __LINE__, #name); \
-    const auto add = [](float& to, float value) { return name(&to, value); }; return {__VA_ARGS__}; }
+#define PRIMER_VECTOR(name, scope, T, ...)                                                         \
+    template <typename = void> PRIMER_DEVICE T name(T* p, T v) {                                   \
+        if (!__isGlobal(p) || size_t(p) % sizeof(T) != 0)                                          \
+            __assert_fail("the " #T " is aligned, and in global memory", __FILE__, __LINE__, #name); \
+        const auto add = [](float& to, float value) { return name(&to, value); };                  \
+        return {__VA_ARGS__};                                                                      \
+    }
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
 PRIMER_SCOPES(PRIMER_VECTOR, atomicAdd, float2, add(p->x, v.x), add(p->y, v.y))
 PRIMER_SCOPES(PRIMER_VECTOR, atomicAdd, float4, add(p->x, v.x), add(p->y, v.y), add(p->z, v.z), add(p->w, v.w))

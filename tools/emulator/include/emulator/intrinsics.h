@@ -112,23 +112,4 @@ PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_l, "shf.l.wrap.b32")
 PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_r, "shf.r.wrap.b32") PRIMER_OF_THREE(unsigned, unsigned, unsigned, __funnelshift_rc, "shf.r.clamp.b32")
 PRIMER_MATHS unsigned __fns(unsigned a, unsigned b, int c) { PRIMER_PTX3(unsigned, "r", "fns.b32", "r"); }
 PRIMER_MATHS unsigned __byte_perm(unsigned a, unsigned b, unsigned c) { c &= 0x7777; PRIMER_PTX3(unsigned, "r", "prmt.b32", "r"); }
-
-// SIMD intrinsics, on each 16-bit half or each byte of a word. `result` is worked out from the parts a and b.
-// Each result goes to its part's place, or with a `spread` of 0 they are added.
-#define PRIMER_PARTS(name, Part, spread, result) template <typename = void> PRIMER_DEVICE unsigned name(unsigned x, unsigned y) {       \
-    const int bits = 8 * sizeof(Part), mask = (1 << bits) - 1, low = (Part)-1 < 0 ? ~(mask / 2) : 0, high = low + mask; unsigned r = 0; \
-    _Pragma("unroll") for (int at = 0; at < 32; at += bits) { const int a = (Part)(x >> at), b = (Part)(y >> at); r += unsigned((result) & mask) << at * spread; } return r; }
-#define PRIMER_SIMD(name, sign, spread, result) PRIMER_PARTS(__v##name##2, sign short, spread, result) PRIMER_PARTS(__v##name##4, sign char, spread, result)
-#define PRIMER_SIGNS(name, suffix, spread, result) PRIMER_SIMD(name##s##suffix, signed, spread, result) PRIMER_SIMD(name##u##suffix, unsigned, spread, result)
-#define PRIMER_WITHIN(value) ((value) < low ? low : (value) > high ? high : (value))
-#define PRIMER_ORDERS(name, sign) PRIMER_SIMD(name##eq, signed, 1, sign(a == b)) PRIMER_SIMD(name##ne, signed, 1, sign(a != b)) \
-    PRIMER_SIGNS(name##lt, , 1, sign(a < b)) PRIMER_SIGNS(name##le, , 1, sign(a <= b)) PRIMER_SIGNS(name##gt, , 1, sign(a > b)) PRIMER_SIGNS(name##ge, , 1, sign(a >= b))
-PRIMER_ORDERS(cmp, -) PRIMER_ORDERS(set, +)
-PRIMER_SIMD(add, signed, 1, a + b) PRIMER_SIGNS(add, s, 1, PRIMER_WITHIN(a + b)) PRIMER_SIMD(sub, signed, 1, a - b) PRIMER_SIGNS(sub, s, 1, PRIMER_WITHIN(a - b))
-PRIMER_SIGNS(max, , 1, a > b ? a : b) PRIMER_SIGNS(min, , 1, a < b ? a : b) PRIMER_SIGNS(absdiff, , 1, __builtin_abs(a - b)) PRIMER_SIGNS(sad, , 0, __builtin_abs(a - b))
-PRIMER_SIGNS(avg, , 1, (a + b + (a + b >= 0)) >> 1) PRIMER_SIMD(haddu, unsigned, 1, (a + b) >> 1)
-#define PRIMER_OF_ONE(name, result) template <typename = void> PRIMER_DEVICE unsigned __v##name(unsigned a) { return result; }
-#define PRIMER_SIGN_CHANGES(n) PRIMER_OF_ONE(neg##n, __vsub##n(0, a)) PRIMER_OF_ONE(negss##n, __vsubss##n(0, a)) \
-    PRIMER_OF_ONE(abs##n, __vabsdiffs##n(a, 0)) PRIMER_OF_ONE(absss##n, __vmaxs##n(a, __vnegss##n(a)))
-PRIMER_SIGN_CHANGES(2) PRIMER_SIGN_CHANGES(4)
-    // clang-format on
+// clang-format on

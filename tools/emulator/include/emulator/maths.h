@@ -7,6 +7,7 @@
 
 #include "extra_maths.h"
 #include "intrinsics.h"
+#include "simd.h"
 
 // clang-format off
 namespace primer {
