@@ -276,6 +276,19 @@ TEST(CpuNvcc, BuildsAndLinksAStaticLibraryWithACCompiler) {
     EXPECT_EQ(outcome.out, "two\n") << outcome.err;
 }
 
+TEST(CpuNvcc, ItsOwnHeadersGiveNoWarning) {
+    std::string source;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(PRIMER_SOURCE_DIR "/tools/emulator/include")) {
+        const std::filesystem::path name = entry.path().filename();
+        if (name.extension() == ".h") source += "#include <" + name.string() + ">\n";
+    }
+    ASSERT_TRUE(has(source, "cuda_fp16.h"));
+    const StudentProgram program;
+    program.write("a.cu", source);
+    EXPECT_EQ(program.cpuNvcc({"-Xcompiler", "-Wall,-Wextra", "-c", "a.cu"}).err, "");
+}
+
 TEST(CpuNvcc, OnlyWarnsOfADeprecatedCallUnderWerror) {
     const StudentProgram program;
     program.write("a.cu", "__attribute__((deprecated)) void old();\nvoid f() { old(); }\n");

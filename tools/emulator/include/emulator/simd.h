@@ -35,13 +35,13 @@ PRIMER_DEVICE unsigned onParts(unsigned x, unsigned y, Operation operation) {
     PRIMER_PARTS(__v##name##2, sign short, adds, result) PRIMER_PARTS(__v##name##4, sign char, adds, result)
 #define PRIMER_SIGNS(name, suffix, adds, result) \
     PRIMER_SIMD(name##s##suffix, signed, adds, result) PRIMER_SIMD(name##u##suffix, unsigned, adds, result)
-#define PRIMER_CLAMPED(value) ((value) < low ? low : (value) > high ? high : (value))
+#define PRIMER_SATURATED(value) ((value) < low ? low : (value) > high ? high : (value))
 
 PRIMER_SIMD(add, signed, false, a + b)
 PRIMER_SIMD(sub, signed, false, a - b)
 PRIMER_SIMD(haddu, unsigned, false, (a + b) >> 1)
-PRIMER_SIGNS(add, s, false, PRIMER_CLAMPED(a + b))
-PRIMER_SIGNS(sub, s, false, PRIMER_CLAMPED(a - b))
+PRIMER_SIGNS(add, s, false, PRIMER_SATURATED(a + b))
+PRIMER_SIGNS(sub, s, false, PRIMER_SATURATED(a - b))
 PRIMER_SIGNS(avg, , false, (a + b + (a + b >= 0)) >> 1)
 PRIMER_SIGNS(max, , false, a > b ? a : b)
 PRIMER_SIGNS(min, , false, a < b ? a : b)
