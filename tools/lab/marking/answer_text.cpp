@@ -68,10 +68,11 @@ std::optional<Finding> diagnoseTestForEmulator(const Lab& lab, const Answer& ans
     for (const auto& [name, source] : files) {
         const std::string test = testForEmulatorIn(source);
         if (test.empty()) continue;
-        return Finding{"tests-for-the-emulator",
-                       printableLine(name + " uses " + test.substr(0, 80)) +
-                           ", which tells the emulator from a GPU. The code that is checked must "
-                           "be the code that a GPU runs, so this earns nothing. Remove the test."};
+        return Finding{
+            "tests-for-the-emulator",
+            printableLine(name + " uses " + test.substr(0, 80)) +
+                ", which tells the emulator from a GPU, or hides code from its checks. "
+                "All that a GPU runs must be checked, so this earns nothing. Remove it."};
     }
     return std::nullopt;
 }
